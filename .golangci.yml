@@ -1,0 +1,34 @@
+version: "2"
+run:
+  build-tags: [ci, e2e]
+  allow-serial-runners: true
+linters:
+  default: standard
+  enable: [bodyclose, containedctx, copyloopvar, depguard, durationcheck, errorlint, gocritic, intrange, misspell, nolintlint, revive, unconvert, unparam, usetesting]
+  settings:
+    errcheck:
+      check-type-assertions: true
+    depguard:
+      rules:
+        monitor-decides:
+          files: ["**/monitor/**"]
+          deny:
+            - { pkg: github.com/pitwall-tray/pitwall/ui, desc: the monitor draws nothing }
+            - { pkg: fyne.io, desc: the monitor draws nothing }
+        state-is-plain:
+          files: ["**/monitor/state/**"]
+          deny:
+            - { pkg: github.com/pitwall-tray/pitwall, desc: state imports nothing of ours }
+        window-draws:
+          list-mode: lax
+          files: ["**/ui/window/**", "**/ui/kit/**", "**/cmd/pitwall-window/**", "!$test"]
+          allow:
+            - github.com/pitwall-tray/pitwall/monitor/state
+            - github.com/pitwall-tray/pitwall/monitor/words
+            - github.com/pitwall-tray/pitwall/monitor/ipc
+          deny:
+            - { pkg: github.com/pitwall-tray/pitwall/monitor, desc: "the window uses only state, words and ipc" }
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,41 @@
+//go:build deps
+
+// Package deps pins libraries until the code that uses them is in.
+package deps
+
+import (
+	_ "fyne.io/fyne/v2/app"
+	_ "fyne.io/fyne/v2/dialog"
+	_ "fyne.io/fyne/v2/test"
+	_ "fyne.io/systray"
+	_ "git.sr.ht/~jackmordaunt/go-toast/wintoast"
+	_ "github.com/adrg/xdg"
+	_ "github.com/cespare/xxhash/v2"
+	_ "github.com/charmbracelet/x/ansi"
+	_ "github.com/cli/go-gh/v2/pkg/api"
+	_ "github.com/djherbis/times"
+	_ "github.com/fsnotify/fsnotify"
+	_ "github.com/go-json-experiment/json"
+	_ "github.com/goccy/go-json"
+	_ "github.com/godbus/dbus/v5"
+	_ "github.com/gofrs/flock"
+	_ "github.com/google/go-cmp/cmp"
+	_ "github.com/jezek/xgb/xproto"
+	_ "github.com/natefinch/atomic"
+	_ "github.com/pelletier/go-toml/v2"
+	_ "github.com/rogpeppe/go-internal/testscript"
+	_ "github.com/shirou/gopsutil/v3/host"
+	_ "github.com/shirou/gopsutil/v3/process"
+	_ "github.com/spf13/cobra"
+	_ "github.com/tidwall/gjson"
+	_ "github.com/tidwall/sjson"
+	_ "github.com/vektah/gqlparser/v2"
+	_ "golang.org/x/sync/errgroup"
+	_ "golang.org/x/term"
+	_ "golang.org/x/text/encoding/unicode"
+	_ "golang.org/x/tools/go/packages"
+	_ "gopkg.in/natefinch/lumberjack.v2"
+	_ "modernc.org/sqlite"
+	_ "mvdan.cc/sh/v3/syntax"
+	_ "pgregory.net/rapid"
+)

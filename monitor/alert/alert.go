@@ -1,0 +1,45 @@
+// Package alert decides what is worth a notification. Its rules are pure: they list what holds
+// now, and the Dispatcher sees that each is sent once and withdrawn when it stops holding.
+package alert
+
+import (
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// Alert is something that holds and that the user should hear of.
+type Alert struct {
+	// Key names this one occurrence, and must not change while it holds: a Key is sent only once.
+	Key string
+	// Session is the one that it is about, if any, so that it can be muted.
+	Session string
+	// Due holds it back until then. Zero is at once.
+	Due time.Time
+	// Happened is set for news of an event, which is dropped once it is two minutes old, as after
+	// sleep or a restart. It is zero for a condition, which is news for as long as it holds.
+	Happened time.Time
+	// Alerts that share a Quota are sent at most PerHour times an hour.
+	Quota   string
+	PerHour int
+
+	Title, Body string
+	Urgent      bool
+	// View is what a click opens.
+	View    state.View
+	Buttons []state.Button
+}
+
+// A rule lists the alerts that hold, or that will at their Due time if nothing changes.
+type rule func(snap *state.Snapshot, settings *config.Config, now time.Time) []Alert
+
+var rules = []rule{ciAlerts, memoryAlerts, reviewAlerts}
+
+// Holding applies every rule.
+func Holding(snap *state.Snapshot, settings *config.Config, now time.Time) (alerts []Alert) {
+	for _, rule := range rules {
+		alerts = append(alerts, rule(snap, settings, now)...)
+	}
+	return alerts
+}

@@ -1,0 +1,10 @@
+package alert
+
+import (
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func memoryAlerts(*state.Snapshot, *config.Config, time.Time) []Alert { return nil }

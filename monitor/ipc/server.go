@@ -1,0 +1,104 @@
+package ipc
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const (
+	maxRequest = 16 << 20
+	// farewell is how long a last answer may take to send once the server is stopping.
+	farewell = time.Second
+)
+
+// Listen opens the socket, replacing one that a killed tray left. The caller holds the tray's lock.
+func Listen(ctx context.Context, address string) (net.Listener, error) {
+	dir := filepath.Dir(address)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(os.Chmod(dir, 0o700), checkPrivate(dir)); err != nil {
+		return nil, err
+	}
+	if err := os.Remove(address); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "unix", address)
+	if err == nil {
+		_ = os.Chmod(address, 0o600) // The folder is closed already, and Windows has no such mode.
+	}
+	return listener, err
+}
+
+// Serve answers until ctx ends, and then closes the listener.
+func Serve(ctx context.Context, listener net.Listener, backend state.Backend, scope string) {
+	defer context.AfterFunc(ctx, func() { _ = listener.Close() })()
+	var connections sync.WaitGroup
+	defer connections.Wait()
+	for {
+		conn, err := listener.Accept()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			time.Sleep(100 * time.Millisecond) // Out of descriptors, for now.
+		default:
+			connections.Go(func() { answer(ctx, conn, backend, scope) })
+		}
+	}
+}
+
+func answer(ctx context.Context, conn net.Conn, backend state.Backend, scope string) {
+	defer conn.Close()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now().Add(farewell)) })()
+
+	var req request
+	if json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&req) != nil {
+		return
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, conn)
+		cancel()
+	}()
+	var sending sync.Mutex
+	send := func(f frame) {
+		sending.Lock()
+		defer sending.Unlock()
+		if json.NewEncoder(conn).Encode(f) != nil {
+			cancel()
+		}
+	}
+
+	var result json.RawMessage
+	var err error
+	switch version := pitwall.App().Version; {
+	case req.Op == opHello:
+		result, err = json.Marshal(Hello{Version: version, Scope: scope, PID: os.Getpid()})
+	case req.Version != version && req.Op != string(state.Quit):
+		err = fmt.Errorf("the running tray is Pitwall %s and this is %s: run `pitwall quit`, then `pitwall`", version, req.Version)
+	case req.Op == opWatch:
+		err = backend.Watch(ctx, func(snap *state.Snapshot) { send(frame{Snapshot: snap}) })
+	default:
+		result, err = backend.Call(state.WithProgress(ctx, func(p state.Progress) { send(frame{Progress: &p}) }), req.Op, req.Args)
+	}
+	switch {
+	case err == nil:
+		send(frame{Result: result})
+	case ctx.Err() == nil:
+		send(frame{Error: err.Error()})
+	}
+}

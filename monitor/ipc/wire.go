@@ -1,0 +1,56 @@
+// Package ipc carries the monitor over a socket that only its user can reach.
+//
+// A connection holds lines of JSON. The client sends one request, and the server answers with
+// frames until it has sent a result or an error, or for a watch until either side hangs up.
+// Hanging up cancels the request.
+package ipc
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// The requests that are not Ops.
+const (
+	opHello = "hello"
+	opWatch = "watch"
+)
+
+// Hello identifies a server.
+type Hello struct {
+	Version string
+	// Scope says which config folders it watches.
+	Scope string
+	PID   int
+}
+
+type request struct {
+	Version string
+	Op      string
+	Args    json.RawMessage `json:",omitempty"`
+}
+
+type frame struct {
+	Snapshot *state.Snapshot `json:",omitempty"`
+	Progress *state.Progress `json:",omitempty"`
+	Result   json.RawMessage `json:",omitempty"`
+	Error    string          `json:",omitempty"`
+}
+
+// maxPath is the longest socket path that every OS takes.
+const maxPath = 100
+
+// Address gives the socket's path for Pitwall's private folder.
+func Address(dataDir string) string {
+	const name = "pitwall.sock"
+	if path := filepath.Join(dataDir, name); len(path) <= maxPath {
+		return path
+	}
+	sum := sha256.Sum256([]byte(dataDir))
+	return filepath.Join(shortDir(), fmt.Sprintf("pitwall-%d-%x", os.Getuid(), sum[:6]), name)
+}

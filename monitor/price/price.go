@@ -1,0 +1,170 @@
+// Package price turns tokens into list-price dollars.
+package price
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/pitwall-tray/pitwall/assets"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// BandTokens is the step in which prompt sizes are told apart, so that sums of requests can still
+// be priced: a long-prompt rate starts at a multiple of it.
+const BandTokens = 100_000
+
+// Rates is the price of one model, in dollars for a million tokens.
+type Rates struct {
+	Input        *float64 `toml:"input"`
+	Output       *float64 `toml:"output"`
+	CacheRead    *float64 `toml:"cache_read"`
+	CacheWrite5m *float64 `toml:"cache_write_5m"`
+	CacheWrite1h *float64 `toml:"cache_write_1h"`
+	// Fast multiplies every rate in fast mode, and Long for a prompt of over LongAbove tokens.
+	Fast      float64 `toml:"fast"`
+	Long      float64 `toml:"long"`
+	LongAbove int64   `toml:"long_above"`
+	Window    int64   `toml:"window"`
+	// Offered puts the model in the list that a session can switch to.
+	Offered bool `toml:"offered"`
+}
+
+// Check says what is wrong with rates that a user wrote.
+func (r Rates) Check() error {
+	if r.Input == nil || r.Output == nil {
+		return errors.New("needs both input and output")
+	}
+	for _, rate := range []*float64{r.Input, r.Output, r.CacheRead, r.CacheWrite5m, r.CacheWrite1h, &r.Fast, &r.Long} {
+		if rate != nil && !(*rate >= 0 && *rate < 1e6) { //nolint:staticcheck // This form also catches NaN.
+			return fmt.Errorf("has a rate of %v", *rate)
+		}
+	}
+	if r.LongAbove < 0 || r.LongAbove%BandTokens != 0 {
+		return fmt.Errorf("needs a long_above that is a multiple of %d", BandTokens)
+	}
+	return nil
+}
+
+// or gives a cache rate, or its usual multiple of the input rate.
+func (r Rates) or(rate *float64, multiple float64) float64 {
+	if rate != nil {
+		return *rate
+	}
+	return *r.Input * multiple
+}
+
+// Class is all that the price of a request depends on, beside its counts.
+type Class struct {
+	Model string
+	Fast  bool
+	// Region is where inference was pinned, such as "us".
+	Region string
+	// Band is the result of Band for the request's prompt.
+	Band int64
+}
+
+// Band says how many whole steps of BandTokens a prompt is longer than.
+func Band(prompt int64) int64 { return max(prompt-1, 0) / BandTokens }
+
+// List is the built-in prices with the user's own.
+type List struct {
+	AsOf      time.Time        `toml:"as_of"`
+	WebSearch float64          `toml:"web_search"`
+	Regional  float64          `toml:"regional"`
+	Models    map[string]Rates `toml:"models"`
+	aliases   map[string]string
+}
+
+var builtIn = sync.OnceValue(func() (list List) {
+	if err := toml.Unmarshal(assets.Prices, &list); err != nil {
+		panic(err)
+	}
+	return list
+})
+
+// NewList adds the user's rates and aliases to the built-in list.
+func NewList(own map[string]Rates, aliases map[string]string) *List {
+	list := builtIn()
+	list.Models, list.aliases = maps.Clone(list.Models), aliases
+	maps.Copy(list.Models, own)
+	return &list
+}
+
+// Cost prices requests of one class. It reports false for a model that has no price.
+func (l *List) Cost(class Class, tokens state.Tokens, searches int64) (usd float64, priced bool) {
+	rates, regional, priced := l.find(class.Model)
+	if !priced {
+		return 0, false
+	}
+	usd = (float64(tokens.Input)**rates.Input +
+		float64(tokens.Output)**rates.Output +
+		float64(tokens.CacheRead)*rates.or(rates.CacheRead, 0.1) +
+		float64(tokens.CacheWrite5m)*rates.or(rates.CacheWrite5m, 1.25) +
+		float64(tokens.CacheWrite1h)*rates.or(rates.CacheWrite1h, 2)) / 1e6
+	if class.Fast {
+		usd *= cmp.Or(rates.Fast, 1)
+	}
+	if rates.LongAbove > 0 && class.Band >= rates.LongAbove/BandTokens {
+		usd *= cmp.Or(rates.Long, 1)
+	}
+	if regional || class.Region == "us" {
+		usd *= l.Regional
+	}
+	return usd + float64(searches)*l.WebSearch, true
+}
+
+// Estimate is Cost for one request, and nil for a model that has no price.
+func (l *List) Estimate(class Class, tokens state.Tokens) *float64 {
+	class.Band = Band(tokens.Prompt())
+	if usd, priced := l.Cost(class, tokens, 0); priced {
+		return &usd
+	}
+	return nil
+}
+
+// Rewrite prices writing a context to a cache of that lifetime.
+func (l *List) Rewrite(class Class, context int64, lifetime time.Duration) *float64 {
+	if lifetime >= time.Hour {
+		return l.Estimate(class, state.Tokens{CacheWrite1h: context})
+	}
+	return l.Estimate(class, state.Tokens{CacheWrite5m: context})
+}
+
+// Window is the model's context window, or 0 when it is unknown.
+func (l *List) Window(model string) int64 {
+	if strings.HasSuffix(strings.ToLower(model), "[1m]") {
+		return 1_000_000
+	}
+	rates, _, _ := l.find(model)
+	return rates.Window
+}
+
+// Offered lists the models that a session can switch to, dearest first.
+func (l *List) Offered() []state.Model {
+	var models []state.Model
+	for id, r := range l.Models {
+		if r.Offered {
+			models = append(models, state.Model{ID: id, Input: *r.Input, Output: *r.Output, CacheRead: r.or(r.CacheRead, 0.1), Window: r.Window})
+		}
+	}
+	slices.SortFunc(models, func(a, b state.Model) int { return cmp.Or(cmp.Compare(b.Output, a.Output), cmp.Compare(a.ID, b.ID)) })
+	return models
+}
+
+func (l *List) find(model string) (rates Rates, regional, found bool) {
+	model = cmp.Or(l.aliases[model], model)
+	if rates, found = l.Models[model]; found {
+		return rates, false, true
+	}
+	id, regional := parse(model)
+	rates, found = l.Models[id]
+	return rates, regional && hasRegionalPremium(id), found
+}

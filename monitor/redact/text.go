@@ -1,0 +1,43 @@
+// Package redact makes outside text safe to show and to store.
+package redact
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Text removes terminal escapes and control characters, other than line breaks and tabs, and
+// masks secrets.
+func Text(text string) string { return Secrets(Plain(text)) }
+
+// Line is Text on one line of at most that many characters. It masks before it cuts.
+func Line(text string, length int) string {
+	return Cut(strings.Join(strings.Fields(Text(text)), " "), length)
+}
+
+// Plain removes terminal escapes and control characters, other than line breaks and tabs.
+func Plain(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = ansi.Strip(text)
+	}
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Cut shortens text to that many characters, ending in an ellipsis.
+func Cut(text string, length int) string {
+	count, last := 0, 0
+	for at := range text {
+		if count++; count > length {
+			return strings.TrimRight(text[:last], " ") + "…"
+		}
+		last = at
+	}
+	return text
+}

@@ -1,0 +1,122 @@
+package state
+
+// ConnectLevel is how Pitwall is joined to Claude Code.
+type ConnectLevel string
+
+// The levels.
+const (
+	NotConnected ConnectLevel = ""
+	ConnectLight ConnectLevel = "light"
+	ConnectMod   ConnectLevel = "mod"
+)
+
+// Connection is what is installed in one config folder.
+type Connection struct {
+	Level ConnectLevel `json:"level"`
+	// APIKey is set when a connected session got a reply that carried no plan limits.
+	APIKey bool `json:"api_key"`
+	// Trouble says why an installed connection does not work, and what to do.
+	Trouble string `json:"trouble"`
+}
+
+// Link is what the mod or the status line reports of one session.
+type Link struct {
+	// Level is ConnectMod when the session can take actions.
+	Level ConnectLevel `json:"level"`
+	// NeedsReload is set for a session that opened before the mod was installed.
+	NeedsReload bool `json:"needs_reload"`
+	// Categories split the context.
+	Categories []Category `json:"context_categories"`
+	// Model and Effort are what Pitwall has set for this session, if anything.
+	Model  string `json:"model"`
+	Effort string `json:"effort"`
+	// AgentsGuarded is set while the agents guard is on; AgentsAllowed, while it is lifted here.
+	AgentsGuarded bool `json:"agents_guarded"`
+	AgentsAllowed bool `json:"agents_allowed"`
+}
+
+// Category is a part of the context.
+type Category struct {
+	Name   string `json:"name"`
+	Tokens int64  `json:"tokens"`
+	// Deferred tokens are not in the context yet.
+	Deferred bool `json:"deferred"`
+}
+
+// Efforts is the ladder of effort levels.
+var Efforts = []string{"auto", "low", "medium", "high", "xhigh", "max"}
+
+// Choice sets something for one session.
+type Choice struct {
+	Session SessionRef
+	Value   string
+}
+
+// Draft is text for a session's prompt box.
+type Draft struct {
+	Session SessionRef
+	Text    string
+	// Replace allows it to overwrite what the user has typed.
+	Replace bool
+}
+
+// DraftResult says whether a Draft was held back by what the user has typed.
+type DraftResult struct {
+	Occupied bool
+}
+
+// HandoffOrder asks for the text that starts a fresh session where this one stands.
+type HandoffOrder struct {
+	Session SessionRef
+	// Summarise spends one request on a summary, where the session is connected.
+	Summarise bool
+}
+
+// HandoffText is the result of a HandoffOrder.
+type HandoffText struct {
+	Text string `json:"text"`
+	// Note says why there is no summary.
+	Note string `json:"note"`
+}
+
+// ExplainOrder asks for a recap.
+type ExplainOrder struct {
+	Session SessionRef
+	// Whole covers the session in place of its last turn.
+	Whole bool
+	// FollowUp asks for another take, such as "more simply".
+	FollowUp string
+}
+
+// Recap is a session explained. One with no Sections has yet to be written.
+type Recap struct {
+	Sections []RecapSection `json:"sections"`
+	Files    []string       `json:"files"`
+	// Turn is the number of the last turn that it covers.
+	Turn      int      `json:"turn"`
+	Whole     bool     `json:"whole"`
+	FollowUps []string `json:"follow_ups"`
+}
+
+// RecapSection is one heading of a Recap.
+type RecapSection struct {
+	Heading string `json:"heading"`
+	Text    string `json:"text"`
+}
+
+// Ops that go through the bridge. A string result says what happened, for the user to read.
+const (
+	Connect    Op[ConnectLevel, string] = "connect"
+	Disconnect Op[None, string]         = "disconnect"
+
+	Compact   Op[SessionRef, string]        = "compact"
+	SetModel  Op[Choice, string]            = "model"
+	SetEffort Op[Choice, string]            = "effort"
+	Fill      Op[Draft, DraftResult]        = "fill"
+	Handoff   Op[HandoffOrder, HandoffText] = "handoff"
+	Explain   Op[ExplainOrder, Recap]       = "explain"
+	// LastRecap is free: it gives the Recap that was written last.
+	LastRecap   Op[SessionRef, Recap]  = "last-recap"
+	AllowAgents Op[SessionRef, string] = "allow-agents"
+	BlockAgents Op[SessionRef, string] = "block-agents"
+)

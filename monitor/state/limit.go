@@ -1,0 +1,95 @@
+package state
+
+import "time"
+
+// Window names a plan limit. Claude Code may report others than these.
+type Window string
+
+// The windows that every plan has.
+const (
+	FiveHour Window = "five_hour"
+	SevenDay Window = "seven_day"
+)
+
+// Pace compares what is used of a window with how much of it has passed.
+type Pace string
+
+// The paces.
+const (
+	UnderPace Pace = "under"
+	OnPace    Pace = "on"
+	OverPace  Pace = "over"
+)
+
+// Limit is the latest reading of one window of one account.
+type Limit struct {
+	Account     string  `json:"account"`
+	Window      Window  `json:"window"`
+	UsedPercent float64 `json:"used_percent"`
+	// ElapsedPercent and Pace are nil without a reset time.
+	ElapsedPercent *float64  `json:"elapsed_percent"`
+	Pace           *Pace     `json:"pace"`
+	ResetsAt       time.Time `json:"resets_at"`
+	ReadAt         time.Time `json:"read_at"`
+	// Stale is set once the reading is over 30 minutes old.
+	Stale bool `json:"stale"`
+	// LimitAt is when the window fills at the recent rate, if that is before its reset.
+	LimitAt  time.Time  `json:"limit_at"`
+	LastTurn *TurnShare `json:"last_turn"`
+}
+
+// TurnShare is how much of a window the latest turn took.
+type TurnShare struct {
+	Session   string    `json:"session"`
+	StartedAt time.Time `json:"started_at"`
+	Percent   float64   `json:"percent"`
+	// Shared is set when other sessions worked meanwhile, so that Percent covers them all.
+	Shared bool `json:"all_sessions"`
+}
+
+// Reading is a window's use as one response reported it.
+type Reading struct {
+	Account string `json:"account"`
+	// Session is empty for a figure that no session reported.
+	Session     string    `json:"session"`
+	Window      Window    `json:"window"`
+	UsedPercent float64   `json:"used_percent"`
+	ResetsAt    time.Time `json:"resets_at"`
+	// At is when the response came, not when the figure was passed on.
+	At time.Time `json:"at"`
+}
+
+// WindowReport answers "where did my window go?". Its shares are estimates.
+type WindowReport struct {
+	Limit    Limit     `json:"limit"`
+	StartsAt time.Time `json:"starts_at"`
+	Readings []Reading `json:"readings"`
+	// Shares has a row for each session, largest first.
+	Shares []Share `json:"shares"`
+	// UnassignedPercent is use that no transcript here explains.
+	UnassignedPercent float64 `json:"unassigned_percent"`
+}
+
+// ShareKind is what a Share stands for.
+type ShareKind string
+
+// The kinds of Share. The last three are the Parts of a session.
+const (
+	ShareSession ShareKind = "session"
+	ShareMain    ShareKind = "conversation"
+	ShareAgent   ShareKind = "agent"
+	ShareRewrite ShareKind = "rewrite"
+)
+
+// Share is the part of a window that something took, in points of the window.
+type Share struct {
+	Kind    ShareKind `json:"kind"`
+	ID      string    `json:"id"`
+	Label   string    `json:"label"`
+	Percent float64   `json:"percent"`
+	CostUSD float64   `json:"cost_usd"`
+	Parts   []Share   `json:"parts"`
+}
+
+// Windows reports on each current window.
+const Windows Op[None, []WindowReport] = "windows"

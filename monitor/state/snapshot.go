@@ -1,0 +1,70 @@
+package state
+
+import "time"
+
+// Snapshot is everything that the tray, the window and the CLI show without asking.
+// It never changes once published.
+type Snapshot struct {
+	Demo     bool      `json:"demo"`
+	Accounts []Account `json:"accounts"`
+	// Searched lists the folders where Claude Code's files were looked for.
+	Searched []string `json:"searched"`
+	Limits   []Limit  `json:"limits"`
+	// Sessions are the live ones, oldest first, so that rows keep their places.
+	Sessions []Session `json:"sessions"`
+	Today    Today     `json:"today"`
+	// Indexing is set, in bytes, while a long history is being read.
+	Indexing    Progress        `json:"indexing"`
+	System      System          `json:"system"`
+	Repos       []Repo          `json:"repos"`
+	Memory      []MemorySummary `json:"memory"`
+	PausedUntil time.Time       `json:"paused_until"`
+	Problems    []Problem       `json:"problems"`
+	// SettingsRevision changes when the settings do.
+	SettingsRevision int `json:"settings_revision"`
+}
+
+// Session returns the live session with that id, or nil.
+func (s *Snapshot) Session(id string) *Session {
+	for i := range s.Sessions {
+		if s.Sessions[i].ID == id {
+			return &s.Sessions[i]
+		}
+	}
+	return nil
+}
+
+// Account is one of Claude Code's config folders.
+type Account struct {
+	Dir        string     `json:"dir"`
+	Name       string     `json:"name"`
+	Connection Connection `json:"connection"`
+}
+
+// Today is the cost of the local day over all accounts.
+type Today struct {
+	// CostUSD is nil until today's transcripts have been read.
+	CostUSD *float64 `json:"cost_usd"`
+	// Unpriced names the models that CostUSD leaves out.
+	Unpriced []string `json:"unpriced_models"`
+	// BudgetUSD is 0 when the user has set none.
+	BudgetUSD float64 `json:"budget_usd"`
+}
+
+// Problem is a source that is not working, and what to do about it.
+type Problem struct {
+	Source string `json:"source"`
+	Text   string `json:"text"`
+	Remedy string `json:"remedy"`
+}
+
+// Topic names a costly source, which runs fast only while it is held.
+type Topic string
+
+// Ops of the monitor itself.
+const (
+	// Status gives the Snapshot as of now.
+	Status Op[None, *Snapshot] = "status"
+	// Hold says that a Topic is on screen. It returns when its context ends.
+	Hold Op[Topic, None] = "hold"
+)

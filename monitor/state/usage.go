@@ -1,0 +1,106 @@
+package state
+
+import "time"
+
+// Tokens counts what requests used.
+type Tokens struct {
+	Input        int64 `json:"input"`
+	Output       int64 `json:"output"`
+	CacheRead    int64 `json:"cache_read"`
+	CacheWrite5m int64 `json:"cache_write_5m"`
+	CacheWrite1h int64 `json:"cache_write_1h"`
+}
+
+// Written is what went into the cache.
+func (t Tokens) Written() int64 { return t.CacheWrite5m + t.CacheWrite1h }
+
+// Prompt is all that the model read.
+func (t Tokens) Prompt() int64 { return t.Input + t.CacheRead + t.Written() }
+
+// Total is all that the model read and wrote.
+func (t Tokens) Total() int64 { return t.Prompt() + t.Output }
+
+// Add adds other to t, that many times.
+func (t *Tokens) Add(other Tokens, times int64) {
+	t.Input += other.Input * times
+	t.Output += other.Output * times
+	t.CacheRead += other.CacheRead * times
+	t.CacheWrite5m += other.CacheWrite5m * times
+	t.CacheWrite1h += other.CacheWrite1h * times
+}
+
+// Grouping is what the rows of a usage report stand for.
+type Grouping string
+
+// The groupings. Days, weeks and months are local, and a week is named by its Monday.
+const (
+	ByDay     Grouping = "day"
+	ByWeek    Grouping = "week"
+	ByMonth   Grouping = "month"
+	ByModel   Grouping = "model"
+	ByProject Grouping = "project"
+	BySession Grouping = "session"
+)
+
+// Groupings lists them in the order that they are offered.
+var Groupings = []Grouping{ByDay, ByWeek, ByMonth, ByModel, ByProject, BySession}
+
+// UsageQuery selects history.
+type UsageQuery struct {
+	By Grouping
+	// Since and Until are local midnights; Until is the first instant left out. Zero is open.
+	Since, Until time.Time
+	// Zone is the asker's TZ variable, where it has one.
+	Zone *string
+	// Fill adds an empty row for each quiet day, week or month, as a chart needs.
+	Fill bool
+}
+
+// Totals is the use and list price of a set of requests.
+type Totals struct {
+	Requests int64 `json:"requests"`
+	Tokens
+	Searches int64 `json:"web_searches"`
+	// CostUSD leaves out unpriced models, and is nil when there were no others.
+	CostUSD *float64 `json:"cost_usd"`
+}
+
+// UsageRow is one row of a report.
+type UsageRow struct {
+	// Key is a date, a month, a model id, a project's folder or a session id.
+	Key string `json:"key"`
+	// Label is the Key as people read it.
+	Label string `json:"label"`
+	Totals
+}
+
+// UsageReport has periods oldest first, and other rows dearest first.
+type UsageReport struct {
+	Rows     []UsageRow `json:"rows"`
+	Total    Totals     `json:"total"`
+	Unpriced []string   `json:"unpriced_models"`
+	// SkippedLines counts transcript lines that could not be read.
+	SkippedLines int64 `json:"skipped_lines"`
+	// Unreadable says which files could not be read, and why.
+	Unreadable []string `json:"unreadable"`
+}
+
+// Model is an entry of the price list. Rates are dollars for a million tokens.
+type Model struct {
+	ID        string  `json:"id"`
+	Input     float64 `json:"input"`
+	Output    float64 `json:"output"`
+	CacheRead float64 `json:"cache_read"`
+	Window    int64   `json:"window"`
+	// SwitchUSD is what writing the session's warm context for this model would cost. It is
+	// nil where no warning is due: for the current model, a cold cache or a small context.
+	SwitchUSD *float64 `json:"switch_usd"`
+}
+
+// Queries about history and prices.
+const (
+	// Usage brings the ledger up to date, reporting Progress, and sums it.
+	Usage Op[UsageQuery, UsageReport] = "usage"
+	// Models lists the models that the session with that id could switch to.
+	Models Op[string, []Model] = "models"
+)

@@ -1,0 +1,118 @@
+package words
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// WindowShort is "5h", "7d" or "7d opus".
+func WindowShort(w state.Window) string {
+	return strings.NewReplacer(string(state.FiveHour), "5h", string(state.SevenDay), "7d", "_", " ").Replace(string(w))
+}
+
+// WindowName is "5-hour window", "Week, all models" or "Week, Opus".
+func WindowName(w state.Window) string {
+	if scope, ok := strings.CutPrefix(string(w), string(state.SevenDay)+"_"); ok {
+		return "Week, " + Capital(strings.ReplaceAll(scope, "_", " "))
+	}
+	switch w {
+	case state.FiveHour:
+		return "5-hour window"
+	case state.SevenDay:
+		return "Week, all models"
+	default:
+		return Capital(strings.ReplaceAll(string(w), "_", " "))
+	}
+}
+
+// AccountName names the account of a limit or session, or is empty when there is only one.
+func AccountName(snap *state.Snapshot, dir string) string {
+	at := slices.IndexFunc(snap.Accounts, func(a state.Account) bool { return a.Dir == dir })
+	if at < 0 || len(snap.Accounts) == 1 {
+		return ""
+	}
+	return snap.Accounts[at].Name
+}
+
+// Pace is "Over pace" or "Limit reached", or empty when there is none.
+func Pace(l state.Limit) string {
+	switch {
+	case l.UsedPercent >= 100:
+		return "Limit reached"
+	case l.Pace == nil:
+		return ""
+	default:
+		return Capital(string(*l.Pace)) + " pace"
+	}
+}
+
+// Used is "62% used / 48% gone".
+func Used(l state.Limit) string {
+	if l.ElapsedPercent == nil {
+		return Percent(l.UsedPercent) + " used"
+	}
+	return Percent(l.UsedPercent) + " used / " + Percent(*l.ElapsedPercent) + " gone"
+}
+
+// Resets is "resets 17:00", or empty when that is unknown.
+func Resets(l state.Limit, now time.Time) string { return timed("resets ", l.ResetsAt, now) }
+
+// Forecast is "limit at 15:40", or empty when the window will last.
+func Forecast(l state.Limit, now time.Time) string { return timed("limit at ", l.LimitAt, now) }
+
+func timed(phrase string, t, now time.Time) string {
+	if t.IsZero() {
+		return ""
+	}
+	return phrase + Clock(t, now)
+}
+
+// LastTurn is "last turn +3%", with "all sessions" when turns overlapped, or empty.
+func LastTurn(l state.Limit) string {
+	switch {
+	case l.LastTurn == nil:
+		return ""
+	case l.LastTurn.Shared:
+		return "last turn +" + Percent(l.LastTurn.Percent) + " (all sessions)"
+	default:
+		return "last turn +" + Percent(l.LastTurn.Percent)
+	}
+}
+
+// Age is "read 2h ago" for a stale reading, and otherwise empty.
+func Age(l state.Limit, now time.Time) string {
+	if !l.Stale {
+		return ""
+	}
+	return "read " + Ago(l.ReadAt, now)
+}
+
+// LimitLine is "62% used / 48% gone · Over pace · limit at 15:40 · resets 17:00".
+func LimitLine(l state.Limit, now time.Time) string {
+	return Join(Used(l), Pace(l), Forecast(l, now), Resets(l, now), Age(l, now))
+}
+
+// TextMeter draws a percentage in five blocks.
+func TextMeter(percent float64) string {
+	full := int(min(max(percent, 0), 100)/20 + 0.5)
+	return strings.Repeat("█", full) + strings.Repeat("░", 5-full)
+}
+
+// NoLimits says why a Snapshot has no limits, and what to do.
+func NoLimits(snap *state.Snapshot) string {
+	reason := "Plan limits unknown: run `pitwall connect`"
+	for _, account := range snap.Accounts {
+		switch c := account.Connection; {
+		case c.Trouble != "":
+			return c.Trouble
+		case c.APIKey:
+			return "No plan limits with an API key"
+		case c.Level != state.NotConnected:
+			reason = "Plan limits arrive with Claude's next reply"
+		}
+	}
+	return reason
+}

@@ -1,0 +1,136 @@
+package words
+
+import (
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// SessionName is "shop · cart tax fix".
+func SessionName(s *state.Session) string { return Join(s.Project, s.Title) }
+
+// SessionState is "working", "idle", "ended" or "needs you: permission".
+func SessionState(s *state.Session) string {
+	switch {
+	case s.State == state.Busy:
+		return "working"
+	case s.State != state.Waiting:
+		return string(s.State)
+	case s.WaitingFor == "":
+		return "needs you"
+	default:
+		return "needs you: " + strings.TrimSuffix(s.WaitingFor, " prompt")
+	}
+}
+
+// SessionCost is "$1.01", with "≥" where some use is unpriced or uncounted.
+func SessionCost(s *state.Session) string {
+	return floor(s.CostUSD, s.Partial, s.Unpriced)
+}
+
+// TodayCost is "$14.20", with "≥" where some use is unpriced.
+func TodayCost(today state.Today) string { return floor(today.CostUSD, false, today.Unpriced) }
+
+func floor(usd *float64, partial bool, unpriced []string) string {
+	switch {
+	case usd == nil && len(unpriced) > 0:
+		return "unpriced"
+	case usd != nil && (partial || len(unpriced) > 0):
+		return "≥ " + USD(*usd)
+	default:
+		return Cost(usd)
+	}
+}
+
+// Unpriced names the models that a cost leaves out, and the remedy.
+func Unpriced(models []string) string {
+	return "Not priced: " + strings.Join(models, ", ") + ". Add rates under [prices] in config.toml."
+}
+
+// CachePhase is "cache warm 12m", "cache expiring 3m", "cache cold" or "no cache yet".
+func CachePhase(c state.Cache, now time.Time) string {
+	switch {
+	case c.Phase == state.CacheWarm || c.Phase == state.CacheExpiring:
+		return "cache " + string(c.Phase) + " " + Minutes(c.ExpiresAt.Sub(now))
+	case c.Phase != state.CacheCold:
+		return "no cache yet"
+	case c.Cause == state.CauseModel || c.Cause == state.CauseCompaction:
+		return "cache cold after " + string(c.Cause)
+	default:
+		return "cache cold"
+	}
+}
+
+// Rewrite is "rewrite ≈ $0.87", or empty when the price is unknown.
+func Rewrite(c state.Cache) string {
+	if c.RewriteUSD == nil {
+		return ""
+	}
+	return "rewrite " + About(*c.RewriteUSD)
+}
+
+// About marks an estimate: "≈ $0.87".
+func About(usd float64) string {
+	text := USD(usd)
+	if text[0] == '<' {
+		return text
+	}
+	return "≈ " + text
+}
+
+// CacheLine is "cache warm 12m · 109k · rewrite ≈ $0.87".
+func CacheLine(s *state.Session, now time.Time) string {
+	if s.ContextTokens == nil {
+		return CachePhase(s.Cache, now)
+	}
+	return Join(CachePhase(s.Cache, now), Tokens(*s.ContextTokens), Rewrite(s.Cache))
+}
+
+// CompactLabel is "Compact", with the price when the cache is cold.
+func CompactLabel(c state.Cache) string {
+	if c.Phase == state.CacheCold && c.RewriteUSD != nil {
+		return "Compact (cold " + About(*c.RewriteUSD) + ")"
+	}
+	return "Compact"
+}
+
+// Call is "Bash: npm test".
+func Call(call state.ToolCall) string {
+	if call.Summary == "" {
+		return call.Tool
+	}
+	return call.Tool + ": " + call.Summary
+}
+
+// Model turns "claude-sonnet-5-5" into "Sonnet 5.5". An id of another form stays as it is.
+func Model(id string) string {
+	family, version := splitModel(id)
+	if family == "" {
+		return id
+	}
+	return strings.TrimSpace(Capital(family) + " " + version)
+}
+
+// Family is "opus", "sonnet" and so on, or empty for an id of another form.
+func Family(id string) string {
+	family, _ := splitModel(id)
+	return family
+}
+
+func splitModel(id string) (family, version string) {
+	_, name, _ := strings.Cut(id, "claude-")
+	var numbers []string
+	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-@[:", r) }) {
+		switch {
+		case len(part) <= 2 && strings.TrimFunc(part, unicode.IsDigit) == "":
+			numbers = append(numbers, part)
+		case family == "":
+			family = part
+		default:
+			return family, strings.Join(numbers, ".")
+		}
+	}
+	return family, strings.Join(numbers, ".")
+}

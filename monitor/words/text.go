@@ -1,0 +1,38 @@
+package words
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+)
+
+// Join puts a dot between the parts that are not empty.
+func Join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
+}
+
+// Capital starts a phrase with a capital letter.
+func Capital(phrase string) string {
+	first, size := utf8.DecodeRuneInString(phrase)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + phrase[size:]
+}
+
+// Path makes a real path fit to show, with "~" for the home folder.
+func Path(path string) string {
+	if home, err := os.UserHomeDir(); err == nil {
+		if rest, ok := strings.CutPrefix(path, home); ok && (rest == "" || os.IsPathSeparator(rest[0])) {
+			path = "~" + rest
+		}
+	}
+	return redact.Line(path, 400)
+}
+
+// Cut shortens text that is already masked to that many characters, ending in an ellipsis.
+func Cut(text string, length int) string { return redact.Cut(text, length) }

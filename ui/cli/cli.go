@@ -1,0 +1,139 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/monitor"
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// The groups of the help text.
+const (
+	groupApp  = "app"
+	groupLook = "look"
+	groupAct  = "act"
+	groupSet  = "set-up"
+)
+
+// Tray runs the resident tray until it is told to quit, opening the window at view if that is not nil.
+// It is passed in so that this package builds without the tray's C code.
+type Tray func(ctx context.Context, options monitor.Options, view *state.View) error
+
+// app is what the commands share.
+type app struct {
+	options monitor.Options
+	tray    Tray
+	// own is the Monitor that this process started, if any.
+	own *monitor.Monitor
+}
+
+// errReported ends a command with a non-zero status when its output has already said why.
+var errReported = errors.New("failed")
+
+// Main runs the command in os.Args and returns its exit status.
+func Main(tray Tray) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	home, _ := os.UserHomeDir() // With none, only folders that are named are searched.
+	a := &app{tray: tray, options: monitor.Options{Paths: config.UserPaths(), Home: home, ConfigDirs: os.Getenv("CLAUDE_CONFIG_DIR")}}
+
+	err := a.root().ExecuteContext(ctx)
+	if a.own != nil {
+		a.own.Close()
+	}
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		return 130
+	case !errors.Is(err, errReported):
+		fmt.Fprintln(os.Stderr, "pitwall:", redact.Text(err.Error()))
+	}
+	return 1
+}
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	cobra.MousetrapHelpText = "" // A double click on Windows starts the tray.
+	root := &cobra.Command{
+		Use:           "pitwall",
+		Short:         "Usage pace, cache countdowns and leaked ports for Claude Code",
+		Long:          "Pitwall watches every Claude Code session on this machine from the system tray.\nWith no command it starts the tray, or raises the window if the tray is running.",
+		Version:       pitwall.App().Version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		RunE:          a.launch,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddGroup(
+		&cobra.Group{ID: groupApp, Title: "The app:"},
+		&cobra.Group{ID: groupLook, Title: "Look:"},
+		&cobra.Group{ID: groupAct, Title: "Act:"},
+		&cobra.Group{ID: groupSet, Title: "Set up:"},
+	)
+	root.SetCompletionCommandGroupID(groupSet)
+	root.AddCommand(slices.Concat(
+		a.desktopCommands(), a.statusCommands(), a.systemCommands(), a.memoryCommands(),
+		a.ciCommands(), a.reviewCommands(), a.bridgeCommands(),
+	)...)
+	return root
+}
+
+// client reaches the tray, if one runs.
+func (a *app) client() ipc.Client { return ipc.Client(ipc.Address(a.options.Paths.Data)) }
+
+// backend is the running tray if it watches the same folders, and otherwise a Monitor of our own.
+func (a *app) backend(ctx context.Context) state.Backend {
+	if a.own == nil {
+		hello, err := a.client().Hello(ctx)
+		if err == nil && hello.Version == pitwall.App().Version && hello.Scope == a.options.Scope() {
+			return a.client()
+		}
+		a.own = monitor.Start(a.options)
+	}
+	return a.own
+}
+
+// ask performs an Op for a command, showing its progress on a terminal.
+func ask[In, Out any](a *app, cmd *cobra.Command, op state.Op[In, Out], in In) (Out, error) {
+	ctx, done := withProgress(cmd.Context())
+	defer done()
+	return op.Call(ctx, a.backend(ctx), in)
+}
+
+// sessionRef reads an optional SESSION argument.
+func sessionRef(args []string) state.SessionRef {
+	dir, _ := os.Getwd() // A deleted folder has no sessions.
+	if len(args) == 0 {
+		return state.SessionRef{Dir: dir}
+	}
+	return state.SessionRef{Name: args[0], Dir: dir}
+}
+
+// dirArg reads an optional DIR argument as an absolute path.
+func dirArg(args []string) (string, error) {
+	if len(args) == 0 {
+		return os.Getwd()
+	}
+	info, err := os.Stat(args[0])
+	if err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", args[0])
+	}
+	return filepath.Abs(args[0])
+}

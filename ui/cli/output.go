@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// withJSON gives a command the --json flag that show obeys.
+func withJSON(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Bool("json", false, "print JSON")
+	return cmd
+}
+
+// show prints value as JSON if the command was asked to, and otherwise what text writes.
+func show(cmd *cobra.Command, value any, text func(w io.Writer)) error {
+	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
+		return writeJSON(cmd.OutOrStdout(), value)
+	}
+	var page bytes.Buffer
+	text(&page)
+	_, err := io.WriteString(cmd.OutOrStdout(), redact.Plain(page.String()))
+	return err
+}
+
+// writeJSON writes an unknown time as null, a length of time as seconds and an empty list as [].
+func writeJSON(w io.Writer, value any) error {
+	text, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true),
+		json.WithMarshalers(json.JoinMarshalers(
+			json.MarshalToFunc(func(e *jsontext.Encoder, t time.Time) error {
+				if t.IsZero() {
+					return e.WriteToken(jsontext.Null)
+				}
+				return e.WriteToken(jsontext.String(t.UTC().Format(time.RFC3339Nano)))
+			}),
+			json.MarshalToFunc(func(e *jsontext.Encoder, d time.Duration) error {
+				return e.WriteToken(jsontext.Float(d.Seconds()))
+			}),
+		)))
+	if err == nil {
+		_, err = w.Write(append(text, '\n'))
+	}
+	return err
+}
+
+// table lines up rows. align has an "l" or an "r" for each column.
+func table(w io.Writer, align string, rows [][]string) {
+	widths := make([]int, len(align))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			if pad := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)); align[i] == 'r' {
+				cells[i] = pad + cell
+			} else {
+				cells[i] = cell + pad
+			}
+		}
+		fmt.Fprintln(w, strings.TrimRight(strings.Join(cells, "  "), " "))
+	}
+}
+
+// withProgress shows a slow Query's progress on a terminal, until done wipes it.
+func withProgress(ctx context.Context) (_ context.Context, done func()) {
+	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		return ctx, func() {}
+	}
+	var mu sync.Mutex
+	start, shown := time.Now(), false
+	ctx = state.WithProgress(ctx, func(p state.Progress) {
+		mu.Lock()
+		defer mu.Unlock()
+		if p.Total > 0 && time.Since(start) > 300*time.Millisecond {
+			fmt.Fprintf(os.Stderr, "\rReading… %3d%%", 100*p.Done/p.Total)
+			shown = true
+		}
+	})
+	return ctx, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if shown {
+			fmt.Fprint(os.Stderr, "\r             \r")
+		}
+	}
+}
