@@ -2,33 +2,54 @@
 package system
 
 import (
-	"bytes"
-	"os"
-	"strconv"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
 )
+
+// clockSlack allows for a clock that was corrected after a process started.
+const clockSlack = time.Minute
 
 // Alive reports whether the process that a registry entry names still runs. start is the entry's
 // procStart, which may be empty, and startedAt the time at which the session began.
-func Alive(pid int, start string, _ time.Time) bool {
-	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	if err != nil {
+func Alive(pid int, start string, startedAt time.Time) bool {
+	p, runs := lookup(pid)
+	switch {
+	case !runs:
 		return false
+	case start != "" && runtime.GOOS != "windows": // Windows has had two formats.
+		return startToken(p) == start
+	default:
+		return startedAt.IsZero() || p.StartedAt().Before(startedAt.Add(clockSlack))
 	}
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	return len(fields) > 19 && fields[0] != "Z" && (start == "" || fields[19] == start)
+}
+
+// StartToken is the procStart that Claude Code would record for a process, or empty if it has ended.
+func StartToken(pid int) string {
+	if p, runs := lookup(pid); runs {
+		return startToken(p)
+	}
+	return ""
 }
 
 // Elsewhere names the place of a session whose pids are not this machine's, "container" or "WSL",
 // from its config folder and its entry's pidDomain. It is empty for a local session.
-func Elsewhere(_, domain string) string {
-	own, err := os.Readlink("/proc/self/ns/pid")
-	if domain == "" || err != nil || strings.HasSuffix(domain, own) {
+func Elsewhere(account, domain string) string {
+	switch folder := strings.ToLower(account); {
+	case strings.HasPrefix(folder, `\\wsl$\`), strings.HasPrefix(folder, `\\wsl.localhost\`):
+		return "WSL"
+	case domain == "" || ownDomain(domain):
 		return ""
+	default:
+		return "container"
 	}
-	return "container"
 }
 
-// OtherHomes lists more home folders to search for config folders: those of running WSL distributions.
-func OtherHomes() []string { return nil }
+// distributions reads the output of `wsl --list --quiet`, less Docker's own, which hold no user.
+func distributions(list []byte) []string {
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(list) // Bad units are replaced.
+	return slices.DeleteFunc(strings.Fields(string(text)), func(name string) bool { return strings.HasPrefix(name, "docker-desktop") })
+}

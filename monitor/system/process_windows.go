@@ -1,0 +1,67 @@
+package system
+
+import (
+	"strconv"
+	"strings"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// stillActive is the exit code of a process that has not exited.
+const stillActive = 259
+
+// lookup reads the identity of one process, and reports false for one that has ended.
+func lookup(pid int) (p Process, runs bool) {
+	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if err != nil {
+		return p, false
+	}
+	defer windows.CloseHandle(handle)
+	var code uint32
+	var created, exited, kernel, user windows.Filetime
+	if windows.GetExitCodeProcess(handle, &code) != nil || windows.GetProcessTimes(handle, &created, &exited, &kernel, &user) != nil {
+		return p, false
+	}
+	p.PID, p.Start = pid, uint64(created.HighDateTime)<<32|uint64(created.LowDateTime)
+	return p, code == stillActive
+}
+
+// snapshot lists every process with one call.
+func snapshot() (all []*Process, err error) {
+	var buffer []uint64 // for its alignment
+	for size := uint32(1 << 19); ; size += size / 4 {
+		buffer = make([]uint64, size/8+1)
+		err = windows.NtQuerySystemInformation(windows.SystemProcessInformation, unsafe.Pointer(&buffer[0]), size, &size)
+		if err != windows.STATUS_INFO_LENGTH_MISMATCH { //nolint:errorlint // It is the status itself.
+			break
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for at := unsafe.Pointer(&buffer[0]); ; {
+		info := (*windows.SYSTEM_PROCESS_INFORMATION)(at)
+		if info.UniqueProcessID != 0 && info.NumberOfThreads > 0 {
+			p := &Process{Parent: int(info.InheritedFromUniqueProcessID)}
+			p.PID, p.Start = int(info.UniqueProcessID), uint64(info.CreateTime)
+			p.Name = strings.TrimSuffix(strings.TrimSuffix(info.ImageName.String(), ".exe"), ".EXE")
+			all = append(all, p)
+		}
+		if info.NextEntryOffset == 0 {
+			return all, nil
+		}
+		at = unsafe.Add(at, info.NextEntryOffset)
+	}
+}
+
+// StartedAt is when the process began.
+func (p *Process) StartedAt() time.Time {
+	created := windows.Filetime{HighDateTime: uint32(p.Start >> 32), LowDateTime: uint32(p.Start)}
+	return time.Unix(0, created.Nanoseconds())
+}
+
+func startToken(p Process) string { return strconv.FormatUint(p.Start, 10) }
+
+func ownDomain(domain string) bool { return !strings.HasPrefix(domain, "linux:") }
