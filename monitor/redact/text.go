@@ -4,6 +4,7 @@ package redact
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -14,8 +15,18 @@ func Text(text string) string { return Secrets(Plain(text)) }
 
 // Line is Text on one line of at most that many characters. It masks before it cuts.
 func Line(text string, length int) string {
-	return Cut(strings.Join(strings.Fields(Text(text)), " "), length)
+	// A huge text is not searched to its end: no secret is longer than the margin.
+	const margin = 32 << 10
+	if length < len(text) && len(text) > utf8.UTFMax*length+2*margin {
+		head := oneLine(text[:utf8.UTFMax*length+2*margin])
+		if len(head) > utf8.UTFMax*length+margin {
+			return Cut(head, length)
+		}
+	}
+	return Cut(oneLine(text), length)
 }
+
+func oneLine(text string) string { return strings.Join(strings.Fields(Text(text)), " ") }
 
 // Plain removes terminal escapes and control characters, other than line breaks and tabs.
 func Plain(text string) string {
