@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/pitwall-tray/pitwall/ui/cli"
+	"github.com/pitwall-tray/pitwall/ui/tray"
 )
 
-func main() { os.Exit(cli.Main(nil)) }
+func main() { os.Exit(cli.Main(tray.Run)) }

@@ -43,3 +43,28 @@ const (
 	Autostarts   Op[None, bool] = "autostarts"
 	SetAutostart Op[bool, None] = "set-autostart"
 )
+
+// Welcome follows a start by hand. It opens the window the first time, and when there is no tray
+// to show the icon in, and reports whether it did.
+const Welcome Op[None, bool] = "welcome"
+
+// Health is how a Diagnosis came out.
+type Health string
+
+// The outcomes. A Note is something optional that is missing; a Fault stops Pitwall doing its job.
+const (
+	Healthy     Health = "ok"
+	HealthNote  Health = "note"
+	HealthFault Health = "fault"
+)
+
+// Diagnosis is the result of one of the doctor's checks.
+type Diagnosis struct {
+	Check  string `json:"check"`
+	Health Health `json:"status"`
+	Text   string `json:"text"`
+	Remedy string `json:"remedy"`
+}
+
+// Doctor checks all that Pitwall depends on.
+const Doctor Op[None, []Diagnosis] = "doctor"

@@ -1,7 +1,78 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
 
-func (a *app) desktopCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
 
-func (a *app) launch(cmd *cobra.Command, _ []string) error { return a.printStatus(cmd) }
+	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+func (a *app) desktopCommands() []*cobra.Command {
+	tabs := make([]string, len(state.Tabs))
+	for i, tab := range state.Tabs {
+		tabs[i] = string(tab)
+	}
+	return []*cobra.Command{
+		{
+			Use: "tray", Short: "Run the tray in the foreground, with no window", GroupID: groupApp, Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error {
+				err := a.tray(cmd.Context(), a.options, nil)
+				if errors.Is(err, desktop.ErrRunning) {
+					return fmt.Errorf("%w: `pitwall open` shows it, and `pitwall quit` stops it", err)
+				}
+				return err
+			},
+		},
+		{
+			Use: "open [TAB]", Short: "Show the window, starting the tray if need be", GroupID: groupApp,
+			Long: "Show the window, starting the tray if need be.\nTAB is one of " + strings.Join(tabs, ", ") + ".",
+			Args: cobra.MaximumNArgs(1), ValidArgs: tabs,
+			RunE: func(cmd *cobra.Command, args []string) error {
+				var view state.View
+				if len(args) > 0 {
+					if view.Tab = state.Tab(strings.ToLower(args[0])); !slices.Contains(state.Tabs, view.Tab) {
+						return fmt.Errorf("there is no tab named %q: choose from %s", args[0], strings.Join(tabs, ", "))
+					}
+				}
+				return a.open(cmd, view)
+			},
+		},
+		{
+			Use: "quit", Short: "Stop the tray", GroupID: groupApp, Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error {
+				ran, err := a.stopTray(cmd.Context())
+				if !ran && err == nil {
+					cmd.PrintErrln("Pitwall is not running.")
+				}
+				return err
+			},
+		},
+		withJSON(&cobra.Command{
+			Use: "autostart [on|off]", Short: "Start the tray at login, or say whether it does", GroupID: groupSet,
+			Args: cobra.MaximumNArgs(1), ValidArgs: []string{"on", "off"}, RunE: a.autostart,
+		}),
+	}
+}
+
+func (a *app) autostart(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		if !slices.Contains(cmd.ValidArgs, args[0]) {
+			return fmt.Errorf("autostart takes on or off, not %q", args[0])
+		}
+		if _, err := ask(a, cmd, state.SetAutostart, args[0] == "on"); err != nil {
+			return err
+		}
+	}
+	on, err := ask(a, cmd, state.Autostarts, state.None{})
+	if err != nil {
+		return err
+	}
+	return show(cmd, map[string]bool{"autostart": on}, func(w io.Writer) { fmt.Fprintln(w, words.Autostart(on)+".") })
+}

@@ -1,0 +1,39 @@
+package desktop
+
+import (
+	"html"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pitwall-tray/pitwall"
+)
+
+func loginFile(home string) string {
+	return filepath.Join(home, "Library", "LaunchAgents", pitwall.App().ID+".plist")
+}
+
+// loginItem is a launch agent, which launchd loads at the next login.
+func loginItem(program string) string {
+	if target, err := filepath.EvalSymlinks(program); err == nil {
+		program = target // Only a program that runs from inside its bundle gets the bundle's notifications.
+	}
+	return `<?xml version="1.0" encoding="UTF-8"?>
+<plist version="1.0"><dict>
+<key>Label</key><string>` + pitwall.App().ID + `</string>
+<key>AssociatedBundleIdentifiers</key><string>` + pitwall.App().ID + `</string>
+<key>ProgramArguments</key><array><string>` + html.EscapeString(program) + `</string><string>tray</string></array>
+<key>RunAtLoad</key><true/>
+<key>LimitLoadToSessionType</key><string>Aqua</string>
+<key>ProcessType</key><string>Interactive</string>
+</dict></plist>
+`
+}
+
+// inForce is false for an agent whose program is gone.
+func inForce(item string) bool {
+	_, rest, _ := strings.Cut(item, "<array><string>")
+	program, _, _ := strings.Cut(rest, "</string>")
+	_, err := os.Stat(html.UnescapeString(program))
+	return err == nil
+}

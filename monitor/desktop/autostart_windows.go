@@ -1,0 +1,55 @@
+package desktop
+
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/windows"
+	"golang.org/x/sys/windows/registry"
+
+	"github.com/pitwall-tray/pitwall"
+)
+
+const runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+
+func addLoginItem(_, program string) error {
+	command := `"` + program + `"`
+	// pitwallw has no console. pitwall has one, so it is told to start the tray apart and end.
+	if quiet, found := beside("pitwallw"); found {
+		command = `"` + quiet + `" tray`
+	}
+	return editRunKey(func(key registry.Key) error { return key.SetStringValue(pitwall.App().Name, command) })
+}
+
+func removeLoginItem(string) error {
+	err := editRunKey(func(key registry.Key) error { return key.DeleteValue(pitwall.App().Name) })
+	if errors.Is(err, registry.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func editRunKey(edit func(registry.Key) error) error {
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	defer key.Close()
+	return edit(key)
+}
+
+// Autostarts reports whether the tray starts at login.
+func Autostarts(string) bool {
+	key, err := registry.OpenKey(registry.CURRENT_USER, runKey, registry.QUERY_VALUE)
+	if err != nil {
+		return false
+	}
+	defer key.Close()
+	command, _, _ := key.GetStringValue(pitwall.App().Name)
+	args, err := windows.DecomposeCommandLine(command)
+	if err != nil || len(args) == 0 {
+		return false
+	}
+	_, err = os.Stat(args[0])
+	return err == nil
+}

@@ -1,0 +1,77 @@
+package monitor
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+const (
+	// resultID starts the ID of a Notice that answers a click. The Op follows.
+	resultID = "result/"
+	// untoldFor is how long a result that no notification showed stays in the menu and the window.
+	untoldFor = time.Minute
+)
+
+// Press performs a Button of the tray's menu or of a notification. Neither can show a result, so
+// what there is to say of it goes out as a Notice.
+func (m *Monitor) Press(ctx context.Context, button state.Button) {
+	result, err := m.Call(ctx, button.Op, button.Args)
+	var text string
+	switch {
+	case ctx.Err() != nil: // The tray is quitting.
+	case err != nil:
+		slog.Warn("an action failed", "op", button.Op)
+		m.tell(button.Op, "That did not work", err.Error())
+	case button.Op == string(state.Kill):
+		var killed state.KillResult
+		_ = json.Unmarshal(result, &killed) // Call has just encoded it.
+		m.afterKill(ctx, killed)
+	case button.Op != string(state.Pause) && json.Unmarshal(result, &text) == nil && text != "":
+		m.tell(button.Op, words.Capital(button.Op), text)
+	}
+}
+
+// afterKill says what happened, and has the window ask the next question if there is one.
+func (m *Monitor) afterKill(ctx context.Context, killed state.KillResult) {
+	next := killed.Survivors
+	if len(next) == 0 && killed.Supervisor != nil {
+		next = []state.ProcessID{*killed.Supervisor}
+	}
+	if len(next) == 0 {
+		m.tell(string(state.Kill), "Kill", killed.Text)
+		return
+	}
+	m.tell(string(state.Kill), "Still running", killed.Text)
+	m.Press(ctx, state.Open.Button("", state.View{Tab: state.TabSystem, Kill: next}))
+}
+
+// WindowFailed reports that the window ended other than by being closed.
+func (m *Monitor) WindowFailed(err error) {
+	m.tell(string(state.Open), "Pitwall's window closed unexpectedly", err.Error())
+}
+
+func (m *Monitor) tell(op, title, text string) {
+	m.Shell.Notify(state.Notice{ID: resultID + op, Title: title, Body: words.Capital(redact.Line(text, 400))})
+}
+
+// Undelivered reports a Notice that the desktop could not show. If it answers a click, the menu
+// and the window say it instead.
+func (m *Monitor) Undelivered(notice state.Notice) {
+	op, answers := strings.CutPrefix(notice.ID, resultID)
+	if !answers {
+		return
+	}
+	m.onDesktop(func(s *desktopSource) {
+		s.untold, s.untoldUntil = state.Problem{Source: op, Text: notice.Title + ": " + notice.Body}, m.Now().Add(untoldFor)
+	})
+	if op != string(state.Open) {
+		_ = m.Shell.Open(state.View{}) // With no window either, the menu still has it.
+	}
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/system"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// trayPatience is how long a tray gets to start or to stop.
+const trayPatience = 15 * time.Second
+
+// launch is the command with no name.
+func (a *app) launch(cmd *cobra.Command, _ []string) error {
+	ctx := cmd.Context()
+	if !desktop.HasDisplay() {
+		cmd.PrintErrln(words.Capital(words.NoDisplay) + ", so this is `pitwall status`.")
+		return a.printStatus(cmd)
+	}
+	started, err := a.ensureTray(ctx)
+	if err != nil {
+		return err
+	}
+	if !started {
+		_, err := state.Open.Call(ctx, a.client(), state.View{})
+		return err
+	}
+	opened, err := state.Welcome.Call(ctx, a.client(), state.None{})
+	if err == nil && !opened {
+		fmt.Fprintln(cmd.OutOrStdout(), "Pitwall is in your tray. Run `pitwall` again for its window.")
+	}
+	return err
+}
+
+func (a *app) open(cmd *cobra.Command, view state.View) error {
+	ctx := cmd.Context()
+	if desktop.HasDisplay() {
+		if _, err := a.ensureTray(ctx); err != nil {
+			return err
+		}
+	}
+	// A tray on the desktop can open its window for a shell that has no display.
+	_, err := state.Open.Call(ctx, a.client(), view)
+	if errors.Is(err, ipc.ErrNoTray) && !desktop.HasDisplay() {
+		return errors.New(words.NoDisplay + "; try `pitwall status`")
+	}
+	return err
+}
+
+// ensureTray starts a tray unless one runs. It replaces one of another version, which could not
+// serve the window that is installed now.
+func (a *app) ensureTray(ctx context.Context) (started bool, err error) {
+	hello, err := a.client().Hello(ctx)
+	switch {
+	case err != nil:
+		return true, a.startTray(ctx)
+	case hello.Version == pitwall.App().Version:
+		return false, nil
+	}
+	if _, err := a.stopTray(ctx); err != nil {
+		return false, err
+	}
+	return false, a.startTray(ctx)
+}
+
+// startTray runs `pitwall tray` apart from this terminal, and waits until a tray answers.
+func (a *app) startTray(ctx context.Context) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	tray := system.Command(context.WithoutCancel(ctx), self, "tray")
+	desktop.Detach(tray)
+	if a.options.ConfigDirs == "" { // Those may be relative. Otherwise the tray keeps no folder in use.
+		tray.Dir = a.options.Home
+	}
+	output, err := tray.StderrPipe()
+	if err == nil {
+		err = tray.Start()
+	}
+	if err != nil {
+		return fmt.Errorf("cannot start the tray: %w", err)
+	}
+	ended := make(chan string, 1)
+	go func() {
+		text, _ := io.ReadAll(output)
+		ended <- cmp.Or(strings.TrimPrefix(strings.TrimSpace(string(text)), "pitwall: "), fmt.Sprint("the tray ended: ", tray.Wait()))
+	}()
+
+	ctx, cancel := context.WithTimeout(ctx, trayPatience)
+	defer cancel()
+	var failure string
+	for {
+		if _, err := a.client().Hello(ctx); err == nil { // It may be one that started at the same moment.
+			return nil
+		} else if failure != "" {
+			return errors.New(failure)
+		}
+		select {
+		case failure = <-ended:
+		case <-time.After(5 * time.Millisecond):
+		case <-ctx.Done():
+			return fmt.Errorf("the tray does not answer; its log is %s", a.options.Paths.File(desktop.LogFile))
+		}
+	}
+}
+
+// stopTray tells the tray to quit and waits until it has.
+func (a *app) stopTray(ctx context.Context) (ran bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, trayPatience)
+	defer cancel()
+	_, err = state.Quit.Call(ctx, a.client(), state.None{})
+	if errors.Is(err, ipc.ErrNoTray) {
+		return false, nil
+	}
+	if err == nil {
+		var unlock func()
+		if unlock, err = desktop.Lock(ctx, a.options.Paths, trayPatience); err == nil {
+			unlock()
+		}
+	}
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, desktop.ErrRunning) {
+		err = errors.New("the tray does not answer: end the `pitwall tray` process yourself")
+	}
+	return true, err
+}

@@ -1,0 +1,174 @@
+// Package icon draws the tray's gauge.
+package icon
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"math"
+
+	"github.com/pitwall-tray/pitwall/monitor/glance"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// Style is how a platform wants its icon.
+type Style struct {
+	Size int
+	// Template draws in black and transparency alone, for macOS to colour like its menu bar.
+	Template bool
+	// HardEdge leaves every pixel opaque or empty. On Linux, systray garbles the others.
+	HardEdge bool
+}
+
+// An ink is what a part of the gauge is drawn with.
+type ink int
+
+const (
+	empty ink = iota
+	plate
+	track
+	calm
+	hot
+	calmDim
+	hotDim
+	tick
+	warm
+	expiring
+	cold
+	badge
+)
+
+// The gauge lies on a dark plate of its own, since a panel does not say what colour it is.
+// Blue against orange holds for every common colour blindness, and shape says the same.
+var (
+	colours = [...]color.NRGBA{
+		plate: {0x16, 0x18, 0x1d, 0xff}, track: {0x55, 0x5a, 0x66, 0xff},
+		calm: {0x5c, 0xb8, 0xff, 0xff}, hot: {0xff, 0x84, 0x4f, 0xff},
+		calmDim: {0x6b, 0x8c, 0xab, 0xff}, hotDim: {0xa8, 0x7a, 0x66, 0xff},
+		tick: {0xff, 0xff, 0xff, 0xff}, warm: {0xf4, 0xf1, 0xea, 0xff},
+		expiring: {0xff, 0xc4, 0x2e, 0xff}, cold: {0xa5, 0xc4, 0xdd, 0xff},
+		badge: {0xff, 0x3d, 0x6e, 0xff},
+	}
+	shades = [...]uint8{
+		track: 0x48, calm: 0xff, hot: 0xff, calmDim: 0x98, hotDim: 0x98,
+		tick: 0xff, warm: 0xff, expiring: 0xff, cold: 0xb0, badge: 0xff,
+	}
+)
+
+// Radii and widths, where the icon's own radius is 1.
+const (
+	ringOuter, ringInner = 0.93, 0.64
+	discRadius           = 0.49
+	tickWidth, tickGap   = 0.16, 0.08
+	badgeAt, badgeRadius = 0.6, 0.39
+)
+
+// samples is the number of points looked at along each side of a pixel.
+const samples = 3
+
+// Draw paints the gauge.
+func Draw(gauge glance.Icon, style Style) *image.NRGBA {
+	img := image.NewNRGBA(image.Rect(0, 0, style.Size, style.Size))
+	place := func(pixel, sample int) float64 {
+		return (float64(pixel)+(float64(sample)+0.5)/samples)/float64(style.Size)*2 - 1
+	}
+	for y := range style.Size {
+		for x := range style.Size {
+			var r, g, b, a int
+			for i := range samples * samples {
+				at := inkAt(gauge, place(x, i%samples), place(y, i/samples))
+				c := colours[at]
+				if style.Template {
+					c = color.NRGBA{A: shades[at]}
+				}
+				r, g, b, a = r+int(c.R)*int(c.A), g+int(c.G)*int(c.A), b+int(c.B)*int(c.A), a+int(c.A)
+			}
+			alpha := uint8(a / (samples * samples))
+			if style.HardEdge {
+				alpha = alpha >> 7 * 0xff
+			}
+			if alpha > 0 {
+				img.SetNRGBA(x, y, color.NRGBA{R: uint8(r / a), G: uint8(g / a), B: uint8(b / a), A: alpha})
+			}
+		}
+	}
+	return img
+}
+
+// PNG is Draw, encoded. It is not compressed, which would take a megabyte of tables.
+func PNG(gauge glance.Icon, style Style) []byte {
+	var file bytes.Buffer
+	encoder := png.Encoder{CompressionLevel: png.NoCompression}
+	_ = encoder.Encode(&file, Draw(gauge, style)) // A buffer takes any write.
+	return file.Bytes()
+}
+
+// inkAt is the gauge as a function of the plane, with y running down.
+func inkAt(gauge glance.Icon, x, y float64) ink {
+	if gauge.Badge {
+		switch r := math.Hypot(x-badgeAt, y+badgeAt); {
+		case r < badgeRadius:
+			return badge
+		case r < badgeRadius+0.1 && math.Hypot(x, y) < 1:
+			return plate
+		}
+	}
+	r := math.Sqrt(x*x + y*y)
+	if r > 1 {
+		return empty
+	}
+	// turn runs clockwise from 0 at the top to 1.
+	turn := 0.5 - math.Atan2(x, y)/(2*math.Pi)
+	if r < discRadius {
+		return discInk(gauge, x, y, r, turn)
+	}
+	if gauge.Tick != glance.NoTick {
+		apart := math.Abs(math.Remainder(turn-float64(gauge.Tick)/glance.RingSteps, 1)) * 2 * math.Pi * r
+		switch {
+		case apart < tickWidth/2 && r > ringInner-0.08:
+			return tick
+		case apart < tickWidth/2+tickGap:
+			return plate
+		}
+	}
+	switch {
+	case r > ringOuter || r < ringInner:
+		return plate
+	case turn*glance.RingSteps >= float64(gauge.Ring):
+		return track
+	case gauge.Hot && gauge.Dim:
+		return hotDim
+	case gauge.Hot:
+		return hot
+	case gauge.Dim:
+		return calmDim
+	default:
+		return calm
+	}
+}
+
+// discInk draws a warm cache as a pie that a clock's hand eats, an expiring one as an exclamation
+// mark, a cold one as an empty outline, and none as a hub.
+func discInk(gauge glance.Icon, x, y, r, turn float64) ink {
+	switch gauge.Cache {
+	case state.CacheWarm:
+		if (1-turn)*glance.DiscSteps <= float64(gauge.Left) {
+			return warm
+		}
+		return track
+	case state.CacheExpiring:
+		if math.Abs(x) > 0.1 || y < -0.36 || y > 0.36 || y > 0.06 && y < 0.18 {
+			return expiring
+		}
+	case state.CacheCold:
+		if r > discRadius-0.14 {
+			return cold
+		}
+	default:
+		if r < 0.17 {
+			return track
+		}
+	}
+	return plate
+}

@@ -1,0 +1,177 @@
+// Package notify shows native notifications, with buttons where the OS has them.
+package notify
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const (
+	// remembered is the number of notifications whose buttons work. Older ones are taken down.
+	remembered = 64
+	// heldFor is how long a Notice waits for a notification service that is not there yet.
+	heldFor = 2 * time.Minute
+	// onBody stands for a click on a notification itself, where a number stands for a button.
+	onBody = -1
+)
+
+// A service is the OS's way to notify. Only Notifier.Run's goroutine calls it.
+type service interface {
+	// show puts a Notice up, in place of any with the same ID.
+	show(ctx context.Context, notice state.Notice) error
+	withdraw(ctx context.Context, id string)
+	close()
+}
+
+// events are what a service reports, from any goroutine.
+type events interface {
+	clicked(id string, button int)
+	// appeared says that the service has started, or started again.
+	appeared()
+}
+
+// Notifier sends Notices in order. Notify and Withdraw never block.
+type Notifier struct {
+	wake chan struct{}
+
+	mu     sync.Mutex
+	queue  []order
+	held   []order
+	shown  []state.Notice
+	handle Handlers
+}
+
+// Handlers hear what becomes of Notices. They must not block.
+type Handlers struct {
+	Pressed     func(state.Button)
+	Undelivered func(state.Notice)
+}
+
+type order struct {
+	state.Notice
+	withdraw bool
+	at       time.Time
+	retry    bool
+}
+
+// New returns a Notifier that queues until Run.
+func New() *Notifier { return &Notifier{wake: make(chan struct{}, 1)} }
+
+// Notify shows a Notice, in place of any earlier one with its ID.
+func (n *Notifier) Notify(notice state.Notice) { n.add(order{Notice: notice, at: time.Now().Round(0)}) }
+
+// Withdraw takes a Notice down.
+func (n *Notifier) Withdraw(id string) { n.add(order{Notice: state.Notice{ID: id}, withdraw: true}) }
+
+func (n *Notifier) add(next order) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.queue = append(without(n.queue, next.ID), next)
+	n.held = without(n.held, next.ID)
+	n.nudge()
+}
+
+func without(orders []order, id string) []order {
+	return slices.DeleteFunc(orders, func(o order) bool { return o.ID == id })
+}
+
+func (n *Notifier) nudge() {
+	select {
+	case n.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Run delivers until ctx ends. iconFile is the app's icon.
+func (n *Notifier) Run(ctx context.Context, iconFile string, handle Handlers) {
+	n.handle = handle
+	n.serve(ctx, connect(iconFile, n))
+}
+
+func (n *Notifier) serve(ctx context.Context, to service) {
+	defer to.close()
+	for {
+		select {
+		case <-n.wake:
+			for next, found := n.next(); found && ctx.Err() == nil; next, found = n.next() {
+				n.deliver(ctx, to, next)
+			}
+		case <-ctx.Done():
+			// With Pitwall gone their buttons would do nothing, and nothing would withdraw them.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+			defer cancel()
+			for _, notice := range n.shown {
+				to.withdraw(ctx, notice.ID)
+			}
+			return
+		}
+	}
+}
+
+func (n *Notifier) next() (next order, found bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if len(n.queue) == 0 {
+		return next, false
+	}
+	next, n.queue = n.queue[0], n.queue[1:]
+	n.shown = slices.DeleteFunc(n.shown, func(notice state.Notice) bool { return notice.ID == next.ID })
+	if !next.withdraw {
+		// It is held until it has been shown, so that a later order can cancel its retry.
+		n.shown, n.held = append(n.shown, next.Notice), append(slices.DeleteFunc(n.held, order.stale), next)
+	}
+	if len(n.shown) > remembered {
+		n.queue = append(n.queue, order{Notice: n.shown[0], withdraw: true})
+		n.shown = n.shown[1:]
+	}
+	return next, true
+}
+
+func (n *Notifier) deliver(ctx context.Context, to service, next order) {
+	if next.withdraw {
+		to.withdraw(ctx, next.ID)
+		return
+	}
+	switch err := to.show(ctx, next.Notice); {
+	case err == nil:
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		// The service may have appeared for this very Notice, and so have queued it again.
+		n.held, n.queue = without(n.held, next.ID), slices.DeleteFunc(n.queue, func(o order) bool { return o.retry && o.ID == next.ID })
+	case !next.retry && ctx.Err() == nil:
+		slog.Warn("cannot show a notification", "error", err)
+		n.handle.Undelivered(next.Notice)
+	}
+}
+
+func (o order) stale() bool { return time.Since(o.at).Abs() > heldFor }
+
+func (n *Notifier) appeared() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, held := range slices.DeleteFunc(n.held, order.stale) {
+		held.retry = true
+		n.queue = append(n.queue, held)
+	}
+	n.held = nil
+	n.nudge()
+}
+
+func (n *Notifier) clicked(id string, button int) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, notice := range n.shown {
+		switch {
+		case notice.ID != id:
+		case button == onBody && notice.Click.Op != "":
+			n.handle.Pressed(notice.Click)
+		case button >= 0 && button < len(notice.Buttons):
+			n.handle.Pressed(notice.Buttons[button])
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package notify
+
+/*
+#cgo CFLAGS: -fobjc-arc
+#cgo LDFLAGS: -framework Foundation -framework UserNotifications
+#include <stdbool.h>
+#include <stdlib.h>
+
+bool centreOpen(void);
+bool centreShow(const char *name, const char *title, const char *body, const char *buttons);
+void centreWithdraw(const char *name);
+*/
+import "C"
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"unsafe"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// listener hears of clicks. It is set before the notification centre is opened.
+var listener events
+
+// centre is UNUserNotificationCenter, which only a program inside a signed bundle may use.
+type centre struct{}
+
+func connect(_ string, to events) service {
+	listener = to
+	if !bool(C.centreOpen()) {
+		return script{}
+	}
+	return centre{}
+}
+
+func (centre) show(_ context.Context, notice state.Notice) error {
+	labels := make([]string, len(notice.Buttons))
+	for i, button := range notice.Buttons {
+		labels[i] = strings.ReplaceAll(button.Label, "\n", " ")
+	}
+	name, title, body, buttons := C.CString(notice.ID), C.CString(notice.Title), C.CString(notice.Body), C.CString(strings.Join(labels, "\n"))
+	defer func() {
+		for _, text := range []*C.char{name, title, body, buttons} {
+			C.free(unsafe.Pointer(text))
+		}
+	}()
+	if !bool(C.centreShow(name, title, body, buttons)) {
+		return errors.New("notifications are off for Pitwall in System Settings")
+	}
+	return nil
+}
+
+func (centre) withdraw(_ context.Context, id string) {
+	name := C.CString(id)
+	defer C.free(unsafe.Pointer(name))
+	C.centreWithdraw(name)
+}
+
+func (centre) close() {}
+
+//export centreClicked
+func centreClicked(name *C.char, button C.int) { listener.clicked(C.GoString(name), int(button)) }
+
+//export centreAllowed
+func centreAllowed() { listener.appeared() }

@@ -1,0 +1,70 @@
+package tray
+
+import (
+	"context"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/glance"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const (
+	// recount is how often the minutes of a countdown are looked at again.
+	recount = 10 * time.Second
+	// breather is the least time between two drawings, since a panel reads the whole menu after each.
+	breather = 250 * time.Millisecond
+)
+
+// face is the icon, its texts and its menu. It tells the OS only what has changed.
+type face struct {
+	menu           *menu
+	icon           glance.Icon
+	title, tooltip string
+}
+
+func newFace(press func(state.Button)) *face {
+	f := &face{menu: newMenu(systrayMenu{}, press)}
+	f.draw(&state.Snapshot{}, time.Now())
+	return f
+}
+
+// follow draws the backend's Snapshots until ctx ends.
+func (f *face) follow(ctx context.Context, backend state.Backend) {
+	snapshots := make(chan *state.Snapshot, 1)
+	go func() {
+		_ = backend.Watch(ctx, func(snap *state.Snapshot) { // It ends with ctx.
+			select {
+			case <-snapshots:
+			default:
+			}
+			snapshots <- snap
+		})
+	}()
+	clock := time.NewTicker(recount)
+	defer clock.Stop()
+	for snap := new(state.Snapshot); ; {
+		select {
+		case snap = <-snapshots:
+		case <-clock.C:
+		case <-ctx.Done():
+			return
+		}
+		if f.draw(snap, time.Now()) {
+			time.Sleep(breather)
+		}
+	}
+}
+
+func (f *face) draw(snap *state.Snapshot, now time.Time) (menuChanged bool) {
+	update(&f.icon, glance.IconOf(snap, now), setIcon)
+	update(&f.title, glance.Title(snap, now), setTitle)
+	update(&f.tooltip, glance.Tooltip(snap, now), setTooltip)
+	return f.menu.draw(glance.Menu(snap, now), now)
+}
+
+func update[T comparable](have *T, want T, set func(T)) {
+	if *have != want {
+		*have = want
+		set(want)
+	}
+}

@@ -1,0 +1,40 @@
+package tray
+
+import (
+	"log/slog"
+	"os"
+	"runtime/debug"
+
+	"gopkg.in/natefinch/lumberjack.v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+)
+
+// longestValue bounds each message and value in the log.
+const longestValue = 2000
+
+// startLog sends slog's default logger to a file of at most a megabyte, with one older file kept,
+// and the trace of a crash to a file beside it.
+func startLog(paths config.Paths) (stop func()) {
+	file := &lumberjack.Logger{Filename: paths.File(desktop.LogFile), MaxSize: 1, MaxBackups: 1}
+	slog.SetDefault(slog.New(slog.NewTextHandler(file, &slog.HandlerOptions{
+		ReplaceAttr: func(_ []string, attr slog.Attr) slog.Attr {
+			if kind := attr.Value.Kind(); kind == slog.KindString || kind == slog.KindAny {
+				attr.Value = slog.StringValue(redact.Line(attr.Value.String(), longestValue))
+			}
+			return attr
+		},
+	})))
+	// Each run writes from the start of the file, so the last crash stays until the next.
+	if crashes, err := os.OpenFile(paths.File(desktop.CrashFile), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+		_ = debug.SetCrashOutput(crashes, debug.CrashOptions{}) // It keeps a descriptor of its own.
+		_ = crashes.Close()
+	}
+	return func() {
+		_ = debug.SetCrashOutput(nil, debug.CrashOptions{})
+		slog.SetDefault(slog.New(slog.DiscardHandler))
+		_ = file.Close()
+	}
+}

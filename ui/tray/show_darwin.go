@@ -1,0 +1,17 @@
+package tray
+
+import (
+	"fyne.io/systray"
+
+	"github.com/pitwall-tray/pitwall/monitor/glance"
+	"github.com/pitwall-tray/pitwall/ui/icon"
+)
+
+func setIcon(gauge glance.Icon) {
+	picture := icon.PNG(gauge, icon.Style{Size: 32, Template: true})
+	systray.SetTemplateIcon(picture, picture)
+}
+
+func setTitle(text string)            { systray.SetTitle(text) }
+func setTooltip(text string)          { systray.SetTooltip(text) }
+func escapeLabel(label string) string { return label }

@@ -1,0 +1,28 @@
+//go:build !linux
+
+package tray
+
+import (
+	"context"
+	"runtime"
+
+	"fyne.io/systray"
+
+	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// showIcon runs the OS's event loop on the main thread until ctx ends.
+func showIcon(ctx context.Context, backend state.Backend, press func(state.Button)) {
+	if !desktop.HasDisplay() {
+		<-ctx.Done()
+		return
+	}
+	if runtime.GOOS != "darwin" { // There, any click opens the menu.
+		systray.SetOnTapped(func() { press(state.Open.Button("", state.View{})) })
+	}
+	systray.Run(func() {
+		defer systray.Quit()
+		newFace(press).follow(ctx, backend)
+	}, nil)
+}

@@ -1,0 +1,24 @@
+package tray
+
+import (
+	"strings"
+
+	"fyne.io/systray"
+
+	"github.com/pitwall-tray/pitwall/monitor/glance"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/icon"
+)
+
+var album = icon.Album{}
+
+func setIcon(gauge glance.Icon) { systray.SetIcon(icon.ICO(album.Pick(gauge), icon.Style{Size: 32})) }
+
+// setTitle does nothing: Windows shows no text beside an icon.
+func setTitle(string) {}
+
+// setTooltip leaves room for the zero that ends the text, which systray would cut off.
+func setTooltip(text string) { systray.SetTooltip(words.Cut(text, 127)) }
+
+// escapeLabel keeps an ampersand from marking a shortcut.
+func escapeLabel(label string) string { return strings.ReplaceAll(label, "&", "&&") }
