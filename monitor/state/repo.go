@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // TopicCI is held while the CI tab shows.
 const TopicCI Topic = "ci"
@@ -61,6 +64,8 @@ type Repo struct {
 	Commit string `json:"commit"`
 	// Checks has failures first.
 	Checks []Check `json:"checks"`
+	// Expecting is set when checks that have yet to appear are on their way.
+	Expecting bool `json:"expecting_checks"`
 	// Threads are unresolved, and someone else replied last.
 	Threads []Thread `json:"threads"`
 	// Watched is set while each check that finishes is reported.
@@ -125,6 +130,8 @@ type Check struct {
 	// Label is the Name with as much of the Workflow and Event as tells it from the others.
 	Label  string `json:"label"`
 	Bucket Bucket `json:"bucket"`
+	// Required is nil without a pull request.
+	Required *bool `json:"required"`
 	// State is GitHub's own word, such as "timed_out".
 	State     string    `json:"state"`
 	StartedAt time.Time `json:"started_at"`
@@ -153,6 +160,22 @@ func (r *Repo) Verdict() Bucket {
 	return ""
 }
 
+// Running reports whether any check has yet to finish.
+func (r *Repo) Running() bool { return r.Expecting || r.Count(CheckPending) > 0 }
+
+// Green reports whether checks have run, and all that were not skipped have passed.
+func (r *Repo) Green() bool { return !r.Expecting && r.Verdict() == CheckPassed }
+
+// FinishedSince lists the checks that have finished, and had not in an earlier result.
+func (r *Repo) FinishedSince(was *Repo) []Check {
+	return slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool {
+		return c.Bucket == CheckPending || was.Commit == r.Commit && slices.ContainsFunc(was.Checks, func(old Check) bool {
+			return old.Name == c.Name && old.Workflow == c.Workflow && old.Event == c.Event &&
+				old.Bucket == c.Bucket && old.EndedAt.Equal(c.EndedAt)
+		})
+	})
+}
+
 // Thread is a review thread that waits for the user.
 type Thread struct {
 	ID   string `json:"id"`
@@ -162,7 +185,7 @@ type Thread struct {
 	Outdated bool `json:"outdated"`
 	// Comment is the last reply.
 	Comment
-	// Earlier are the comments before it, oldest first. Omitted counts those left out after the first.
+	// Earlier are the comments before it, oldest first. Omitted counts still older ones.
 	Earlier []Comment `json:"earlier"`
 	Omitted int       `json:"omitted"`
 }
@@ -228,8 +251,8 @@ type DevListener struct {
 type RepoReport struct {
 	Repo
 	Git Tree `json:"git"`
-	// RetryAt is the earliest time at which GitHub may be asked again, after it has said to wait.
-	RetryAt time.Time `json:"retry_at"`
+	// Stuck is set when there is nothing to ask GitHub, or when asking again will not end the Trouble.
+	Stuck bool `json:"stuck"`
 }
 
 // Watching switches Watch on or off for the Repo with that Root.

@@ -238,10 +238,10 @@ func ThreadList(threads []state.Thread) string {
 			text.WriteByte('\n')
 		}
 		fmt.Fprintf(&text, "%d. %s\n   %s\n", i+1, ThreadPlace(t), t.URL)
-		for at, c := range append(slices.Clone(t.Earlier), t.Comment) {
-			if at == 1 && t.Omitted > 0 {
-				fmt.Fprintf(&text, "   (%s left out)\n", Plural(t.Omitted, "comment"))
-			}
+		if t.Omitted > 0 {
+			fmt.Fprintf(&text, "   (%s left out)\n", Plural(t.Omitted, "earlier comment"))
+		}
+		for _, c := range append(slices.Clone(t.Earlier), t.Comment) {
 			fmt.Fprintf(&text, "   %s:\n   > %s\n", c.Author, strings.ReplaceAll(c.Text, "\n", "\n   > "))
 		}
 	}
