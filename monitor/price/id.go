@@ -19,14 +19,14 @@ func Canonical(model string) string {
 	return id
 }
 
-// parse also reports whether the id names one of Bedrock's regional endpoints.
+// parse also reports whether the id names a Bedrock endpoint that costs the regional premium.
 func parse(model string) (id string, regional bool) {
 	prefix, name, found := strings.Cut(strings.ToLower(model), "claude-")
 	if !found {
 		return model, false
 	}
-	name = strings.ReplaceAll(name[:suffix().FindStringIndex(name)[0]], ".", "-")
-	return "claude-" + name, strings.HasSuffix(prefix, ".anthropic.") && !strings.HasSuffix(prefix, "global.anthropic.")
+	id = "claude-" + strings.ReplaceAll(name[:suffix().FindStringIndex(name)[0]], ".", "-")
+	return id, strings.HasSuffix(prefix, ".anthropic.") && !strings.HasSuffix(prefix, "global.anthropic.") && hasRegionalPremium(id)
 }
 
 // hasRegionalPremium is false for the models from before regional endpoints cost more.

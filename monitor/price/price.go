@@ -17,10 +17,6 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// BandTokens is the step in which prompt sizes are told apart, so that sums of requests can still
-// be priced: a long-prompt rate starts at a multiple of it.
-const BandTokens = 100_000
-
 // Rates is the price of one model, in dollars for a million tokens.
 type Rates struct {
 	Input        *float64 `toml:"input"`
@@ -60,19 +56,6 @@ func (r Rates) or(rate *float64, multiple float64) float64 {
 	}
 	return *r.Input * multiple
 }
-
-// Class is all that the price of a request depends on, beside its counts.
-type Class struct {
-	Model string
-	Fast  bool
-	// Region is where inference was pinned, such as "us".
-	Region string
-	// Band is the result of Band for the request's prompt.
-	Band int64
-}
-
-// Band says how many whole steps of BandTokens a prompt is longer than.
-func Band(prompt int64) int64 { return max(prompt-1, 0) / BandTokens }
 
 // List is the built-in prices with the user's own.
 type List struct {
@@ -115,7 +98,7 @@ func (l *List) Cost(class Class, tokens state.Tokens, searches int64) (usd float
 	if rates.LongAbove > 0 && class.Band >= rates.LongAbove/BandTokens {
 		usd *= cmp.Or(rates.Long, 1)
 	}
-	if regional || class.Region == "us" {
+	if regional || class.Region == "us" || class.Region == bedrockRegion {
 		usd *= l.Regional
 	}
 	return usd + float64(searches)*l.WebSearch, true
@@ -166,5 +149,5 @@ func (l *List) find(model string) (rates Rates, regional, found bool) {
 	}
 	id, regional := parse(model)
 	rates, found = l.Models[id]
-	return rates, regional && hasRegionalPremium(id), found
+	return rates, regional, found
 }

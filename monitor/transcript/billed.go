@@ -26,3 +26,6 @@ func DecodeBilled(text []byte) (*Record, error) {
 	}
 	return line.record(&line.Message)
 }
+
+// MayPlace is MayBill for a line that says which folder the session is in.
+func MayPlace(text []byte) bool { return bytes.Contains(text, []byte(`"cwd"`)) }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"sync"
 
@@ -36,11 +35,13 @@ type Cursor struct {
 	Size, Modified int64
 	// Skipped counts the lines before Offset that could not be read.
 	Skipped int64
+	// Unfinished is set when the reading stopped short of the end.
+	Unfinished bool
 }
 
 // Current reports whether the file is as it was when the cursor was taken.
-func (c Cursor) Current(info fs.FileInfo) bool {
-	return c.Size == info.Size() && c.Modified == info.ModTime().UnixNano()
+func (c Cursor) Current(file File) bool {
+	return c.Size == file.Size && c.Modified == file.Modified.UnixNano()
 }
 
 // A Follower is given the lines of a file.
@@ -89,7 +90,7 @@ func (f Follower) Follow(ctx context.Context, path string, from Cursor) (Cursor,
 		}
 	}
 	p.at.Mark = mark(file, p.at.Offset)
-	if finished && err == nil {
+	if p.at.Unfinished = !finished || err != nil; !p.at.Unfinished {
 		p.at.Size, p.at.Modified = info.Size(), info.ModTime().UnixNano()
 	}
 	return p.at, err

@@ -109,14 +109,13 @@ func (e *envelope) response(message *billing) (*Response, error) {
 	if usage.Geo != "not_available" && usage.Geo != "global" {
 		r.Region = usage.Geo
 	}
-	// In a mixed write, the 5-minute tail is the first to go.
 	switch {
-	case r.Tokens.CacheWrite5m > 0 && (hour > 0 || e.CacheRequested != "1h"):
-		r.Lifetime = 5 * time.Minute
-	case hour > 0 || e.CacheRequested == "1h":
+	case e.CacheRequested == "1h":
 		r.Lifetime = time.Hour
-	case e.CacheRequested == "5m":
+	case e.CacheRequested == "5m", r.Tokens.CacheWrite5m > 0: // Of a mixed write, this part goes first.
 		r.Lifetime = 5 * time.Minute
+	case hour > 0:
+		r.Lifetime = time.Hour
 	}
 	return r, nil
 }

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -36,3 +37,18 @@ func Path(path string) string {
 
 // Cut shortens text that is already masked to that many characters, ending in an ellipsis.
 func Cut(text string, length int) string { return redact.Cut(text, length) }
+
+// Project names a project by its folder, which may be written for another OS.
+func Project(dir string) string {
+	name := strings.TrimRight(dir, `/\`)
+	return redact.Line(cmp.Or(name[strings.LastIndexAny(name, `/\`)+1:], dir), 60)
+}
+
+// ShortID is enough of a session's id to name it on the command line.
+func ShortID(id string) string {
+	short, _, _ := strings.Cut(id, "-")
+	if len(short) < 8 {
+		short = id
+	}
+	return redact.Line(short, 20)
+}

@@ -1,0 +1,107 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
+)
+
+// A row is one response.
+type row struct {
+	id       int64
+	accounts string
+	session  int64
+	agent    string
+	at       int64
+	class    int64
+	cause    int64
+	state.Tokens
+	searches int64
+	partial  bool
+	rank     int64
+	born     int64
+}
+
+const rowColumns = "id, accounts, session, agent, at, class, cause, input, output, cache_read, cache_write_5m, cache_write_1h, searches, partial, rank, born"
+
+func (r *row) values(into []any) []any {
+	return append(into, r.id, r.accounts, r.session, r.agent, r.at, r.class, r.cause,
+		r.Input, r.Output, r.CacheRead, r.CacheWrite5m, r.CacheWrite1h, r.searches, r.partial, r.rank, r.born)
+}
+
+func (r *row) targets() []any {
+	return []any{
+		&r.id, &r.accounts, &r.session, &r.agent, &r.at, &r.class, &r.cause,
+		&r.Input, &r.Output, &r.CacheRead, &r.CacheWrite5m, &r.CacheWrite1h, &r.searches, &r.partial, &r.rank, &r.born,
+	}
+}
+
+// causes gives the meaning of a row's cause. Its order is part of the format.
+var causes = []state.Cause{"", state.CausePause, state.CauseModel, state.CauseCompaction, state.CauseUnknown}
+
+// The standing of a file's claim to a response or a project, strongest first. A rank is one of
+// these plus a time, so that the oldest file wins among equals.
+const (
+	// claimSent is a response whose request the file records, or a session's own first folder.
+	claimSent int64 = iota << 48
+	// claimNamed is a copy that names the session it came from.
+	claimNamed
+	claimPlain
+	// claimAside is added for a sidechain, which may replay its parent's responses.
+	claimAside int64 = 1 << 52
+)
+
+// merge combines two copies of a response. Neither their order nor repeating one changes the result.
+func (r row) merge(other row) row {
+	owner, counts := r, r
+	if cmp.Or(cmp.Compare(other.rank, r.rank), cmp.Compare(other.born, r.born), cmp.Compare(other.session, r.session),
+		cmp.Compare(other.agent, r.agent), cmp.Compare(other.cause, r.cause)) < 0 {
+		owner = other
+	}
+	switch fuller := cmp.Or(cmp.Compare(r.rank&claimAside, other.rank&claimAside), cmp.Compare(other.Total(), r.Total()), cmp.Compare(other.searches, r.searches)); {
+	case fuller > 0, fuller == 0 && r.partial && !other.partial:
+		counts = other
+	}
+	counts.session, counts.agent, counts.cause, counts.rank, counts.born = owner.session, owner.agent, owner.cause, owner.rank, owner.born
+	counts.at, counts.accounts = min(r.at, other.at), union(r.accounts, other.accounts)
+	return counts
+}
+
+func union(a, b string) string {
+	if a == b {
+		return a
+	}
+	ids := strings.Fields(a + " " + b)
+	slices.Sort(ids)
+	return strings.Join(slices.Compact(ids), " ")
+}
+
+func hash(text string) int64 { return int64(xxhash.Sum64String(text)) }
+
+func classID(c price.Class) int64 {
+	return hash(c.Model + "\x00" + c.Region + "\x00" + strconv.FormatBool(c.Fast) + strconv.FormatInt(c.Band, 10))
+}
+
+// ResponseID is the same for every line and every copy of one response.
+func ResponseID(record *transcript.Record) int64 {
+	r := record.Response
+	if r.ID != "" && r.RequestID != "" {
+		return hash(r.ID)
+	}
+	// A gateway that records no request id may also reuse message ids, or give none.
+	name := []byte(cmp.Or(r.ID, r.RequestID))
+	if len(name) == 0 {
+		name = strconv.AppendInt(name, record.At.UnixMilli(), 10)
+	}
+	for _, n := range []int64{r.Tokens.Input, r.Tokens.CacheRead, r.Tokens.Written()} {
+		name = strconv.AppendInt(append(name, 0), n, 10)
+	}
+	return int64(xxhash.Sum64(name))
+}

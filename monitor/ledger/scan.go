@@ -1,0 +1,123 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/djherbis/times"
+
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
+)
+
+// scanRows is the most rows read from one file before they are handed on with its offset.
+const scanRows = 4096
+
+// A place is where the reading of a file stands, with all that the next read needs to give what
+// one unbroken read would.
+type place struct {
+	Offset  int64 `json:"o"`
+	Mark    int64 `json:"m"`
+	Skipped int64 `json:"s,omitempty"`
+	// Opened is the time of the first record with a folder, and Born the age of the file itself.
+	// A whole copy has the same Opened as its source.
+	Opened       int64        `json:"t,omitempty"`
+	Born         int64        `json:"b"`
+	Conversation Conversation `json:"c"`
+}
+
+// A scan reads one transcript into batches.
+type scan struct {
+	file    transcript.File
+	account int64
+	place   place
+
+	accounts string
+	batch    *batch
+}
+
+// next reads up to scanRows responses, and reports whether the file has more.
+func (s *scan) next(ctx context.Context) (_ *batch, more bool, err error) {
+	s.batch, s.accounts = newBatch(), strconv.FormatInt(s.account, 10)
+	if s.place.Born == 0 {
+		s.place.Born = born(s.file)
+	}
+	cursor, err := transcript.Follower{
+		Wants: func(text []byte) bool {
+			return transcript.MayBill(text) || s.place.Opened == 0 && transcript.MayPlace(text)
+		},
+		Line:    s.line,
+		Restart: func() { s.place = place{Born: s.place.Born} },
+		Full:    func() bool { return len(s.batch.rows) >= scanRows },
+	}.Follow(ctx, s.file.Path, transcript.Cursor{Offset: s.place.Offset, Mark: s.place.Mark, Skipped: s.place.Skipped})
+	if err != nil {
+		return nil, false, err
+	}
+	s.place.Offset, s.place.Mark, s.place.Skipped = cursor.Offset, cursor.Mark, cursor.Skipped
+	s.batch.files = append(s.batch.files, fileRow{id: hash(s.file.Path), account: s.account, stamp: stamp(cursor.Size, cursor.Modified), place: s.place})
+	return s.batch, cursor.Unfinished, nil
+}
+
+func (s *scan) line(text []byte) error {
+	record, err := transcript.DecodeBilled(text)
+	if err != nil {
+		return err
+	}
+	if record.At.Unix() <= 0 {
+		record.At = s.file.Modified
+	}
+	session := cmp.Or(record.Session, s.file.Session)
+	aside := int64(0)
+	if record.Sidechain || s.file.Agent != "" {
+		aside = claimAside
+	}
+	if s.place.Opened == 0 && record.Cwd != "" {
+		s.place.Opened = record.At.UnixMilli()
+		s.batch.claim(session, record.Cwd, aside+claimSent+s.place.Opened, 0)
+	}
+	if record.Limit != nil {
+		record.Limit.Account, record.Limit.At = s.file.Account, record.At
+		s.batch.readings = append(s.batch.readings, *record.Limit)
+	}
+	billed, counts := s.place.Conversation.Take(record)
+	if !counts {
+		return nil
+	}
+
+	r := record.Response
+	claim := claimPlain
+	if r.Origin != "" {
+		session, claim = r.Origin, claimNamed
+	} else if billed.Sent {
+		claim = claimSent
+	}
+	at := billed.At.UnixMilli()
+	agent := s.file.Agent
+	if agent == "" {
+		agent = strings.Clone(record.Agent)
+	}
+	s.batch.add(row{
+		id: billed.ID, accounts: s.accounts, agent: agent, at: at,
+		session: s.batch.claim(session, record.Cwd, aside+claimPlain+at, at),
+		class:   s.batch.class(price.ClassOf(r)),
+		cause:   int64(slices.Index(causes, billed.Cause)),
+		Tokens:  r.Tokens, searches: r.Searches, partial: r.Stop == "",
+		rank: aside + claim + cmp.Or(s.place.Opened, at), born: s.place.Born,
+	})
+	return nil
+}
+
+// born is when the file was made, or when it was last changed if that is earlier, as it is for a
+// file that was restored from a backup.
+func born(file transcript.File) int64 {
+	age := file.Modified.UnixNano()
+	if known, err := times.Stat(file.Path); err == nil && known.HasBirthTime() && known.BirthTime().Unix() > 0 {
+		age = min(age, known.BirthTime().UnixNano())
+	}
+	return age
+}
+
+func stamp(size, modified int64) int64 { return size*1_000_003 ^ modified }

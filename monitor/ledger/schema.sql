@@ -1,0 +1,59 @@
+-- Format 1. Times are Unix milliseconds. An id is a hash of what it names, so that every process
+-- and every reading order arrives at the same one.
+
+-- Config folders. A standing one was found without CLAUDE_CONFIG_DIR, and its history counts
+-- even after the folder is gone.
+CREATE TABLE accounts (id INTEGER PRIMARY KEY, dir TEXT NOT NULL UNIQUE, standing INTEGER NOT NULL);
+
+-- How far each transcript has been read. stamp is a hash of its size and time of change.
+CREATE TABLE files (
+  id INTEGER PRIMARY KEY, account INTEGER NOT NULL, stamp INTEGER NOT NULL, skipped INTEGER NOT NULL,
+  place TEXT NOT NULL
+);
+
+-- project is the first folder of the session; of two claims to it, the lower rank wins.
+CREATE TABLE sessions (
+  id INTEGER PRIMARY KEY, name TEXT NOT NULL, project TEXT NOT NULL, rank INTEGER NOT NULL,
+  last_at INTEGER NOT NULL
+);
+
+-- What a price depends on. band is the prompt's length in whole steps of 100,000 tokens.
+CREATE TABLE classes (
+  id INTEGER PRIMARY KEY, model TEXT NOT NULL, fast INTEGER NOT NULL, region TEXT NOT NULL, band INTEGER NOT NULL
+);
+
+-- One row for each response. accounts lists the ids of the config folders that hold a copy.
+-- cause is why it rewrote a cold cache, or 0. partial is set when its output count is not final.
+-- rank and born order the claims of several files to it.
+CREATE TABLE responses (
+  id INTEGER PRIMARY KEY, accounts TEXT NOT NULL, session INTEGER NOT NULL, agent TEXT NOT NULL,
+  at INTEGER NOT NULL, class INTEGER NOT NULL, cause INTEGER NOT NULL,
+  input INTEGER NOT NULL, output INTEGER NOT NULL, cache_read INTEGER NOT NULL,
+  cache_write_5m INTEGER NOT NULL, cache_write_1h INTEGER NOT NULL, searches INTEGER NOT NULL,
+  partial INTEGER NOT NULL, rank INTEGER NOT NULL, born INTEGER NOT NULL
+);
+
+-- Sums of responses, kept in the same transaction, from which every report is made.
+-- By quarter of an hour, which every time zone's midnight is a multiple of:
+CREATE TABLE period_sums (
+  at INTEGER NOT NULL, accounts TEXT NOT NULL, class INTEGER NOT NULL,
+  requests INTEGER NOT NULL, input INTEGER NOT NULL, output INTEGER NOT NULL, cache_read INTEGER NOT NULL,
+  cache_write_5m INTEGER NOT NULL, cache_write_1h INTEGER NOT NULL, searches INTEGER NOT NULL, partial INTEGER NOT NULL,
+  PRIMARY KEY (at, accounts, class)
+) WITHOUT ROWID;
+
+-- By session and five minutes. A cold rewrite has a row of its own, at its exact time.
+CREATE TABLE session_sums (
+  session INTEGER NOT NULL, accounts TEXT NOT NULL, class INTEGER NOT NULL, agent TEXT NOT NULL,
+  at INTEGER NOT NULL, cause INTEGER NOT NULL,
+  requests INTEGER NOT NULL, input INTEGER NOT NULL, output INTEGER NOT NULL, cache_read INTEGER NOT NULL,
+  cache_write_5m INTEGER NOT NULL, cache_write_1h INTEGER NOT NULL, searches INTEGER NOT NULL, partial INTEGER NOT NULL,
+  PRIMARY KEY (session, accounts, class, agent, at, cause)
+) WITHOUT ROWID;
+
+-- Readings of plan limits. resets_at is 0 when unknown.
+CREATE TABLE readings (
+  at INTEGER NOT NULL, account TEXT NOT NULL, window TEXT NOT NULL, session TEXT NOT NULL,
+  used REAL NOT NULL, resets_at INTEGER NOT NULL,
+  PRIMARY KEY (at, account, window, session)
+) WITHOUT ROWID;
