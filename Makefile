@@ -1,0 +1,65 @@
+PREFIX ?= $(HOME)/.local
+export PREFIX
+
+# Only macOS needs C for the tray, and for Fyne's software driver, which the ci tag selects.
+CGO := $(if $(filter Darwin,$(shell uname -s)),1,0)
+GO := CGO_ENABLED=$(CGO) go
+
+GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+
+.PHONY: help run build test race lint cross e2e bench screenshots icon install uninstall dist clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
+
+run: build ## Build Pitwall and start it, in place of a running tray
+	@bin/pitwall quit 2>/dev/null || true
+	bin/pitwall
+
+build: ## Build both programs into bin/
+	@scripts/need window
+	$(GO) build -ldflags '-s -w' -o bin/ ./cmd/pitwall
+	CGO_ENABLED=1 go build -tags migrated_fynedo -ldflags '-s -w' -o bin/ ./cmd/pitwall-window
+
+test: ## Run the tests; they need no display and no GL libraries
+	$(GO) test -tags ci -timeout 20m ./...
+
+race: ## Run them under the race detector
+	CGO_ENABLED=1 go test -race -tags ci -timeout 40m ./...
+
+lint: ## Lint the Go code, the mod and the workflow
+	CGO_ENABLED=$(CGO) "$$(scripts/go-tool $(GOLANGCI))" run ./...
+	scripts/check-mod
+	"$$(scripts/go-tool $(ACTIONLINT))" .github/workflows/*.yml
+
+cross: ## Compile for Windows and macOS all that needs no C compiler, and type-check the rest
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags ci ./cmd/...
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./monitor/... ./ui/cli ./ui/icon
+	$(GO) run ./scripts/typecheck darwin/arm64 windows/amd64
+
+e2e: ## Drive the real Claude Code, a real panel and real clicks in a sandbox (Linux)
+	@scripts/need window desktop
+	e2e/run -test.v
+
+bench: ## Time Pitwall beside its peers
+	$(GO) run ./bench
+
+screenshots: ## Retake the pictures in docs/ from `pitwall demo` (Linux)
+	@scripts/need window desktop
+	scripts/screenshots
+
+icon: ## Draw assets/icon.png from assets/icon.svg
+	rsvg-convert --width 512 --output assets/icon.png assets/icon.svg
+
+install: build ## Install under PREFIX (~/.local) with a launcher; on a Mac, as an app
+	packaging/install
+
+uninstall: ## Disconnect from Claude Code and remove what install added
+	packaging/install --remove
+
+dist: build ## Package into dist/: for Linux and Windows, or on a Mac for macOS
+	packaging/dist
+
+clean: ## Remove what was built and downloaded
+	rm -rf bin dist .cache
