@@ -15,12 +15,81 @@ type ProcessID struct {
 type System struct {
 	RAM   RAM    `json:"ram"`
 	Leaks []Leak `json:"leaks"`
+	// Scanned is false while nothing has looked for leaks, as in a command with no tray.
+	Scanned bool `json:"scanned"`
+	// Machine is set while TopicSystem is held.
+	Machine *Machine `json:"machine,omitempty"`
 }
 
 // RAM is in bytes. A Total of 0 means unknown.
 type RAM struct {
 	Total uint64 `json:"total"`
 	Used  uint64 `json:"used"`
+}
+
+// Machine is all that the System tab shows.
+type Machine struct {
+	Memory MachineMemory `json:"memory"`
+	// Celsius is nil where there is no sensor.
+	Celsius *float64 `json:"celsius"`
+	// Sessions are the live ones that have a process here, oldest first.
+	Sessions  []SessionTree `json:"sessions"`
+	Leaks     []Leak        `json:"leaks"`
+	Listeners []Listener    `json:"listeners"`
+	Biggest   []Process     `json:"biggest"`
+}
+
+// MachineMemory is the RAM as the OS's own monitor counts it.
+type MachineMemory struct {
+	RAM
+	// Parts add up to Total: those in use, then those that are available.
+	Parts []RAMPart `json:"parts"`
+	Swap  RAM       `json:"swap"`
+	// Pressure is macOS's verdict, and elsewhere goes by the share in use.
+	Pressure Level `json:"pressure"`
+}
+
+// RAMPart is one kind of memory, under the OS's name for it.
+type RAMPart struct {
+	Name  string `json:"name"`
+	Bytes uint64 `json:"bytes"`
+	InUse bool   `json:"in_use"`
+}
+
+// Process is a running program.
+type Process struct {
+	ProcessID
+	Name    string `json:"name"`
+	Command string `json:"command"`
+	// Cwd is a real path. Show it through words.Path.
+	Cwd       string    `json:"cwd"`
+	StartedAt time.Time `json:"started_at"`
+	Bytes     uint64    `json:"bytes"`
+	// Session is the one that started it, or that it is. SessionName is set while that is live.
+	Session     string `json:"session"`
+	SessionName string `json:"session_name"`
+	// Claude is set for a session's own process.
+	Claude bool `json:"claude"`
+	Leaked bool `json:"leaked"`
+	// Refusal says why Kill is not offered, and is empty when it is.
+	Refusal string `json:"refusal"`
+}
+
+// Listener is a process and a TCP port that it listens on. PID is 0 when the OS hides the process.
+type Listener struct {
+	Process
+	Port      int      `json:"port"`
+	Addresses []string `json:"addresses"`
+	// Container is the one that the port is forwarded to.
+	Container string `json:"container"`
+}
+
+// SessionTree is a session's own process, and the RAM of all that it has started.
+type SessionTree struct {
+	Process
+	Children int `json:"children"`
+	// TotalBytes includes the session's own.
+	TotalBytes uint64 `json:"total_bytes"`
 }
 
 // Leak is what an ended session left running.
@@ -37,8 +106,24 @@ type Leak struct {
 
 // SessionUsage is what a session and its children take of the machine.
 type SessionUsage struct {
-	// Bytes is nil until the processes have been scanned.
+	// Bytes is nil unless TopicSystem is held.
 	Bytes *uint64 `json:"bytes"`
+}
+
+// KillTarget is what the user pointed at: a port, a pid or known processes.
+type KillTarget struct {
+	Port, PID int
+	Processes []ProcessID
+}
+
+// KillQuestion is what to ask before a KillOrder.
+type KillQuestion struct {
+	Text string
+	// Lines describe each of the Processes, which are all that a yes may signal.
+	Lines     []string
+	Processes []ProcessID
+	// Warning says what else a yes would end, such as a live session.
+	Warning string
 }
 
 // KillOrder names the processes that the user agreed to end.
@@ -54,9 +139,20 @@ type KillResult struct {
 	Text string
 	// Survivors outlived the wait; ask again before forcing them.
 	Survivors []ProcessID
-	// Supervisor restarted what was killed, and can be offered next.
-	Supervisor *ProcessID
+	// Supervisor restarted what was killed, and can be offered next. It comes first, and then
+	// the processes that it started anew.
+	Supervisor []ProcessID
+	// Done is set when all have ended for good and their ports are free.
+	Done bool
 }
+
+// Queries about processes.
+const (
+	Survey Op[None, Machine]    = "machine"
+	Ports  Op[None, []Listener] = "ports"
+	// AskKill fails, with the reason, for a target that is never offered.
+	AskKill Op[KillTarget, KillQuestion] = "ask-kill"
+)
 
 // Actions on processes.
 const (
@@ -66,4 +162,6 @@ const (
 	// Show brings forward the terminal of the session with that id. Where it cannot, the
 	// result says where to look; otherwise it is empty.
 	Show Op[string, string] = "show"
+	// ShowNamed is Show for a session as the command line names it.
+	ShowNamed Op[SessionRef, string] = "show-named"
 )

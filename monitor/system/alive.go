@@ -23,7 +23,7 @@ func Alive(pid int, start string, startedAt time.Time) bool {
 	case start != "" && runtime.GOOS != "windows": // Windows has had two formats.
 		return startToken(p) == start
 	default:
-		return startedAt.IsZero() || p.StartedAt().Before(startedAt.Add(clockSlack))
+		return startedAt.IsZero() || p.startedAt().Before(startedAt.Add(clockSlack))
 	}
 }
 

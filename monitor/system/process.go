@@ -1,10 +1,141 @@
 package system
 
-import "github.com/pitwall-tray/pitwall/monitor/state"
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
 
-// Process is a row of the process table. Its text is raw.
-type Process struct {
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// process is a row of the process table. Its text is raw. What costs a call of its own is read on
+// demand, by the methods in the file for each OS.
+type process struct {
 	state.ProcessID
-	Parent int
-	Name   string
+	ppid  int
+	uid   int //nolint:unused // Only macOS lists it with the table.
+	name  string
+	bytes uint64
+
+	parent   *process
+	children []*process
+	marks    *marks
+	origin   *origin
+}
+
+// table is the machine's processes at one moment. One goroutine at a time may use it.
+type table struct {
+	// all is oldest first, so a parent comes before its children.
+	all   []*process
+	byPID map[int]*process
+}
+
+func readTable() (*table, error) {
+	all, err := snapshot()
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the processes: %w", err)
+	}
+	slices.SortFunc(all, func(a, b *process) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.PID, b.PID)) })
+	t := &table{all: all, byPID: make(map[int]*process, len(all))}
+	for _, p := range all {
+		t.byPID[p.PID] = p
+	}
+	for _, p := range all {
+		// Windows keeps the pid of a parent that has ended, and a younger process may have it now.
+		if parent := t.byPID[p.ppid]; parent != nil && parent.Start <= p.Start && !parent.under(p) {
+			p.parent, parent.children = parent, append(parent.children, p)
+		}
+	}
+	return t, nil
+}
+
+// find returns the process with that identity, or nil.
+func (t *table) find(id state.ProcessID) *process {
+	if p := t.byPID[id.PID]; p != nil && p.Start == id.Start {
+		return p
+	}
+	return nil
+}
+
+// Runs reports whether this very process still runs.
+func Runs(id state.ProcessID) bool {
+	p, runs := lookup(id.PID)
+	return runs && p.Start == id.Start
+}
+
+// lineage yields p and then its ancestors.
+func (p *process) lineage() iter.Seq[*process] {
+	return func(yield func(*process) bool) {
+		for at := p; at != nil && yield(at); at = at.parent {
+		}
+	}
+}
+
+// under reports whether p is top or one of its descendants.
+func (p *process) under(top *process) bool {
+	for at := range p.lineage() {
+		if at == top {
+			return true
+		}
+	}
+	return false
+}
+
+// tree lists p and its descendants, parents first. It leaves out the branches that fail keep.
+func (p *process) tree(keep func(*process) bool) []*process {
+	all := []*process{p}
+	for i := 0; i < len(all); i++ {
+		for _, child := range all[i].children {
+			if keep(child) {
+				all = append(all, child)
+			}
+		}
+	}
+	return all
+}
+
+func identities(all []*process) []state.ProcessID {
+	ids := make([]state.ProcessID, len(all))
+	for i, p := range all {
+		ids[i] = p.ProcessID
+	}
+	return ids
+}
+
+// title is the name to show. The kernel's is cut at 15 or 16 bytes, is that of the main thread in
+// Node 24 and later, and is a version number for Claude Code's native build.
+func (p *process) title() string {
+	if len(p.name) < 15 && p.name != "MainThread" && strings.Trim(p.name, "0123456789.") != "" {
+		return p.name
+	}
+	if args := p.args(); len(args) > 0 {
+		if whole := filepath.Base(args[0]); len(p.name) < 15 || p.name == "node-MainThread" || strings.HasPrefix(whole, p.name) {
+			return whole
+		}
+	}
+	return p.name
+}
+
+// splitList reads strings that each end in a zero byte.
+func splitList(list []byte) []string {
+	if list = bytes.TrimRight(list, "\x00"); len(list) == 0 {
+		return nil
+	}
+	return strings.Split(string(list), "\x00")
+}
+
+// parseProcArgs reads macOS's kern.procargs2: a count, the program, padding, arguments, variables.
+func parseProcArgs(raw []byte) (program string, args, environ []string) {
+	if len(raw) < 4 {
+		return "", nil, nil
+	}
+	path, rest, _ := bytes.Cut(raw[4:], []byte{0})
+	list := splitList(bytes.TrimLeft(rest, "\x00"))
+	count := min(uint64(binary.LittleEndian.Uint32(raw)), uint64(len(list)))
+	return string(path), list[:count], list[count:]
 }

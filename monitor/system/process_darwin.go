@@ -1,9 +1,13 @@
 package system
 
 import (
+	"context"
+	"os"
+	"strconv"
 	"strings"
 	"time"
 
+	gops "github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
 )
 
@@ -11,7 +15,7 @@ import (
 const zombie = 5
 
 // lookup reads one process, and reports false for one that has ended.
-func lookup(pid int) (p Process, runs bool) {
+func lookup(pid int) (p process, runs bool) {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || pid <= 0 {
 		return p, false
@@ -19,17 +23,71 @@ func lookup(pid int) (p Process, runs bool) {
 	return fromKinfo(info)
 }
 
-func fromKinfo(info *unix.KinfoProc) (p Process, runs bool) {
-	p.PID, p.Parent = int(info.Proc.P_pid), int(info.Eproc.Ppid)
+// snapshot lists every process with one call.
+func snapshot() (all []*process, err error) {
+	infos, err := unix.SysctlKinfoProcSlice("kern.proc.all")
+	for i := range infos {
+		if p, runs := fromKinfo(&infos[i]); runs && p.PID > 0 {
+			all = append(all, &p)
+		}
+	}
+	return all, err
+}
+
+func fromKinfo(info *unix.KinfoProc) (p process, runs bool) {
+	p.PID, p.ppid = int(info.Proc.P_pid), int(info.Eproc.Ppid)
 	p.Start = uint64(info.Proc.P_starttime.Nano() / 1000)
-	p.Name = unix.ByteSliceToString(info.Proc.P_comm[:])
+	p.name = unix.ByteSliceToString(info.Proc.P_comm[:])
+	p.uid = int(info.Eproc.Ucred.Uid)
 	return p, info.Proc.P_stat != zombie
 }
 
-// StartedAt is when the process began.
-func (p *Process) StartedAt() time.Time { return time.UnixMicro(int64(p.Start)) }
+// startedAt is when the process began.
+func (p *process) startedAt() time.Time { return time.UnixMicro(int64(p.Start)) }
 
 // startToken is what `TZ=UTC ps -o lstart=` prints.
-func startToken(p Process) string { return p.StartedAt().UTC().Format(time.ANSIC) }
+func startToken(p process) string { return p.startedAt().UTC().Format(time.ANSIC) }
 
 func ownDomain(domain string) bool { return !strings.HasPrefix(domain, "linux:") }
+
+func (*process) foreign() bool { return false }
+
+func (p *process) mine() bool { return p.uid == os.Geteuid() }
+
+// resident is 0 for another user's process, which macOS describes only to root.
+func (p *process) resident() uint64 {
+	if p.bytes == 0 && p.mine() {
+		if info, err := (&gops.Process{Pid: int32(p.PID)}).MemoryInfo(); err == nil {
+			p.bytes = info.RSS
+		}
+	}
+	return p.bytes
+}
+
+func (p *process) cwd() string {
+	dir, _ := (&gops.Process{Pid: int32(p.PID)}).Cwd() // Another user's is unknown.
+	return dir
+}
+
+func (p *process) args() []string {
+	_, args, _ := p.launch()
+	return args
+}
+
+func (p *process) environ() []string {
+	_, _, environ := p.launch()
+	return environ
+}
+
+func (p *process) launch() (program string, args, environ []string) {
+	raw, _ := unix.SysctlRaw("kern.procargs2", p.PID) // It has ended, or is another user's.
+	return parseProcArgs(raw)
+}
+
+func (p *process) terminal(ctx context.Context) string {
+	out, _ := Command(ctx, "/bin/ps", "-o", "tty=", "-p", strconv.Itoa(p.PID)).Output()
+	if name := strings.TrimSpace(string(out)); strings.HasPrefix(name, "tty") {
+		return "/dev/" + name
+	}
+	return ""
+}

@@ -2,22 +2,70 @@ package system
 
 import (
 	"bytes"
+	"context"
 	"os"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// tick is the unit of times in /proc, which the kernel's interface fixes at a hundredth of a second.
-const tick = 10 * time.Millisecond
+const (
+	// tick is the unit of times in /proc, which the kernel's interface fixes at a hundredth of a second.
+	tick = 10 * time.Millisecond
+	// kernelThread is PF_KTHREAD.
+	kernelThread = 0x200000
+)
+
+func procPath(pid int, file string) string { return "/proc/" + strconv.Itoa(pid) + "/" + file }
+
+// snapshot lists every process.
+func snapshot() ([]*process, error) {
+	names, err := readNames("/proc")
+	all := make([]*process, len(names))
+	inParallel(len(names), func(i int) {
+		if pid, err := strconv.Atoi(names[i]); err == nil {
+			if p, runs := lookup(pid); runs {
+				all[i] = &p
+			}
+		}
+	})
+	return slices.DeleteFunc(all, func(p *process) bool { return p == nil }), err
+}
+
+func readNames(path string) ([]string, error) {
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.Readdirnames(0)
+}
+
+// inParallel calls work for each number below count. The kernel does the work of reading /proc,
+// on the core that asks.
+func inParallel(count int, work func(i int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), 4, count) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+}
 
 // lookup reads one process, and reports false for one that has ended. It reads /proc itself:
 // gopsutil takes nine times as long for the same fields, and has no exact start.
-func lookup(pid int) (p Process, runs bool) {
-	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+func lookup(pid int) (p process, runs bool) {
+	fd, err := unix.Open(procPath(pid, "stat"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return p, false
 	}
@@ -33,35 +81,41 @@ func lookup(pid int) (p Process, runs bool) {
 }
 
 // parseStat reads /proc/PID/stat, where the name may hold spaces and brackets.
-func parseStat(stat []byte) (p Process, runs bool) {
+func parseStat(stat []byte) (p process, runs bool) {
 	from, to := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')
 	if from < 0 || to < from {
 		return p, false
 	}
-	p.Name = string(stat[from+1 : to])
+	p.name = string(stat[from+1 : to])
 	column := 2 // as proc(5) counts them
 	for field := range bytes.FieldsSeq(stat[to+1:]) {
 		switch column++; column {
 		case 3:
 			runs = field[0] != 'Z' && field[0] != 'X'
 		case 4:
-			p.Parent, _ = strconv.Atoi(string(field))
+			p.ppid, _ = strconv.Atoi(string(field))
+		case 9:
+			flags, _ := strconv.ParseUint(string(field), 10, 64)
+			runs = runs && flags&kernelThread == 0
 		case 22:
 			p.Start, _ = strconv.ParseUint(string(field), 10, 64)
+		case 24:
+			pages, _ := strconv.ParseUint(string(field), 10, 64)
+			p.bytes = pages * uint64(os.Getpagesize())
 			return p, runs
 		}
 	}
 	return p, false
 }
 
-// StartedAt is when the process began.
-func (p *Process) StartedAt() time.Time {
+// startedAt is when the process began.
+func (p *process) startedAt() time.Time {
 	var up unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &up) // Every kernel that Go runs on has this clock.
 	return time.Now().Round(0).Add(time.Duration(p.Start)*tick - time.Duration(up.Nano())).Round(time.Second)
 }
 
-func startToken(p Process) string { return strconv.FormatUint(p.Start, 10) }
+func startToken(p process) string { return strconv.FormatUint(p.Start, 10) }
 
 var pidNamespace = sync.OnceValue(func() string {
 	name, _ := os.Readlink("/proc/self/ns/pid") // With none, every session is taken for a local one.
@@ -69,3 +123,36 @@ var pidNamespace = sync.OnceValue(func() string {
 })
 
 func ownDomain(domain string) bool { return strings.HasSuffix(domain, pidNamespace()) }
+
+// foreign reports whether the process counts pids in another namespace, as in a container.
+func (p *process) foreign() bool {
+	name, err := os.Readlink(procPath(p.PID, "ns/pid"))
+	return err == nil && name != pidNamespace()
+}
+
+func (p *process) mine() bool {
+	var info unix.Stat_t
+	return unix.Stat(procPath(p.PID, ""), &info) == nil && int(info.Uid) == os.Geteuid()
+}
+
+func (p *process) resident() uint64 { return p.bytes }
+
+func (p *process) cwd() string {
+	dir, _ := os.Readlink(procPath(p.PID, "cwd")) // Another user's is unknown.
+	return strings.TrimSuffix(dir, " (deleted)")
+}
+
+func (p *process) args() []string    { return readList(procPath(p.PID, "cmdline")) }
+func (p *process) environ() []string { return readList(procPath(p.PID, "environ")) }
+
+func readList(path string) []string {
+	list, _ := os.ReadFile(path) // It has ended, or is another user's.
+	return splitList(list)
+}
+
+func (p *process) terminal(context.Context) string {
+	if name, _ := os.Readlink(procPath(p.PID, "fd/0")); strings.HasPrefix(name, "/dev/pts/") || strings.HasPrefix(name, "/dev/tty") {
+		return name
+	}
+	return ""
+}

@@ -1,11 +1,14 @@
 package system
 
 import (
+	"context"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 	"unsafe"
 
+	gops "github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/windows"
 )
 
@@ -13,7 +16,7 @@ import (
 const stillActive = 259
 
 // lookup reads the identity of one process, and reports false for one that has ended.
-func lookup(pid int) (p Process, runs bool) {
+func lookup(pid int) (p process, runs bool) {
 	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
 	if err != nil {
 		return p, false
@@ -29,7 +32,7 @@ func lookup(pid int) (p Process, runs bool) {
 }
 
 // snapshot lists every process with one call.
-func snapshot() (all []*Process, err error) {
+func snapshot() (all []*process, err error) {
 	var buffer []uint64 // for its alignment
 	for size := uint32(1 << 19); ; size += size / 4 {
 		buffer = make([]uint64, size/8+1)
@@ -44,9 +47,9 @@ func snapshot() (all []*Process, err error) {
 	for at := unsafe.Pointer(&buffer[0]); ; {
 		info := (*windows.SYSTEM_PROCESS_INFORMATION)(at)
 		if info.UniqueProcessID != 0 && info.NumberOfThreads > 0 {
-			p := &Process{Parent: int(info.InheritedFromUniqueProcessID)}
+			p := &process{ppid: int(info.InheritedFromUniqueProcessID), bytes: uint64(info.WorkingSetPrivateSize)}
 			p.PID, p.Start = int(info.UniqueProcessID), uint64(info.CreateTime)
-			p.Name = strings.TrimSuffix(strings.TrimSuffix(info.ImageName.String(), ".exe"), ".EXE")
+			p.name = strings.TrimSuffix(strings.TrimSuffix(info.ImageName.String(), ".exe"), ".EXE")
 			all = append(all, p)
 		}
 		if info.NextEntryOffset == 0 {
@@ -56,12 +59,56 @@ func snapshot() (all []*Process, err error) {
 	}
 }
 
-// StartedAt is when the process began.
-func (p *Process) StartedAt() time.Time {
+// startedAt is when the process began.
+func (p *process) startedAt() time.Time {
 	created := windows.Filetime{HighDateTime: uint32(p.Start >> 32), LowDateTime: uint32(p.Start)}
 	return time.Unix(0, created.Nanoseconds())
 }
 
-func startToken(p Process) string { return strconv.FormatUint(p.Start, 10) }
+func startToken(p process) string { return strconv.FormatUint(p.Start, 10) }
 
 func ownDomain(domain string) bool { return !strings.HasPrefix(domain, "linux:") }
+
+func (*process) foreign() bool { return false }
+
+func (p *process) mine() bool {
+	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(p.PID))
+	if err != nil {
+		return false
+	}
+	defer windows.CloseHandle(handle)
+	var token windows.Token
+	if windows.OpenProcessToken(handle, windows.TOKEN_QUERY, &token) != nil {
+		return false
+	}
+	defer token.Close()
+	theirs, err := token.GetTokenUser()
+	if err != nil {
+		return false
+	}
+	ours, err := windows.GetCurrentProcessToken().GetTokenUser()
+	return err == nil && ours.User.Sid.Equals(theirs.User.Sid)
+}
+
+// resident is the private working set, which is Task Manager's Memory column.
+func (p *process) resident() uint64 { return p.bytes }
+
+func (p *process) cwd() string {
+	if dir, _ := (&gops.Process{Pid: int32(p.PID)}).Cwd(); dir != "" {
+		return filepath.Clean(dir) // It ends in a backslash.
+	}
+	return ""
+}
+
+func (p *process) args() []string {
+	line, _ := (&gops.Process{Pid: int32(p.PID)}).Cmdline() // It has ended, or is another user's.
+	args, _ := windows.DecomposeCommandLine(line)
+	return args
+}
+
+func (p *process) environ() []string {
+	environ, _ := (&gops.Process{Pid: int32(p.PID)}).Environ() // It has ended, or is another user's.
+	return environ
+}
+
+func (*process) terminal(context.Context) string { return "" }

@@ -14,7 +14,7 @@ import (
 func OtherHomes() (homes []string) {
 	// With no wsl.exe, no terminal or editor is inside one, and only our own reads could keep it up.
 	entries, _ := snapshot()
-	if !slices.ContainsFunc(entries, func(p *Process) bool { return strings.EqualFold(p.Name, "wsl") }) {
+	if !slices.ContainsFunc(entries, func(p *process) bool { return strings.EqualFold(p.name, "wsl") }) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)

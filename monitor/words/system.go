@@ -1,6 +1,7 @@
 package words
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -41,3 +42,101 @@ func Ports(ports []int) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// RAMUse writes "13.1 GB of 16 GB".
+func RAMUse(ram state.RAM) string { return Bytes(ram.Used) + " of " + Bytes(ram.Total) }
+
+// Swap writes "1.2 GB of 4 GB", or "none".
+func Swap(swap state.RAM) string {
+	if swap.Total == 0 {
+		return "none"
+	}
+	return RAMUse(swap)
+}
+
+// Pressure names a level of memory pressure.
+func Pressure(level state.Level) string {
+	return map[state.Level]string{state.Fine: "normal", state.Caution: "high", state.Critical: "critical"}[level]
+}
+
+// Celsius writes "54 °C".
+func Celsius(degrees float64) string { return strconv.FormatFloat(degrees, 'f', 0, 64) + " °C" }
+
+// Origin says which session a process is or came from, and nothing if none.
+func Origin(p state.Process) string {
+	session := p.SessionName
+	if session == "" && p.Session != "" {
+		session = "session " + ShortSession(p.Session)
+	}
+	if p.Leaked {
+		return "left by " + session
+	}
+	return session
+}
+
+// ShortSession is enough of a session's id to name it on the command line.
+func ShortSession(id string) string {
+	first, _, _ := strings.Cut(id, "-")
+	return first
+}
+
+// Children writes "with 3 children", or nothing.
+func Children(count int) string {
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return "with 1 child"
+	default:
+		return "with " + Count(count) + " children"
+	}
+}
+
+// Reach says who can connect to a listener.
+func Reach(addresses []string) string {
+	open := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return address == "::1" || strings.HasPrefix(address, "127.") })
+	switch {
+	case len(open) == 0:
+		return "localhost"
+	case slices.Contains(open, "0.0.0.0"), slices.Contains(open, "::"):
+		return "all addresses"
+	default:
+		return strings.Join(open, ", ")
+	}
+}
+
+// SystemSource names the problems of the System tab.
+const SystemSource = "system"
+
+// SystemProblem reports that the machine could not be read.
+func SystemProblem(err error) state.Problem {
+	return state.Problem{Source: SystemSource, Text: Capital(err.Error()), Remedy: "Pitwall must be allowed to see this user's processes; it tries again by itself."}
+}
+
+// ShowInDemo is what Show says in a demo.
+const ShowInDemo = "The demo's sessions are made up, so they have no terminal."
+
+// ShowEnded is why Show fails for a session that has ended.
+func ShowEnded(s *state.Session) string {
+	return "that session has ended; `pitwall session " + ShortSession(s.ID) + "` gives the command that resumes it"
+}
+
+// Whereabouts says where to look for a session whose window cannot be raised.
+func Whereabouts(s *state.Session, app, tty string) string {
+	text := "The session runs"
+	switch {
+	case s.Elsewhere == "container":
+		text += " in a container,"
+	case s.Elsewhere != "":
+		text += " in " + s.Elsewhere + ","
+	case app != "":
+		text += " in " + app + ","
+	}
+	if tty != "" {
+		text += " on " + tty + ","
+	}
+	return text + " in " + Path(s.Cwd) + "."
+}
+
+// Detached says how to reach a pane of a tmux that no terminal shows.
+func Detached(command string) string { return "Its tmux is detached: run `" + command + "`." }

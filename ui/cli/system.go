@@ -1,5 +1,142 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"time"
 
-func (a *app) systemCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+func (a *app) systemCommands() []*cobra.Command {
+	return []*cobra.Command{
+		withJSON(&cobra.Command{
+			Use: "ports", Short: "TCP listeners, with the session that started each", GroupID: groupLook, Args: cobra.NoArgs,
+			RunE: a.ports,
+		}),
+		withJSON(&cobra.Command{
+			Use: "system", Short: "RAM, each session's share of it, and what ended sessions left running", GroupID: groupLook, Args: cobra.NoArgs,
+			RunE: a.system,
+		}),
+		a.killCommand(),
+		{
+			Use: "show [SESSION]", Short: "Bring a session's terminal forward", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				whereabouts, err := ask(a, cmd, state.ShowNamed, sessionRef(args))
+				if whereabouts != "" {
+					fmt.Fprintln(cmd.OutOrStdout(), whereabouts)
+				}
+				return err
+			},
+		},
+	}
+}
+
+// portRow is a listener as `ports --json` gives it, with null for what is unknown.
+type portRow struct {
+	Port      int       `json:"port"`
+	PID       *int      `json:"pid"`
+	Name      *string   `json:"name"`
+	Cwd       *string   `json:"cwd"`
+	Session   *string   `json:"session"`
+	Leaked    bool      `json:"leaked"`
+	Killable  bool      `json:"killable"`
+	Refusal   *string   `json:"refusal"`
+	Container *string   `json:"container"`
+	Addresses []string  `json:"addresses"`
+	Command   *string   `json:"command"`
+	StartedAt time.Time `json:"started_at"`
+}
+
+func nullIfZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+func (a *app) ports(cmd *cobra.Command, _ []string) error {
+	listeners, err := ask(a, cmd, state.Ports, state.None{})
+	if err != nil {
+		return err
+	}
+	rows := make([]portRow, len(listeners))
+	for i, l := range listeners {
+		rows[i] = portRow{
+			Port: l.Port, PID: nullIfZero(l.PID), Name: nullIfZero(l.Name), Cwd: nullIfZero(l.Cwd), Session: nullIfZero(l.Session),
+			Leaked: l.Leaked, Killable: l.Refusal == "", Refusal: nullIfZero(l.Refusal), Container: nullIfZero(l.Container),
+			Addresses: l.Addresses, Command: nullIfZero(l.Command), StartedAt: l.StartedAt,
+		}
+	}
+	return show(cmd, rows, func(w io.Writer) { writePorts(w, listeners, time.Now()) })
+}
+
+func writePorts(w io.Writer, listeners []state.Listener, now time.Time) {
+	if len(listeners) == 0 {
+		fmt.Fprintln(w, "Nothing listens on a TCP port.")
+		return
+	}
+	rows := [][]string{{"PORT", "PID", "NAME", "AGE", "FOLDER", "SESSION", "NOTE"}}
+	for _, l := range listeners {
+		row := []string{strconv.Itoa(l.Port), words.Unknown, words.Unknown, words.Unknown, words.Path(l.Cwd), words.Origin(l.Process), l.Refusal}
+		if l.PID != 0 {
+			row[1], row[2], row[3] = strconv.Itoa(l.PID), l.Name, words.Span(now.Sub(l.StartedAt))
+		}
+		if l.Leaked {
+			row[6] = fmt.Sprintf("leaked: pitwall kill :%d", l.Port)
+		}
+		rows = append(rows, row)
+	}
+	table(w, "rrlrlll", rows)
+}
+
+func (a *app) system(cmd *cobra.Command, _ []string) error {
+	machine, err := ask(a, cmd, state.Survey, state.None{})
+	if err != nil {
+		return err
+	}
+	return show(cmd, machine, func(w io.Writer) { writeMachine(w, machine, time.Now()) })
+}
+
+func writeMachine(w io.Writer, machine state.Machine, now time.Time) {
+	memory := machine.Memory
+	var parts []string
+	for _, part := range memory.Parts {
+		parts = append(parts, part.Name+" "+words.Bytes(part.Bytes))
+	}
+	head := [][]string{
+		{"RAM", words.Join(words.RAMUse(memory.RAM), "pressure "+words.Pressure(memory.Pressure))},
+		{"", words.Join(parts...)},
+		{"Swap", words.Swap(memory.Swap)},
+	}
+	if machine.Celsius != nil {
+		head = append(head, []string{"Temperature", words.Celsius(*machine.Celsius)})
+	}
+	table(w, "ll", head)
+
+	var leaks, sessions, biggest [][]string
+	for _, leak := range machine.Leaks {
+		name := words.Subject(words.Process(leak.Name, leak.Ports, leak.Cwd), len(leak.Processes))
+		leaks = append(leaks, []string{words.Bytes(leak.Bytes), strconv.Itoa(leak.Processes[0].PID), words.Join(name, words.Span(now.Sub(leak.StartedAt)))})
+	}
+	for _, tree := range machine.Sessions {
+		sessions = append(sessions, []string{words.Bytes(tree.TotalBytes), strconv.Itoa(tree.PID), words.Join(tree.SessionName, words.Children(tree.Children))})
+	}
+	for _, p := range machine.Biggest {
+		biggest = append(biggest, []string{words.Bytes(p.Bytes), strconv.Itoa(p.PID), words.Join(p.Name, words.Origin(p))})
+	}
+	section := func(title string, rows [][]string) {
+		if len(rows) > 0 {
+			fmt.Fprintln(w)
+			table(w, "rrl", append([][]string{{"    RAM", "    PID", title}}, rows...))
+		}
+	}
+	section("LEAKED", leaks)
+	section("SESSIONS", sessions)
+	section("BIGGEST", biggest)
+}

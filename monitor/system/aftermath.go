@@ -1,0 +1,115 @@
+package system
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// How long to watch for a restart: briefly for a service manager's, and longer while a script or
+// program that ran the process lives on, since those often pause first.
+const (
+	briefWatch = 300 * time.Millisecond
+	longWatch  = 2500 * time.Millisecond
+)
+
+// killed is what was known of some processes before they ended.
+type killed struct {
+	all      []*process
+	subject  string
+	ports    []int
+	commands []string
+}
+
+func commandsOf(all []*process) (commands []string) {
+	for _, p := range all {
+		commands = append(commands, p.name+" "+strings.Join(p.args(), " "))
+	}
+	return commands
+}
+
+// aftermath finds out whether the ports are really free, and whether anything restarted the dead.
+func (s *Scan) aftermath(ctx context.Context, dead killed) (result state.KillResult, err error) {
+	var now *Scan
+	var holders []state.Listener
+	var restarted []*process
+	var scanErr error
+	began := time.Now()
+	err = await(ctx, longWatch, briefWatch/2, func() bool {
+		if now, scanErr = s.Scan(); scanErr != nil {
+			return true
+		}
+		if holders, scanErr = now.holders(ctx, dead.ports); scanErr != nil {
+			return true
+		}
+		restarted = s.restarted(now, dead, holders)
+		return len(restarted) > 0 || time.Since(began) >= briefWatch && !slices.ContainsFunc(dead.all, s.maySupervise)
+	})
+	if err != nil {
+		return result, err
+	}
+	if scanErr != nil {
+		return result, scanErr
+	}
+	result = state.KillResult{Text: words.Ended(dead.subject, dead.ports, holders), Done: len(holders) == 0 && len(restarted) == 0}
+	if len(restarted) > 0 {
+		supervisor := restarted[0]
+		refusal := now.refusal(supervisor)
+		result.Text = words.Restarted(dead.subject, dead.ports, words.Named(supervisor.label(), supervisor.PID), refusal)
+		if refusal == "" {
+			result.Supervisor = identities(restarted)
+		}
+	}
+	return result, nil
+}
+
+// holders lists who listens on these ports.
+func (s *Scan) holders(ctx context.Context, ports []int) ([]state.Listener, error) {
+	if len(ports) == 0 {
+		return nil, nil
+	}
+	rows, err := s.listeners(ctx, s.all, true)
+	return slices.DeleteFunc(rows, func(row state.Listener) bool { return !slices.Contains(ports, row.Port) }), err
+}
+
+// maySupervise reports whether something that ran p still lives and could run it again.
+func (s *Scan) maySupervise(p *process) bool {
+	for above := range p.parent.lineage() {
+		if above.isPrompt() || above.isHost() || above.isClaude() || s.refusal(above) != "" {
+			return false
+		}
+		if Runs(above.ProcessID) {
+			return true
+		}
+	}
+	return false
+}
+
+// restarted finds a new process that has one of the ports or commands of the dead, under a process
+// that was above them. It lists that supervisor, and then the new branch.
+func (s *Scan) restarted(now *Scan, dead killed, holders []state.Listener) []*process {
+	for _, p := range now.all {
+		if s.find(p.ProcessID) != nil {
+			continue
+		}
+		holds := slices.ContainsFunc(holders, func(row state.Listener) bool { return row.ProcessID == p.ProcessID })
+		if !holds && !slices.Contains(dead.commands, commandsOf([]*process{p})[0]) {
+			continue
+		}
+		for p.parent != nil && s.find(p.parent.ProcessID) == nil {
+			p = p.parent
+		}
+		if p.parent == nil {
+			continue
+		}
+		supervisor := s.find(p.parent.ProcessID)
+		if slices.ContainsFunc(dead.all, func(one *process) bool { return one.under(supervisor) }) {
+			return append([]*process{p.parent}, p.tree(func(child *process) bool { return !child.isHost() && now.refusal(child) == "" })...)
+		}
+	}
+	return nil
+}

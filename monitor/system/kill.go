@@ -1,0 +1,118 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// grace is how long a process has to end after a signal.
+const grace = 3 * time.Second
+
+// Kill signals the processes of the order and no others, waits for them, and reports what came of it.
+func (s *Scan) Kill(ctx context.Context, order state.KillOrder) (result state.KillResult, err error) {
+	all, err := s.offered(order.Processes)
+	if err != nil {
+		return result, err
+	}
+	if len(all) == 0 {
+		return state.KillResult{Text: words.AlreadyEnded, Done: true}, nil
+	}
+	// A process cannot be read once it has ended.
+	subject, ports, commands := words.Subject(all[0].label(), len(all)), portsOf(ctx, all).of(all...), commandsOf(all)
+	survivors, err := end(ctx, s.parentsFirst(all), order.Force)
+	if err != nil {
+		return result, err
+	}
+	if len(survivors) > 0 {
+		text := words.Survived(words.Subject(survivors[0].label(), len(survivors)), len(survivors), order.Force)
+		return state.KillResult{Text: text, Survivors: identities(survivors)}, nil
+	}
+	return s.aftermath(ctx, killed{all: all, subject: subject, ports: ports, commands: commands})
+}
+
+// parentsFirst orders processes so that none outlives its child long enough to restart it.
+func (t *table) parentsFirst(all []*process) []*process {
+	return slices.DeleteFunc(slices.Clone(t.all), func(p *process) bool { return !slices.Contains(all, p) })
+}
+
+// end signals each process, and returns those that outlive the grace.
+func end(ctx context.Context, all []*process, force bool) (survivors []*process, err error) {
+	for _, p := range all {
+		err = errors.Join(err, p.signal(force))
+	}
+	if err != nil {
+		return nil, err
+	}
+	survivors = slices.Clone(all)
+	err = await(ctx, grace, 20*time.Millisecond, func() bool {
+		survivors = slices.DeleteFunc(survivors, func(p *process) bool { return !Runs(p.ProcessID) })
+		return len(survivors) == 0
+	})
+	return survivors, err
+}
+
+// signal checks who holds the pid after taking a handle on it. On Linux and Windows the handle
+// keeps naming that process, so the signal cannot reach a later holder.
+func (p *process) signal(force bool) error {
+	handle, err := os.FindProcess(p.PID)
+	if err == nil {
+		defer handle.Release() //nolint:errcheck // Nothing is left to do about it.
+		switch {
+		case !Runs(p.ProcessID):
+		case force || runtime.GOOS == "windows":
+			err = handle.Kill()
+		default:
+			err = handle.Signal(syscall.SIGTERM)
+		}
+	}
+	if err != nil && Runs(p.ProcessID) {
+		return fmt.Errorf("cannot signal %s: %w", words.Named(p.label(), p.PID), err)
+	}
+	return nil
+}
+
+// await asks done until it says yes or the time is up. It fails only if ctx ends.
+func await(ctx context.Context, limit, every time.Duration, done func() bool) error {
+	for deadline := time.Now().Add(limit); !done() && time.Now().Before(deadline); {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(every):
+		}
+	}
+	return nil
+}
+
+// EndTree ends a process that Pitwall started and all its descendants: TERM, and KILL for those
+// that outlive the grace. It refuses a process that does not descend from this one.
+func EndTree(ctx context.Context, pid int) error {
+	t, err := readTable()
+	if err != nil {
+		return err
+	}
+	top := t.byPID[pid]
+	if top == nil {
+		return nil
+	}
+	if !top.parent.under(t.byPID[os.Getpid()]) {
+		return fmt.Errorf("process %d was not started by Pitwall", pid)
+	}
+	// A browser that a dev server opened is the user's by now.
+	survivors, err := end(ctx, top.tree(func(p *process) bool { return !p.isHost() }), false)
+	if len(survivors) > 0 {
+		survivors, err = end(context.WithoutCancel(ctx), survivors, true)
+	}
+	if err == nil && len(survivors) > 0 {
+		err = fmt.Errorf("%s will not end", words.Named(survivors[0].label(), survivors[0].PID))
+	}
+	return err
+}

@@ -1,0 +1,57 @@
+package system
+
+import (
+	"os"
+	"strconv"
+	"strings"
+)
+
+// varDemo holds the pid of the demo that started a process.
+const varDemo = "PITWALL_DEMO_PID"
+
+// DemoMark is the variable that makes a process the demo's own even when it is not a descendant.
+func DemoMark() string { return varDemo + "=" + strconv.Itoa(os.Getpid()) }
+
+// marks are the few variables of a process that say where it came from. Environments hold
+// secrets, so nothing else of them is kept.
+type marks struct {
+	session      string
+	claude, demo int
+	// tmux is the server and socket that it runs under, editor the VS Code, window the X11 terminal.
+	tmux, editor int
+	tmuxSocket   string
+	window       uint32
+}
+
+func (p *process) marked() *marks {
+	if p.marks == nil {
+		p.marks = parseMarks(p.environ())
+	}
+	return p.marks
+}
+
+// parseMarks takes a number that does not parse for none.
+func parseMarks(environ []string) *marks {
+	m := &marks{}
+	for _, variable := range environ {
+		switch name, value, _ := strings.Cut(variable, "="); name {
+		case varSession:
+			m.session = strings.Clone(value)
+		case varClaudePID:
+			m.claude, _ = strconv.Atoi(value)
+		case varDemo:
+			m.demo, _ = strconv.Atoi(value)
+		case "VSCODE_PID":
+			m.editor, _ = strconv.Atoi(value)
+		case "WINDOWID":
+			window, _ := strconv.ParseUint(value, 10, 32)
+			m.window = uint32(window)
+		case "TMUX": // socket,pid,session
+			if parts := strings.Split(value, ","); len(parts) >= 3 {
+				m.tmuxSocket = strings.Clone(strings.Join(parts[:len(parts)-2], ","))
+				m.tmux, _ = strconv.Atoi(parts[len(parts)-2])
+			}
+		}
+	}
+	return m
+}

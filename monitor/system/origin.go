@@ -1,0 +1,113 @@
+package system
+
+import "slices"
+
+// origin is which session a process came from. The parent chain alone is wrong both ways: a live
+// session's server may have parent 1, and a cleared session's children carry an id that has ended.
+type origin struct {
+	// session is empty for a process that no session started.
+	session string
+	// live is that session, while it runs in a watched folder.
+	live *Session
+	// within is set for a live session's process and its descendants.
+	within bool
+	// hosted is set for what the user works in, such as an editor or another Claude Code, and for
+	// what runs under it.
+	hosted bool
+	// ended is set when there is proof that the session is over.
+	ended bool
+}
+
+func (s *Scan) originOf(p *process) *origin {
+	if p.origin == nil {
+		from := s.trace(p)
+		p.origin = &from
+	}
+	return p.origin
+}
+
+func (s *Scan) trace(p *process) origin {
+	if live := s.sessions[p]; live != nil {
+		return origin{session: live.ID, live: live, within: p != s.self}
+	}
+	// Pitwall's children are its own, whoever started Pitwall.
+	var inherited origin
+	if p.parent != nil && p.parent.PID != 1 && !slices.Contains(s.pitwalls, p.parent) {
+		inherited = *s.originOf(p.parent)
+	}
+	mark := p.marked()
+	if inherited.within || mark.session == "" && inherited.session == "" {
+		return inherited
+	}
+	// A server that sets its title, as nginx does, overwrites its variables.
+	from := inherited
+	if mark.session != "" {
+		from = s.judge(p, mark)
+		from.hosted = inherited.hosted && inherited.session == mark.session || s.openedInHost(p, mark)
+	}
+	from.hosted = from.hosted || p.isHost() || p.isClaude()
+	return from
+}
+
+// openedInHost finds a host that p's own marks do not pass through: a parent that has overwritten
+// its variables, as browsers do, or the tmux or editor from which p has detached itself.
+func (s *Scan) openedInHost(p *process, mark *marks) bool {
+	if parent := p.parent; parent != nil && parent.PID != 1 && parent.marked().session != mark.session &&
+		(parent.isHost() || parent.isClaude()) {
+		return true
+	}
+	return slices.ContainsFunc([]int{mark.tmux, mark.editor}, func(pid int) bool {
+		host := s.byPID[pid]
+		return host != nil && host.isHost() && host.marked().session == mark.session
+	})
+}
+
+// judge finds the session that marked a process, or proof that it has ended.
+func (s *Scan) judge(p *process, mark *marks) origin {
+	live := s.liveSession(mark.session)
+	from := origin{session: mark.session}
+	switch claude := s.byPID[mark.claude]; {
+	case live != nil:
+	case p.foreign(): // Its pids mean nothing here.
+	case claude != nil && claude.Start <= p.Start:
+		live = s.sessions[claude] // With none, it runs in a folder that is not watched.
+	case mark.claude > 0:
+		from.ended = true
+	default: // MCP servers are not told the pid.
+		var running bool
+		live, running = s.alias(mark.session)
+		from.ended = !running && s.Watched != nil && s.Watched(mark.session)
+	}
+	if live != nil {
+		return origin{session: live.ID, live: live}
+	}
+	return from
+}
+
+func (s *Scan) liveSession(id string) *Session {
+	if i := slices.IndexFunc(s.Live, func(session Session) bool { return session.ID == id }); i >= 0 {
+		return &s.Live[i]
+	}
+	return nil
+}
+
+// alias reports whether a running Claude Code once had that id, going by what its other children
+// carry, and which session it is now.
+func (s *Scan) alias(id string) (live *Session, running bool) {
+	if s.aliases == nil {
+		s.aliases = map[string]*Session{}
+		for _, p := range s.all {
+			mark := p.marked()
+			if mark.session == "" {
+				continue
+			}
+			if claude := s.byPID[mark.claude]; p.parent != s.self && s.sessions[p.parent] != nil {
+				s.aliases[mark.session] = s.sessions[p.parent]
+			} else if claude != nil && claude.Start <= p.Start {
+				s.aliases[mark.session] = s.sessions[claude]
+			}
+		}
+	}
+	live, running = s.aliases[id]
+	return live, running
+}

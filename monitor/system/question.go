@@ -1,0 +1,82 @@
+package system
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// Ask words the question for a target as it is now, or says why it cannot be killed.
+func (s *Scan) Ask(ctx context.Context, target state.KillTarget) (question state.KillQuestion, err error) {
+	all, err := s.resolve(ctx, target)
+	if err != nil {
+		return question, err
+	}
+	ports := portsOf(ctx, all)
+	rows := make([]state.Process, len(all))
+	for i, p := range all {
+		rows[i] = s.describe(p)
+		question.Lines = append(question.Lines, words.KillLine(rows[i], ports.of(p)))
+	}
+	question.Processes = identities(all)
+	question.Text, question.Warning = words.KillQuestion(rows, ports.of(all...)), words.KillWarning(rows)
+	return question, nil
+}
+
+// resolve finds the processes that a target stands for and that may be offered.
+func (s *Scan) resolve(ctx context.Context, target state.KillTarget) (all []*process, err error) {
+	switch {
+	case target.Port != 0:
+		return s.onPort(ctx, target.Port)
+	case target.PID != 0:
+		p := s.byPID[target.PID]
+		if p == nil {
+			return nil, fmt.Errorf("no process has pid %d", target.PID)
+		}
+		target.Processes = []state.ProcessID{p.ProcessID}
+	}
+	if all, err = s.offered(target.Processes); err == nil && len(all) == 0 {
+		err = errors.New("that process has already ended")
+	}
+	return all, err
+}
+
+// offered finds those of the processes that still run. It fails if any of them is refused.
+func (s *Scan) offered(ids []state.ProcessID) (all []*process, err error) {
+	for _, id := range ids {
+		p := s.find(id)
+		if p == nil || slices.Contains(all, p) {
+			continue
+		}
+		if refusal := s.refusal(p); refusal != "" {
+			return nil, errors.New(words.NotKilled(words.Named(p.label(), p.PID), refusal))
+		}
+		all = append(all, p)
+	}
+	return all, nil
+}
+
+func (s *Scan) onPort(ctx context.Context, port int) (all []*process, err error) {
+	rows, err := s.Listeners(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = fmt.Errorf("nothing listens on :%d", port)
+	for _, row := range rows {
+		switch {
+		case row.Port != port:
+		case row.Refusal == "":
+			all = append(all, s.byPID[row.PID])
+		default:
+			err = errors.New(words.NotKilled(words.Holder(row.Process)+" on "+words.Ports([]int{port}), row.Refusal))
+		}
+	}
+	if len(all) > 0 {
+		return all, nil
+	}
+	return nil, err
+}

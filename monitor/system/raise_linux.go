@@ -1,0 +1,80 @@
+package system
+
+import (
+	"context"
+	"io"
+	"log"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// hushXGB stops the library's remarks on a missing authority file.
+var hushXGB = sync.OnceFunc(func() { xgb.Logger = log.New(io.Discard, "", 0) })
+
+// raise asks an X11 window manager for the window, and reports whether it became the active one.
+// Wayland lets no program raise another's window.
+func raise(ctx context.Context, chain []*process, session *state.Session) bool {
+	hushXGB()
+	conn, err := xgb.NewConn()
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	x := display{conn, xproto.Setup(conn).DefaultScreen(conn).Root}
+
+	var windows []window
+	for id := range slices.Chunk(x.property(x.root, "_NET_CLIENT_LIST"), 4) {
+		w := xproto.Window(number(id))
+		windows = append(windows, window{
+			id: uintptr(w), pid: int(number(x.property(w, "_NET_WM_PID"))),
+			title: string(x.property(w, "_NET_WM_NAME")) + " " + string(x.property(w, "WM_NAME")),
+		})
+	}
+	id, found := pickWindow(windows, chain, session)
+	if !found {
+		return false
+	}
+	const fromPager = 2 // The user asked, so the manager's guard against stolen focus does not apply.
+	request := xproto.ClientMessageEvent{
+		Format: 32, Window: xproto.Window(id), Type: x.atom("_NET_ACTIVE_WINDOW"),
+		Data: xproto.ClientMessageDataUnionData32New([]uint32{fromPager, xproto.TimeCurrentTime, 0, 0, 0}),
+	}
+	xproto.SendEvent(conn, false, x.root, xproto.EventMaskSubstructureRedirect|xproto.EventMaskSubstructureNotify, string(request.Bytes()))
+	active := func() bool { return uintptr(number(x.property(x.root, "_NET_ACTIVE_WINDOW"))) == id }
+	return await(ctx, 2*time.Second, 20*time.Millisecond, active) == nil && active()
+}
+
+type display struct {
+	conn *xgb.Conn
+	root xproto.Window
+}
+
+func (x display) atom(name string) xproto.Atom {
+	reply, err := xproto.InternAtom(x.conn, false, uint16(len(name)), name).Reply()
+	if err != nil || reply == nil {
+		return xproto.AtomNone
+	}
+	return reply.Atom
+}
+
+// property is empty for one that the window lacks.
+func (x display) property(w xproto.Window, name string) []byte {
+	reply, err := xproto.GetProperty(x.conn, false, w, x.atom(name), xproto.GetPropertyTypeAny, 0, 4096).Reply()
+	if err != nil || reply == nil {
+		return nil
+	}
+	return reply.Value
+}
+
+func number(value []byte) uint32 {
+	if len(value) < 4 {
+		return 0
+	}
+	return xgb.Get32(value)
+}

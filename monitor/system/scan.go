@@ -1,0 +1,146 @@
+package system
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// Session is a live session of a watched config folder.
+type Session struct {
+	ID, Name string
+	// PID is 0 when it has no process that this machine could signal.
+	PID int
+}
+
+// World is what Pitwall knows beside the process table.
+type World struct {
+	// Live is oldest first.
+	Live []Session
+	// Watched reports whether a session belongs to a watched config folder, so that its absence
+	// from Live means that it has ended. Nil is none.
+	Watched func(session string) bool
+	// Kept are leaks that the user wants.
+	Kept []state.ProcessID
+	// Demo hides, and refuses to signal, all but this process's descendants and what has its DemoMark.
+	Demo bool
+}
+
+// Scan is the process table as a World explains it. One goroutine at a time may use it.
+type Scan struct {
+	World
+	*table
+	self     *process
+	sessions map[*process]*Session
+	// aliases are the ids that live sessions had before a /clear; nil until needed.
+	aliases map[string]*Session
+	// pitwalls are this process, and any other of Pitwall's.
+	pitwalls []*process
+}
+
+// Scan reads the process table.
+func (w World) Scan() (*Scan, error) {
+	t, err := readTable()
+	if err != nil {
+		return nil, err
+	}
+	s := &Scan{World: w, table: t, self: t.byPID[os.Getpid()], sessions: map[*process]*Session{}}
+	for i, session := range w.Live {
+		if p := t.byPID[session.PID]; p != nil {
+			s.sessions[p] = &w.Live[i]
+		}
+	}
+	for _, p := range t.all {
+		if p == s.self || strings.HasPrefix(p.name, "pitwall") && p.marked().demo == 0 {
+			s.pitwalls = append(s.pitwalls, p)
+		}
+	}
+	return s, nil
+}
+
+// visible is false for what a demo must leave alone.
+func (s *Scan) visible(p *process) bool {
+	return !s.Demo || p.under(s.self) || p.marked().demo == os.Getpid()
+}
+
+// refusal says why p is never offered for killing, or nothing.
+func (s *Scan) refusal(p *process) string {
+	switch {
+	case !s.visible(p):
+		return words.RefusedInDemo
+	case p.PID == 1:
+		return words.RefusedFirst
+	case slices.Contains(s.pitwalls, p):
+		return words.RefusedPitwall
+	case p.isForwarder():
+		return words.RefusedForwarder
+	case !p.mine():
+		return words.RefusedOtherUser
+	case slices.ContainsFunc(s.pitwalls, func(pitwall *process) bool { return pitwall.under(p) }):
+		return words.RefusedAncestor
+	case p.isDesktop():
+		return words.RefusedDesktop
+	case p.foreign() && (p.isClaude() || p.marked().session != "") && s.originOf(p).live == nil:
+		return words.RefusedElsewhere
+	default:
+		return ""
+	}
+}
+
+// describe makes a process fit to show.
+func (s *Scan) describe(p *process) state.Process {
+	from := s.originOf(p)
+	row := state.Process{
+		ProcessID: p.ProcessID, Name: p.label(), Command: redact.Line(strings.Join(p.args(), " "), 200),
+		Cwd: p.cwd(), StartedAt: p.startedAt(), Bytes: p.resident(), Session: redact.Line(from.session, 64),
+		Claude: s.sessions[p] != nil || p.isClaude(), Leaked: s.leaked(p), Refusal: s.refusal(p),
+	}
+	if from.live != nil {
+		row.SessionName = from.live.Name
+	}
+	return row
+}
+
+// label is the title, fit to show.
+func (p *process) label() string { return cmp.Or(redact.Line(p.title(), 40), "process") }
+
+// Biggest lists that many processes, by the RAM that they hold.
+func (s *Scan) Biggest(count int) (rows []state.Process) {
+	all := slices.DeleteFunc(slices.Clone(s.all), func(p *process) bool { return !s.visible(p) || p.resident() == 0 })
+	slices.SortStableFunc(all, func(a, b *process) int { return cmp.Compare(b.resident(), a.resident()) })
+	for _, p := range all[:min(count, len(all))] {
+		rows = append(rows, s.describe(p))
+	}
+	return rows
+}
+
+// Sessions sums the RAM of each live session with all that it started, orphans included.
+func (s *Scan) Sessions() (trees []state.SessionTree) {
+	members := map[*Session][]*process{}
+	for _, p := range s.all {
+		if from := s.originOf(p); from.live != nil {
+			members[from.live] = append(members[from.live], p)
+		}
+	}
+	for i, session := range s.Live {
+		p := s.byPID[session.PID]
+		if p == nil || s.sessions[p] != &s.Live[i] || !s.visible(p) {
+			continue
+		}
+		all := members[&s.Live[i]]
+		trees = append(trees, state.SessionTree{Process: s.describe(p), Children: len(all) - 1, TotalBytes: totalBytes(all)})
+	}
+	return trees
+}
+
+func totalBytes(all []*process) (sum uint64) {
+	for _, p := range all {
+		sum += p.resident()
+	}
+	return sum
+}

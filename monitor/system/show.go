@@ -1,0 +1,91 @@
+package system
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// Show brings forward the terminal of a session that has a local process. Where it cannot, it says
+// where to look.
+func Show(ctx context.Context, session *state.Session) (whereabouts string, err error) {
+	t, err := readTable()
+	if err != nil {
+		return "", err
+	}
+	claude := t.byPID[*session.PID]
+	if claude == nil {
+		return words.Whereabouts(session, "", ""), nil
+	}
+	// macOS may ask the user's leave to talk to the terminal.
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+
+	// inside is what the terminal runs: Claude Code, or the tmux client that shows its pane.
+	inside := claude
+	if session.Tmux != "" {
+		client, attach := selectPane(ctx, claude.marked().tmuxSocket, session.Tmux)
+		if attach != "" {
+			return words.Whereabouts(session, "tmux", claude.terminal(ctx)) + " " + words.Detached(attach), nil
+		}
+		if p := t.byPID[client]; p != nil {
+			inside = p
+		}
+	}
+	// The desktop's own windows are no terminal.
+	chain := slices.Collect(inside.lineage())
+	if top := slices.IndexFunc(chain, func(p *process) bool { return p.PID == 1 || p.name != "login" && desktop.has(p) }); top >= 0 {
+		chain = chain[:top]
+	}
+	if len(chain) > 0 && raise(ctx, chain, session) {
+		return "", nil
+	}
+	return words.Whereabouts(session, appOf(chain), inside.terminal(ctx)), nil
+}
+
+// appOf names the terminal or editor that a process runs in.
+func appOf(chain []*process) string {
+	for _, p := range chain[min(len(chain), 1):] {
+		if p.isHost() {
+			name, _, _ := strings.Cut(p.label(), ":")
+			return name
+		}
+	}
+	return ""
+}
+
+// window is a top-level window of the desktop.
+type window struct {
+	id    uintptr
+	pid   int
+	title string
+}
+
+// pickWindow finds the window of the nearest process in chain that has any. One program often has
+// many, so then it takes the one that the terminal named, or the only one with the session's
+// title or project in its own.
+func pickWindow(windows []window, chain []*process, session *state.Session) (id uintptr, found bool) {
+	for _, p := range chain {
+		own := slices.DeleteFunc(slices.Clone(windows), func(w window) bool { return w.pid != p.PID })
+		if len(own) == 0 {
+			continue
+		}
+		for _, fits := range []func(window) bool{
+			func(window) bool { return true },
+			func(w window) bool { return w.id == uintptr(chain[0].marked().window) },
+			func(w window) bool { return strings.Contains(w.title, strings.TrimSuffix(session.Title, "…")) },
+			func(w window) bool { return strings.Contains(w.title, session.Project) },
+			func(w window) bool { return strings.Contains(w.title, "Claude Code") },
+		} {
+			if some := slices.DeleteFunc(slices.Clone(own), func(w window) bool { return !fits(w) }); len(some) == 1 {
+				return some[0].id, true
+			}
+		}
+		break
+	}
+	return 0, false
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// killing is one run of `pitwall kill`.
+type killing struct {
+	*app
+	cmd        *cobra.Command
+	answers    *bufio.Reader
+	yes, force bool
+}
+
+func (a *app) killCommand() *cobra.Command {
+	k := &killing{app: a}
+	k.cmd = &cobra.Command{
+		Use:   "kill :PORT|PID",
+		Short: "End the process on a port, or with a pid, after asking",
+		Long: "Asks, sends TERM, waits 3 s, and asks again before sending KILL. It then says whether\n" +
+			"the port is really free, and offers the supervisor if one started the process again.",
+		Example: "  pitwall kill :4321\n  pitwall kill 81234 --yes --force",
+		GroupID: groupAct,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("name one port or process, as in `pitwall kill :4321` or `pitwall kill 81234`")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, err := parseTarget(args[0])
+			if err != nil {
+				return err
+			}
+			k.answers = bufio.NewReader(cmd.InOrStdin())
+			return k.run(target)
+		},
+	}
+	k.cmd.Flags().BoolVarP(&k.yes, "yes", "y", false, "answer yes to the first question")
+	k.cmd.Flags().BoolVarP(&k.force, "force", "f", false, "answer yes to the second: KILL what outlives TERM")
+	return k.cmd
+}
+
+func parseTarget(arg string) (state.KillTarget, error) {
+	digits, isPort := strings.CutPrefix(arg, ":")
+	switch number, err := strconv.ParseUint(digits, 10, 31); {
+	case isPort && (err != nil || number == 0 || number > math.MaxUint16):
+		return state.KillTarget{}, fmt.Errorf("%q is not a port from :1 to :65535", arg)
+	case err != nil || number == 0:
+		return state.KillTarget{}, fmt.Errorf("%q is neither a port, such as :4321, nor a pid", arg)
+	case isPort:
+		return state.KillTarget{Port: int(number)}, nil
+	default:
+		return state.KillTarget{PID: int(number)}, nil
+	}
+}
+
+func (k *killing) run(target state.KillTarget) error {
+	out := k.cmd.OutOrStdout()
+	question, err := ask(k.app, k.cmd, state.AskKill, target)
+	if err != nil {
+		return err
+	}
+	for _, line := range question.Lines {
+		fmt.Fprintln(out, line)
+	}
+	if question.Warning != "" {
+		fmt.Fprintln(out, question.Warning)
+	}
+	if !k.confirm(question.Text, k.yes) {
+		if target.Processes != nil {
+			return fmt.Errorf("left running; `pitwall kill %d` ends the supervisor", target.Processes[0].PID)
+		}
+		return errors.New("nothing was killed; answer y, or pass --yes")
+	}
+
+	result, err := ask(k.app, k.cmd, state.Kill, state.KillOrder{Processes: question.Processes})
+	if err == nil && len(result.Survivors) > 0 {
+		fmt.Fprintln(out, result.Text)
+		if !k.confirm(words.ForceQuestion, k.force) {
+			return errors.New("left running; answer y, or pass --force")
+		}
+		result, err = ask(k.app, k.cmd, state.Kill, state.KillOrder{Processes: result.Survivors, Force: true})
+	}
+	switch {
+	case err != nil:
+		return err
+	case result.Done:
+		fmt.Fprintln(out, result.Text)
+		return nil
+	case len(result.Supervisor) > 0:
+		fmt.Fprintln(out, result.Text)
+		k.yes, k.force = false, false // They answered for the target, not for a process that the user has yet to see.
+		return k.run(state.KillTarget{Processes: result.Supervisor})
+	default:
+		return errors.New(result.Text)
+	}
+}
+
+// confirm takes anything but yes for no, the end of the input and Ctrl+C included.
+func (k *killing) confirm(question string, answered bool) bool {
+	out := k.cmd.OutOrStdout()
+	if answered {
+		fmt.Fprintln(out, question, "yes")
+		return true
+	}
+	fmt.Fprint(out, question, " [y/N] ")
+	typed := make(chan string, 1)
+	go func() {
+		line, _ := k.answers.ReadString('\n')
+		typed <- line
+	}()
+	var line string
+	select {
+	case line = <-typed:
+	case <-k.cmd.Context().Done():
+	}
+	if !strings.HasSuffix(line, "\n") {
+		fmt.Fprintln(out)
+	}
+	answer := strings.ToLower(strings.TrimSpace(line))
+	return answer == "y" || answer == "yes"
+}
