@@ -26,9 +26,10 @@ type systemSource struct {
 	m *Monitor
 
 	// mu guards what Ops read beside the owner.
-	mu    sync.Mutex
-	ended []string
-	kept  func() *[]state.ProcessID
+	mu       sync.Mutex
+	ended    []string
+	stubborn []state.ProcessID
+	kept     func() *[]state.ProcessID
 
 	shown   state.System
 	problem error

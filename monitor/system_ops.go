@@ -31,10 +31,7 @@ func (s *systemSource) handleOps() {
 	handle(s.m, state.AskKill, scanning(s, func(ctx context.Context, scan *system.Scan, target state.KillTarget) (state.KillQuestion, error) {
 		return scan.Ask(ctx, target)
 	}))
-	handle(s.m, state.Kill, scanning(s, func(ctx context.Context, scan *system.Scan, order state.KillOrder) (state.KillResult, error) {
-		defer s.rescan()
-		return scan.Kill(ctx, order)
-	}))
+	handle(s.m, state.Kill, scanning(s, s.kill))
 }
 
 // scanning answers an Op from a fresh Scan.
@@ -55,7 +52,7 @@ func (s *systemSource) rescan() {
 // scan reads the registries itself, so that `ports` need not wait for any transcript.
 func (s *systemSource) scan() (*system.Scan, error) {
 	s.mu.Lock()
-	world, ended := system.World{Kept: slices.Clone(*s.kept()), Demo: s.m.Demo}, slices.Clone(s.ended)
+	world, ended := system.World{Kept: slices.Clone(*s.kept()), Stubborn: s.stubborn, Demo: s.m.Demo}, slices.Clone(s.ended)
 	s.mu.Unlock()
 
 	accounts := s.m.accounts()
@@ -96,7 +93,7 @@ func liveSessions(entries []transcript.Entry, snap *state.Snapshot) (live []syst
 	for _, entry := range entries {
 		session := snap.Session(entry.Session)
 		if session == nil {
-			session = &state.Session{Project: redact.Line(filepath.Base(entry.Cwd), 60), Title: redact.Line(entry.Name, 80)}
+			session = &state.Session{Project: words.Project(entry.Cwd), Title: redact.Line(entry.Name, 80)}
 		}
 		live = append(live, system.Session{ID: entry.Session, Name: words.SessionName(session), PID: entry.PID})
 	}
@@ -132,6 +129,15 @@ func (s *systemSource) survey(ctx context.Context, _ state.None) (machine state.
 	machine.Celsius, machine.Sessions, machine.Leaks, machine.Biggest = system.Celsius(ctx), scan.Sessions(), scan.Leaks(ctx), scan.Biggest(biggestShown)
 	machine.Listeners, err = scan.Listeners(ctx)
 	return machine, err
+}
+
+func (s *systemSource) kill(ctx context.Context, scan *system.Scan, order state.KillOrder) (state.KillResult, error) {
+	result, err := scan.Kill(ctx, order)
+	s.mu.Lock()
+	s.stubborn = result.Survivors
+	s.mu.Unlock()
+	s.rescan()
+	return result, err
 }
 
 func (s *systemSource) keep(_ context.Context, ids []state.ProcessID) (state.None, error) {

@@ -124,6 +124,8 @@ type KillQuestion struct {
 	Processes []ProcessID
 	// Warning says what else a yes would end, such as a live session.
 	Warning string
+	// Survived is set when these have just outlived TERM, and says so: the next step is to force them.
+	Survived string
 }
 
 // KillOrder names the processes that the user agreed to end.
@@ -139,11 +141,19 @@ type KillResult struct {
 	Text string
 	// Survivors outlived the wait; ask again before forcing them.
 	Survivors []ProcessID
-	// Supervisor restarted what was killed, and can be offered next. It comes first, and then
-	// the processes that it started anew.
-	Supervisor []ProcessID
+	// Supervisor restarted what was killed, and can be offered next, with what it Restarted.
+	Supervisor *ProcessID
+	Restarted  []ProcessID
 	// Done is set when all have ended for good and their ports are free.
 	Done bool
+}
+
+// Next lists the processes to ask about after this result, if any.
+func (r KillResult) Next() []ProcessID {
+	if r.Supervisor != nil {
+		return append([]ProcessID{*r.Supervisor}, r.Restarted...)
+	}
+	return r.Survivors
 }
 
 // Queries about processes.

@@ -61,7 +61,7 @@ func (s *Scan) aftermath(ctx context.Context, dead killed) (result state.KillRes
 		refusal := now.refusal(supervisor)
 		result.Text = words.Restarted(dead.subject, dead.ports, words.Named(supervisor.label(), supervisor.PID), refusal)
 		if refusal == "" {
-			result.Supervisor = identities(restarted)
+			result.Supervisor, result.Restarted = &supervisor.ProcessID, identities(restarted[1:])
 		}
 	}
 	return result, nil

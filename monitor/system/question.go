@@ -24,6 +24,9 @@ func (s *Scan) Ask(ctx context.Context, target state.KillTarget) (question state
 	}
 	question.Processes = identities(all)
 	question.Text, question.Warning = words.KillQuestion(rows, ports.of(all...)), words.KillWarning(rows)
+	if slices.Equal(question.Processes, s.Stubborn) {
+		question.Survived = words.Survived(words.Subject(rows[0].Name, len(rows)), len(rows), false)
+	}
 	return question, nil
 }
 

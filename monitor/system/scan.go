@@ -27,6 +27,8 @@ type World struct {
 	Watched func(session string) bool
 	// Kept are leaks that the user wants.
 	Kept []state.ProcessID
+	// Stubborn are the processes that outlived the last TERM.
+	Stubborn []state.ProcessID
 	// Demo hides, and refuses to signal, all but this process's descendants and what has its DemoMark.
 	Demo bool
 }

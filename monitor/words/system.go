@@ -66,18 +66,12 @@ func Celsius(degrees float64) string { return strconv.FormatFloat(degrees, 'f', 
 func Origin(p state.Process) string {
 	session := p.SessionName
 	if session == "" && p.Session != "" {
-		session = "session " + ShortSession(p.Session)
+		session = "session " + ShortID(p.Session)
 	}
 	if p.Leaked {
 		return "left by " + session
 	}
 	return session
-}
-
-// ShortSession is enough of a session's id to name it on the command line.
-func ShortSession(id string) string {
-	first, _, _ := strings.Cut(id, "-")
-	return first
 }
 
 // Children writes "with 3 children", or nothing.
@@ -118,7 +112,7 @@ const ShowInDemo = "The demo's sessions are made up, so they have no terminal."
 
 // ShowEnded is why Show fails for a session that has ended.
 func ShowEnded(s *state.Session) string {
-	return "that session has ended; `pitwall session " + ShortSession(s.ID) + "` gives the command that resumes it"
+	return "that session has ended; `pitwall session " + ShortID(s.ID) + "` gives the command that resumes it"
 }
 
 // Whereabouts says where to look for a session whose window cannot be raised.

@@ -98,10 +98,10 @@ func (k *killing) run(target state.KillTarget) error {
 	case result.Done:
 		fmt.Fprintln(out, result.Text)
 		return nil
-	case len(result.Supervisor) > 0:
+	case result.Supervisor != nil:
 		fmt.Fprintln(out, result.Text)
 		k.yes, k.force = false, false // They answered for the target, not for a process that the user has yet to see.
-		return k.run(state.KillTarget{Processes: result.Supervisor})
+		return k.run(state.KillTarget{Processes: result.Next()})
 	default:
 		return errors.New(result.Text)
 	}
