@@ -1,0 +1,47 @@
+// Command pitwall-window is Pitwall's window. The tray starts it with its socket's address and
+// writes a state.View to its standard input each time that it should come forward.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+
+	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/window"
+)
+
+func main() {
+	if len(os.Args) != 2 || os.Args[1] == "" || os.Args[1][0] == '-' {
+		fail("the tray opens this window: run `pitwall`")
+	}
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" {
+		fail("no display to open the window on (DISPLAY is not set): `pitwall status` works without one")
+	}
+	views := make(chan state.View)
+	go func() {
+		defer close(views)
+		for lines := json.NewDecoder(os.Stdin); ; {
+			var view state.View
+			if lines.Decode(&view) != nil {
+				return
+			}
+			views <- view
+		}
+	}()
+	details := pitwall.App()
+	app.SetMetadata(fyne.AppMetadata{ID: details.ID, Name: details.Name, Version: details.Version, Migrations: map[string]bool{"fyneDo": true}})
+	window.New(app.NewWithID(details.ID), ipc.Client(os.Args[1])).Run(context.Background(), views)
+}
+
+func fail(message string) {
+	fmt.Fprintln(os.Stderr, "pitwall-window:", message)
+	os.Exit(1)
+}

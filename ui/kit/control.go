@@ -1,0 +1,180 @@
+package kit
+
+import "image/color"
+
+// Control is a button.
+type Control struct {
+	label string
+	icon  Icon
+	tip   string
+	press func()
+	tone  Tone
+	// filled and quiet are the two looks other than the outlined one.
+	filled, quiet bool
+}
+
+// Button runs press when it is clicked, or on Space or Enter. With a nil press it is greyed out.
+func Button(label string, press func()) *Control { return &Control{label: label, press: press} }
+
+// Icon puts an icon before the label.
+func (c *Control) Icon(icon Icon) *Control { c.icon = icon; return c }
+
+// Tip explains it while the pointer or the focus is on it.
+func (c *Control) Tip(tip string) *Control { c.tip = tip; return c }
+
+// Primary marks the one thing to do next.
+func (c *Control) Primary() *Control { c.filled, c.tone = true, onBrand; return c }
+
+// Danger marks what cannot be undone.
+func (c *Control) Danger() *Control { c.tone = Bad; return c }
+
+// Quiet drops the outline, for a button that recurs in every row.
+func (c *Control) Quiet() *Control {
+	if c.quiet = true; c.tone == Plain {
+		c.tone = Muted
+	}
+	return c
+}
+
+// Enabled greys it out unless on.
+func (c *Control) Enabled(on bool) *Control {
+	if !on {
+		c.press = nil
+	}
+	return c
+}
+
+func (c *Control) content() Node {
+	tone, label := c.tone, Text(c.label)
+	if c.press == nil {
+		tone = Faint
+	}
+	label.style.Bold = c.filled
+	return Row(If(c.icon != "", Mark(c.icon, tone)), label.Tone(tone)).Gap(5)
+}
+
+func (c *Control) width() float32 {
+	switch {
+	case c.label == "":
+		return controlHeight
+	case c.quiet:
+		return c.content().width() + 16
+	default:
+		return c.content().width() + 24
+	}
+}
+
+func (c *Control) height(float32) float32 { return controlHeight }
+
+func (c *Control) paint(s *surface, b box) {
+	b = b.leading(c.width(), controlHeight)
+	t := s.control(b, controlRadius, behaviour{press: c.press})
+	if !s.sees(b) {
+		return
+	}
+	switch {
+	case c.filled && c.press != nil:
+		s.fill(b, controlRadius, s.solid(Accent))
+	case c.tone == Bad && !c.quiet && c.press != nil:
+		s.frame(b, controlRadius, s.color(Paper), s.wash(Bad, 0x70), 1)
+	case !c.quiet:
+		s.frame(b, controlRadius, s.color(Paper), s.wash(Faint, 0x80), 1)
+	}
+	if t.hovered() && c.press != nil {
+		s.fill(b, controlRadius, s.wash(Plain, hoverAlpha))
+	}
+	Centre(c.content()).paint(s, b)
+	s.tip(t, b, c.tip)
+}
+
+const hoverAlpha = 0x10
+
+// Tap makes a whole row a button. Buttons inside it keep their own presses.
+func Tap(press func(), node Node) Node {
+	return painted{node, func(s *surface, b box) {
+		if s.control(b, controlRadius, behaviour{press: press}).hovered() && press != nil {
+			s.fill(b, controlRadius, s.wash(Plain, hoverAlpha*2/3))
+		}
+		node.paint(s, b)
+	}}
+}
+
+// Link is text that acts when it is clicked.
+func Link(label *Label, press func()) Node {
+	label.Tone(Accent)
+	return painted{label, func(s *surface, b box) {
+		b.w = min(b.w, label.width())
+		if s.control(b, 2, behaviour{press: press}).hovered() {
+			s.fill(box{b.x, b.y + b.h - 1, b.w, 1}, 0, s.color(Accent))
+		}
+		label.paint(s, b)
+	}}
+}
+
+// Tip explains a Node while the pointer is on it.
+func Tip(tip string, node Node) Node {
+	if absent(node) || tip == "" {
+		return node
+	}
+	return painted{node, func(s *surface, b box) {
+		s.tip(s.spot(s.nextIdentity(), b, behaviour{}), b, tip)
+		node.paint(s, b)
+	}}
+}
+
+func (s *surface) tip(t *spot, b box, tip string) {
+	if tip != "" && (t.hovered() || t.focused()) {
+		s.bubble(b, tip)
+	}
+}
+
+// bubble shows text over b, or under it where there is no room.
+func (s *surface) bubble(b box, text string) {
+	s.above = append(s.above, func() {
+		content := Pad(9, 5, Note(text).Tone(Page).Lines(8))
+		w := min(content.width(), 320)
+		at := b.centre(w, content.height(w))
+		at.x = max(min(at.x, s.Size().Width-w-8), 8)
+		if at.y = b.y - at.h - 6; at.y < s.top {
+			at.y = b.y + b.h + 6
+		}
+		s.fill(at, controlRadius, s.color(Plain))
+		content.paint(s, at)
+	})
+}
+
+// Switch is on or off, and asks for the other when it is pressed.
+func Switch(on bool, set func(bool)) Node {
+	const w, h = 34, 20
+	return Width(w, painted{shape{w: w, h: h}, func(s *surface, b box) {
+		b = b.leading(w, h)
+		s.control(b, h/2, behaviour{press: func() { set(!on) }})
+		track, knob := s.wash(Faint, 0x90), box{b.x, b.y, h, h}.inset(2, 2)
+		if on {
+			track, knob.x = s.solid(Accent), knob.x+w-h
+		}
+		s.fill(b, h/2, track)
+		s.fill(knob, h/2, color.NRGBA{0xff, 0xff, 0xff, 0xff})
+	}})
+}
+
+// Segments offers a few choices side by side.
+func Segments[T comparable](choices []T, chosen T, label func(T) string, pick func(T)) Node {
+	row := Pad(2, 2, Row(Each(choices, func(choice T) Node {
+		text := Text(label(choice)).Tone(Muted).Centre()
+		cell := Tap(func() { pick(choice) }, Pad(10, 3, text))
+		if choice != chosen {
+			return cell
+		}
+		text.Tone(Plain)
+		return painted{cell, func(s *surface, b box) {
+			s.frame(b, controlRadius-1, s.color(Paper), s.wash(Faint, 0x60), 1)
+			cell.paint(s, b)
+		}}
+	})...).Gap(0))
+	return painted{row, func(s *surface, b box) {
+		b = b.leading(row.width(), controlHeight)
+		s.fill(b, controlRadius+1, s.color(Track))
+		row.paint(s, b)
+	}}
+}

@@ -1,0 +1,120 @@
+package kit
+
+import (
+	"image/color"
+	"slices"
+
+	"fyne.io/fyne/v2"
+)
+
+// Dialog is a sheet over the page. Escape closes it.
+type Dialog struct {
+	Title string
+	// Width is 440 when left out.
+	Width float32
+	// Body scrolls when it is too tall.
+	Body    Node
+	Buttons []Node
+}
+
+// Open shows the Dialog that draw returns, drawn afresh like the page, until dismiss is called.
+func (st *Stage) Open(draw func(dismiss func()) Dialog) {
+	l := &layer{}
+	l.draw = func() Node {
+		d := draw(func() { st.close(l) })
+		sheet := Column(
+			Inset(18, 20, 0, 20, Text(d.Title).Size(16).Bold().Lines(3)),
+			Grow(Scroll("dialog", Pad(20, 4, d.Body))),
+			Inset(6, 20, 18, 20, Right(Flow(d.Buttons...))),
+		)
+		return painted{sheet, func(s *surface, b box) {
+			s.fill(b, 0, color.NRGBA{A: 0x70})
+			s.spot(identity{key: "scrim"}, b, behaviour{})
+			w := min(max(d.Width, 440), b.w-48)
+			s.sheet(b.centre(w, min(sheet.height(w), b.h-48)), sheet)
+		}}
+	}
+	st.push(l)
+}
+
+// Confirm asks before an action. The safe answer comes first for the keyboard.
+func (st *Stage) Confirm(title, text, action string, confirmed func()) {
+	st.Open(func(dismiss func()) Dialog {
+		return Dialog{Title: title, Body: Text(text).Wrap(), Buttons: []Node{
+			Button("Cancel", dismiss),
+			Button(action, func() { dismiss(); confirmed() }).Danger(),
+		}}
+	})
+}
+
+// Item is a choice in a Menu. One with no Pick is a heading.
+type Item struct {
+	Label, Note string
+	Lead        Node
+	Chosen      bool
+	Pick        func()
+}
+
+// Menu drops a list of that width from the control that was just pressed.
+func (st *Stage) Menu(width float32, items func() []Item) {
+	var from box
+	if t := st.pressed; t != nil {
+		at := fyne.CurrentApp().Driver().AbsolutePositionForObject(t)
+		from = box{at.X, at.Y, t.Size().Width, t.Size().Height}
+	}
+	l := &layer{menu: true}
+	l.draw = func() Node {
+		list := Scroll("menu", Pad(6, 6, Column(Each(items(), func(item Item) Node {
+			if item.Pick == nil {
+				return Pad(8, 4, Note(item.Label))
+			}
+			row := Row(item.Lead, Grow(Text(item.Label)), Note(item.Note), Width(iconSize, If(item.Chosen, Mark(IconCheck, Accent))))
+			return Tap(func() { st.close(l); item.Pick() }, Pad(8, 6, row))
+		})...).Gap(0)))
+		return painted{list, func(s *surface, b box) {
+			w := min(max(width, from.w), b.w-16)
+			at := box{max(from.x+from.w-w, 8), from.y + from.h + 4, w, min(list.height(w), b.h-96)}
+			at.y = min(at.y, b.h-at.h-8)
+			s.place(keep(s, identity{key: "outside"}, func() *outside { return newOutside(func() { st.close(l) }) }), b)
+			s.sheet(at, list)
+		}}
+	}
+	st.push(l)
+}
+
+func (s *surface) sheet(b box, content Node) {
+	for _, spread := range []float32{9, 6, 3} {
+		s.fill(box{b.x, b.y + 3, b.w, b.h}.inset(-spread, -spread), cardRadius+spread, color.NRGBA{A: 0x08})
+	}
+	s.frame(b, cardRadius, s.color(Paper), s.color(Border), 1)
+	content.paint(s, b)
+}
+
+func (st *Stage) push(l *layer) {
+	l.surface = newSurface(st)
+	st.layers = append(st.layers, l)
+	st.window.Canvas().Overlays().Add(l.surface)
+	l.Resize(st.window.Canvas().Size())
+	st.Redraw()
+}
+
+// close removes a layer and those over it.
+func (st *Stage) close(l *layer) {
+	at := slices.Index(st.layers, l)
+	if at < 0 {
+		return
+	}
+	for _, closed := range st.layers[at:] {
+		closed.release()
+	}
+	st.layers = st.layers[:at:at]
+	st.window.Canvas().Overlays().Remove(l.surface)
+	st.Redraw()
+}
+
+// CloseDialogs leaves only the page.
+func (st *Stage) CloseDialogs() {
+	if len(st.layers) > 1 {
+		st.close(st.layers[1])
+	}
+}

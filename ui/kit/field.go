@@ -1,0 +1,84 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Field is a box to type in. Unlike other Nodes it holds a state: make it once and keep it.
+type Field struct {
+	native
+	entry *entry
+}
+
+type entry struct {
+	widget.Entry
+	surface *surface
+	editing bool
+	// settled is the text that was last shown or committed.
+	settled string
+	commit  func(string)
+}
+
+// NewField makes a Field of that many lines. It calls commit with changed text when the focus
+// leaves it, and on Enter if it has one line. Escape takes back what was typed.
+func NewField(lines int, placeholder string, commit func(string)) *Field {
+	e := &entry{commit: commit}
+	e.PlaceHolder, e.MultiLine, e.Wrapping = placeholder, lines > 1, fyne.TextWrap(fyne.TextTruncateClip)
+	e.ExtendBaseWidget(e)
+	if e.MultiLine {
+		e.Wrapping = fyne.TextWrapWord
+		e.SetMinRowsVisible(lines)
+	} else {
+		e.OnSubmitted = func(string) { e.settle() }
+	}
+	return &Field{native{e}, e}
+}
+
+// Value is what the Field holds now.
+func (f *Field) Value() string { return f.entry.Text }
+
+// Show sets the text, unless the user is typing.
+func (f *Field) Show(text string) {
+	if e := f.entry; e.Text != text && (!e.editing || e.Text == e.settled) {
+		e.settled = text
+		e.SetText(text)
+	}
+}
+
+func (f *Field) paint(s *surface, b box) {
+	f.entry.surface = s
+	f.native.paint(s, b)
+}
+
+func (e *entry) settle() {
+	if e.Text != e.settled {
+		e.settled = e.Text
+		e.commit(e.Text)
+		e.surface.stage.Redraw()
+	}
+}
+
+// AcceptsTab lets Tab move on from a Field of several lines.
+func (e *entry) AcceptsTab() bool { return false }
+
+func (e *entry) FocusGained() {
+	e.editing = true
+	e.Entry.FocusGained()
+	e.surface.reveal(e)
+}
+
+func (e *entry) FocusLost() {
+	e.editing = false
+	e.Entry.FocusLost()
+	e.settle()
+}
+
+func (e *entry) TypedKey(event *fyne.KeyEvent) {
+	if event.Name != fyne.KeyEscape {
+		e.Entry.TypedKey(event)
+		return
+	}
+	e.SetText(e.settled)
+	e.surface.stage.typedKey(event)
+}

@@ -1,0 +1,155 @@
+package kit
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+)
+
+// behaviour is what a part of the screen does.
+type behaviour struct {
+	press func()
+	// steps is how many values lie side by side in it, for the pointer or the arrow keys to pick.
+	steps int
+}
+
+// spot is an invisible widget that takes the pointer and the keyboard for a part of a surface.
+type spot struct {
+	widget.BaseWidget
+	behaviour
+	surface *surface
+	step    int
+}
+
+func (s *surface) spot(id identity, b box, does behaviour) *spot {
+	t := keep(s, id, func() *spot {
+		t := &spot{surface: s}
+		t.ExtendBaseWidget(t)
+		return t
+	})
+	t.behaviour = does
+	s.place(t, b)
+	return t
+}
+
+// control makes b respond, and rings it while it has the focus.
+func (s *surface) control(b box, radius float32, does behaviour) *spot {
+	t := s.spot(s.nextIdentity(), b, does)
+	if t.focused() {
+		s.above = append(s.above, func() { s.frame(b.inset(-2, -2), radius+2, color.NRGBA{}, s.color(Accent), 2) })
+	}
+	return t
+}
+
+func (t *spot) hovered() bool { return t.surface.stage.hovered == t }
+func (t *spot) focused() bool { return t.surface.stage.focused == t }
+
+func (t *spot) release() {
+	stage := t.surface.stage
+	t.behaviour = behaviour{}
+	if t.hovered() {
+		stage.hovered = nil
+	}
+	if t.focused() && stage.window.Canvas().Focused() == t {
+		stage.window.Canvas().Unfocus()
+	}
+}
+
+func (t *spot) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(canvas.NewRectangle(color.Transparent))
+}
+
+// Disabled keeps Tab from stopping at a spot that does nothing.
+func (t *spot) Disabled() bool { return t.press == nil && t.steps == 0 }
+func (t *spot) Disable()       {}
+func (t *spot) Enable()        {}
+
+func (t *spot) Cursor() desktop.Cursor {
+	if t.press == nil {
+		return desktop.DefaultCursor
+	}
+	return desktop.PointerCursor
+}
+
+func (t *spot) Tapped(*fyne.PointEvent) {
+	if t.press != nil {
+		t.surface.stage.pressed = t
+		t.press()
+		t.surface.stage.Redraw()
+	}
+}
+
+func (t *spot) MouseIn(event *desktop.MouseEvent) {
+	t.surface.stage.hovered = t
+	t.step = t.stepAt(event)
+	t.surface.stage.repaint()
+}
+
+func (t *spot) MouseMoved(event *desktop.MouseEvent) {
+	if t.step != t.stepAt(event) {
+		t.MouseIn(event)
+	}
+}
+
+func (t *spot) stepAt(event *desktop.MouseEvent) int {
+	return max(min(int(event.Position.X/max(t.Size().Width, 1)*float32(t.steps)), t.steps-1), 0)
+}
+
+func (t *spot) MouseOut() {
+	if t.hovered() {
+		t.surface.stage.hovered = nil
+		t.surface.stage.repaint()
+	}
+}
+
+func (t *spot) FocusGained() {
+	t.surface.stage.focused = t
+	t.step = max(t.steps-1, 0)
+	t.surface.reveal(t)
+	t.surface.stage.repaint()
+}
+
+func (t *spot) FocusLost() {
+	if t.focused() {
+		t.surface.stage.focused = nil
+		t.surface.stage.repaint()
+	}
+}
+
+func (t *spot) TypedRune(r rune) { t.surface.stage.typedRune(r) }
+
+func (t *spot) TypedKey(event *fyne.KeyEvent) {
+	switch event.Name {
+	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
+		t.Tapped(nil)
+	case fyne.KeyLeft:
+		t.step = max(t.step-1, 0)
+		t.surface.stage.repaint()
+	case fyne.KeyRight:
+		t.step = max(min(t.step+1, t.steps-1), 0)
+		t.surface.stage.repaint()
+	default:
+		t.surface.stage.typedKey(event)
+	}
+}
+
+// outside takes a click beside a menu. Unlike a spot, it never has the focus.
+type outside struct {
+	widget.BaseWidget
+	press func()
+}
+
+func newOutside(press func()) *outside {
+	o := &outside{press: press}
+	o.ExtendBaseWidget(o)
+	return o
+}
+
+func (o *outside) Tapped(*fyne.PointEvent) { o.press() }
+
+func (o *outside) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(canvas.NewRectangle(color.Transparent))
+}

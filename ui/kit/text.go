@@ -1,0 +1,172 @@
+package kit
+
+import (
+	"math"
+	"sort"
+	"strings"
+
+	"fyne.io/fyne/v2"
+)
+
+const (
+	smallSize = 12
+	bodySize  = 13
+	// longestLine is more characters than any screen shows on a line. It bounds what is measured.
+	longestLine = 500
+)
+
+type font struct {
+	size  float32
+	style fyne.TextStyle
+}
+
+func (f font) lineHeight() float32 { return float32(math.Ceil(float64(f.size) * 1.38)) }
+
+func (f font) measure(text string) float32 {
+	return float32(math.Ceil(float64(fyne.MeasureText(text, f.size, f.style).Width)))
+}
+
+// Label is plain text, never markup. It is one line that ends in an ellipsis, unless it wraps.
+// An empty Label takes no room.
+type Label struct {
+	text string
+	font
+	tone  Tone
+	align float32
+	// most is how many lines it may take.
+	most int
+}
+
+// Text is body text.
+func Text(text string) *Label { return &Label{text: text, font: font{size: bodySize}, most: 1} }
+
+// Note is small, muted text.
+func Note(text string) *Label { return Text(text).Size(smallSize).Tone(Muted) }
+
+// Heading names a card or a row.
+func Heading(text string) *Label { return Text(text).Size(14).Bold() }
+
+// Title names a page.
+func Title(text string) *Label { return Text(text).Size(20).Bold() }
+
+// Figure is a card's one large number.
+func Figure(text string) *Label { return Text(text).Size(26).Bold() }
+
+// Size sets the type size.
+func (l *Label) Size(size float32) *Label { l.size = size; return l }
+
+// Tone sets the colour.
+func (l *Label) Tone(tone Tone) *Label { l.tone = tone; return l }
+
+// Bold sets it in bold.
+func (l *Label) Bold() *Label { l.style.Bold = true; return l }
+
+// Mono sets it as code.
+func (l *Label) Mono() *Label { l.style.Monospace, l.size = true, smallSize; return l }
+
+// Right aligns it to the right.
+func (l *Label) Right() *Label { l.align = 1; return l }
+
+// Centre centres each line.
+func (l *Label) Centre() *Label { l.align = 0.5; return l }
+
+// Wrap lets it take as many lines as it needs, and keeps its line breaks.
+func (l *Label) Wrap() *Label { return l.Lines(math.MaxInt) }
+
+// Lines wraps it to at most that many lines.
+func (l *Label) Lines(most int) *Label { l.most = most; return l }
+
+func (l *Label) width() (w float32) {
+	for _, line := range l.lines(math.MaxFloat32) {
+		w = max(w, l.measure(line))
+	}
+	return w
+}
+
+func (l *Label) height(w float32) float32 {
+	if l.most == 1 {
+		return l.lineHeight()
+	}
+	return float32(len(l.lines(w))) * l.lineHeight()
+}
+
+func (l *Label) paint(s *surface, b box) {
+	if !s.sees(b) {
+		return
+	}
+	lines, step := l.lines(b.w), l.lineHeight()
+	if l.most == 1 {
+		b = b.leading(b.w, step)
+	}
+	for i, line := range lines {
+		if at := (box{b.x, b.y + float32(i)*step, b.w, step}); line != "" && s.sees(at) {
+			at.w = l.measure(line)
+			at.x += (b.w - at.w) * l.align
+			s.text(at, line, l.font, s.color(l.tone))
+		}
+	}
+}
+
+type fitting struct {
+	text string
+	font
+	width float32
+	most  int
+}
+
+// fitted remembers how texts were broken into lines. Only the UI thread uses it.
+var fitted memo[fitting, []string]
+
+func (l *Label) lines(width float32) []string {
+	return fitted.get(fitting{l.text, l.font, width, l.most}, func() (lines []string) {
+		text := strings.NewReplacer("\t", "    ", "\r", "").Replace(strings.TrimRight(l.text, "\n"))
+		for rest := []rune(text); len(rest) > 0; {
+			if len(lines) == l.most-1 {
+				return append(lines, l.ellipsis(rest, width))
+			}
+			var line string
+			line, rest = l.breakLine(rest, width)
+			lines = append(lines, line)
+		}
+		return lines
+	})
+}
+
+// fit counts the characters of text that fit the width along with the suffix.
+func (f font) fit(text []rune, suffix string, width float32) int {
+	return sort.Search(len(text), func(n int) bool { return f.measure(string(text[:n+1])+suffix) > width+0.01 })
+}
+
+func (f font) ellipsis(text []rune, width float32) string {
+	line := strings.ReplaceAll(string(text[:min(len(text), longestLine)]), "\n", " ")
+	if len(text) <= longestLine && f.measure(line) <= width+0.01 {
+		return line
+	}
+	text = []rune(line)
+	return strings.TrimRight(string(text[:f.fit(text, "…", width)]), " ") + "…"
+}
+
+// breakLine takes the words that fit, or as much of one long word as does. It adds up the
+// widths of words, which recur, so that a long text needs little shaping.
+func (f font) breakLine(text []rune, width float32) (line string, rest []rune) {
+	space := fyne.MeasureText(" ", f.size, f.style).Width
+	var used float32
+	for start, end := 0, 0; ; start = end + 1 {
+		for end = start; end < len(text) && end-start < longestLine && text[end] != ' ' && text[end] != '\n'; {
+			end++
+		}
+		used += fyne.MeasureText(string(text[start:end]), f.size, f.style).Width
+		switch over := used > width+0.01 || end >= longestLine; {
+		case over && start > 0:
+			return string(text[:start-1]), text[start:]
+		case over:
+			end = max(f.fit(text[:end], "", width), 1)
+			return string(text[:end]), text[end:]
+		case end == len(text):
+			return string(text), nil
+		case text[end] == '\n':
+			return string(text[:end]), text[end+1:]
+		}
+		used += space
+	}
+}

@@ -1,0 +1,47 @@
+package kit
+
+import "time"
+
+type toast struct {
+	text   string
+	failed bool
+	until  time.Time
+}
+
+// Toast shows a short message for a few seconds.
+func (st *Stage) Toast(text string) { st.say(text, false) }
+
+// Fail shows what went wrong, for longer.
+func (st *Stage) Fail(text string) { st.say(text, true) }
+
+func (st *Stage) say(text string, failed bool) {
+	stay := 2*time.Second + time.Duration(len(text))*50*time.Millisecond
+	if failed {
+		stay *= 2
+	}
+	st.toast = toast{text, failed, time.Now().Add(stay)}
+	st.repaint()
+}
+
+// Expire takes down a toast that has had its time.
+func (st *Stage) Expire(now time.Time) {
+	if now.After(st.toast.until) {
+		st.toast = toast{}
+	}
+}
+
+func (t toast) over(page Node) Node {
+	message := Pad(14, 9, Row(If(t.failed, Mark(IconAlert, Page)), Text(t.text).Tone(Page).Lines(6)))
+	return painted{page, func(s *surface, b box) {
+		page.paint(s, b)
+		w := min(message.width(), 520)
+		at := b.centre(w, message.height(w))
+		at.y = b.h - at.h - 20
+		if t.failed {
+			s.fill(at, cardRadius, s.color(Bad))
+		} else {
+			s.fill(at, cardRadius, s.color(Plain))
+		}
+		message.paint(s, at)
+	}}
+}

@@ -1,0 +1,45 @@
+package window
+
+import (
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+// promptButton puts text in a session's prompt box, for the user to send.
+func (w *Window) promptButton(session, text string) *kit.Control {
+	return kit.Button("Put in prompt box", func() { w.putInPrompt(session, text) })
+}
+
+// putInPrompt asks before it replaces what the user has typed there.
+func (w *Window) putInPrompt(session, text string) {
+	if w.reachable(session) {
+		w.fill(state.Draft{Session: state.SessionRef{Name: session}, Text: text})
+	}
+}
+
+func (w *Window) fill(draft state.Draft) {
+	call(w, state.Fill, draft, func(result state.DraftResult, err error) {
+		if err != nil || !result.Occupied {
+			w.tell("It is in the prompt box, ready to send.", err)
+			return
+		}
+		draft.Replace = true
+		w.Confirm("Replace your draft?", "The session's prompt box holds text that you have not sent.", "Replace", func() { w.fill(draft) })
+	})
+}
+
+// reachable reports whether a session can take actions, and otherwise says how to get there.
+func (w *Window) reachable(session string) bool {
+	s := w.snap.Session(session)
+	switch {
+	case s == nil:
+		w.Fail("That needs a running session.")
+	case s.Link.Level != state.ConnectMod:
+		w.Open(func(dismiss func()) kit.Dialog {
+			return kit.Dialog{Title: "This session is not connected", Body: kit.Text("Run `pitwall connect`, then /reload-plugins in the session.").Wrap(), Buttons: []kit.Node{kit.Button("Close", dismiss)}}
+		})
+	default:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,189 @@
+// Package window is Pitwall's window: a shell, and a file or a few for each tab.
+//
+// A tab is a draw method that turns the Snapshot and the answers to its queries into kit Nodes.
+// The shell calls it after each Snapshot, answer and press, and once a second.
+package window
+
+import (
+	"context"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+// A tab is a page of the window. It may also have these methods:
+//
+//	badge() (string, kit.Tone)  its one number in the sidebar
+//	tools() kit.Node            what stands at the right of its title, such as w.picker()
+//	receive(state.View)         called when a View leads to it
+type tab interface {
+	// draw gives the page, which the shell pads and scrolls.
+	draw() kit.Node
+}
+
+// Window is the shell. All but its Go methods run on the UI thread.
+type Window struct {
+	*kit.Stage
+	native  fyne.Window
+	backend state.Backend
+	// post runs a function on the UI thread.
+	post  func(func())
+	clock func() time.Time
+
+	// snap is never nil, and now is the time of this drawing.
+	snap *state.Snapshot
+	now  time.Time
+	// heard is set by the first Snapshot, and lost says why no more will come.
+	heard bool
+	lost  error
+
+	tabs    map[state.Tab]tab
+	current state.Tab
+	picked  string
+	recent  query[int, []state.PastSession]
+
+	settings query[state.None, state.SettingsFile]
+	theme    kit.Theme
+
+	tasks
+}
+
+var (
+	smallest = fyne.NewSize(760, 480)
+	usual    = fyne.NewSize(1040, 700)
+)
+
+// New makes the window, not yet shown.
+func New(app fyne.App, backend state.Backend) *Window {
+	return newWindow(app, backend, fyne.Do, time.Now)
+}
+
+func newWindow(app fyne.App, backend state.Backend, post func(func()), clock func() time.Time) *Window {
+	w := &Window{backend: backend, post: post, clock: clock, snap: &state.Snapshot{}, current: state.TabOverview, theme: "system"}
+	w.wanted = map[any]*want{}
+	w.tabs = map[state.Tab]tab{
+		state.TabOverview: newOverviewTab(w),
+		state.TabSession:  newSessionTab(w),
+		state.TabAgents:   newAgentsTab(w),
+		state.TabCI:       newCITab(w),
+		state.TabMemory:   newMemoryTab(w),
+		state.TabSystem:   newSystemTab(w),
+		state.TabUsage:    newUsageTab(w),
+		state.TabAudit:    newAuditTab(w),
+		state.TabSettings: newSettingsTab(w),
+	}
+	app.Settings().SetTheme(w.theme)
+	w.native = app.NewWindow("Pitwall")
+	w.Stage = kit.NewStage(w.native, smallest, w.draw)
+	w.OnRune, w.OnRedraw = w.typed, w.sweep
+	w.native.Resize(usual)
+	return w
+}
+
+// Run shows the window at each of the views, until there are no more or the user closes it.
+func (w *Window) Run(ctx context.Context, views <-chan state.View) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	w.Redraw()
+	go w.follow(ctx, views)
+	w.native.SetMaster()
+	w.native.ShowAndRun()
+}
+
+// follow hands each event to the UI thread and waits for it, so that none pile up there.
+func (w *Window) follow(ctx context.Context, views <-chan state.View) {
+	snaps, lost := make(chan *state.Snapshot), make(chan error, 1)
+	go func() {
+		lost <- w.backend.Watch(ctx, func(snap *state.Snapshot) {
+			select {
+			case snaps <- snap:
+			case <-ctx.Done():
+			}
+		})
+	}()
+	second := time.NewTicker(time.Second)
+	defer second.Stop()
+	for {
+		select {
+		case snap := <-snaps:
+			fyne.DoAndWait(func() { w.show(snap) })
+		case err := <-lost:
+			fyne.DoAndWait(func() { w.lose(err) })
+		case <-second.C:
+			fyne.DoAndWait(w.Redraw)
+		case view, open := <-views:
+			if !open {
+				fyne.Do(fyne.CurrentApp().Quit)
+				return
+			}
+			fyne.DoAndWait(func() { w.open(view); w.native.RequestFocus() })
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (w *Window) show(snap *state.Snapshot) {
+	if snap.Demo && !w.snap.Demo {
+		w.native.SetTitle("Pitwall (demo)")
+	}
+	w.snap, w.heard = snap, true
+	w.Redraw()
+}
+
+func (w *Window) lose(err error) {
+	w.lost, w.snap = err, &state.Snapshot{Demo: w.snap.Demo}
+	w.CloseDialogs()
+	w.Redraw()
+}
+
+// open goes to a View.
+func (w *Window) open(view state.View) {
+	if view.Session != "" {
+		w.picked = view.Session
+	}
+	switch {
+	case len(view.Kill) > 0:
+		view.Tab = state.TabSystem
+	case view.Dialog != "":
+		view.Tab = state.TabSession
+	}
+	if t, known := w.tabs[view.Tab]; known {
+		w.CloseDialogs()
+		if w.current != view.Tab {
+			w.native.Canvas().Unfocus()
+		}
+		w.current = view.Tab
+		if t, receives := t.(interface{ receive(state.View) }); receives {
+			t.receive(view)
+		}
+	}
+	w.Redraw()
+}
+
+func (w *Window) typed(r rune) {
+	if at := int(r - '1'); at >= 0 && at < len(state.Tabs) {
+		w.open(state.View{Tab: state.Tabs[at]})
+	}
+}
+
+// setting gives the value of a key of config.toml, or "" until the settings have come.
+func (w *Window) setting(key string) string {
+	for _, setting := range w.settings.value.Settings {
+		if setting.Key == key {
+			return setting.Value
+		}
+	}
+	return ""
+}
+
+func (w *Window) followSettings() {
+	w.settings.get(w, state.Settings, state.None{}, w.snap.SettingsRevision)
+	if theme := kit.Theme(w.setting("general.theme")); theme != "" && theme != w.theme {
+		w.theme = theme
+		fyne.CurrentApp().Settings().SetTheme(theme)
+	}
+}
