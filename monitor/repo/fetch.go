@@ -118,7 +118,7 @@ func (f *fetch) ask(ctx context.Context, query string, variables map[string]any,
 	}
 	for _, item := range refused.Errors {
 		under := func(field string) bool { return slices.Contains(item.Path, any(field)) }
-		gone := item.Type == "NOT_FOUND" && len(item.Path) == 2 && under("home")
+		gone := item.Type == "NOT_FOUND" && len(item.Path) <= 2 && under("home")
 		switch {
 		case gone, under("workflowRun"), under("isRequired") && item.Type == "NOT_FOUND":
 			// A number in a branch's name need not be an issue, and a check stands without its workflow.

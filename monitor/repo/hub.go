@@ -17,6 +17,9 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
+// NotesFolder holds the Hub's notes, among the others.
+const NotesFolder = "ci"
+
 // Notes keeps small values across restarts.
 type Notes struct {
 	Recall   func(name string, into any)
@@ -99,11 +102,11 @@ func (h *Hub) entry(t Target) (*branch, *host) {
 	return h.branches[t], h.hosts[t.Base.Host]
 }
 
-// Keep forgets every branch but those that keep names.
-func (h *Hub) Keep(keep func(Target) bool) {
+// Keep forgets every other branch.
+func (h *Hub) Keep(targets map[Target]bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	maps.DeleteFunc(h.branches, func(t Target, _ *branch) bool { return !keep(t) })
+	maps.DeleteFunc(h.branches, func(t Target, _ *branch) bool { return !targets[t] })
 }
 
 // Result is what is known of a Route so far.
@@ -124,10 +127,10 @@ func (h *Hub) Poll(ctx context.Context, r Route, pace Pace) {
 	h.mu.Unlock()
 	b.turn.Lock()
 	defer b.turn.Unlock()
-	if h.Due(r, pace).After(h.now()) {
+	if now := h.now(); h.Due(r, pace, now).After(now) {
 		return
 	}
-	note := fmt.Sprintf("ci/%016x", xxhash.Sum64String(fmt.Sprint(r.Target)))
+	note := fmt.Sprintf("%s/%016x", NotesFolder, xxhash.Sum64String(fmt.Sprint(r.Target)))
 	was := b.saved // Only a poll writes it.
 	if !b.live {
 		h.notes.Recall(note, &was)
@@ -216,7 +219,7 @@ func fillIn(is *saved, was saved, lost map[part]string) (failure *trouble) {
 // recallQuiet learns of a wait that GitHub asked of another run, and gives the wait now in force.
 func (h *Hub) recallQuiet(host *host) time.Time {
 	var until time.Time
-	h.notes.Recall("ci/wait-"+host.name, &until)
+	h.notes.Recall(NotesFolder+"/wait-"+host.name, &until)
 	host.mu.Lock()
 	defer host.mu.Unlock()
 	if until.After(host.quietUntil) {
@@ -230,6 +233,6 @@ func (h *Hub) rememberQuiet(host *host, before time.Time) {
 	until := host.quietUntil
 	host.mu.Unlock()
 	if !until.Equal(before) {
-		h.notes.Remember("ci/wait-"+host.name, until)
+		h.notes.Remember(NotesFolder+"/wait-"+host.name, until)
 	}
 }

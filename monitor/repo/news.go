@@ -33,7 +33,7 @@ func news(was, is *state.Repo, ours, watched bool, now time.Time) (all []state.C
 	}
 	tell := func(kind state.CINewsKind, checks []state.Check, threads []state.Thread) {
 		key := fmt.Sprintf("%s/%s/%s/%d/%d", kind, is.Name, is.Commit, now.UnixNano(), len(all))
-		all = append(all, state.CINews{Key: key, Kind: kind, At: now, Checks: checks, Threads: threads})
+		all = append(all, state.CINews{Key: key, Kind: kind, At: now, Watched: watched && kind != state.NewsReply, Checks: checks, Threads: threads})
 	}
 
 	firstFailure := is.Verdict() == state.CheckFailed && (!sameCommit || was.Verdict() != state.CheckFailed)

@@ -74,12 +74,11 @@ func (h *Hub) Nudge(r Route) {
 }
 
 // Due is when a Route that Leads should next be polled.
-func (h *Hub) Due(r Route, pace Pace) time.Time {
+func (h *Hub) Due(r Route, pace Pace, now time.Time) time.Time {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	b, host := h.entry(r.Target)
-	now := h.now()
-	if b.triedAt.IsZero() || b.triedAt.After(now) { // The clock may have been set back.
+	if b.triedAt.IsZero() || b.triedAt.After(now.Add(fastPoll)) { // The clock may have been set back.
 		return now
 	}
 	pushed := r.pushedAt.After(b.triedAt) && !r.pushedAt.After(now)

@@ -215,6 +215,8 @@ type CINews struct {
 	Key  string     `json:"key"`
 	Kind CINewsKind `json:"kind"`
 	At   time.Time  `json:"at"`
+	// Watched is set for news of a check that was found while the branch was watched.
+	Watched bool `json:"watched"`
 	// Checks are those that failed or finished; Threads, those with a new reply.
 	Checks  []Check  `json:"checks"`
 	Threads []Thread `json:"threads"`
@@ -227,6 +229,8 @@ type DevServer struct {
 	// Command is what Start runs, and Script the dev script behind it. With no Command there is no Start.
 	Command string `json:"command"`
 	Script  string `json:"script"`
+	// Trouble says why the project's script could not be read.
+	Trouble string `json:"trouble"`
 	// Approval names the Command and Script as they now stand. Until Approved, show them before starting.
 	Approval string `json:"approval"`
 	Approved bool   `json:"approved"`
@@ -276,8 +280,10 @@ const (
 	WatchCI  Op[Watching, None]     = "watch-ci"
 
 	StartDev Op[DevOrder, None] = "start-dev"
-	// StopDev ends all that StartDev started, and says what happened.
-	StopDev Op[string, string] = "stop-dev"
+	// StopDev ends all that StartDev started.
+	StopDev Op[string, None] = "stop-dev"
+	// StrayDev lists those that still run in a project where no session is open.
+	StrayDev Op[None, []DevServer] = "stray-dev"
 	// DevOutput gives the end of what it has printed.
 	DevOutput Op[string, string] = "dev-output"
 )

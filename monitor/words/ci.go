@@ -70,13 +70,22 @@ func CILine(r *state.Repo) string {
 	}
 }
 
-// CheckTally is "1 failed, 2 pending, 4 passed" or "no checks".
+// CheckTally is "1 failed, 2 pending, 4 passed" or "no checks", and says when a PR requires none.
 func CheckTally(r *state.Repo) string {
 	tallies := make([]tally, len(state.Buckets))
 	for i, bucket := range state.Buckets {
 		tallies[i] = tally{r.Count(bucket), Bucket(bucket)}
 	}
-	return counted("no checks", tallies...)
+	switch text := counted("no checks", tallies...); {
+	case r.Expecting && len(r.Checks) == 0:
+		return "waiting for checks to start"
+	case r.Expecting:
+		return Join(text, "more to come")
+	case len(r.Checks) > 0 && !slices.ContainsFunc(r.Checks, func(c state.Check) bool { return c.Required == nil || *c.Required }):
+		return Join(text, "none required")
+	default:
+		return text
+	}
 }
 
 // Bucket is "failed", "pending", "cancelled", "passed" or "skipped".

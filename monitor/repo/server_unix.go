@@ -1,0 +1,37 @@
+//go:build unix
+
+package repo
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/system"
+)
+
+// shell prepares a command line to run in a session of its own, away from any terminal.
+func shell(line string) *exec.Cmd {
+	cmd := system.Command(context.Background(), "/bin/sh", "-c", line)
+	cmd.SysProcAttr.Setsid = true
+	return cmd
+}
+
+// endGroup sends TERM to a process group, and KILL to what outlives the grace.
+func endGroup(leader int) error {
+	err := syscall.Kill(-leader, syscall.SIGTERM)
+	for deadline := time.Now().Add(stopGrace); err == nil; err = syscall.Kill(-leader, 0) {
+		if time.Now().After(deadline) {
+			err = syscall.Kill(-leader, syscall.SIGKILL)
+			break
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	// macOS answers EPERM for a group that holds only zombies.
+	if errors.Is(err, syscall.ESRCH) || errors.Is(err, syscall.EPERM) {
+		return nil
+	}
+	return err
+}

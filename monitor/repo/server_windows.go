@@ -1,0 +1,20 @@
+package repo
+
+import (
+	"context"
+	"os/exec"
+
+	"github.com/pitwall-tray/pitwall/monitor/system"
+)
+
+// shell prepares a command line. It is passed whole, since cmd.exe does not read Go's quoting.
+func shell(line string) *exec.Cmd {
+	cmd := system.Command(context.Background(), "cmd.exe")
+	cmd.SysProcAttr.CmdLine = `cmd.exe /d /s /c "` + line + `"`
+	// Otherwise an npm.cmd in the project's folder would run in place of npm.
+	cmd.Env = append(cmd.Env, "NoDefaultCurrentDirectoryInExePath=1")
+	return cmd
+}
+
+// endGroup has nothing to do: Windows has no process groups that can be ended.
+func endGroup(int) error { return nil }
