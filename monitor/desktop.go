@@ -42,6 +42,7 @@ func newDesktopSource(m *Monitor) *desktopSource {
 		return state.None{}, nil
 	})
 	handle(m, state.Welcome, s.welcome)
+	handle(m, state.Doctor, m.diagnose)
 	handle(m, state.Autostarts, func(context.Context, state.None) (bool, error) {
 		return !m.Demo && desktop.Autostarts(m.Home), nil
 	})

@@ -17,8 +17,8 @@ const (
 	DiscSteps = 12
 )
 
-// NoTick is the Tick of a ring with no elapsed share.
-const NoTick = -1
+// Unknown is the Ring with nothing to measure, and the Tick with no elapsed share.
+const Unknown = -1
 
 // Icon is what the tray icon shows.
 type Icon struct {
@@ -36,7 +36,7 @@ type Icon struct {
 
 // IconOf decides the icon.
 func IconOf(snap *state.Snapshot, now time.Time) Icon {
-	icon := Icon{Tick: NoTick, Cache: state.CacheNone, Badge: waiting(snap) > 0}
+	icon := Icon{Ring: Unknown, Tick: Unknown, Cache: state.CacheNone, Badge: waiting(snap) > 0}
 	if limit := fullest(snap); limit != nil {
 		icon.Ring, icon.Dim = steps(limit.UsedPercent), limit.Stale
 		icon.Hot = limit.UsedPercent >= 100 || limit.Pace != nil && *limit.Pace == state.OverPace

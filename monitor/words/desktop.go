@@ -8,7 +8,7 @@ const NoDisplay = "there is no desktop here to open a window on"
 // What a desktop can lack.
 var (
 	NoTrayHost = state.Problem{
-		Source: "tray",
+		Source: "tray host",
 		Text:   "This desktop has no system tray, so Pitwall's icon cannot show",
 		Remedy: "On GNOME, switch on the AppIndicator extension; elsewhere, add a status tray to the panel. Pitwall keeps running with its window closed, and starting it again brings the window back.",
 	}
@@ -16,6 +16,11 @@ var (
 		Source: "notifications",
 		Text:   "Nothing on this desktop shows notifications, so alerts cannot reach you",
 		Remedy: "Start a notification daemon, such as dunst or mako.",
+	}
+	NoWindowProgram = state.Problem{
+		Source: "window",
+		Text:   "pitwall-window is neither beside pitwall nor on PATH",
+		Remedy: "Install both with `make install`.",
 	}
 )
 
@@ -35,6 +40,3 @@ func KillLeak(leak state.Leak) string {
 	}
 	return label
 }
-
-// NoWindowProgram says what to do when only half of Pitwall is installed.
-const NoWindowProgram = "pitwall-window is neither beside pitwall nor on PATH: install both with `make install`"

@@ -58,6 +58,10 @@ func (a *app) desktopCommands() []*cobra.Command {
 			Use: "autostart [on|off]", Short: "Start the tray at login, or say whether it does", GroupID: groupSet,
 			Args: cobra.MaximumNArgs(1), ValidArgs: []string{"on", "off"}, RunE: a.autostart,
 		}),
+		withJSON(&cobra.Command{
+			Use: "doctor", Short: "Check all that Pitwall depends on, and say how to mend it", GroupID: groupSet,
+			Args: cobra.NoArgs, RunE: a.doctor,
+		}),
 	}
 }
 

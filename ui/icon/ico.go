@@ -44,7 +44,7 @@ func (a Album) Pick(want glance.Icon) glance.Icon {
 
 // marks is an icon without its measures.
 func marks(gauge glance.Icon) glance.Icon {
-	gauge.Ring, gauge.Tick, gauge.Left = 0, min(gauge.Tick, 0), 0
+	gauge.Ring, gauge.Tick, gauge.Left = min(gauge.Ring, 0), min(gauge.Tick, 0), 0
 	return gauge
 }
 

@@ -28,6 +28,7 @@ const (
 	empty ink = iota
 	plate
 	track
+	blank
 	calm
 	hot
 	calmDim
@@ -43,7 +44,7 @@ const (
 // Blue against orange holds for every common colour blindness, and shape says the same.
 var (
 	colours = [...]color.NRGBA{
-		plate: {0x16, 0x18, 0x1d, 0xff}, track: {0x55, 0x5a, 0x66, 0xff},
+		plate: {0x16, 0x18, 0x1d, 0xff}, track: {0x55, 0x5a, 0x66, 0xff}, blank: {0x9a, 0xa0, 0xad, 0xff},
 		calm: {0x5c, 0xb8, 0xff, 0xff}, hot: {0xff, 0x84, 0x4f, 0xff},
 		calmDim: {0x6b, 0x8c, 0xab, 0xff}, hotDim: {0xa8, 0x7a, 0x66, 0xff},
 		tick: {0xff, 0xff, 0xff, 0xff}, warm: {0xf4, 0xf1, 0xea, 0xff},
@@ -51,7 +52,7 @@ var (
 		badge: {0xff, 0x3d, 0x6e, 0xff},
 	}
 	shades = [...]uint8{
-		track: 0x48, calm: 0xff, hot: 0xff, calmDim: 0x98, hotDim: 0x98,
+		track: 0x48, blank: 0xa0, calm: 0xff, hot: 0xff, calmDim: 0x98, hotDim: 0x98,
 		tick: 0xff, warm: 0xff, expiring: 0xff, cold: 0xb0, badge: 0xff,
 	}
 )
@@ -61,7 +62,7 @@ const (
 	ringOuter, ringInner = 0.93, 0.64
 	discRadius           = 0.49
 	tickWidth, tickGap   = 0.16, 0.08
-	badgeAt, badgeRadius = 0.6, 0.39
+	badgeAt, badgeRadius = 0.64, 0.36
 )
 
 // samples is the number of points looked at along each side of a pixel.
@@ -123,7 +124,7 @@ func inkAt(gauge glance.Icon, x, y float64) ink {
 	if r < discRadius {
 		return discInk(gauge, x, y, r, turn)
 	}
-	if gauge.Tick != glance.NoTick {
+	if gauge.Tick != glance.Unknown {
 		apart := math.Abs(math.Remainder(turn-float64(gauge.Tick)/glance.RingSteps, 1)) * 2 * math.Pi * r
 		switch {
 		case apart < tickWidth/2 && r > ringInner-0.08:
@@ -135,6 +136,11 @@ func inkAt(gauge glance.Icon, x, y float64) ink {
 	switch {
 	case r > ringOuter || r < ringInner:
 		return plate
+	case gauge.Ring == glance.Unknown: // Dashes, since an empty ring would say that nothing is used.
+		if math.Abs(math.Remainder(turn*6, 1)) < 0.12 {
+			return plate
+		}
+		return blank
 	case turn*glance.RingSteps >= float64(gauge.Ring):
 		return track
 	case gauge.Hot && gauge.Dim:
@@ -167,7 +173,7 @@ func discInk(gauge glance.Icon, x, y, r, turn float64) ink {
 		}
 	default:
 		if r < 0.17 {
-			return track
+			return blank
 		}
 	}
 	return plate

@@ -106,7 +106,7 @@ func (w *window) attend(ctx context.Context, ended func(error)) {
 func start(address string) (*child, error) {
 	program, err := desktop.WindowProgram()
 	if err != nil {
-		return nil, errors.New(words.NoWindowProgram)
+		return nil, errors.New(words.NoWindowProgram.Text + ". " + words.NoWindowProgram.Remedy)
 	}
 	input, views, err := os.Pipe()
 	if err != nil {

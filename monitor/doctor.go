@@ -1,0 +1,203 @@
+package monitor
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/semver"
+
+	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/repo"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// findings are the doctor's results so far.
+type findings []state.Diagnosis
+
+func (f *findings) add(health state.Health, check, text, remedy string) {
+	*f = append(*f, state.Diagnosis{Check: check, Health: health, Text: redact.Line(text, 600), Remedy: remedy})
+}
+
+func (f *findings) ok(check, text string)            { f.add(state.Healthy, check, text, "") }
+func (f *findings) note(check, text, remedy string)  { f.add(state.HealthNote, check, text, remedy) }
+func (f *findings) fault(check, text, remedy string) { f.add(state.HealthFault, check, text, remedy) }
+
+func (m *Monitor) diagnose(ctx context.Context, _ state.None) ([]state.Diagnosis, error) {
+	gitHub := make(chan findings, 1)
+	go func() { gitHub <- m.checkGitHub(ctx) }()
+	health, ledgerErr := m.history.health(ctx)
+	snap, err := m.current(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	var f findings
+	f.folders(snap)
+	if ledgerErr == nil {
+		f.claudeVersion(health)
+	}
+	f.connections(snap)
+	m.checkTray(ctx, &f)
+	f.desktop(desktop.Probe(ctx))
+	f = append(f, <-gitHub...)
+	if ledgerErr != nil {
+		f.fault("ledger", ledgerErr.Error(), "See that "+words.Path(m.Paths.Data)+" is writable, and that its disk has room.")
+	} else {
+		f.ledger(health)
+	}
+	for _, problem := range snap.Problems {
+		if !slices.ContainsFunc(f, func(d state.Diagnosis) bool { return d.Check == problem.Source && d.Health != state.Healthy }) {
+			f.fault(problem.Source, problem.Text, problem.Remedy)
+		}
+	}
+	m.checkLog(&f)
+	return f, nil
+}
+
+func (f *findings) folders(snap *state.Snapshot) {
+	if len(snap.Accounts) == 0 {
+		f.fault("config folders", "none found in "+shownPaths(snap.Searched),
+			"Run Claude Code once, or add its folder in Settings or under general.folders in config.toml.")
+	}
+	for _, account := range snap.Accounts {
+		f.ok("config folders", words.Path(account.Dir))
+	}
+}
+
+func (f *findings) claudeVersion(h ledgerHealth) {
+	const check = "Claude Code"
+	switch {
+	case h.NewestClaude == "":
+		f.note(check, "no transcript yet names a version", "Send Claude Code a prompt.")
+	case semver.Compare("v"+h.NewestClaude, "v"+h.NewestKnownGood) > 0:
+		f.note(check, h.NewestClaude+" is newer than "+h.NewestKnownGood+", the last that Pitwall was tested with", "If figures go missing, update Pitwall.")
+	default:
+		f.ok(check, h.NewestClaude)
+	}
+}
+
+func (f *findings) connections(snap *state.Snapshot) {
+	const check = "connection"
+	for _, account := range snap.Accounts {
+		where := words.Path(account.Dir)
+		switch c := account.Connection; {
+		case c.Trouble != "":
+			f.fault(check, where+" is connected, but that does not work", c.Trouble)
+		case c.Level == state.NotConnected:
+			f.note(check, where+" is not connected, so plan limits and actions are missing", "Run `pitwall connect`, or `pitwall connect --light` for limits alone.")
+		case c.Level == state.ConnectLight:
+			f.ok(check, where+" is connected through the status line")
+		default:
+			f.ok(check, where+" is connected through the mod")
+		}
+	}
+	for i := range snap.Sessions {
+		if s := &snap.Sessions[i]; s.Link.NeedsReload {
+			f.note(check, words.SessionName(s)+" has not loaded the mod", "Type /reload-plugins in that session.")
+		}
+	}
+}
+
+func (m *Monitor) checkTray(ctx context.Context, f *findings) {
+	const check = "Pitwall"
+	version := pitwall.App().Version
+	switch hello, err := ipc.Client(ipc.Address(m.Paths.Data)).Hello(ctx); {
+	case err != nil:
+		f.note(check, version+", with no tray running, so no alert is sent", "Run `pitwall`.")
+	case hello.Version != version:
+		f.fault(check, "this is "+version+", but the running tray is "+hello.Version, "Run `pitwall` to replace it.")
+	case hello.Scope != m.Scope():
+		f.note(check, "the running tray watches other config folders than this shell", "Start both with the same CLAUDE_CONFIG_DIR, or list the folders under general.folders.")
+	default:
+		f.ok(check, fmt.Sprintf("%s, with the tray running as process %d", version, hello.PID))
+	}
+	if desktop.Autostarts(m.Home) {
+		f.ok("autostart", "on")
+	} else {
+		f.note("autostart", "off", "Run `pitwall autostart on` to start the tray at login.")
+	}
+}
+
+func (f *findings) desktop(services desktop.Services) {
+	service := func(there bool, missing state.Problem) {
+		switch {
+		case there:
+			f.ok(missing.Source, "available")
+		case services.Display:
+			f.fault(missing.Source, missing.Text, missing.Remedy)
+		default:
+			f.note(missing.Source, "there is no desktop here", "Run the doctor from a terminal on your desktop.")
+		}
+	}
+	service(services.TrayHost, words.NoTrayHost)
+	service(services.Notifier, words.NoNotifier)
+	switch program, err := desktop.WindowProgram(); {
+	case err == nil:
+		f.ok("window", words.Path(program))
+	case services.Display:
+		f.fault("window", words.NoWindowProgram.Text, words.NoWindowProgram.Remedy)
+	default:
+		f.note("window", words.NoWindowProgram.Text, words.NoWindowProgram.Remedy)
+	}
+}
+
+func (m *Monitor) checkGitHub(ctx context.Context) (f findings) {
+	if m.Demo {
+		return nil
+	}
+	if loggedIn, text := repo.Login(ctx, m.config().CI.GH); loggedIn {
+		f.ok("GitHub", text)
+	} else {
+		f.note("GitHub", "pull requests and checks cannot be read", text)
+	}
+	return f
+}
+
+func (f *findings) ledger(h ledgerHealth) {
+	f.ok("ledger", words.Plural(h.Responses, "response")+" in "+words.Path(h.Path))
+	if len(h.SetAside) > 0 {
+		f.note("ledger", "a damaged ledger was set aside: "+shownPaths(h.SetAside), "What could be read of it was saved. Delete it when you no longer want it.")
+	}
+	if len(h.Unreadable) > 0 {
+		f.fault("transcripts", "cannot read "+shownPaths(h.Unreadable), "Give your user read access; until then their usage is missing.")
+	}
+	if h.SkippedLines > 0 {
+		f.note("skipped lines", words.Plural(h.SkippedLines, "line")+" of transcripts could not be read",
+			"A crash of Claude Code leaves a few. If the number keeps growing, update Pitwall.")
+	} else {
+		f.ok("skipped lines", "none")
+	}
+	if len(h.Unpriced) > 0 {
+		f.note("prices", "costs leave out "+words.Plural(len(h.Unpriced), "model"), words.Unpriced(h.Unpriced))
+	} else {
+		f.ok("prices", "every model is priced")
+	}
+}
+
+func (m *Monitor) checkLog(f *findings) {
+	crash := m.Paths.File(desktop.CrashFile)
+	if info, err := os.Stat(crash); err == nil && info.Size() > 0 {
+		f.note("log", "the tray last crashed "+words.Ago(info.ModTime(), m.Now()), "The trace is in "+words.Path(crash)+". Delete it to clear this note.")
+	}
+	f.ok("log", words.Path(m.Paths.File(desktop.LogFile)))
+}
+
+// shownPaths lists the first few of some paths.
+func shownPaths(paths []string) string {
+	const most = 5
+	var shown []string
+	for _, path := range paths[:min(len(paths), most)] {
+		shown = append(shown, words.Path(path))
+	}
+	if len(paths) > most {
+		shown = append(shown, fmt.Sprint(len(paths)-most, " more"))
+	}
+	return strings.Join(shown, ", ")
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func (a *app) doctor(cmd *cobra.Command, _ []string) error {
+	checks, err := ask(a, cmd, state.Doctor, state.None{})
+	if err != nil {
+		return err
+	}
+	report := struct {
+		OK     bool              `json:"ok"`
+		Checks []state.Diagnosis `json:"checks"`
+	}{!slices.ContainsFunc(checks, func(d state.Diagnosis) bool { return d.Health == state.HealthFault }), checks}
+
+	err = show(cmd, report, func(w io.Writer) {
+		var rows [][]string
+		for _, d := range checks {
+			rows = append(rows, []string{string(d.Health), d.Check, d.Text})
+			if d.Remedy != "" {
+				rows = append(rows, []string{"", "", "→ " + d.Remedy})
+			}
+		}
+		table(w, "lll", rows)
+		if report.OK {
+			fmt.Fprintln(w, "\nNothing is broken.")
+		}
+	})
+	if err == nil && !report.OK {
+		return errReported
+	}
+	return err
+}
