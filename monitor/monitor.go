@@ -5,17 +5,22 @@ package monitor
 import (
 	"context"
 	"errors"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // recheck is the longest wait between two steps. Timers stand still while a machine sleeps, so
 // wall-clock deadlines are looked at again this often.
 const recheck = 3 * time.Second
+
+// shortestWait keeps a deadline that has passed from spinning the owner.
+const shortestWait = 5 * time.Millisecond
 
 var errStopped = errors.New("the monitor has stopped")
 
@@ -35,8 +40,8 @@ type Options struct {
 	Now func() time.Time
 }
 
-// Scope is the same for two Options that find the same config folders.
-func (o Options) Scope() string { return o.Home + "\n" + o.ConfigDirs }
+// Scope is the same for two Options that find the same config folders and cut days alike.
+func (o Options) Scope() string { return o.Home + "\n" + o.ConfigDirs + "\n" + os.Getenv("TZ") }
 
 // Shell is what the tray does for the Monitor. Notify and Withdraw must not block.
 type Shell interface {
@@ -70,6 +75,8 @@ type Monitor struct {
 	// active is set once there is a use for Snapshots.
 	active  bool
 	jobs    int
+	// again is set by a step that told an earlier source something, so that its Snapshot is dropped.
+	again bool
 	waiting []chan<- *state.Snapshot
 	held    map[state.Topic]int
 
@@ -82,8 +89,7 @@ type Monitor struct {
 // Start runs a Monitor until Close.
 func Start(options Options) *Monitor {
 	if options.Now == nil {
-		// Without its monotonic reading, which stands still during sleep.
-		options.Now = func() time.Time { return time.Now().Round(0) }
+		options.Now = words.Now
 	}
 	m := &Monitor{Options: options, ops: map[string]handler{}, inbox: make(chan func(), 64), held: map[state.Topic]int{}}
 	m.life, m.stop = context.WithCancel(context.Background())
@@ -96,6 +102,7 @@ func Start(options Options) *Monitor {
 	m.sessions = newSessionSource(m)
 	m.history = newHistorySource(m)
 	m.limits = newLimitSource(m)
+	m.handleQueries()
 	bridge := newBridgeSource(m)
 	m.sources = []source{
 		m.settings, m.sessions, m.history, bridge, m.limits,
@@ -110,7 +117,7 @@ func Start(options Options) *Monitor {
 func (m *Monitor) Close() {
 	m.stop()
 	m.workers.Wait()
-	m.history.close()
+	m.history.ledger.Close()
 }
 
 // resident reports whether this is the tray's Monitor.
@@ -144,14 +151,20 @@ func (m *Monitor) step() time.Duration {
 	for _, s := range m.sources {
 		next = sooner(next, s.step(now, snap))
 	}
-	if m.jobs == 0 || m.resident() && m.sessions.ready() {
+	if m.again {
+		m.again = false
+		return 0
+	}
+	if m.jobs == 0 || m.resident() && m.sessions.listed {
 		m.publish(snap)
+	}
+	if m.jobs == 0 || m.resident() && m.sessions.settled() && m.history.settled() && m.limits.settled() {
 		for _, waiter := range m.waiting {
 			waiter <- snap
 		}
 		m.waiting = nil
 	}
-	return next.Sub(now)
+	return max(next.Sub(now), shortestWait)
 }
 
 // sooner picks the earlier of two deadlines, where zero is none.
@@ -161,6 +174,9 @@ func sooner(a, b time.Time) time.Time {
 	}
 	return a
 }
+
+// due reports whether that long has passed since last, or the clock was set back as far.
+func due(now, last time.Time, every time.Duration) bool { return now.Sub(last).Abs() >= every }
 
 // background runs work beside the owner, then what work returns on the owner, and then a step.
 // Only the owner may call it. A command's Snapshot waits for all such work.
@@ -201,7 +217,10 @@ func (m *Monitor) do(apply func()) error {
 // current returns a Snapshot made after the call, with the live sessions read.
 func (m *Monitor) current(ctx context.Context) (*state.Snapshot, error) {
 	answer := make(chan *state.Snapshot, 1)
-	m.post(func() { m.active, m.waiting = true, append(m.waiting, answer) })
+	m.post(func() {
+		m.active, m.waiting = true, append(m.waiting, answer)
+		m.limits.asOf = time.Time{}
+	})
 	select {
 	case snap := <-answer:
 		return snap, nil

@@ -34,7 +34,7 @@ type Alert struct {
 // A rule lists the alerts that hold, or that will at their Due time if nothing changes.
 type rule func(snap *state.Snapshot, settings *config.Config, now time.Time) []Alert
 
-var rules = []rule{ciAlerts, memoryAlerts, reviewAlerts}
+var rules = []rule{cacheAlerts, sessionAlerts, runawayAlerts, limitAlerts, ciAlerts, memoryAlerts, reviewAlerts}
 
 // Holding applies every rule.
 func Holding(snap *state.Snapshot, settings *config.Config, now time.Time) (alerts []Alert) {

@@ -10,6 +10,8 @@ type Notice struct {
 	Body  string
 	// Urgent asks for it to stay on screen until it is dismissed or withdrawn.
 	Urgent bool
+	// Amends is set when it only corrects an earlier Notice, and so must not show if that is gone.
+	Amends bool
 	// Click is what a click on the body does.
 	Click   Button
 	Buttons []Button

@@ -31,6 +31,8 @@ type Limit struct {
 	Pace           *Pace     `json:"pace"`
 	ResetsAt       time.Time `json:"resets_at"`
 	ReadAt         time.Time `json:"read_at"`
+	// Round names this stretch of the window, and holds still while ResetsAt jitters.
+	Round int64 `json:"-"`
 	// Stale is set once the reading is over 30 minutes old.
 	Stale bool `json:"stale"`
 	// LimitAt is when the window fills at the recent rate, if that is before its reset.

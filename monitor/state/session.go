@@ -132,6 +132,8 @@ type Cache struct {
 	ReadUSD *float64 `json:"read_usd"`
 	// WorthAlert says that enough is at stake for a notification and for the tray icon.
 	WorthAlert bool `json:"worth_alert"`
+	// Renewing is set while a request that will restart the countdown awaits its answer.
+	Renewing bool `json:"renewing"`
 	// WarnAt is when the phase turns to expiring.
 	WarnAt time.Time `json:"warn_at"`
 	// HitRatio is the share of the session's prompt tokens that came from the cache.

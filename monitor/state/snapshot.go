@@ -10,6 +10,8 @@ type Snapshot struct {
 	// Searched lists the folders where Claude Code's files were looked for.
 	Searched []string `json:"searched"`
 	Limits   []Limit  `json:"limits"`
+	// Replenished lists windows that were exhausted and have just reset.
+	Replenished []Limit `json:"-"`
 	// Sessions are the live ones, oldest first, so that rows keep their places.
 	Sessions []Session `json:"sessions"`
 	Today    Today     `json:"today"`

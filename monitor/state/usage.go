@@ -50,8 +50,6 @@ type UsageQuery struct {
 	By Grouping
 	// Since and Until are local midnights; Until is the first instant left out. Zero is open.
 	Since, Until time.Time
-	// Zone is the asker's TZ variable, where it has one.
-	Zone *string
 	// Fill adds an empty row for each quiet day, week or month, as a chart needs.
 	Fill bool
 }
@@ -81,8 +79,8 @@ type UsageReport struct {
 	Unpriced []string   `json:"unpriced_models"`
 	// SkippedLines counts transcript lines that could not be read.
 	SkippedLines int64 `json:"skipped_lines"`
-	// Unreadable says which files could not be read, and why.
-	Unreadable []string `json:"unreadable"`
+	// Problems may make the figures wrong: files that could not be read, or a mistake in the settings.
+	Problems []Problem `json:"problems"`
 }
 
 // Model is an entry of the price list. Rates are dollars for a million tokens.

@@ -2,8 +2,11 @@ package transcript
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 
+	"github.com/charmbracelet/x/ansi"
 	json "github.com/goccy/go-json"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -137,12 +140,20 @@ func (r *Record) tagged(text string) bool {
 		r.Kind, r.Text = Command, strings.TrimSpace(inside(text, "command-name")+" "+inside(text, "command-args"))
 	case "<local-command-stdout":
 		r.Kind, r.Text = CommandOutput, inside(text, "local-command-stdout")
+		if model := modelSet().FindStringSubmatch(ansi.Strip(r.Text)); model != nil {
+			r.Kind, r.Text = ModelSet, "claude-"+strings.ToLower(model[1])+"-"+strings.ReplaceAll(model[2], ".", "-")
+		}
 	case "<local-command-stderr", "<local-command-caveat", "<bash-input", "<bash-stdout", "<bash-stderr":
 	default:
 		return false
 	}
 	return true
 }
+
+// modelSet matches the answer to /model, which is all that records a switch before the next request.
+var modelSet = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^Set model to .*?\b([A-Za-z]+)[ -](\d(?:[.-]\d)?)\b`)
+})
 
 func inside(text, tag string) string {
 	_, rest, _ := strings.Cut(text, "<"+tag+">")

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+	"golang.org/x/mod/semver"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -105,4 +106,18 @@ func fromMillis(ms int64) time.Time {
 		return time.Time{}
 	}
 	return time.UnixMilli(ms)
+}
+
+const (
+	// Newest is the latest version of Claude Code that this package was checked against.
+	Newest = "2.1.328"
+	// firstRegistering is taken as the first version with a registry. 2.1.39 is known to have none.
+	firstRegistering = "2.1.80"
+)
+
+// Registers reports whether that version of Claude Code would have a running session in the
+// config folder's registry.
+func Registers(account, version string) bool {
+	_, err := os.Stat(RegistryDir(account))
+	return err == nil && semver.Compare("v"+version, "v"+firstRegistering) >= 0
 }

@@ -134,3 +134,36 @@ func splitModel(id string) (family, version string) {
 	}
 	return family, strings.Join(numbers, ".")
 }
+
+// ColdRewrite is "Cold rewrite of 109k after a pause".
+func ColdRewrite(cause state.Cause, tokens int64) string {
+	text := "Cold rewrite of " + Tokens(tokens)
+	if cause == state.CauseUnknown {
+		return text
+	}
+	return text + " after a " + string(cause)
+}
+
+// NoSessions says that none is live, or that Claude Code's files were not found and where they were sought.
+func NoSessions(snap *state.Snapshot) string {
+	if len(snap.Accounts) > 0 {
+		return "No live sessions."
+	}
+	var dirs []string
+	for _, dir := range snap.Searched {
+		dirs = append(dirs, Path(dir))
+	}
+	return "No files of Claude Code in " + strings.Join(dirs, ", ") + ". Set CLAUDE_CONFIG_DIR, or add the folder in Settings."
+}
+
+// ServerUse is "3 calls", "never used" or "failed: Connection closed".
+func ServerUse(server state.MCPServer) string {
+	switch {
+	case server.Error != "":
+		return "failed: " + server.Error
+	case server.Calls == 0:
+		return "never used"
+	default:
+		return Plural(server.Calls, "call")
+	}
+}

@@ -52,3 +52,11 @@ func ShortID(id string) string {
 	}
 	return redact.Line(short, 20)
 }
+
+// Account names a config folder: "work" for ~/.claude-work, and otherwise its path.
+func Account(dir string) string {
+	if name, named := strings.CutPrefix(Project(dir), ".claude-"); named {
+		return name
+	}
+	return Cut(Path(dir), 40)
+}

@@ -1,0 +1,154 @@
+package alert
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+const (
+	// newsFor is how long an event is worth telling.
+	newsFor = 2 * time.Minute
+	// keptFor outlasts the longest window, so that no alert on it is sent twice.
+	keptFor = 8 * 24 * time.Hour
+	// maxLines bounds the body of a merged notification.
+	maxLines = 4
+)
+
+// Memory is what a Dispatcher must keep across restarts.
+type Memory struct {
+	Sent        map[string]Sending
+	Muted       map[string]time.Time
+	PausedUntil time.Time
+}
+
+// Sending is when an alert was sent, and under which quota.
+type Sending struct {
+	At    time.Time
+	Quota string `json:",omitempty"`
+}
+
+// Notifier shows notifications.
+type Notifier interface {
+	Notify(state.Notice)
+	Withdraw(id string)
+}
+
+// Dispatcher turns the alerts that hold into notifications. Its zero value has sent none.
+type Dispatcher struct {
+	Memory
+	shown []*notice
+}
+
+// A notice is a notification on screen, and the alerts in it, oldest first.
+type notice struct {
+	id     string
+	at     time.Time
+	alerts []Alert
+}
+
+// Dispatch sends what is new and withdraws what no longer holds. It returns when an alert next
+// falls due, and whether the Memory has changed.
+func (d *Dispatcher) Dispatch(holding []Alert, mergeWithin time.Duration, now time.Time, to Notifier) (next time.Time, changed bool) {
+	holds := make(map[string]bool, len(holding))
+	var fresh []Alert
+	for _, a := range holding {
+		if _, muted := d.Muted[a.Session]; muted || holds[a.Key] {
+			continue
+		}
+		holds[a.Key] = true
+		switch _, sent := d.Sent[a.Key]; {
+		case sent, now.Before(d.PausedUntil), !a.Happened.IsZero() && now.Sub(a.Happened) > newsFor:
+		case now.Before(a.Due):
+			if next.IsZero() || a.Due.Before(next) {
+				next = a.Due
+			}
+		case d.withinQuota(a, now):
+			if d.Sent == nil {
+				d.Sent = map[string]Sending{}
+			}
+			d.Sent[a.Key] = Sending{now, a.Quota}
+			fresh = append(fresh, a)
+		}
+	}
+
+	d.withdraw(holds, to)
+	if len(fresh) == 0 {
+		return next, false
+	}
+	if len(d.shown) == 0 || now.Sub(d.shown[len(d.shown)-1].at).Abs() >= mergeWithin {
+		d.shown = append(d.shown, &notice{id: fresh[0].Key, at: now})
+	}
+	n := d.shown[len(d.shown)-1]
+	n.alerts = append(n.alerts, fresh...)
+	to.Notify(n.render())
+	maps.DeleteFunc(d.Sent, func(key string, s Sending) bool { return !holds[key] && now.Sub(s.At) > keptFor })
+	return next, true
+}
+
+func (d *Dispatcher) withinQuota(a Alert, now time.Time) bool {
+	if a.Quota == "" {
+		return true
+	}
+	count := 0
+	for _, s := range d.Sent {
+		if s.Quota == a.Quota && now.Sub(s.At).Abs() < time.Hour {
+			count++
+		}
+	}
+	return count < a.PerHour
+}
+
+func (d *Dispatcher) withdraw(holds map[string]bool, to Notifier) {
+	d.shown = slices.DeleteFunc(d.shown, func(n *notice) bool {
+		before := len(n.alerts)
+		switch n.alerts = slices.DeleteFunc(n.alerts, func(a Alert) bool { return !holds[a.Key] }); len(n.alerts) {
+		case 0:
+			to.Withdraw(n.id)
+			return true
+		case before:
+		default:
+			amended := n.render()
+			amended.Amends = true
+			to.Notify(amended)
+		}
+		return false
+	})
+}
+
+// Mute switches a session's alerts off or on, and forgets the mutes of sessions long gone.
+func (d *Dispatcher) Mute(order state.Muting, live func(id string) bool, now time.Time) {
+	if d.Muted == nil {
+		d.Muted = map[string]time.Time{}
+	}
+	maps.DeleteFunc(d.Muted, func(id string, at time.Time) bool { return id == order.Session || !live(id) && now.Sub(at) > keptFor })
+	if order.Muted && order.Session != "" {
+		d.Muted[order.Session] = now
+	}
+}
+
+// render leads with the newest urgent alert, or else the newest, whose buttons it takes.
+func (n *notice) render() state.Notice {
+	alerts := slices.Clone(n.alerts)
+	slices.Reverse(alerts)
+	lead := max(slices.IndexFunc(alerts, func(a Alert) bool { return a.Urgent }), 0)
+	first, others := alerts[lead], slices.Delete(alerts, lead, lead+1)
+	out := state.Notice{
+		ID: n.id, Title: first.Title, Body: first.Body, Urgent: first.Urgent,
+		Click: state.Open.Button("Open", first.View), Buttons: first.Buttons,
+	}
+	if len(others) == 0 {
+		return out
+	}
+	lines := []string{cmp.Or(first.Body, first.Title)}
+	for _, a := range others[:min(len(others), maxLines)] {
+		lines = append(lines, words.Join(a.Title, a.Body))
+	}
+	out.Title, out.Body = words.MoreAlerts(first.Title, len(others)), strings.Join(lines, "\n")
+	return out
+}

@@ -1,0 +1,48 @@
+package alert
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+func limitAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (alerts []Alert) {
+	on := settings.Alerts
+	start := func(limit state.Limit, kind string, occurrence any) Alert {
+		return Alert{
+			Key:      fmt.Sprint(kind, "/", limit.Account, "/", limit.Window, "/", limit.Round, "/", occurrence),
+			Happened: limit.ReadAt, View: state.View{Tab: state.TabUsage},
+		}
+	}
+	for _, limit := range snap.Limits {
+		passed := 0.0
+		for _, threshold := range on.LimitPercents {
+			if limit.UsedPercent >= threshold {
+				passed = max(passed, threshold)
+			}
+		}
+		if on.Limits && passed > 0 {
+			a := start(limit, "limit", passed)
+			a.Title, a.Body = words.LimitAlert(snap, limit, now)
+			alerts = append(alerts, a)
+		}
+		if turn := limit.LastTurn; on.HeavyTurn && limit.Window == state.FiveHour && turn != nil && turn.Percent >= on.HeavyPercent {
+			a := start(limit, "heavy-turn", turn.StartedAt.UnixMilli())
+			a.Session = turn.Session
+			a.Title, a.Body = words.HeavyTurnAlert(snap, limit, now)
+			alerts = append(alerts, a)
+		}
+	}
+	for _, limit := range snap.Replenished {
+		if on.Reset {
+			a := start(limit, "reset", "")
+			a.Title, a.Body = words.ResetAlert(snap, limit)
+			a.Happened = limit.ResetsAt
+			alerts = append(alerts, a)
+		}
+	}
+	return alerts
+}

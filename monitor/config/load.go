@@ -1,0 +1,114 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFile = 1 << 20
+
+// Load reads the settings. If the file has a mistake, it returns the error beside the last
+// settings that were good, of which it keeps a copy.
+func Load(paths Paths) (*Config, error) {
+	spare := paths.File("last-good-config.toml")
+	kept, _ := readText(spare) // With no copy, the defaults are the last good settings.
+	text, err := readText(paths.Config)
+	var c *Config
+	if err == nil {
+		c, err = decode(text)
+	}
+	if err == nil {
+		if text != kept {
+			_ = WriteFile(spare, []byte(text)) // Only the fallback is lost.
+		}
+		return c, nil
+	}
+	if c, _ = decode(kept); c == nil {
+		c = Default()
+	}
+	return c, fmt.Errorf("%s: %w", paths.Config, err)
+}
+
+// readText gives a missing file as an empty one.
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFile+1))
+	if len(text) > maxFile {
+		return "", errors.New("it is over the limit of 1 MB")
+	}
+	return string(text), err
+}
+
+func decode(text string) (*Config, error) {
+	c := Default()
+	if text == "" {
+		return c, nil
+	}
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(c); err != nil {
+		return nil, explain(err)
+	}
+	if key, err := c.check(); err != nil {
+		return nil, fmt.Errorf("line %d: %s %w", outline(text).line(key), key, err)
+	}
+	return c, nil
+}
+
+func explain(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: there is no setting %s", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	mistake, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return err
+	}
+	line, _ := mistake.Position()
+	goNames := regexp.MustCompile(`cannot (?:decode|store) TOML (\w+).*`)
+	return fmt.Errorf("line %d: %s", line, goNames.ReplaceAllString(strings.TrimPrefix(mistake.Error(), "toml: "), "this setting takes no $1"))
+}
+
+// check returns the first key whose value makes no sense.
+func (c *Config) check() (key string, err error) {
+	for _, f := range c.fields() {
+		if err := f.check(f.value); err != nil {
+			return f.key(), err
+		}
+	}
+	for _, model := range slices.Sorted(maps.Keys(c.Prices)) {
+		if err := c.Prices[model].Check(); err != nil {
+			return "prices." + model, err
+		}
+	}
+	for _, dir := range c.General.Folders {
+		if !rooted(dir) {
+			return "general.folders", fmt.Errorf("needs a full path, or one that starts with ~, in place of %q", dir)
+		}
+	}
+	// A section with rules of its own says which of its keys breaks them.
+	for _, section := range reflect.ValueOf(c).Elem().Fields() {
+		if own, has := section.Interface().(interface{ check() (string, error) }); has {
+			if key, err := own.check(); err != nil {
+				return key, err
+			}
+		}
+	}
+	return "", nil
+}

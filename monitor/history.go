@@ -1,0 +1,239 @@
+package monitor
+
+import (
+	"context"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/ledger"
+	"github.com/pitwall-tray/pitwall/monitor/limits"
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+const (
+	ledgerFile = "ledger.db"
+
+	sweepEvery = 5 * time.Minute
+	// sweepRest spaces out the sweeps that ending sessions ask for.
+	sweepRest = 5 * time.Second
+	// billEvery gathers the responses of busy sessions into one commit.
+	billEvery = time.Second
+	// longIndex is how many bytes make an index worth a progress bar.
+	longIndex = 64 << 20
+	// maxListed bounds the unreadable files that are named.
+	maxListed = 3
+)
+
+// sideRequest is a billed request that no transcript records.
+type sideRequest = ledger.SideRequest
+
+// historySource keeps the ledger up to date, and gives the live sessions and the day their costs.
+// Billing reads the live sessions' files; the sweep reads everything else, beside it.
+type historySource struct {
+	m      *Monitor
+	ledger *ledger.Ledger
+
+	billing  bool
+	billedAt time.Time
+	// outdated is set when the ledger has changed in ways that the live sessions' files do not show.
+	outdated bool
+	bills    map[string]*bill
+	day      time.Time
+	today    *bill
+	billErr  error
+
+	sweeping, sweepWanted bool
+	sweptAt               time.Time
+	swept                 []string
+	// whole is set once a sweep has finished, so that today's sum leaves nothing out.
+	whole    bool
+	progress state.Progress
+	problems []state.Problem
+}
+
+// A bill is the ledger's sums for a session or a day, priced when the prices change.
+type bill struct {
+	sums []ledger.Sum
+	// unknown is set when the ledger could not give them.
+	unknown bool
+	// lines is the session's count of billed lines when they were taken.
+	lines int
+	prices *price.List
+	total  ledger.Tally
+	agents map[string]*ledger.Tally
+}
+
+func newHistorySource(m *Monitor) *historySource {
+	return &historySource{m: m, ledger: ledger.New(m.Paths.File(ledgerFile)), bills: map[string]*bill{}}
+}
+
+func (s *historySource) settled() bool { return !s.billing && (!s.sweeping || s.progress.Total > 0) }
+
+func (s *historySource) sweepSoon() { s.sweepWanted = true }
+
+// record adds side requests to the ledger. The owner may not call it.
+func (s *historySource) record(ctx context.Context, requests ...sideRequest) error {
+	if len(requests) == 0 {
+		return nil
+	}
+	err := s.ledger.AddSide(ctx, requests)
+	s.m.post(func() { s.outdated = true })
+	return err
+}
+
+func (s *historySource) step(now time.Time, snap *state.Snapshot) (next time.Time) {
+	next = sooner(s.bill(now), s.sweep(now))
+	prices := s.m.prices()
+	for i := range snap.Sessions {
+		if b := s.bills[snap.Sessions[i].ID]; b != nil {
+			b.charge(&snap.Sessions[i], prices)
+		}
+	}
+	snap.Today.BudgetUSD, snap.Indexing = s.m.config().General.DailyBudget, s.progress
+	if s.today != nil && s.day.Equal(words.Midnight(now, 0)) {
+		s.today.price(prices)
+		snap.Today.CostUSD, snap.Today.Unpriced = s.today.total.Cost(), s.today.total.Unpriced
+	}
+	problems := s.problems
+	if s.billErr != nil && !slices.Contains(problems, ledgerProblem(s.billErr)) {
+		problems = append(slices.Clone(problems), ledgerProblem(s.billErr))
+	}
+	for _, problem := range problems {
+		if !slices.Contains(snap.Problems, problem) {
+			snap.Problems = append(snap.Problems, problem)
+		}
+	}
+	return next
+}
+
+func ledgerProblem(err error) state.Problem {
+	return state.Problem{Source: "ledger", Text: redact.Line(err.Error(), 400), Remedy: "Costs are not updated until then."}
+}
+
+// bill reads the files of the sessions that have new responses, and takes their sums.
+func (s *historySource) bill(now time.Time) (next time.Time) {
+	if s.billing {
+		return next
+	}
+	maps.DeleteFunc(s.bills, func(id string, _ *bill) bool { return s.m.sessions.followed[id] == nil })
+	day := words.Midnight(now, 0)
+	bills := map[string]*bill{}
+	var files []transcript.File
+	for id, f := range s.m.sessions.followed {
+		if f.view == nil {
+			continue
+		}
+		if b := s.bills[id]; b == nil || b.lines != f.view.BilledLines || s.outdated {
+			bills[id], files = &bill{lines: f.view.BilledLines}, append(files, f.view.Files...)
+		}
+	}
+	if len(bills) == 0 && !s.outdated && day.Equal(s.day) {
+		return words.Midnight(now, 1)
+	}
+	if len(s.m.waiting) == 0 && !due(now, s.billedAt, billEvery) {
+		return s.billedAt.Add(billEvery)
+	}
+
+	s.billing, s.billedAt, s.outdated = true, now, false
+	scope, whole := s.m.scope(), s.whole
+	s.m.background(func(ctx context.Context) func() {
+		// What is already in the ledger can still be summed when it cannot be added to.
+		failure := s.ledger.Update(ctx, scope, files)
+		var err error
+		for id, b := range bills {
+			if b.sums, err = s.ledger.Agents(ctx, scope, id); err != nil || failure != nil && len(b.sums) == 0 {
+				b.unknown = true
+			}
+		}
+		var today *bill
+		if sums, err := s.ledger.Periods(ctx, scope, ledger.Span{Since: day, Until: words.Midnight(now, 1)}); err == nil && whole && failure == nil {
+			today = &bill{sums: sums}
+		}
+		return func() {
+			maps.Copy(s.bills, bills)
+			s.billing, s.day, s.today, s.billErr = false, day, today, failure
+		}
+	})
+	return next
+}
+
+func (b *bill) price(prices *price.List) {
+	if b.prices != prices {
+		b.prices, b.total, b.agents = prices, ledger.Total(b.sums, prices), ledger.ByAgent(b.sums, prices)
+	}
+}
+
+// charge gives a session and its agents their costs.
+func (b *bill) charge(s *state.Session, prices *price.List) {
+	if b.unknown {
+		return
+	}
+	b.price(prices)
+	s.CostUSD, s.Tokens, s.Unpriced, s.Partial = b.total.Cost(), b.total.Tokens, b.total.Unpriced, b.total.Partial > 0
+	if prompt := s.Tokens.Prompt(); prompt > 0 {
+		s.Cache.HitRatio = new(float64(s.Tokens.CacheRead) / float64(prompt))
+	}
+	for i := range s.Agents {
+		if tally := b.agents[s.Agents[i].ID]; tally != nil {
+			s.Agents[i].CostUSD, s.Agents[i].TokensRead = tally.Cost(), tally.Prompt()
+		} else if s.Agents[i].Steps == 0 {
+			s.Agents[i].CostUSD = new(0.0)
+		}
+	}
+}
+
+// sweep reads every transcript that has changed. A command reads only those that can bear on
+// today and on the limits.
+func (s *historySource) sweep(now time.Time) (next time.Time) {
+	scope := s.m.scope()
+	switch {
+	case s.sweeping:
+		return next
+	case due(now, s.sweptAt, sweepEvery), !slices.Equal(s.swept, scope.Accounts):
+	case !s.sweepWanted || !s.m.resident():
+		return next
+	case len(s.m.waiting) == 0 && !due(now, s.sweptAt, sweepRest):
+		return s.sweptAt.Add(sweepRest)
+	}
+	s.sweeping, s.sweepWanted, s.sweptAt, s.swept = true, false, now, scope.Accounts
+	var since time.Time
+	if !s.m.resident() {
+		since = now.Add(-limits.Longest)
+	}
+	s.m.background(func(ctx context.Context) func() {
+		read := false
+		failed, err := s.ledger.Sweep(state.WithProgress(ctx, func(p state.Progress) {
+			if read = true; p.Total >= longIndex {
+				s.m.post(func() { s.progress = p })
+			}
+		}), scope, since)
+		if s.m.resident() {
+			debug.FreeOSMemory() // The listing is by far the most that an idle tray allocates.
+		}
+		return func() {
+			s.outdated = s.outdated || read || !s.whole || s.billErr != nil
+			s.m.limits.outdated = s.m.limits.outdated || read
+			s.sweeping, s.whole, s.progress, s.problems = false, s.whole || err == nil, state.Progress{}, fileProblems(failed)
+			if err != nil {
+				s.problems = append(s.problems, ledgerProblem(err))
+			}
+		}
+	})
+	return next
+}
+
+func fileProblems(reasons []string) (problems []state.Problem) {
+	for _, reason := range reasons[:min(len(reasons), maxListed)] {
+		problems = append(problems, unreadable(reason))
+	}
+	if len(reasons) > maxListed {
+		problems = append(problems, unreadable(words.Plural(len(reasons)-maxListed, "more file")+" cannot be read"))
+	}
+	return problems
+}

@@ -1,0 +1,182 @@
+// Package limits turns readings of the plan windows into pace, forecasts and shares.
+package limits
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const (
+	// Longest is the length of the longest window.
+	Longest = 7 * 24 * time.Hour
+
+	staleAfter = 30 * time.Minute
+	// jitter is how far two reset times may differ and still be the same reset.
+	jitter = 10 * time.Minute
+
+	overRatio, underRatio = 1.15, 0.85
+	neverOverBelow        = 5.0
+	forecastReadings      = 3
+	forecastSpan          = 15 * time.Minute
+)
+
+// Length is how long a window lasts, or 0 for one whose name does not say.
+func Length(window state.Window) time.Duration {
+	switch {
+	case strings.HasPrefix(string(window), string(state.FiveHour)):
+		return 5 * time.Hour
+	case strings.HasPrefix(string(window), string(state.SevenDay)):
+		return Longest
+	default:
+		return 0
+	}
+}
+
+type key struct {
+	account string
+	window  state.Window
+}
+
+// Book holds the readings of each account's windows since their last reset. The zero value is empty.
+type Book struct {
+	// rounds are in order of time, so that the last reading is the one that counts.
+	rounds map[key][]state.Reading
+}
+
+// Add takes a reading, and reports whether it told anything new.
+func (b *Book) Add(r state.Reading) bool {
+	if r.At.IsZero() || math.IsNaN(r.UsedPercent) || r.UsedPercent < 0 || r.Window == "" {
+		return false
+	}
+	r.At, r.ResetsAt = r.At.Truncate(time.Millisecond), r.ResetsAt.Truncate(time.Millisecond) // As the ledger keeps them.
+	k := key{r.Account, r.Window}
+	round := b.rounds[k]
+	at, known := slices.BinarySearchFunc(round, r, func(a, b state.Reading) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.UsedPercent, b.UsedPercent), cmp.Compare(a.Session, b.Session))
+	})
+	if known {
+		return false
+	}
+	if len(round) > 0 && round[len(round)-1].ResetsAt.Sub(r.ResetsAt).Abs() > jitter {
+		if at < len(round) {
+			return false // It belongs to a round that is over.
+		}
+		round, at = nil, 0
+	}
+	if b.rounds == nil {
+		b.rounds = map[key][]state.Reading{}
+	}
+	b.rounds[k] = slices.Insert(round, at, r)
+	return true
+}
+
+// Readings returns a copy of those behind a limit, oldest first.
+func (b *Book) Readings(limit state.Limit) []state.Reading {
+	return slices.Clone(b.rounds[key{limit.Account, limit.Window}])
+}
+
+// Activity is a session's latest turn, in one account.
+type Activity struct {
+	Account string
+	state.Turn
+}
+
+// Limits gives the accounts' windows at now, and those that were exhausted and have just reset.
+// turns is by session id.
+func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Time) (current, replenished []state.Limit) {
+	order := func(x, y key) int {
+		return cmp.Or(slices.Index(accounts, x.account)-slices.Index(accounts, y.account),
+			cmp.Compare(cmp.Or(Length(x.window), math.MaxInt64), cmp.Or(Length(y.window), math.MaxInt64)), cmp.Compare(x.window, y.window))
+	}
+	for _, k := range slices.SortedFunc(maps.Keys(b.rounds), order) {
+		round := b.rounds[k]
+		latest := round[len(round)-1]
+		limit := state.Limit{
+			Account: k.account, Window: state.Window(redact.Line(string(k.window), 60)), UsedPercent: latest.UsedPercent,
+			ResetsAt: latest.ResetsAt, ReadAt: latest.At, Stale: now.Sub(latest.At) > staleAfter,
+			Round: cmp.Or(round[0].ResetsAt, round[0].At).Round(jitter).Unix(),
+		}
+		switch ends := Ends(limit); {
+		case !slices.Contains(accounts, k.account):
+		case now.Before(ends):
+			pace(&limit, now)
+			limit.LimitAt, limit.LastTurn = forecast(round, limit, now), lastTurn(round, turns)
+			current = append(current, limit)
+		case limit.UsedPercent >= 100 && !limit.ResetsAt.IsZero() && now.Sub(ends) < staleAfter:
+			replenished = append(replenished, limit)
+		}
+	}
+	return current, replenished
+}
+
+// Ends is when a reading stops saying anything: at its reset, or else a whole window later.
+func Ends(limit state.Limit) time.Time {
+	return cmp.Or(limit.ResetsAt, limit.ReadAt.Add(cmp.Or(Length(limit.Window), Longest)))
+}
+
+func pace(limit *state.Limit, now time.Time) {
+	length := Length(limit.Window)
+	if limit.ResetsAt.IsZero() || length == 0 {
+		return
+	}
+	elapsed := max(100*float64(length-limit.ResetsAt.Sub(now))/float64(length), 1)
+	verdict := state.OnPace
+	switch ratio := limit.UsedPercent / elapsed; {
+	case ratio > overRatio && limit.UsedPercent >= neverOverBelow:
+		verdict = state.OverPace
+	case ratio < underRatio:
+		verdict = state.UnderPace
+	}
+	limit.ElapsedPercent, limit.Pace = &elapsed, &verdict
+}
+
+// forecast extends the rate of the last fifth of a window's length, or of as much more as it
+// takes to have enough readings.
+func forecast(round []state.Reading, limit state.Limit, now time.Time) (limitAt time.Time) {
+	latest := round[len(round)-1]
+	first := len(round) - 1
+	enough := func() bool {
+		return len(round)-first >= forecastReadings && latest.At.Sub(round[first].At) >= forecastSpan
+	}
+	for first > 0 && (!enough() || latest.At.Sub(round[first-1].At) <= Length(limit.Window)/5) {
+		first--
+	}
+	rise := latest.UsedPercent - round[first].UsedPercent
+	if !enough() || rise <= 0 || latest.UsedPercent >= 100 {
+		return limitAt
+	}
+	left := float64(latest.At.Sub(round[first].At)) * (100 - latest.UsedPercent) / rise
+	if at := latest.At.Add(time.Duration(min(left, float64(Longest)))); at.After(now) && at.Before(Ends(limit)) {
+		return at
+	}
+	return limitAt
+}
+
+// lastTurn is the rise since the last reading before the turn that the latest reading came from.
+func lastTurn(round []state.Reading, turns map[string]Activity) *state.TurnShare {
+	latest := round[len(round)-1]
+	turn := turns[latest.Session]
+	if turn.StartedAt.IsZero() || latest.At.Before(turn.StartedAt) {
+		return nil
+	}
+	during, _ := slices.BinarySearchFunc(round, turn.StartedAt, func(r state.Reading, t time.Time) int { return r.At.Compare(t) })
+	if during == 0 || round[during-1].UsedPercent > latest.UsedPercent {
+		return nil
+	}
+	before := round[during-1]
+	share := &state.TurnShare{Session: latest.Session, StartedAt: turn.StartedAt, Percent: latest.UsedPercent - before.UsedPercent}
+	share.Shared = slices.ContainsFunc(round[during:], func(r state.Reading) bool { return r.Session != latest.Session })
+	for id, other := range turns {
+		if id != latest.Session && other.Account == latest.Account && other.RespondedAt.After(turn.StartedAt) && other.StartedAt.Before(latest.At) {
+			share.Shared = true
+		}
+	}
+	return share
+}

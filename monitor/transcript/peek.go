@@ -1,0 +1,38 @@
+package transcript
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"strings"
+)
+
+// peekChunks bounds how far into a transcript its head is looked for.
+const peekChunks = 4
+
+// Head is what the start of a transcript says. What it does not say stays empty.
+type Head struct{ Cwd, Version, FirstPrompt string }
+
+// ReadHead reads as little as it can.
+func ReadHead(ctx context.Context, path string) (head Head) {
+	follower := Records(func(r *Record) {
+		head.Cwd, head.Version = cmp.Or(head.Cwd, strings.Clone(r.Cwd)), cmp.Or(head.Version, strings.Clone(r.Version))
+		if r.Kind == Prompt {
+			head.FirstPrompt = r.Text
+		}
+	})
+	chunks := 0
+	follower.Wants = func(text []byte) bool { return head.FirstPrompt == "" && MayPlace(text) }
+	follower.Full = func() bool { chunks++; return head.FirstPrompt != "" || chunks > peekChunks }
+	_, _ = follower.Follow(ctx, path, Cursor{})
+	return head
+}
+
+// ReadTitle gives the session's name, or else the title that Claude Code chose, if it has either.
+func ReadTitle(ctx context.Context, path string) string {
+	titles := map[Kind]string{}
+	follower := Records(func(r *Record) { titles[r.Kind] = r.Text })
+	follower.Wants = func(text []byte) bool { return bytes.Contains(text, []byte(`-title"`)) }
+	_, _ = follower.Follow(ctx, path, Cursor{})
+	return cmp.Or(titles[Title], titles[AutoTitle])
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+func (a *app) usageCommand() *cobra.Command {
+	var by, since, until string
+	var asCSV bool
+	cmd := withJSON(&cobra.Command{
+		Use: "usage", Short: "Tokens and list-price cost over all history", GroupID: groupLook, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			query, err := usageQuery(by, since, until)
+			if err != nil {
+				return err
+			}
+			report, err := ask(a, cmd, state.Usage, query)
+			if err != nil {
+				return err
+			}
+			defer warn(cmd, report.Problems)
+			if asCSV {
+				defer writeGaps(cmd.ErrOrStderr(), report)
+				return words.WriteCSV(cmd.OutOrStdout(), report)
+			}
+			return show(cmd, report, func(w io.Writer) { writeUsage(w, query.By, report) })
+		},
+	})
+	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each day, week, month, model, project or session")
+	cmd.Flags().StringVar(&since, "since", "", "the first local day, as 2027-01-31")
+	cmd.Flags().StringVar(&until, "until", "", "the last local day, which is included")
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
+	cmd.MarkFlagsMutuallyExclusive("csv", "json")
+	groupings := each(state.Groupings, func(g state.Grouping) string { return string(g) })
+	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(groupings, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	return cmd
+}
+
+func usageQuery(by, since, until string) (query state.UsageQuery, err error) {
+	day := func(flag, text string, after int) (time.Time, error) {
+		if text == "" {
+			return time.Time{}, nil
+		}
+		for _, layout := range []string{"2006-1-2", "20060102"} {
+			if date, err := time.Parse(layout, text); err == nil {
+				return words.Midnight(time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, time.Local), after), nil
+			}
+		}
+		return time.Time{}, fmt.Errorf("--%s %q is not a date such as 2027-01-31", flag, text)
+	}
+	query.By = state.Grouping(by)
+	if query.Since, err = day("since", since, 0); err != nil {
+		return query, err
+	}
+	if query.Until, err = day("until", until, 1); err == nil && until != "" && !query.Until.After(query.Since) {
+		err = errors.New("--until is before --since")
+	}
+	return query, err
+}
+
+func writeUsage(w io.Writer, by state.Grouping, report state.UsageReport) {
+	defer writeGaps(w, report)
+	if len(report.Rows) == 0 {
+		fmt.Fprintln(w, "No usage recorded.")
+		return
+	}
+	cells := func(label string, t state.Totals) []string {
+		return []string{
+			label, words.Count(t.Requests), words.Count(t.Input), words.Count(t.Output),
+			words.Count(t.CacheRead), words.Count(t.Written()), words.Cost(t.CostUSD),
+		}
+	}
+	rows := [][]string{{words.Capital(string(by)), "Requests", "Input", "Output", "Cache read", "Cache write", "Cost"}}
+	for _, row := range report.Rows {
+		if by == state.ByDay || by == state.ByModel {
+			row.Label = row.Key
+		}
+		rows = append(rows, cells(row.Label, row.Totals))
+	}
+	table(w, "lrrrrrr", append(rows, cells("Total", report.Total)))
+}
+
+// writeGaps says what a report's figures leave out.
+func writeGaps(w io.Writer, report state.UsageReport) {
+	if len(report.Unpriced) > 0 {
+		fmt.Fprintln(w, words.Unpriced(report.Unpriced))
+	}
+	if report.SkippedLines > 0 {
+		fmt.Fprintf(w, "Skipped %s that could not be read.\n", words.Plural(report.SkippedLines, "transcript line"))
+	}
+}
+
+func (a *app) windowsCommand() *cobra.Command {
+	return withJSON(&cobra.Command{
+		Use: "where", Short: "Where the current plan windows went, as an estimate", GroupID: groupLook, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			reports, err := ask(a, cmd, state.Windows, state.None{})
+			if err != nil {
+				return err
+			}
+			snap, err := ask(a, cmd, state.Status, state.None{})
+			if err != nil {
+				return err
+			}
+			return show(cmd, reports, func(w io.Writer) { writeWindows(w, snap, reports) })
+		},
+	})
+}
+
+func writeWindows(w io.Writer, snap *state.Snapshot, reports []state.WindowReport) {
+	if len(reports) == 0 {
+		fmt.Fprintln(w, words.NoLimits(snap))
+		return
+	}
+	points := func(percent float64) string { return fmt.Sprintf("%6.1f%%", percent) }
+	for _, report := range reports {
+		limit := report.Limit
+		fmt.Fprintln(w, words.Join(words.AccountName(snap, limit.Account), words.WindowName(limit.Window), words.LimitLine(limit, words.Now())))
+		var rows [][]string
+		for _, share := range report.Shares {
+			rows = append(rows, []string{points(share.Percent), words.USD(share.CostUSD), share.Label})
+			for _, part := range share.Parts {
+				if len(share.Parts) > 1 || part.Kind != state.ShareMain {
+					rows = append(rows, []string{points(part.Percent), words.USD(part.CostUSD), "  " + part.Label})
+				}
+			}
+		}
+		if report.UnassignedPercent > 0 {
+			rows = append(rows, []string{points(report.UnassignedPercent), "", "Elsewhere, such as claude.ai or another machine"})
+		}
+		table(w, "rrl", rows)
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintln(w, "Shares are estimates, apportioned by list-price cost.")
+}
