@@ -26,7 +26,9 @@ func (m *Monitor) transcripts(ctx context.Context) (files []transcript.File, err
 			files = append(files, transcript.Mains(ctx, account, project)...)
 		}
 	}
-	slices.SortFunc(files, func(a, b transcript.File) int { return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(files, func(a, b transcript.File) int {
+		return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.Path, b.Path))
+	})
 	return files, ctx.Err()
 }
 

@@ -63,7 +63,7 @@ type bill struct {
 	// unknown is set when the ledger could not give them.
 	unknown bool
 	// lines is the session's count of billed lines when they were taken.
-	lines int
+	lines  int
 	prices *price.List
 	total  ledger.Tally
 	agents map[string]*ledger.Tally

@@ -73,10 +73,10 @@ type Monitor struct {
 	// The owner's own.
 	sources []source
 	// active is set once there is a use for Snapshots.
-	active  bool
-	jobs    int
+	active bool
+	jobs   int
 	// again is set by a step that told an earlier source something, so that its Snapshot is dropped.
-	again bool
+	again   bool
 	waiting []chan<- *state.Snapshot
 	held    map[state.Topic]int
 

@@ -166,3 +166,13 @@ func (s *sessionSource) work(id string) (calls int, dirs []string) {
 	}
 	return 0, nil
 }
+
+// ready reports whether the Snapshot holds every session that is known to be live.
+func (s *sessionSource) ready() bool {
+	for _, f := range s.followed {
+		if f.view == nil {
+			return false
+		}
+	}
+	return s.listed
+}

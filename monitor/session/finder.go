@@ -79,4 +79,3 @@ func (f *Finder) Unregistered(ctx context.Context, accounts []string, since time
 	f.projects = listed
 	return files
 }
-

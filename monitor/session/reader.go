@@ -85,4 +85,3 @@ func (a *agent) readNote() (changed bool) {
 	}
 	return err == nil
 }
-

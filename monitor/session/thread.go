@@ -28,11 +28,11 @@ type thread struct {
 	// openedAt is the first record, and activeAt the last sign of work.
 	openedAt, activeAt time.Time
 	// last is the latest response with tokens, and lastAt when it ended.
-	last      *transcript.Response
-	lastAt    time.Time
-	responses int
+	last        *transcript.Response
+	lastAt      time.Time
+	responses   int
 	billedLines int
-	refusal *state.Reading
+	refusal     *state.Reading
 	// outcome is how the thread stands if nothing follows, or empty in mid-work.
 	outcome state.AgentState
 	pending []pendingCall

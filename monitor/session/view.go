@@ -27,13 +27,13 @@ type View struct {
 	// ActiveAt is the last sign of work.
 	ActiveAt time.Time
 
-	left bool
-	session state.Session
-	last    *transcript.Response
-	cache   cacheFacts
-	agents  []agentView
+	left          bool
+	session       state.Session
+	last          *transcript.Response
+	cache         cacheFacts
+	agents        []agentView
 	tools, skills map[string]int
-	servers map[string]string
+	servers       map[string]string
 }
 
 func (r *Reader) threads() []*thread {
