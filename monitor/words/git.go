@@ -1,7 +1,6 @@
 package words
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -24,13 +23,16 @@ func Branch(t state.Tree) string {
 	}
 }
 
-// BranchMarked is Branch with the number of changed files, if any: "main ±3".
-func BranchMarked(t state.Tree) string {
-	if t.Dirty() {
-		return Branch(t) + " ±" + Count(t.Changes.Files)
+// DirtyMark is "±3" for a tree with three changed files, and empty with none.
+func DirtyMark(t state.Tree) string {
+	if !t.Dirty() {
+		return ""
 	}
-	return Branch(t)
+	return "±" + Count(t.Changes.Files)
 }
+
+// BranchMarked is Branch and DirtyMark: "main ±3".
+func BranchMarked(t state.Tree) string { return strings.TrimSpace(Branch(t) + " " + DirtyMark(t)) }
 
 // Changes is "1 staged, 2 modified" or "clean", or empty when that is unknown.
 func Changes(t state.Tree) string {
@@ -79,24 +81,6 @@ func GitLine(g state.SessionGit) string {
 		return ""
 	}
 	return Join(TreeLine(g.Tree), AlsoChanged(g.Also))
-}
-
-// DevLine is "dev server on :4321" or "no dev server", or says how one that Pitwall started stands.
-func DevLine(d state.DevServer) string {
-	switch {
-	case len(d.Listeners) > 0:
-		ports := make([]string, len(d.Listeners))
-		for i, l := range d.Listeners {
-			ports[i] = fmt.Sprint(":", l.Port)
-		}
-		return "dev server on " + strings.Join(ports, ", ")
-	case d.Running:
-		return "dev server started, not listening yet"
-	case d.Exit != "":
-		return "dev server ended: " + d.Exit
-	default:
-		return "no dev server"
-	}
 }
 
 type tally struct {

@@ -112,7 +112,7 @@ func writeCI(w io.Writer, report *state.RepoReport, now time.Time) {
 		fmt.Fprintln(w, words.RepoTrouble(r, now))
 	}
 	if r.PR != nil {
-		fmt.Fprintf(w, "%s\n%s\n", words.Join(words.PRName(r.PR), r.PR.Title, words.PRStanding(r.PR)), r.PR.URL)
+		fmt.Fprintf(w, "%s\n%s\n", words.Join(words.PRName(r.PR), r.PR.Title, words.PRReview(r.PR), words.PRMerge(r.PR)), r.PR.URL)
 	} else if none := words.NoPR(r); none != "" {
 		fmt.Fprintln(w, words.Capital(none))
 	}
@@ -128,7 +128,7 @@ func writeCI(w io.Writer, report *state.RepoReport, now time.Time) {
 		table(w, "llrl", rows)
 	}
 	if len(r.Threads) > 0 {
-		fmt.Fprintf(w, "\n%s waiting for you\n", words.Plural(len(r.Threads), "thread"))
+		fmt.Fprintf(w, "\n%s\n", words.ThreadsWaiting(r))
 	}
 	for _, t := range r.Threads {
 		fmt.Fprintln(w, words.Join(words.ThreadPlace(t), t.Author, words.Ago(t.At, now)))

@@ -1,0 +1,111 @@
+package window
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+// devPanel is the dev server's part of the CI tab.
+type devPanel struct {
+	w *Window
+	// busy is set while a server is being started or stopped.
+	busy   bool
+	output query[string, string]
+	stray  query[state.None, []state.DevServer]
+}
+
+func (p *devPanel) card(dev state.DevServer) kit.Node {
+	tone := kit.Muted
+	if len(dev.Listeners) > 0 {
+		tone = kit.Good
+	}
+	return kit.Section("Dev server",
+		kit.Row(kit.Dot(tone), kit.Text(words.DevState(dev)).Lines(2)),
+		kit.Flow(kit.Each(dev.Listeners, func(l state.DevListener) kit.Node {
+			return kit.Link(kit.Text(l.URL), func() { p.w.OpenLink(l.URL) })
+		})...),
+		kit.Note(words.DevHint(dev)).Wrap(),
+		kit.Row(p.buttons(dev)...))
+}
+
+func (p *devPanel) buttons(dev state.DevServer) (buttons []kit.Node) {
+	w := p.w
+	switch {
+	case dev.Running:
+		buttons = append(buttons, kit.Button("Stop", func() { devOrder(p, state.StopDev, dev.Dir) }).Enabled(!p.busy))
+	case len(dev.Listeners) > 0: // Someone else started it, so the System tab says what would end.
+		view := state.View{Tab: state.TabSystem, Kill: []state.ProcessID{dev.Listeners[0].Process}}
+		buttons = append(buttons, kit.Button("Stop…", func() { w.open(view) }))
+	}
+	if !dev.Running && dev.Command != "" {
+		buttons = append(buttons, kit.Button("Start", func() { p.askToStart(dev) }).Enabled(!p.busy))
+	}
+	if dev.HasOutput {
+		buttons = append(buttons, kit.Button("Output", func() { p.showOutput(dev) }).Quiet())
+	}
+	return buttons
+}
+
+func devOrder[In any](p *devPanel, op state.Op[In, state.None], in In) {
+	p.busy = true
+	call(p.w, op, in, func(_ state.None, err error) {
+		p.busy = false
+		p.stray.reload()
+		p.w.tell(nil, err)
+	})
+}
+
+// askToStart shows a command that the user has not run from here before.
+func (p *devPanel) askToStart(dev state.DevServer) {
+	start := func() { devOrder(p, state.StartDev, state.DevOrder{Dir: dev.Dir, Approval: dev.Approval}) }
+	if dev.Approved {
+		start()
+		return
+	}
+	p.w.Open(func(dismiss func()) kit.Dialog {
+		return kit.Dialog{
+			Title: "Run this command?",
+			Width: 520,
+			Body: kit.Column(
+				kit.Text("In "+words.Path(dev.Dir)+", with your own permissions:").Wrap(), kit.Code(dev.Command),
+				kit.If(dev.Script != "", kit.Column(kit.Text("Its package.json says:"), kit.Code(dev.Script))),
+				kit.Note("Pitwall asks again if this changes. The server ends when Pitwall quits.").Wrap()),
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Run", func() { dismiss(); start() }).Primary()},
+		}
+	})
+}
+
+// devShownLines keeps the newest output in view. Copy takes all that is kept.
+const devShownLines = 22
+
+func (p *devPanel) showOutput(dev state.DevServer) {
+	w, all := p.w, false
+	w.Open(func(dismiss func()) kit.Dialog {
+		body := p.output.pending("the output")
+		if p.output.get(w, state.DevOutput, dev.Dir, w.every(time.Second)) {
+			text := p.output.value
+			if !all {
+				text = words.LastLines(text, devShownLines)
+			}
+			body = kit.Code(cmp.Or(text, "It has printed nothing."))
+		}
+		return kit.Dialog{Title: "Output of " + dev.Command, Width: 720, Body: body, Buttons: []kit.Node{
+			kit.If(!all && words.LastLines(p.output.value, devShownLines) != p.output.value, kit.Button("Show earlier", func() { all = true })),
+			kit.Button("Copy", func() { w.Copy(p.output.value) }).Icon(kit.IconCopy), kit.Button("Close", dismiss),
+		}}
+	})
+}
+
+// strays lists the servers that Pitwall started in projects whose sessions have ended.
+func (p *devPanel) strays() kit.Node {
+	if !p.stray.get(p.w, state.StrayDev, state.None{}, p.w.every(5*time.Second)) || len(p.stray.value) == 0 {
+		return nil
+	}
+	return kit.Section("Dev servers with no session", kit.Rows(kit.Each(p.stray.value, func(dev state.DevServer) kit.Node {
+		return kit.Keyed(dev.Dir, kit.Entry(kit.Dot(kit.Good), words.Path(dev.Dir), words.Join(dev.Command, words.DevLine(dev)), p.buttons(dev)...))
+	})...))
+}
