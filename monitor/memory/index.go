@@ -1,0 +1,112 @@
+// Package memory reads Claude Code's memory folders, and works out what it loads of their indexes.
+// It never writes.
+package memory
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const byteOrderMark = "\ufeff"
+
+// line is a line of the index. Its text is raw.
+type line struct {
+	text string
+	// sent is what is left of it for the model, unless it is ignored.
+	sent string
+	fate state.Fate
+}
+
+// index is MEMORY.md with Claude Code's verdict on each line.
+type index struct {
+	lines                 []line
+	counted, loaded, size int
+}
+
+// frontmatter ends at the first three dashes, even inside a line, and takes the blank after them.
+var frontmatter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\x{feff}?---\s*\n((?s:.*?))---[\s\p{Z}\x{feff}]*`)
+})
+
+func splitFrontmatter(text string) (head, body string) {
+	if at := frontmatter().FindStringSubmatchIndex(text); at != nil {
+		return text[at[2]:at[3]], text[at[1]:]
+	}
+	return "", text
+}
+
+// parseIndex drops frontmatter and comments, trims, and keeps the whole lines that fit both limits.
+func parseIndex(text string) index {
+	_, body := splitFrontmatter(text)
+	head := strings.Split(text[:len(text)-len(body)], "\n")
+	// Only a text with a comment goes through Claude Code's Markdown reader, which unifies line ends.
+	commented := strings.Contains(body, "<!--")
+	if commented {
+		body = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body)
+	}
+	var x index
+	for _, text := range head[:len(head)-1] {
+		x.lines = append(x.lines, line{text: text, fate: state.FateIgnored})
+	}
+	for text := range strings.SplitSeq(body, "\n") {
+		x.lines = append(x.lines, line{text: text, sent: text})
+	}
+	if commented {
+		dropComments(x.lines[len(head)-1:])
+	}
+	x.judge(x.trim())
+	return x
+}
+
+// isSpace is what JavaScript trims.
+func isSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
+
+// trim ignores the outer whitespace, and returns the lines that count.
+func (x *index) trim() (counted []*line) {
+	for i := range x.lines {
+		if x.lines[i].fate == "" {
+			x.lines[i].fate = state.FateIgnored
+			counted = append(counted, &x.lines[i])
+		}
+	}
+	for ; len(counted) > 0; counted = counted[1:] {
+		if counted[0].sent = strings.TrimLeftFunc(counted[0].sent, isSpace); counted[0].sent != "" {
+			break
+		}
+	}
+	for ; len(counted) > 0; counted = counted[:len(counted)-1] {
+		last := counted[len(counted)-1]
+		if last.sent = strings.TrimRightFunc(last.sent, isSpace); last.sent != "" {
+			break
+		}
+	}
+	return counted
+}
+
+func (x *index) judge(counted []*line) {
+	x.counted = len(counted)
+	for i, l := range counted {
+		x.size += min(i, 1) // the line break before it
+		for _, r := range l.sent {
+			x.size += utf16.RuneLen(r)
+		}
+		switch {
+		case i < state.MemoryLineLimit && x.size <= state.MemorySizeLimit:
+			l.fate = state.FateLoaded
+			x.loaded++
+		case i == 0:
+			l.fate = state.FatePartial
+		default:
+			l.fate = state.FateCut
+		}
+	}
+}
+
+func (x *index) percent() float64 {
+	return max(100*float64(x.counted)/state.MemoryLineLimit, 100*float64(x.size)/state.MemorySizeLimit)
+}

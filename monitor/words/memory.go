@@ -1,0 +1,82 @@
+package words
+
+import (
+	"fmt"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// MemoryLines writes "178 of 200 lines".
+func MemoryLines(m *state.MemorySummary) string {
+	return Count(m.Lines) + " of " + Plural(state.MemoryLineLimit, "line")
+}
+
+// MemorySize writes "14,210 of 25,000 characters".
+func MemorySize(m *state.MemorySummary) string {
+	return Count(m.Size) + " of " + Plural(state.MemorySizeLimit, "character")
+}
+
+// MemoryNearer is MemoryLines or MemorySize, whichever limit is nearer.
+func MemoryNearer(m *state.MemorySummary) string {
+	if m.Lines*state.MemorySizeLimit >= m.Size*state.MemoryLineLimit {
+		return MemoryLines(m)
+	}
+	return MemorySize(m)
+}
+
+// MemoryVerdict says what Claude sees of an index.
+func MemoryVerdict(m *state.MemorySummary) string {
+	switch {
+	case m.Off:
+		return "Memory is switched off in Claude Code's settings, so nothing is loaded"
+	case m.Modified.IsZero():
+		return "There is no " + state.MemoryIndexName + ", so nothing is loaded"
+	case m.Cut() > 0 && m.LoadedLines == 0:
+		return "The first line is too long: Claude sees only its start"
+	case m.Cut() > 0:
+		return fmt.Sprintf("Claude does not see the last %s", Plural(m.Cut(), "line"))
+	case m.Level == state.Caution:
+		return "Every line is loaded, but the index is nearly full"
+	default:
+		return "Every line is loaded"
+	}
+}
+
+// MemoryRemedy is what to do about an index that is nearly full or cut.
+const MemoryRemedy = "Ask Claude to shorten MEMORY.md and move detail into topic files."
+
+// MemoryAlert words the alert for an index that is nearly full or cut.
+func MemoryAlert(m *state.MemorySummary) (title, body string) {
+	if m.Cut() > 0 {
+		return "Memory index cut in " + m.Project, MemoryVerdict(m) + " (" + MemoryNearer(m) + "). " + MemoryRemedy
+	}
+	return "Memory index " + Percent(m.Percent) + " full in " + m.Project, MemoryNearer(m) + "; what passes the limit is not loaded. " + MemoryRemedy
+}
+
+// MemoryEntry says why Claude may not find a file, and nothing if it can.
+func MemoryEntry(file state.MemoryFile) string {
+	switch file.Entry {
+	case "":
+		return "not in the index"
+	case state.FateCut:
+		return "its line is cut"
+	default:
+		return ""
+	}
+}
+
+// NoMemory explains an empty memory folder.
+func NoMemory(m *state.MemorySummary) string {
+	return "Claude has saved no memory for " + m.Project + " yet. It would be in " + Path(m.Dir) + "."
+}
+
+// ThreadQuestion is what to ask about a thread that has no question noted.
+func ThreadQuestion(title string) string {
+	return "Where did we leave “" + title + "”, and what is next?"
+}
+
+// MemoryProblem reports an index that could not be read.
+func MemoryProblem(err error) state.Problem {
+	return state.Problem{Source: "memory", Text: Capital(redact.Line(err.Error(), 400)), Remedy: "Check that it is a text file that you can read."}
+}
