@@ -28,6 +28,13 @@ type service interface {
 	close()
 }
 
+// missing stands for a service that cannot be reached.
+type missing struct{ cause error }
+
+func (m missing) show(context.Context, state.Notice) error { return m.cause }
+func (missing) withdraw(context.Context, string)           {}
+func (missing) close()                                     {}
+
 // events are what a service reports, from any goroutine.
 type events interface {
 	clicked(id string, button int)

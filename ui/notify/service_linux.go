@@ -127,10 +127,3 @@ func (d *daemon) take(id string) uint32 {
 }
 
 func (d *daemon) close() { _ = d.conn.Close() }
-
-// missing is the service of a session with no bus.
-type missing struct{ cause error }
-
-func (m missing) show(context.Context, state.Notice) error { return m.cause }
-func (missing) withdraw(context.Context, string)           {}
-func (missing) close()                                     {}

@@ -2,9 +2,14 @@ package notify
 
 import (
 	"context"
+	"errors"
 	"runtime"
+	"syscall"
+	"unsafe"
 
 	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
+	"github.com/go-ole/go-ole"
+	"golang.org/x/sys/windows"
 
 	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -13,21 +18,131 @@ import (
 // activator is the COM class through which Windows reports a click.
 const activator = "{6B1F0C52-7D3E-4A8B-9C41-2E5A7F90D3B6}"
 
-// toasts never uses go-toast's PowerShell fallback, which would expand $(...) in a Notice's text.
-type toasts struct{ setUp error }
+// Interfaces of the Windows Runtime.
+const (
+	iXMLDocument   = "{F7F3A506-1E87-42D6-BCFB-B8C809FA5494}"
+	iXMLDocumentIO = "{6CD0E74E-EE65-4489-9EBF-CA43E87BA637}"
+	iToastFactory  = "{04124B20-82C6-4229-B109-FD9ED4662B53}"
+	iToastManager  = "{50AC103F-D235-4598-BBEF-98FE4D1A3AD4}"
+)
+
+// Their methods, by place after the six of IInspectable.
+const (
+	loadXML              = 6
+	createToast          = 6
+	createNotifierWithID = 7
+	showToast, hideToast = 6, 7
+	getSetting           = 8
+)
+
+// toasts takes its registration and its click callback from go-toast, but shows each toast itself,
+// since go-toast keeps nothing by which one could be taken down.
+type toasts struct {
+	notifier *ole.IUnknown
+	shown    map[string]*ole.IUnknown
+}
 
 func connect(iconFile string, to events) service {
-	runtime.LockOSThread() // The Windows Runtime is initialised for the thread that pushes first.
+	runtime.LockOSThread() // The Windows Runtime is initialised for one thread.
 	wintoast.SetActivationCallback(func(_, argument string, _ []wintoast.UserData) { toastClicked(argument, to) })
-	return toasts{wintoast.SetAppData(wintoast.AppData{AppID: pitwall.App().Name, GUID: activator, IconPath: iconFile})}
-}
-
-func (t toasts) show(_ context.Context, notice state.Notice) error {
-	if t.setUp != nil {
-		return t.setUp
+	notifier, err := openNotifier(iconFile)
+	if err != nil {
+		return missing{err}
 	}
-	return wintoast.Push(toastXML(notice))
+	return &toasts{notifier: notifier, shown: map[string]*ole.IUnknown{}}
 }
 
-func (toasts) withdraw(context.Context, string) {}
-func (toasts) close()                           {}
+func openNotifier(iconFile string) (notifier *ole.IUnknown, err error) {
+	const multithreaded, multipleUse = 1, 1
+	app := pitwall.App().Name
+	if err := errors.Join(wintoast.SetAppData(wintoast.AppData{AppID: app, GUID: activator, IconPath: iconFile}), ole.RoInitialize(multithreaded)); err != nil {
+		return nil, err
+	}
+	var cookie uint32
+	// Without it, toasts still show, and their clicks do nothing.
+	_, _, _ = windows.NewLazySystemDLL("combase.dll").NewProc("CoRegisterClassObject").Call(
+		uintptr(unsafe.Pointer(wintoast.GUID_ImplNotificationActivationCallback)), uintptr(unsafe.Pointer(wintoast.ClassFactory)),
+		ole.CLSCTX_LOCAL_SERVER, multipleUse, uintptr(unsafe.Pointer(&cookie)))
+
+	manager, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotificationManager", ole.NewGUID(iToastManager))
+	if err != nil {
+		return nil, err
+	}
+	defer manager.Release()
+	err = withString(app, func(id uintptr) error {
+		return invoke(&manager.IUnknown, createNotifierWithID, id, uintptr(unsafe.Pointer(&notifier)))
+	})
+	return notifier, err
+}
+
+func (t *toasts) show(ctx context.Context, notice state.Notice) error {
+	var setting int32 // It cannot be read before an app's first toast.
+	if invoke(t.notifier, getSetting, uintptr(unsafe.Pointer(&setting))) == nil && setting != 0 {
+		return errors.New("notifications are off for Pitwall in Windows' settings")
+	}
+	toast, err := newToast(toastXML(notice))
+	if err != nil {
+		return err
+	}
+	t.withdraw(ctx, notice.ID)
+	t.shown[notice.ID] = toast
+	return invoke(t.notifier, showToast, uintptr(unsafe.Pointer(toast)))
+}
+
+func (t *toasts) withdraw(_ context.Context, id string) {
+	if toast := t.shown[id]; toast != nil {
+		_ = invoke(t.notifier, hideToast, uintptr(unsafe.Pointer(toast))) // It may be gone already.
+		toast.Release()
+		delete(t.shown, id)
+	}
+}
+
+func (t *toasts) close() { t.notifier.Release() }
+
+func newToast(xml string) (toast *ole.IUnknown, err error) {
+	instance, err := ole.RoActivateInstance("Windows.Data.Xml.Dom.XmlDocument")
+	if err != nil {
+		return nil, err
+	}
+	defer instance.Release()
+	loader, err := instance.QueryInterface(ole.NewGUID(iXMLDocumentIO))
+	if err != nil {
+		return nil, err
+	}
+	defer loader.Release()
+	if err := withString(xml, func(text uintptr) error { return invoke(&loader.IUnknown, loadXML, text) }); err != nil {
+		return nil, err
+	}
+	document, err := instance.QueryInterface(ole.NewGUID(iXMLDocument))
+	if err != nil {
+		return nil, err
+	}
+	defer document.Release()
+	factory, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotification", ole.NewGUID(iToastFactory))
+	if err != nil {
+		return nil, err
+	}
+	defer factory.Release()
+	err = invoke(&factory.IUnknown, createToast, uintptr(unsafe.Pointer(document)), uintptr(unsafe.Pointer(&toast)))
+	return toast, err
+}
+
+func withString(text string, use func(uintptr) error) error {
+	handle, err := ole.NewHString(text)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = ole.DeleteHString(handle) }()
+	return use(uintptr(handle))
+}
+
+// invoke calls a method by its place in the object's table.
+//
+//go:uintptrescapes
+func invoke(object *ole.IUnknown, method int, args ...uintptr) error {
+	table := unsafe.Slice((*uintptr)(unsafe.Pointer(object.RawVTable)), method+1)
+	if result, _, _ := syscall.SyscallN(table[method], append([]uintptr{uintptr(unsafe.Pointer(object))}, args...)...); int32(result) < 0 {
+		return ole.NewError(result)
+	}
+	return nil
+}

@@ -2,8 +2,10 @@ package notify
 
 import (
 	"encoding/xml"
+	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -35,7 +37,16 @@ func toastXML(notice state.Notice) string {
 		toast.Actions = append(toast.Actions, action{button.Label, toastArgument(notice.ID, i)})
 	}
 	text, _ := xml.Marshal(toast) // Strings always encode.
-	return string(text)
+	// go-ole counts a string's length in runes, and so would cut one that holds an emoji.
+	var narrow strings.Builder
+	for _, r := range string(text) {
+		if utf16.RuneLen(r) == 1 {
+			narrow.WriteRune(r)
+		} else {
+			fmt.Fprintf(&narrow, "&#x%X;", r)
+		}
+	}
+	return narrow.String()
 }
 
 func toastArgument(id string, button int) string { return strconv.Itoa(button) + " " + id }

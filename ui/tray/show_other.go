@@ -4,7 +4,6 @@ package tray
 
 import (
 	"context"
-	"runtime"
 
 	"fyne.io/systray"
 
@@ -18,9 +17,7 @@ func showIcon(ctx context.Context, backend state.Backend, press func(state.Butto
 		<-ctx.Done()
 		return
 	}
-	if runtime.GOOS != "darwin" { // There, any click opens the menu.
-		systray.SetOnTapped(func() { press(state.Open.Button("", state.View{})) })
-	}
+	onOpen(func() { press(state.Open.Button("", state.View{})) })
 	systray.Run(func() {
 		defer systray.Quit()
 		newFace(press).follow(ctx, backend)

@@ -12,6 +12,9 @@ import (
 
 var album = icon.Album{}
 
+// onOpen has open called for a left click.
+func onOpen(open func()) { systray.SetOnTapped(open) }
+
 func setIcon(gauge glance.Icon) { systray.SetIcon(icon.ICO(album.Pick(gauge), icon.Style{Size: 32})) }
 
 // setTitle does nothing: Windows shows no text beside an icon.

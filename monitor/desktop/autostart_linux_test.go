@@ -1,0 +1,44 @@
+package desktop
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAutostartComesAndGoes(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("XDG_CONFIG_HOME", "")
+	for _, on := range []bool{false, true, true, false} {
+		if err := SetAutostart(home, on); err != nil || Autostarts(home) != on {
+			t.Fatalf("setting it to %v: %v", on, err)
+		}
+	}
+	if left, _ := os.ReadDir(filepath.Join(home, ".config", "autostart")); len(left) > 0 {
+		t.Errorf("left %v", left)
+	}
+}
+
+func TestAnEntryHoldsAnyPathAndHeedsTheDesktopsOwnSwitch(t *testing.T) {
+	dir := t.TempDir()
+	program := filepath.Join(dir, `José's "100%" $HOME \ apps`)
+	if err := os.WriteFile(program, nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	item := loginItem(program)
+	if want := `Exec="` + dir + `/José's \\"100%%\\" \\$HOME \\\\ apps" tray` + "\n"; !strings.Contains(item, want) {
+		t.Errorf("no %s in\n%s", want, item)
+	}
+	for text, want := range map[string]bool{
+		item:                                     true,
+		strings.ReplaceAll(item, "\n", "\r\n"):   true,
+		item + "Hidden = true\r\n":               false,
+		item + "X-GNOME-Autostart-enabled=false": false,
+		loginItem(program + " moved"):            false,
+	} {
+		if inForce(text) != want {
+			t.Errorf("want %v for\n%s", want, text)
+		}
+	}
+}
