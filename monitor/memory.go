@@ -45,7 +45,7 @@ func newMemorySource(m *Monitor) *memorySource {
 	handle(m, state.MemoryProjects, func(ctx context.Context, _ state.None) ([]state.MemoryProject, error) {
 		return memory.Projects(ctx, m.Home, m.accounts()), ctx.Err()
 	})
-	handle(m, state.MemoryText, func(_ context.Context, page state.MemoryPage) (string, error) { return memory.Text(page) })
+	handle(m, state.MemoryText, func(_ context.Context, page state.MemoryPage) ([]state.Passage, error) { return memory.Text(page) })
 	s := &memorySource{m: m}
 	handle(m, state.MemoryFor, s.describe)
 	return s
@@ -81,7 +81,7 @@ func (s *memorySource) step(now time.Time, snap *state.Snapshot) (next time.Time
 }
 
 func (s *memorySource) stale(now time.Time) bool {
-	if len(s.readings) == 0 || now.Sub(s.stampedAt).Abs() < memoryStampEvery {
+	if len(s.readings) == 0 || !due(now, s.stampedAt, memoryStampEvery) {
 		return false
 	}
 	s.stampedAt = now
@@ -90,7 +90,7 @@ func (s *memorySource) stale(now time.Time) bool {
 			return true
 		}
 	}
-	return now.Sub(s.locatedAt).Abs() >= memoryLocateEvery || s.nearlyFull != s.m.config().Memory.AlertPercent
+	return due(now, s.locatedAt, memoryLocateEvery) || s.nearlyFull != s.m.config().Memory.AlertPercent
 }
 
 // refresh finds each session's folder, and reads the indexes that have changed.

@@ -64,16 +64,16 @@ func (s *systemSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 		s.noticeSessions(now, snap)
 		s.noticeExits(now)
 	}
-	due := watching && !s.scanAt.IsZero() && (!now.Before(s.scanAt) || s.scanAt.Sub(now) > windDown)
+	planned := watching && !s.scanAt.IsZero() && (!now.Before(s.scanAt) || s.scanAt.Sub(now) > windDown)
 	switch {
 	case s.busy:
-	case showing && (due || now.Sub(s.surveyedAt).Abs() >= surveyEvery):
+	case showing && (planned || due(now, s.surveyedAt, surveyEvery)):
 		s.scanAt, s.surveyedAt, s.ramAt = time.Time{}, now, now
 		s.start(s.readMachine)
-	case due:
+	case planned:
 		s.scanAt = time.Time{}
 		s.start(s.readLeaks)
-	case s.ramAt.IsZero() || s.m.resident() && now.Sub(s.ramAt).Abs() >= ramEvery:
+	case s.ramAt.IsZero() || s.m.resident() && due(now, s.ramAt, ramEvery):
 		s.ramAt = now
 		s.start(s.readRAM)
 	case showing:
@@ -130,7 +130,7 @@ func (s *systemSource) noticeSessions(now time.Time, snap *state.Snapshot) {
 
 // noticeExits plans a scan when a leak has ended, or a process that outlasted its session.
 func (s *systemSource) noticeExits(now time.Time) {
-	if now.Sub(s.verifiedAt).Abs() < time.Second {
+	if !due(now, s.verifiedAt, time.Second) {
 		return
 	}
 	s.verifiedAt = now

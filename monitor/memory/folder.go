@@ -183,16 +183,3 @@ func unquote(text string) string {
 	}
 	return text
 }
-
-// Text gives a memory's Markdown, masked and without its frontmatter.
-func Text(page state.MemoryPage) (string, error) {
-	if !filepath.IsLocal(page.Path) || !strings.HasSuffix(page.Path, extension) {
-		return "", fmt.Errorf("%q is not a file of the memory folder", page.Path)
-	}
-	text, err := readText(filepath.Join(page.Dir, page.Path), maxFile)
-	if err != nil {
-		return "", err
-	}
-	_, body := splitFrontmatter(text)
-	return redact.Text(strings.TrimPrefix(body, byteOrderMark)), nil
-}

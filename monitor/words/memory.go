@@ -71,6 +71,11 @@ func NoMemory(m *state.MemorySummary) string {
 	return "Claude has saved no memory for " + m.Project + " yet. It would be in " + Path(m.Dir) + "."
 }
 
+// NoThreads says how to have some.
+func NoThreads(heading string) string {
+	return "List items under the heading “" + heading + "” in " + state.MemoryIndexName + " show here, each with a question to copy."
+}
+
 // ThreadQuestion is what to ask about a thread that has no question noted.
 func ThreadQuestion(title string) string {
 	return "Where did we leave “" + title + "”, and what is next?"

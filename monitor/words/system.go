@@ -74,20 +74,49 @@ func Origin(p state.Process) string {
 	return session
 }
 
-// Children writes "with 3 children", or nothing.
-func Children(count int) string {
-	switch count {
-	case 0:
+// SystemNumber is the System tab's one number: the leaks if there are any, else the RAM in use.
+func SystemNumber(system state.System) string {
+	switch {
+	case len(system.Leaks) > 0:
+		return Plural(len(system.Leaks), "leak")
+	case system.RAM.Total == 0:
 		return ""
-	case 1:
-		return "with 1 child"
 	default:
-		return "with " + Count(count) + " children"
+		return Percent(100 * float64(system.RAM.Used) / float64(system.RAM.Total))
 	}
 }
 
-// Reach says who can connect to a listener.
-func Reach(addresses []string) string {
+// LeakFacts writes "left by session 3f2a91c0 · running 2h 5m · 3 processes".
+func LeakFacts(leak state.Leak, now time.Time) string {
+	origin := Origin(state.Process{Session: leak.Session, Leaked: true})
+	return Join(origin, "running "+Minutes(now.Sub(leak.StartedAt)), Plural(len(leak.Processes), "process"))
+}
+
+// SessionTree writes "itself 210 MB · 3 more processes 1.2 GB".
+func SessionTree(tree state.SessionTree) string {
+	if tree.Children == 0 {
+		return "no other processes"
+	}
+	return Join("itself "+Bytes(tree.Bytes), Plural(tree.Children, "more process")+" "+Bytes(tree.TotalBytes-tree.Bytes))
+}
+
+// ProcessFacts writes "pid 4312 · shop · cart tax fix".
+func ProcessFacts(p state.Process) string { return Join("pid "+strconv.Itoa(p.PID), Origin(p)) }
+
+// Listener writes a listener's row, less its port.
+func Listener(l state.Listener, now time.Time) (title, note string) {
+	if l.PID == 0 {
+		return "Unknown process", Join(reach(l.Addresses), l.Refusal)
+	}
+	title = Process(l.Name, nil, l.Cwd)
+	if l.Container != "" {
+		title = "Container " + l.Container
+	}
+	return title, Join("pid "+strconv.Itoa(l.PID), "running "+Minutes(now.Sub(l.StartedAt)), reach(l.Addresses), l.Refusal)
+}
+
+// reach says who can connect to a listener.
+func reach(addresses []string) string {
 	open := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return address == "::1" || strings.HasPrefix(address, "127.") })
 	switch {
 	case len(open) == 0:

@@ -73,7 +73,7 @@ func (a *app) ports(cmd *cobra.Command, _ []string) error {
 			Addresses: l.Addresses, Command: nullIfZero(l.Command), StartedAt: l.StartedAt,
 		}
 	}
-	return show(cmd, rows, func(w io.Writer) { writePorts(w, listeners, time.Now()) })
+	return show(cmd, rows, func(w io.Writer) { writePorts(w, listeners, words.Now()) })
 }
 
 func writePorts(w io.Writer, listeners []state.Listener, now time.Time) {
@@ -100,7 +100,7 @@ func (a *app) system(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return show(cmd, machine, func(w io.Writer) { writeMachine(w, machine, time.Now()) })
+	return show(cmd, machine, func(w io.Writer) { writeMachine(w, machine, words.Now()) })
 }
 
 func writeMachine(w io.Writer, machine state.Machine, now time.Time) {
@@ -121,11 +121,11 @@ func writeMachine(w io.Writer, machine state.Machine, now time.Time) {
 
 	var leaks, sessions, biggest [][]string
 	for _, leak := range machine.Leaks {
-		name := words.Subject(words.Process(leak.Name, leak.Ports, leak.Cwd), len(leak.Processes))
-		leaks = append(leaks, []string{words.Bytes(leak.Bytes), strconv.Itoa(leak.Processes[0].PID), words.Join(name, words.Span(now.Sub(leak.StartedAt)))})
+		name := words.Process(leak.Name, leak.Ports, leak.Cwd)
+		leaks = append(leaks, []string{words.Bytes(leak.Bytes), strconv.Itoa(leak.Processes[0].PID), words.Join(name, words.LeakFacts(leak, now))})
 	}
 	for _, tree := range machine.Sessions {
-		sessions = append(sessions, []string{words.Bytes(tree.TotalBytes), strconv.Itoa(tree.PID), words.Join(tree.SessionName, words.Children(tree.Children))})
+		sessions = append(sessions, []string{words.Bytes(tree.TotalBytes), strconv.Itoa(tree.PID), words.Join(tree.SessionName, words.SessionTree(tree))})
 	}
 	for _, p := range machine.Biggest {
 		biggest = append(biggest, []string{words.Bytes(p.Bytes), strconv.Itoa(p.PID), words.Join(p.Name, words.Origin(p))})

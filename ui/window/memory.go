@@ -1,11 +1,154 @@
 package window
 
 import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-type memoryTab struct{ w *Window }
+const (
+	memoryRefresh = 5 * time.Second
+	// memoryLinesAround is how much of a long index shows before the user asks for all.
+	memoryLinesAround = 6
+)
+
+type memoryTab struct {
+	w        *Window
+	projects query[state.None, []state.MemoryProject]
+	memory   query[state.MemoryProject, state.Memory]
+	page     query[state.MemoryPage, []state.Passage]
+	// chosen is the user's pick. Until there is one, the tab follows the picked session.
+	chosen    *state.MemoryProject
+	everyLine bool
+}
 
 func newMemoryTab(w *Window) *memoryTab { return &memoryTab{w: w} }
 
-func (t *memoryTab) draw() kit.Node { return kit.Empty(kit.IconMemory, "No memory", "") }
+func (t *memoryTab) badge() (string, kit.Tone) {
+	fullest := t.w.snap.FullestMemory()
+	switch {
+	case fullest == nil:
+		return "", kit.Muted
+	case fullest.Level == state.Fine:
+		return words.Percent(fullest.Percent), kit.Muted
+	default:
+		return words.Percent(fullest.Percent), levelTone(fullest.Level)
+	}
+}
+
+func (t *memoryTab) receive(view state.View) {
+	if view.Session != "" {
+		t.chosen = nil
+	}
+}
+
+// project is the user's pick, else the picked session's project if it has memory, else the live
+// one with the fullest index, else the first.
+func (t *memoryTab) project() (project state.MemoryProject, found bool) {
+	t.projects.get(t.w, state.MemoryProjects, state.None{}, len(t.w.snap.Memory))
+	live := t.w.snap.MemoryOf(t.w.picked)
+	if live == nil {
+		live = t.w.snap.FullestMemory()
+	}
+	switch {
+	case t.chosen != nil:
+		return *t.chosen, true
+	case live != nil:
+		session := t.w.snap.Session(live.Sessions[0])
+		return state.MemoryProject{Account: session.Account, Cwd: session.Cwd, Dir: live.Dir, Name: live.Project}, true
+	case len(t.projects.value) > 0:
+		return t.projects.value[0], true
+	default:
+		return project, false
+	}
+}
+
+func (t *memoryTab) tools() kit.Node {
+	current, found := t.project()
+	return kit.If(found, kit.Button(words.Cut(current.Name, 44), func() {
+		t.w.Menu(380, func() (items []kit.Item) {
+			for _, project := range t.projects.value {
+				items = append(items, kit.Item{
+					Label: project.Name, Note: words.Cut(words.Path(project.Cwd), 32), Chosen: project.Dir == current.Dir,
+					Pick: func() { t.chosen, t.everyLine = &project, false },
+				})
+			}
+			return items
+		})
+	}).Icon(kit.IconDown))
+}
+
+func (t *memoryTab) draw() kit.Node {
+	project, found := t.project()
+	switch {
+	case !found && !t.projects.loaded:
+		return t.projects.pending("the projects")
+	case !found:
+		return kit.Empty(kit.IconMemory, "No memory yet", "When Claude saves a memory for a project, its index and files show here. Ask it to remember something.")
+	case !t.memory.get(t.w, state.MemoryFor, project, t.w.every(memoryRefresh)):
+		return t.memory.pending("the memory")
+	}
+	memory := &t.memory.value
+	return kit.Sections(t.fullness(memory), t.threads(memory), t.index(memory), t.files(memory), memoryDeadLinks(memory.DeadLinks))
+}
+
+func (t *memoryTab) fullness(memory *state.Memory) kit.Node {
+	summary := &memory.MemorySummary
+	tone, icon := levelTone(memory.Level), kit.IconAlert
+	if memory.Level == state.Fine {
+		icon = kit.IconPass
+	}
+	meter := func(text string, used, limit int) kit.Node {
+		share, shade := float64(used)/float64(limit), kit.Good
+		if used > limit || 100*share >= memory.Percent-0.001 {
+			shade = tone
+		}
+		return kit.Grow(kit.Column(kit.Note(text), kit.Meter(min(share, 1), shade)).Gap(5))
+	}
+	return kit.Card(
+		kit.Row(
+			kit.Figure(words.Percent(memory.Percent)), kit.Mark(icon, tone),
+			kit.Grow(kit.Column(kit.Text(words.MemoryVerdict(summary)).Bold(), kit.If(memory.Level != state.Fine, kit.Note(words.MemoryRemedy))).Gap(0)),
+		).Gap(10),
+		kit.Row(meter(words.MemoryLines(summary), memory.Lines, state.MemoryLineLimit), meter(words.MemorySize(summary), memory.Size, state.MemorySizeLimit)).Gap(20),
+		kit.Row(kit.Grow(kit.Note(words.Join(words.Plural(len(memory.Files), "file"), words.Path(memory.Dir)))),
+			kit.Button("Copy path", func() { t.w.Copy(memory.Dir) }).Quiet()),
+	)
+}
+
+func (t *memoryTab) threads(memory *state.Memory) kit.Node {
+	if len(memory.Threads) == 0 {
+		return kit.Section("This week's threads", kit.Note(words.NoThreads(memory.Heading)).Wrap())
+	}
+	session := t.sessionOf(memory.Dir)
+	rows := make([]kit.Node, len(memory.Threads))
+	for i, thread := range memory.Threads {
+		rows[i] = kit.Keyed("thread"+strconv.Itoa(i), kit.Tap(func() { t.w.Copy(thread.Question) }, kit.Pad(6, 5, kit.Entry(
+			kit.Mark(kit.IconCopy, kit.Muted), words.Join(thread.Title, thread.Note), thread.Question,
+			kit.If(session != "", t.w.promptButton(session, thread.Question).Quiet()),
+		))))
+	}
+	return kit.Card(kit.Row(kit.Heading(memory.Heading), kit.Spacer(), kit.Note("A click copies the question")), kit.Column(rows...).Gap(0))
+}
+
+// sessionOf is the live session that loads this memory: the picked one if it does, else the newest.
+func (t *memoryTab) sessionOf(dir string) string {
+	for _, live := range t.w.snap.Memory {
+		if live.Dir == dir && slices.Contains(live.Sessions, t.w.picked) {
+			return t.w.picked
+		} else if live.Dir == dir {
+			return live.Sessions[len(live.Sessions)-1]
+		}
+	}
+	return ""
+}
+
+func memoryDeadLinks(targets []string) kit.Node {
+	return kit.If(len(targets) > 0, kit.Section("Dead links", kit.List(len(targets), 26, func(i int) kit.Node {
+		return kit.Row(kit.Mark(kit.IconFail, kit.Bad), kit.Text(targets[i]).Mono(), kit.Note("is in the index, but there is no such file"))
+	})))
+}

@@ -1,11 +1,159 @@
 package window
 
 import (
+	"fmt"
+	"strconv"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-type systemTab struct{ w *Window }
+const (
+	systemRowHeight = 44
+	// The widths of the columns at the right of every list.
+	systemBytesWidth = 62
+	systemKillWidth  = 52
+)
+
+type systemTab struct {
+	w         *Window
+	listeners kit.Order[state.Listener]
+	biggest   kit.Order[state.Process]
+}
 
 func newSystemTab(w *Window) *systemTab { return &systemTab{w: w} }
 
-func (t *systemTab) draw() kit.Node { return kit.Empty(kit.IconSystem, "No processes", "") }
+func (t *systemTab) badge() (string, kit.Tone) {
+	system := t.w.snap.System
+	if len(system.Leaks) > 0 {
+		return words.SystemNumber(system), kit.Warn
+	}
+	return words.SystemNumber(system), kit.Muted
+}
+
+func (t *systemTab) receive(view state.View) {
+	if len(view.Kill) > 0 {
+		t.w.askKill("", view.Kill...)
+	}
+}
+
+func (t *systemTab) draw() kit.Node {
+	t.w.hold(state.TopicSystem)
+	machine := t.w.snap.System.Machine
+	for _, problem := range t.w.snap.Problems {
+		if problem.Source == words.SystemSource {
+			return kit.Empty(kit.IconAlert, problem.Text, problem.Remedy)
+		}
+	}
+	if machine == nil {
+		return kit.Loading("Reading the processes…", 0, 0)
+	}
+	sessions, biggest := t.sessions(machine), t.biggestCard(machine)
+	return kit.Sections(
+		systemMemory(machine), t.leaks(machine.Leaks), t.ports(machine.Listeners),
+		kit.Wide(760, kit.Row(kit.Grow(sessions), kit.Grow(biggest)).Top().Gap(kit.Gap), kit.Sections(sessions, biggest)),
+	)
+}
+
+func systemMemory(machine *state.Machine) kit.Node {
+	memory := machine.Memory
+	var parts []kit.Part
+	var legend []kit.Node
+	for i, part := range memory.Parts {
+		tone := kit.Faint
+		if part.InUse {
+			tone = []kit.Tone{kit.Accent, kit.Purple, kit.Blue}[i%3]
+		}
+		if i == len(memory.Parts)-1 {
+			tone = kit.Track
+		} else {
+			parts = append(parts, kit.Part{Share: systemShare(part.Bytes, memory.Total), Tone: tone})
+		}
+		legend = append(legend, kit.Inset(0, 10, 0, 0, kit.Row(kit.Dot(tone), kit.Note(part.Name+" "+words.Bytes(part.Bytes))).Gap(5)))
+	}
+	var temperature kit.Node
+	if machine.Celsius != nil {
+		temperature = kit.Stat("Temperature", words.Celsius(*machine.Celsius))
+	}
+	return kit.Card(
+		kit.Row(
+			kit.Column(kit.Note("RAM used of "+words.Bytes(memory.Total)), kit.Figure(words.Bytes(memory.Used))).Gap(0), kit.Spacer(),
+			kit.Stat("Available", words.Bytes(memory.Total-memory.Used)), kit.Stat("Swap", words.Swap(memory.Swap)),
+			kit.Column(kit.Note("Pressure"), kit.Text(words.Pressure(memory.Pressure)).Size(16).Bold().Tone(levelTone(memory.Pressure))).Gap(1),
+			temperature,
+		).Gap(22),
+		kit.Split(parts...), kit.Flow(legend...),
+	)
+}
+
+func systemShare(part, whole uint64) float64 { return float64(part) / float64(max(whole, 1)) }
+
+func (t *systemTab) leaks(leaks []state.Leak) kit.Node {
+	if len(leaks) == 0 {
+		return kit.Card(kit.Row(kit.Mark(kit.IconPass, kit.Good), kit.Text("No ended session has left anything running.").Tone(kit.Muted)))
+	}
+	return kit.Outlined(kit.Warn,
+		kit.Heading("Leaked by ended sessions"),
+		kit.Rows(kit.Each(leaks, func(leak state.Leak) kit.Node {
+			return kit.Keyed("leak"+processKey(leak.Processes[0]), kit.Entry(
+				kit.Mark(kit.IconAlert, kit.Warn), words.Process(leak.Name, leak.Ports, leak.Cwd), words.LeakFacts(leak, t.w.now),
+				systemBytes(leak.Bytes),
+				kit.Button("Keep", func() { act(t.w, state.Keep, leak.Processes) }).Tip("Leave it running, and stop calling it leaked"),
+				kit.Button("Kill", func() { t.w.askKill("", leak.Processes...) }).Danger(),
+			))
+		})...),
+	)
+}
+
+func (t *systemTab) ports(listeners []state.Listener) kit.Node {
+	if len(listeners) == 0 {
+		return kit.Section("Ports", kit.Note("Nothing listens on a TCP port."))
+	}
+	key := func(l state.Listener) string { return strconv.Itoa(l.Port) + "/" + processKey(l.ProcessID) }
+	listeners = t.listeners.Keep(t.w.Pointing(), listeners, key)
+	return kit.Section("Ports", kit.List(len(listeners), systemRowHeight, func(i int) kit.Node {
+		l := listeners[i]
+		title, note := words.Listener(l, t.w.now)
+		origin := kit.Chip(words.Cut(words.Origin(l.Process), 28), kit.Muted)
+		if l.Leaked {
+			origin = kit.Chip("leaked", kit.Warn)
+		}
+		port := kit.Width(58, kit.Text(words.Ports([]int{l.Port})).Mono().Bold())
+		return kit.Keyed(key(l), kit.Entry(port, title, note, origin, systemBytes(l.Bytes), t.killButton(l.Process)))
+	}))
+}
+
+func (t *systemTab) sessions(machine *state.Machine) kit.Node {
+	trees := machine.Sessions
+	if len(trees) == 0 {
+		return kit.Section("RAM by session", kit.Note("No session of Claude Code has a process here."))
+	}
+	return kit.Section("RAM by session", kit.List(len(trees), systemRowHeight, func(i int) kit.Node {
+		tree := trees[i]
+		return kit.Keyed("session"+processKey(tree.ProcessID),
+			kit.Entry(nil, tree.SessionName, words.SessionTree(tree), systemBytes(tree.TotalBytes), t.killButton(tree.Process)))
+	}))
+}
+
+func (t *systemTab) biggestCard(machine *state.Machine) kit.Node {
+	rows := t.biggest.Keep(t.w.Pointing(), machine.Biggest, func(p state.Process) string { return processKey(p.ProcessID) })
+	return kit.Section("Biggest processes", kit.List(len(rows), systemRowHeight, func(i int) kit.Node {
+		p := rows[i]
+		return kit.Keyed("big"+processKey(p.ProcessID), kit.Entry(nil, p.Name, words.ProcessFacts(p), systemBytes(p.Bytes), t.killButton(p)))
+	}))
+}
+
+func processKey(id state.ProcessID) string { return fmt.Sprint(id.PID, "@", id.Start) }
+
+// systemBytes leaves the size of another user's process blank where the OS hides it.
+func systemBytes(n uint64) kit.Node {
+	return kit.Width(systemBytesWidth, kit.If(n > 0, kit.Text(words.Bytes(n)).Right()))
+}
+
+func (t *systemTab) killButton(p state.Process) kit.Node {
+	if p.Refusal != "" {
+		return kit.Width(systemKillWidth, kit.Tip("Never offered: "+p.Refusal, kit.Centre(kit.Mark(kit.IconInfo, kit.Faint))))
+	}
+	return kit.Width(systemKillWidth, kit.Button("Kill", func() { t.w.askKill("", p.ProcessID) }).Quiet())
+}
