@@ -17,8 +17,6 @@ import (
 )
 
 const (
-	ledgerFile = "ledger.db"
-
 	sweepEvery = 5 * time.Minute
 	// sweepRest spaces out the sweeps that ending sessions ask for.
 	sweepRest = 5 * time.Second
@@ -70,7 +68,7 @@ type bill struct {
 }
 
 func newHistorySource(m *Monitor) *historySource {
-	return &historySource{m: m, ledger: ledger.New(m.Paths.File(ledgerFile)), bills: map[string]*bill{}}
+	return &historySource{m: m, ledger: ledger.New(m.Paths.Ledger()), bills: map[string]*bill{}}
 }
 
 func (s *historySource) settled() bool { return !s.billing && (!s.sweeping || s.progress.Total > 0) }

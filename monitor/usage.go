@@ -94,7 +94,7 @@ type ledgerHealth struct {
 
 // health brings the ledger up to date and checks it. The owner may not call it.
 func (s *historySource) health(ctx context.Context) (health ledgerHealth, err error) {
-	health = ledgerHealth{Path: s.m.Paths.File(ledgerFile), NewestKnownGood: transcript.Newest}
+	health = ledgerHealth{Path: s.m.Paths.Ledger(), NewestKnownGood: transcript.Newest}
 	files, _ := s.m.transcripts(ctx) // The report names what cannot be listed.
 	for i := 0; i < len(files) && health.NewestClaude == ""; i++ {
 		health.NewestClaude = redact.Line(transcript.ReadHead(ctx, files[i].Path).Version, 40)

@@ -137,7 +137,7 @@ func (n *notice) render() state.Notice {
 	alerts := slices.Clone(n.alerts)
 	slices.Reverse(alerts)
 	lead := max(slices.IndexFunc(alerts, func(a Alert) bool { return a.Urgent }), 0)
-	first, others := alerts[lead], slices.Delete(alerts, lead, lead+1)
+	first, others := alerts[lead], slices.Concat(alerts[:lead], alerts[lead+1:])
 	out := state.Notice{
 		ID: n.id, Title: first.Title, Body: first.Body, Urgent: first.Urgent,
 		Click: state.Open.Button("Open", first.View), Buttons: first.Buttons,

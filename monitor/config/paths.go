@@ -33,6 +33,9 @@ func PathsUnder(dir string) Paths {
 // File is a file or folder inside the private folder.
 func (p Paths) File(name string) string { return filepath.Join(p.Data, name) }
 
+// Ledger is the history of responses.
+func (p Paths) Ledger() string { return p.File("ledger.db") }
+
 // WriteFile replaces a file in one step, so that no reader sees half of it. It writes through a
 // symlink and keeps the mode of an existing file; new files and folders are private.
 func WriteFile(path string, content []byte) error {

@@ -89,7 +89,7 @@ func (a *app) root() *cobra.Command {
 	)
 	root.SetCompletionCommandGroupID(groupSet)
 	root.AddCommand(slices.Concat(
-		a.desktopCommands(), a.statusCommands(), a.systemCommands(), a.memoryCommands(),
+		a.desktopCommands(), []*cobra.Command{a.demoCommand()}, a.statusCommands(), a.systemCommands(), a.memoryCommands(),
 		a.ciCommands(), a.reviewCommands(), a.bridgeCommands(),
 	)...)
 	return root

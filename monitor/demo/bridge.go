@@ -1,0 +1,5 @@
+package demo
+
+import "context"
+
+func (s *Stage) bridge(context.Context) error { return nil }

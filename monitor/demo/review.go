@@ -1,0 +1,5 @@
+package demo
+
+import "context"
+
+func (s *Stage) review(context.Context) error { return nil }
