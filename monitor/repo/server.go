@@ -28,7 +28,7 @@ const (
 type Server struct {
 	pid    int
 	output tail
-	// exited closes when the command has ended, and ended when all that it started has closed its output too.
+	// exited closes when the command has ended, and ended when all that it started has too.
 	exited, ended chan struct{}
 	pipe          *os.File
 	exit          error
@@ -56,12 +56,15 @@ func (p Project) Start() (*Server, error) {
 		_, _ = io.Copy(&s.output, read) // It fails only when Stop closes the pipe.
 		read.Close()
 		<-s.exited
+		for groupLives(s.pid) { // A script can leave its server in the background, writing elsewhere.
+			time.Sleep(time.Second)
+		}
 		close(s.ended)
 	}()
 	return s, nil
 }
 
-// Ended closes when the command and all that shares its output have ended.
+// Ended closes when the command and all that it started have ended.
 func (s *Server) Ended() <-chan struct{} { return s.ended }
 
 // Exit says how a server that has Ended did so.

@@ -19,6 +19,8 @@ func shell(line string) *exec.Cmd {
 	return cmd
 }
 
+func groupLives(leader int) bool { return syscall.Kill(-leader, 0) == nil }
+
 // endGroup sends TERM to a process group, and KILL to what outlives the grace.
 func endGroup(leader int) error {
 	err := syscall.Kill(-leader, syscall.SIGTERM)

@@ -16,5 +16,7 @@ func shell(line string) *exec.Cmd {
 	return cmd
 }
 
-// endGroup has nothing to do: Windows has no process groups that can be ended.
-func endGroup(int) error { return nil }
+// Windows has no process groups that can be found or ended.
+
+func groupLives(int) bool { return false }
+func endGroup(int) error  { return nil }

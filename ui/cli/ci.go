@@ -72,7 +72,7 @@ func (a *app) watchCI(cmd *cobra.Command, dir string, report state.RepoReport) (
 			fmt.Fprintln(out, next.Trouble)
 		}
 		for _, c := range next.FinishedSince(&report.Repo) {
-			fmt.Fprintln(out, checkMark(c.Bucket), words.Join(c.Label, words.CheckState(c), words.CheckTime(c, time.Now())))
+			fmt.Fprintln(out, checkMark(c.Bucket), words.Join(c.Label, words.CheckState(c), words.CheckTime(c, words.Now())))
 		}
 		report = next
 	}
@@ -102,7 +102,7 @@ func showCI(cmd *cobra.Command, report *state.RepoReport) error {
 	}{
 		known(report.Branch), report.Git, known(report.Name), report.PR, report.Issue, known(report.Commit), known(string(report.Verdict())),
 		report.Checks, report.Expecting, report.Threads, report.ReadAt, known(cmp.Or(report.Trouble, report.Git.Trouble)),
-	}, func(w io.Writer) { writeCI(w, report, time.Now()) })
+	}, func(w io.Writer) { writeCI(w, report, words.Now()) })
 }
 
 func writeCI(w io.Writer, report *state.RepoReport, now time.Time) {

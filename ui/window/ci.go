@@ -76,7 +76,7 @@ func (t *ciTab) trouble(r *state.Repo) kit.Node {
 	case r.Name == "":
 		return kit.Banner(kit.Blue, "Nothing to show from GitHub", r.Trouble)
 	default:
-		return kit.Banner(kit.Warn, "GitHub gave no full answer", words.RepoTrouble(r, t.w.now), t.refreshButton("Try again", r))
+		return kit.Banner(kit.Warn, "Could not update from GitHub", words.RepoTrouble(r, t.w.now), t.refreshButton("Try again", r))
 	}
 }
 
@@ -171,7 +171,7 @@ func (t *ciTab) checksCard(r *state.Repo) kit.Node {
 	return kit.Card(
 		kit.Row(kit.Grow(kit.Column(
 			kit.Heading("Checks"),
-			kit.Note(words.Join(words.Capital(words.CheckTally(r)), words.ShortCommit(r.Commit), "read "+words.Ago(r.ReadAt, w.now))),
+			kit.Note(words.Join(words.Capital(words.CheckTally(r)), words.ShortCommit(r.Commit), "read "+words.Ago(r.ReadAt, w.now))).Wrap(),
 		).Gap(2)),
 			t.refreshButton("Refresh", r).Quiet(),
 			kit.Tip("Poll every 15 seconds, and notify as each check finishes", kit.Text("Watch")),
