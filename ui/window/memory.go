@@ -149,6 +149,6 @@ func (t *memoryTab) sessionOf(dir string) string {
 
 func memoryDeadLinks(targets []string) kit.Node {
 	return kit.If(len(targets) > 0, kit.Section("Dead links", kit.List(len(targets), 26, func(i int) kit.Node {
-		return kit.Row(kit.Mark(kit.IconFail, kit.Bad), kit.Text(targets[i]).Mono(), kit.Note("is in the index, but there is no such file"))
+		return kit.Row(kit.Mark(kit.IconFail, kit.Bad), kit.Text(targets[i]), kit.Note("is in the index, but there is no such file"))
 	})))
 }

@@ -72,6 +72,10 @@ func systemMemory(machine *state.Machine) kit.Node {
 		}
 		legend = append(legend, kit.Inset(0, 10, 0, 0, kit.Row(kit.Dot(tone), kit.Note(part.Name+" "+words.Bytes(part.Bytes))).Gap(5)))
 	}
+	swap := kit.Stat("Swap", words.Swap(memory.Swap))
+	if memory.Swap.Total > 0 {
+		swap = kit.Stat("Swap of "+words.Bytes(memory.Swap.Total), words.Bytes(memory.Swap.Used))
+	}
 	var temperature kit.Node
 	if machine.Celsius != nil {
 		temperature = kit.Stat("Temperature", words.Celsius(*machine.Celsius))
@@ -79,10 +83,10 @@ func systemMemory(machine *state.Machine) kit.Node {
 	return kit.Card(
 		kit.Row(
 			kit.Column(kit.Note("RAM used of "+words.Bytes(memory.Total)), kit.Figure(words.Bytes(memory.Used))).Gap(0), kit.Spacer(),
-			kit.Stat("Available", words.Bytes(memory.Total-memory.Used)), kit.Stat("Swap", words.Swap(memory.Swap)),
+			kit.Stat("Available", words.Bytes(memory.Total-memory.Used)), swap,
 			kit.Column(kit.Note("Pressure"), kit.Text(words.Pressure(memory.Pressure)).Size(16).Bold().Tone(levelTone(memory.Pressure))).Gap(1),
 			temperature,
-		).Gap(22),
+		).Gap(18),
 		kit.Split(parts...), kit.Flow(legend...),
 	)
 }
@@ -155,5 +159,5 @@ func (t *systemTab) killButton(p state.Process) kit.Node {
 	if p.Refusal != "" {
 		return kit.Width(systemKillWidth, kit.Tip("Never offered: "+p.Refusal, kit.Centre(kit.Mark(kit.IconInfo, kit.Faint))))
 	}
-	return kit.Width(systemKillWidth, kit.Button("Kill", func() { t.w.askKill("", p.ProcessID) }).Quiet())
+	return kit.Width(systemKillWidth, kit.Centre(kit.Button("Kill", func() { t.w.askKill("", p.ProcessID) }).Quiet()))
 }

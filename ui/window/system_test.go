@@ -48,7 +48,7 @@ func TestSystemTabShowsTheMachineAndScansOnlyWhileOpen(t *testing.T) {
 	reply(r, state.Keep, state.None{})
 	r.show(snap)
 	r.open(state.View{Tab: state.TabSystem})
-	r.sees("13.1 GB", "1.2 GB of 4 GB", "54 °C", "Programs 11.6 GB", "1 leak", "node on :4321 in /work/blog", "left by session 3f2a91c0 · running 2h 5m · 2 processes",
+	r.sees("13.1 GB", "Swap of 4 GB 1.2 GB", "54 °C", "Programs 11.6 GB", "1 leak", "node on :4321 in /work/blog", "left by session 3f2a91c0 · running 2h 5m · 2 processes",
 		"Container shop-db", "Unknown process", "itself 226 MB · 3 more processes 674 MB", "firefox")
 	r.shoot("system")
 	r.press("Keep")

@@ -1,0 +1,177 @@
+package system
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+func TestKillEndsOnlyWhatTheQuestionNamed(t *testing.T) {
+	b := newBench(t)
+	b.run("node neighbour & node server 127.0.0.1:0 &")
+	neighbour, _ := b.started("neighbour")
+	server, port := b.started("server")
+
+	question, err := b.scan().Ask(t.Context(), state.KillTarget{Port: port})
+	if want := fmt.Sprintf("Kill node on :%d in %s?", port, words.Path(b.dir)); err != nil || question.Text != want || !slices.Equal(question.Processes, []state.ProcessID{server}) {
+		t.Fatalf("asked %+v, %v", question, err)
+	}
+	result := b.kill(false, question.Processes...)
+	if !result.Done || result.Text != fmt.Sprintf("Ended node. :%d is free.", port) || Runs(server) || !Runs(neighbour) {
+		t.Errorf("%+v; the neighbour in its group runs: %t", result, Runs(neighbour))
+	}
+	if _, err := b.scan().Ask(t.Context(), state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "nothing listens") {
+		t.Errorf("asking again: %v", err)
+	}
+}
+
+// A row that was drawn a while ago may name a pid that has been reused since.
+func TestKillSparesALaterHolderOfThePID(t *testing.T) {
+	b := newBench(t)
+	server, _ := b.orphan("server")
+	earlier := state.ProcessID{PID: server.PID, Start: server.Start - 1}
+	b.must((&process{ProcessID: earlier}).signal(true))
+	if result := b.kill(true, earlier); result.Text != words.AlreadyEnded || !Runs(server) {
+		t.Errorf("%+v; the server runs: %t", result, Runs(server))
+	}
+}
+
+func TestKillNeedsASecondOrderToForce(t *testing.T) {
+	b := newBench(t)
+	b.run("exec node server 127.0.0.1:0 stubborn")
+	server, _ := b.started("server")
+	result := b.kill(false, server)
+	if result.Done || !slices.Equal(result.Next(), []state.ProcessID{server}) || !Runs(server) {
+		t.Fatalf("after TERM: %+v", result)
+	}
+	if result = b.kill(true, server); !result.Done || !strings.HasSuffix(result.Text, "is free.") {
+		t.Errorf("after KILL: %+v", result)
+	}
+}
+
+func TestKillOffersTheSupervisorThatUndidIt(t *testing.T) {
+	b := newBench(t)
+	supervisor := b.run(`exec npm -c 'node first 127.0.0.1:0; read pid port <first; while :; do node again 127.0.0.1:$port; done'`)
+	server, port := b.started("first")
+	result := b.kill(false, server)
+	if result.Done || result.Supervisor == nil || result.Supervisor.PID != supervisor || !strings.Contains(result.Text, "npm (pid") {
+		t.Fatalf("%+v", result)
+	}
+	if result = b.kill(false, result.Next()...); !result.Done || len(b.ports(port)) > 0 {
+		t.Errorf("after the supervisor: %+v", result)
+	}
+}
+
+func TestASharedPortHasARowForEachHolderAndIsNotFreeUntilAllEnd(t *testing.T) {
+	b := newBench(t)
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	b.must(err)
+	defer listener.Close()
+	file, err := listener.File()
+	b.must(err)
+	defer file.Close()
+	worker := exec.CommandContext(t.Context(), "sleep", "300")
+	worker.ExtraFiles = []*os.File{file}
+	b.must(worker.Start())
+	go func() { _ = worker.Wait() }()
+
+	rows := b.ports(listener.Addr().(*net.TCPAddr).Port) //nolint:errcheck // It is TCP.
+	if len(rows) != 2 {
+		t.Fatalf("rows: %+v", rows)
+	}
+	question, err := b.scan().Ask(t.Context(), state.KillTarget{Port: rows[0].Port})
+	if err != nil || len(question.Processes) != 1 || question.Processes[0].PID != worker.Process.Pid {
+		t.Fatalf("asked %+v, %v", question, err)
+	}
+	if result := b.kill(false, question.Processes...); result.Done || !strings.Contains(result.Text, fmt.Sprintf("still held by system.test (pid %d)", os.Getpid())) {
+		t.Errorf("%+v", result)
+	}
+}
+
+func TestWhatIsNeverOffered(t *testing.T) {
+	b := newBench(t)
+	b.run("gnome-shell shell & docker-proxy proxy &", of("gone"), byDead)
+	shell, _ := b.started("shell")
+	proxy, _ := b.started("proxy")
+	outsider := exec.CommandContext(t.Context(), "sh", "-c", "sleep 60 >/dev/null 2>&1 & echo $!")
+	out, err := outsider.Output()
+	b.must(err)
+	var stray int
+	_, _ = fmt.Sscan(string(out), &stray)
+	defer syscall.Kill(stray, syscall.SIGKILL) //nolint:errcheck // It would end by itself.
+
+	for pid, want := range map[int]string{shell.PID: words.RefusedDesktop, proxy.PID: words.RefusedForwarder, stray: words.RefusedInDemo} {
+		scan := b.scan()
+		_, err := scan.Kill(t.Context(), state.KillOrder{Processes: []state.ProcessID{scan.byPID[pid].ProcessID}, Force: true})
+		if err == nil || !strings.Contains(err.Error(), want) || StartToken(pid) == "" {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+	if leaks := b.scan().Leaks(t.Context()); len(leaks) > 0 {
+		t.Errorf("what cannot be killed is leaked: %+v", leaks)
+	}
+
+	// These are not the test's own, so it only asks.
+	b.Demo = false
+	refusals := map[int]string{os.Getppid(): words.RefusedAncestor, os.Getpid(): words.RefusedPitwall}
+	refusals[1] = words.RefusedFirst
+	if os.Geteuid() == 0 {
+		other := exec.CommandContext(t.Context(), "sleep", "60")
+		other.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+		b.must(other.Start())
+		go func() { _ = other.Wait() }()
+		refusals[other.Process.Pid] = words.RefusedOtherUser
+	}
+	for pid, want := range refusals {
+		if _, err := b.scan().Ask(t.Context(), state.KillTarget{PID: pid}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+// Killing Docker's forwarder does not free the port, or forces Docker to restart.
+func TestAForwardedPortNamesItsContainer(t *testing.T) {
+	b := newBench(t)
+	b.run("exec docker-proxy proxy 127.0.0.1:0")
+	_, port := b.started("proxy")
+	script := fmt.Sprintf("#!/bin/sh\necho 'cache 6379/tcp'; echo 'shop-db 0.0.0.0:%d->5432/tcp'\n", port)
+	b.must(os.WriteFile(filepath.Join(b.dir, "docker"), []byte(script), 0o700))
+	b.must(os.Symlink("docker", filepath.Join(b.dir, "podman")))
+	t.Setenv("PATH", b.dir)
+	if _, err := b.scan().Ask(t.Context(), state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "`docker stop shop-db`") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheQuestionSaysWhenASessionWouldEnd(t *testing.T) {
+	b := newBench(t)
+	claude := b.run("exec node claude-note")
+	b.Live = []Session{{ID: "now", Name: "shop", PID: claude}}
+	question, err := b.scan().Ask(t.Context(), state.KillTarget{PID: claude})
+	if err != nil || question.Warning != "This ends the live Claude session “shop”." {
+		t.Errorf("asked %+v, %v", question, err)
+	}
+}
+
+func TestEndTreeEndsEveryDescendantAndNothingElse(t *testing.T) {
+	b := newBench(t)
+	top := b.run(`sh -c 'node deep stubborn; :' & node near; :`)
+	deep, _ := b.started("deep")
+	near, _ := b.started("near")
+	stranger, _ := b.orphan("stranger")
+	if err := EndTree(t.Context(), top); err != nil || Runs(deep) || Runs(near) {
+		t.Errorf("%v; deep runs: %t, near runs: %t", err, Runs(deep), Runs(near))
+	}
+	if err := EndTree(t.Context(), stranger.PID); err == nil || !Runs(stranger) {
+		t.Errorf("it took on a process that is no descendant: %v", err)
+	}
+}

@@ -1,0 +1,93 @@
+package system
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/shirou/gopsutil/v3/host"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func TestActivityMonitorsFigures(t *testing.T) {
+	const page = 16384
+	got := parseVMStat(1000*page, `Mach Virtual Memory Statistics: (page size of 16384 bytes)
+Pages free:                               40.
+Pages wired down:                        150.
+Pages purgeable:                          20.
+"Translation faults":              987654321.
+File-backed pages:                       200.
+Anonymous pages:                         420.
+Pages stored in compressor:              700.
+Pages occupied by compressor:            180.
+`)
+	want := []state.RAMPart{
+		{Name: "App", Bytes: 400 * page, InUse: true}, {Name: "Wired", Bytes: 150 * page, InUse: true}, {Name: "Compressed", Bytes: 180 * page, InUse: true},
+		{Name: "Cached files", Bytes: 220 * page}, {Name: "Free", Bytes: 50 * page},
+	}
+	if diff := cmp.Diff(want, got.Parts); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestMacProcessArguments(t *testing.T) {
+	program, args, environ := parseProcArgs([]byte("\x03\x00\x00\x00/bin/node\x00\x00\x00\x00node\x00\x00a=b\x00CLAUDE_PID=7\x00TMUX=/a,b,12,0\x00\x00"))
+	if mark := parseMarks(environ); program != "/bin/node" || !slices.Equal(args, []string{"node", "", "a=b"}) || *mark != (marks{claude: 7, tmux: 12, tmuxSocket: "/a,b"}) {
+		t.Errorf("%q %q %+v", program, args, mark)
+	}
+}
+
+func TestSessionsElsewhereAreLabelled(t *testing.T) {
+	for _, c := range [][3]string{
+		{"/home/dev/.claude", "", ""},
+		{"/home/dev/.claude", "linux:0123:pid:[1]", "container"},
+		{`\\wsl$\Ubuntu\home\dev\.claude`, "linux:0123:pid:[1]", "WSL"},
+		{`\\WSL.localhost\Ubuntu\home\dev\.claude`, "", "WSL"},
+	} {
+		if got := Elsewhere(c[0], c[1]); got != c[2] {
+			t.Errorf("%q: got %q", c, got)
+		}
+	}
+	var list []byte
+	for _, letter := range []byte("Ubuntu-24.04\r\ndocker-desktop\r\nDebian\r\n") {
+		list = append(list, letter, 0)
+	}
+	if got := distributions(list); !slices.Equal(got, []string{"Ubuntu-24.04", "Debian"}) {
+		t.Errorf("distributions: %q", got)
+	}
+}
+
+func TestContainerOfAPort(t *testing.T) {
+	const list = "dns 0.0.0.0:53->53/udp\ninner 80/tcp\nweb 0.0.0.0:8080->80/tcp, [::]:9000-9002->9000-9002/tcp\n"
+	for port, want := range map[int]string{53: "", 80: "", 8080: "web", 9001: "web", 9003: ""} {
+		if got := containerOn(list, port); got != want {
+			t.Errorf(":%d is %q's", port, got)
+		}
+	}
+}
+
+func TestTemperatureIsTheProcessorsOrElseTheHottest(t *testing.T) {
+	sensors := []host.TemperatureStat{
+		{SensorKey: "unplugged", Temperature: 127}, {SensorKey: "acpitz", Temperature: 40}, {SensorKey: "nvme_composite", Temperature: 70},
+		{SensorKey: "coretemp_core_0", Temperature: 51}, {SensorKey: "coretemp_core_1", Temperature: 54},
+	}
+	if hottest(sensors[:1]) != nil || *hottest(sensors[:3]) != 70 || *hottest(sensors) != 54 {
+		t.Errorf("got %v, %v, %v", hottest(sensors[:1]), *hottest(sensors[:3]), *hottest(sensors))
+	}
+}
+
+func TestTheSessionsWindowAmongATerminalsMany(t *testing.T) {
+	chain := []*process{{ProcessID: state.ProcessID{PID: 9}, marks: &marks{}}, {ProcessID: state.ProcessID{PID: 5}}, {ProcessID: state.ProcessID{PID: 2}}}
+	windows := []window{{1, 2, "the editor that opened the terminal"}, {2, 5, "~/blog"}, {3, 5, "✳ cart tax fix"}, {4, 7, "shop"}}
+	for _, c := range []struct {
+		title, project string
+		named          uint32
+		want           uintptr
+	}{{"cart tax…", "shop", 0, 3}, {"", "blog", 0, 2}, {"cart tax fix", "shop", 2, 2}, {"other", "shop", 1, 0}} {
+		chain[0].marks.window = c.named
+		if got, _ := pickWindow(windows, chain, &state.Session{Title: c.title, Project: c.project}); got != c.want {
+			t.Errorf("%+v: picked %d", c, got)
+		}
+	}
+}
