@@ -102,8 +102,9 @@ func (term *terminal) turn(prompt string) fakeapi.Request {
 	term.send(prompt)
 	eventually(term.w.t, fmt.Sprintf("the turn %q to end", prompt), func() bool {
 		request, found := term.w.api.Last(prompt)
-		return found && request.At.After(sent) && term.entry("statusUpdatedAt").Int() >= request.At.UnixMilli() &&
-			slices.Contains([]string{"idle", "shell"}, term.entry("status").Str)
+		// A very short turn never shows as busy.
+		over := term.entry("statusUpdatedAt").Int() >= request.At.UnixMilli() || time.Since(request.At) > 3*time.Second
+		return found && request.At.After(sent) && over && slices.Contains([]string{"idle", "shell"}, term.entry("status").Str)
 	})
 	request, _ := term.w.api.Last(prompt)
 	return request

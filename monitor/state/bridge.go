@@ -1,5 +1,7 @@
 package state
 
+import "time"
+
 // ConnectLevel is how Pitwall is joined to Claude Code.
 type ConnectLevel string
 
@@ -120,3 +122,37 @@ const (
 	AllowAgents Op[SessionRef, string] = "allow-agents"
 	BlockAgents Op[SessionRef, string] = "block-agents"
 )
+
+// Guards names the guards. Each is the switch "guards.NAME" among the Settings.
+var Guards = []string{"agents", "secrets", "dashes", "pasted", "facts", "threads", "band"}
+
+// GuardChange switches one of the Guards.
+type GuardChange struct {
+	Name string
+	On   bool
+}
+
+// Guard is Set for a guard, which returns once the installed mods have it.
+const Guard Op[GuardChange, string] = "guard"
+
+// SessionLines is what Pitwall has to say inside a session.
+type SessionLines struct {
+	// Until is when the lines stop being shown, unless they have been renewed.
+	Until time.Time `json:"until"`
+	// Facts are for Claude. The rest is the band.
+	Facts   string    `json:"facts"`
+	Rows    []BandRow `json:"rows,omitempty"`
+	Cache   BandRow   `json:"cache,omitzero"`
+	Compact string    `json:"compact,omitempty"`
+}
+
+// BandRow is a row of the band. Its Level is empty where the Figure is neither good nor bad.
+type BandRow struct {
+	Name   string `json:"name"`
+	Figure string `json:"figure"`
+	Detail string `json:"detail"`
+	Level  Level  `json:"level"`
+}
+
+// Lines composes the SessionLines of the session with that id, for a mod whose tray is closed.
+const Lines Op[string, SessionLines] = "lines"

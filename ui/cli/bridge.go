@@ -1,5 +1,110 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
 
-func (a *app) bridgeCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/pitwall-tray/pitwall/monitor/bridge"
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// maxStatusInput is far above what Claude Code passes to a status line.
+const maxStatusInput = 1 << 20
+
+func (a *app) bridgeCommands() []*cobra.Command {
+	var light, quiet bool
+	connect := &cobra.Command{
+		Use: "connect", Short: "Get plan limits, actions and guards from Claude Code", GroupID: groupSet, Args: cobra.NoArgs,
+		Long: "Install a mod in each of Claude Code's config folders. It gives plan limits, the context's\nbreakdown, actions and guards, edits no file of yours, and takes about 65 MB in each session.",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if light {
+				return say(a, cmd, state.Connect, state.ConnectLight)
+			}
+			return say(a, cmd, state.Connect, state.ConnectMod)
+		},
+	}
+	connect.Flags().BoolVar(&light, "light", false, "plan limits only, through the status line; your own keeps running")
+
+	statusline := &cobra.Command{
+		Use: "statusline", Short: "Be Claude Code's status line, as `connect --light` sets up", GroupID: groupSet, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.statusline(cmd, quiet) },
+	}
+	statusline.Flags().BoolVar(&quiet, "quiet", false, "record the plan limits and print nothing")
+
+	return append(a.actionCommands(), connect,
+		&cobra.Command{
+			Use: "disconnect", Short: "Undo either kind of connect", GroupID: groupSet, Args: cobra.NoArgs,
+			RunE: func(cmd *cobra.Command, _ []string) error { return say(a, cmd, state.Disconnect, state.None{}) },
+		},
+		withJSON(&cobra.Command{
+			Use: "guard [NAME on|off]", Short: "Switch a guard, or list them", GroupID: groupSet, Args: cobra.MaximumNArgs(2),
+			Long: "Switch a guard on or off in every connected session, or list the guards.\nNAME is one of " + strings.Join(state.Guards, ", ") + ".",
+			RunE: a.guard, ValidArgsFunction: completeEach(state.Guards, []string{"on", "off"}),
+		}),
+		statusline, a.modCommand(),
+	)
+}
+
+// say performs an Op whose result is a sentence.
+func say[In any](a *app, cmd *cobra.Command, op state.Op[In, string], in In) error {
+	said, err := ask(a, cmd, op, in)
+	if err != nil {
+		return err
+	}
+	return show(cmd, map[string]string{"result": said}, func(w io.Writer) { fmt.Fprintln(w, said) })
+}
+
+// completeEach completes each argument from its own list.
+func completeEach(lists ...[]string) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+		if len(args) < len(lists) {
+			return lists[len(args)], cobra.ShellCompDirectiveNoFileComp
+		}
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func (a *app) guard(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		if len(args) < 2 || args[1] != "on" && args[1] != "off" {
+			return errors.New("guard takes a name, then on or off; `pitwall guard` lists the names")
+		}
+		return say(a, cmd, state.Guard, state.GuardChange{Name: args[0], On: args[1] == "on"})
+	}
+	file, err := ask(a, cmd, state.Settings, state.None{})
+	if err != nil {
+		return err
+	}
+	on := map[string]bool{}
+	var rows [][]string
+	for _, setting := range file.Settings {
+		if name, _ := strings.CutPrefix(setting.Key, "guards."); slices.Contains(state.Guards, name) {
+			on[name] = setting.Value == "true"
+			rows = append(rows, []string{name, map[bool]string{true: "on", false: "off"}[on[name]], setting.Label})
+		}
+	}
+	return show(cmd, on, func(w io.Writer) { table(w, "lll", rows) })
+}
+
+// statusline starts no Monitor, since Claude Code runs it at every change.
+func (a *app) statusline(cmd *cobra.Command, quiet bool) error {
+	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxStatusInput))
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	status, err := bridge.In(a.options.Paths).Record(input, now)
+	if status != nil && !quiet {
+		settings, _ := config.Load(a.options.Paths) // The last good settings will do.
+		fmt.Fprintln(cmd.OutOrStdout(), redact.Plain(status.Line(settings, now)))
+	}
+	return err
+}

@@ -1,0 +1,57 @@
+// What Pitwall and the mod write to each other. monitor/bridge has the same shapes in Go.
+import type { ModelEffort } from 'claude-code'
+
+export type Policy = {
+  /** The folder that both sides write in. */
+  dir: string
+  program: string
+  patterns: { match: string; hints: string[]; fold: boolean }[]
+  /** The names that `/pitwall` opens in the window. */
+  places: string[]
+  agents?: { models: string[]; percent: number }
+  secrets?: boolean
+  rewrites?: Rewrite[]
+  pasted?: { instruction: string; words: string[] }
+  facts?: boolean
+  threads?: boolean
+  band?: { arm_ms: number }
+}
+
+export type Rewrite = { pattern: string; replacement: string; skip: string[] }
+
+export type Effort = ModelEffort | 'auto'
+
+export type Report = {
+  session: string
+  transcript: string
+  ended?: boolean
+  responded_at?: string
+  limits?: { window: string; used_percent: number; resets_at?: string }[]
+  model?: string
+  window?: number
+  compacts_at?: number
+  cost_usd?: number
+  categories?: { name: string; tokens: number; deferred: boolean }[]
+  chosen_model?: string
+  chosen_effort?: Effort
+  agents_allowed?: boolean
+  // The rest is the mod's own, kept here so that it outlives a reload.
+  /** The session's own model and effort when Pitwall's were chosen. */
+  over_model?: string
+  over_effort?: string
+  hidden?: boolean
+  told?: string
+}
+
+export type Order = { expires_at: string } & (
+  | { kind: 'compact' | 'allow-agents' | 'block-agents' }
+  | { kind: 'model' | 'fork'; text: string }
+  | { kind: 'effort'; text: Effort }
+  | { kind: 'fill'; text: string; replace: boolean }
+)
+
+export type Result = { error?: string; text?: string; occupied?: boolean; queued?: boolean }
+
+export type Row = { name: string; figure: string; detail: string; level: 'fine' | 'caution' | 'critical' | '' }
+
+export type View = { until: string; facts: string; rows?: Row[]; cache?: Row; compact?: string }

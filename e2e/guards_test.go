@@ -1,0 +1,209 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// reload waits for an open session to load the mod again after a change.
+func (w *world) reload(term *terminal, change func()) {
+	w.t.Helper()
+	const notice = "reloaded"
+	before := strings.Count(term.screen(), notice)
+	change()
+	eventually(w.t, "the mod to be reloaded", func() bool { return strings.Count(term.screen(), notice) > before })
+}
+
+// guard switches a guard on under an open session.
+func (w *world) guard(term *terminal, name string) {
+	w.t.Helper()
+	w.reload(term, func() { w.pitwall("guard", name, "on") })
+}
+
+func TestAgentsGuard(t *testing.T) {
+	w := newWorld(t)
+	w.write("~/.claude/agents/deep.md", "---\nname: deep\ndescription: Thinks hard\nmodel: fable\n---\nThink.\n")
+	w.pitwall("connect")
+	w.plan(40)
+	w.api.On("three helpers", fakeapi.Use(
+		fakeapi.Agent("general-purpose", "named dear", "opus"), fakeapi.Agent("deep", "defined dear", ""), fakeapi.Agent("Explore", "cheap one", "haiku")))
+	w.api.On("one helper", fakeapi.Use(fakeapi.Agent("Explore", "late one", "haiku")))
+	ran := func(task string) bool {
+		return w.count(func(r fakeapi.Request) bool { return r.Agent != "" && strings.Contains(r.Prompt, task) }) > 0
+	}
+	told := func(why string) {
+		t.Helper()
+		eventually(t, "Claude to be told "+why, func() bool {
+			return w.count(func(r fakeapi.Request) bool { return r.Agent == "" && strings.Contains(r.Body, why) }) > 0
+		})
+	}
+	term := w.connected("--model", "opus")
+	w.guard(term, "agents")
+
+	term.turn("three helpers")
+	told("refuses subagents on opus")
+	told("refuses subagents on claude-fable")
+	if ran("named dear") || ran("defined dear") || !ran("cheap one") {
+		t.Errorf("ran: named %t, defined %t, cheap %t", ran("named dear"), ran("defined dear"), ran("cheap one"))
+	}
+	// A fork of the session is no subagent, although it runs on Opus.
+	w.api.On("four headings", fakeapi.Say("All is well."))
+	wantAll(t, "the explanation", w.pitwall("explain"), "All is well.")
+
+	w.plan(85)
+	term.turn("one helper, refused")
+	if told("the 5-hour window is at 85%"); ran("late one") {
+		t.Error("a subagent ran at 85%")
+	}
+	term.send("/pitwall allow-agents")
+	term.awaitLink("agents_allowed", "true")
+	term.turn("three helpers, allowed")
+	if !ran("named dear") || !ran("defined dear") {
+		t.Error("the lifted guard still refuses")
+	}
+	w.tray()
+	_, err := state.BlockAgents.Call(t.Context(), w.backend(), state.SessionRef{Name: term.id()})
+	must(t, err)
+	if term.turn("one helper, refused again"); ran("late one") {
+		t.Error("the restored guard lets a subagent run")
+	}
+}
+
+func TestSecretsGuard(t *testing.T) {
+	w := newWorld(t)
+	secrets := []string{
+		madeUpKey, "sk-" + "proj-" + strings.Repeat("Oa1", 10), "gh" + "p_" + strings.Repeat("Gh2", 12), "xo" + "xb-" + strings.Repeat("Sl3", 8),
+		"AK" + "IA" + strings.Repeat("AW45", 4), "123456789:" + "AA" + strings.Repeat("Tg5", 11), strings.Repeat("UEVN", 16), "plain-value-77",
+	}
+	content := "harmless line\n" + strings.Join(secrets[:6], "\n") + "\n-----BEGIN " + "PRIVATE KEY-----\n" + secrets[6] + "\n-----END " + "PRIVATE KEY-----\nMY_TOKEN=" + secrets[7] + "\n"
+	keys := w.write("keys.txt", content)
+	w.write("mentioned.txt", "mentioned file\n"+content)
+	w.pitwall("connect")
+	w.pitwall("guard", "secrets", "on")
+	w.api.On("look at them", fakeapi.Use(fakeapi.Read(keys), fakeapi.Bash("cat keys.txt"), fakeapi.Bash("cat keys.txt; exit 3")),
+		fakeapi.Use(fakeapi.Bash("cat keys.txt; seq 40000"), fakeapi.Agent("Explore", "peek inside", "")))
+	w.api.On("peek inside", fakeapi.Use(fakeapi.Read(keys)))
+	w.api.On("write it back", fakeapi.Use(
+		fakeapi.Write(keys, "MY_TOKEN=[masked-by-pitwall]\n"), fakeapi.Bash("echo 'MY_TOKEN=[masked-by-pitwall]' > keys.txt"),
+	), fakeapi.Use(fakeapi.Edit(keys, "harmless line", "edited line")))
+	term := w.connected()
+
+	term.turn("look at them")
+	transcript := w.run("sh", "-c", "cat ~/.claude/projects/*/*.jsonl")
+	term.turn("write it back")
+	if want := strings.Replace(content, "harmless", "edited", 1); w.read(keys) != want {
+		t.Errorf("the file holds:\n%s", w.read(keys))
+	}
+	wantAll(t, "the turn with a mention", term.turn("see @mentioned.txt please").Body, "mentioned file")
+	term.keys("!")
+	term.send("cat keys.txt; echo by $((1+1)) hands")
+	term.await("by 2 hands")
+	wantAll(t, "the turn after the user's own command", term.turn("carry on").Body, "by 2 hands")
+	w.pitwall("compact")
+	wantAll(t, "the turn after a compaction", term.turn("and now").Body, "edited line", "MY_TOKEN=[masked-by-pitwall]")
+
+	for _, secret := range secrets {
+		if n := w.count(func(r fakeapi.Request) bool { return strings.Contains(r.Body, secret) }); n > 0 || strings.Contains(transcript, secret) {
+			t.Errorf("%s is in %d requests; in the tool calls' transcript: %t", secret, n, strings.Contains(transcript, secret))
+		}
+	}
+}
+
+func TestGuardsOnWhatIsWrittenAndPasted(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.paths.Config, "[guards]\ndashes = true\ndashes_skip = ['legal/**']\npasted = true\npasted_instruction = 'Weigh it first.'\n"+
+		"[[guards.rewrites]]\npattern = '\\butili[sz]e(s?)'\nreplacement = 'use$1'\n")
+	w.pitwall("connect")
+	old := w.write("old.md", "keep — this\nchange — this\n")
+	w.api.On("write prose",
+		fakeapi.Use(fakeapi.Write(w.path("new.md"), "a — b—c —\r\n  it utilises\n"), fakeapi.Write(w.path("legal/terms.md"), "a — b\n"), fakeapi.Read(old)),
+		fakeapi.Use(fakeapi.Edit(old, "change — this", "changed — now")))
+	term := w.connected()
+	term.turn("write prose")
+	term.await("Rewrote text in ")
+	if got := w.read("new.md") + w.read("legal/terms.md") + w.read(old); got != "a, b, c,\r\n  it uses\na — b\nkeep — this\nchanged, now\n" {
+		t.Errorf("the files hold %q", got)
+	}
+
+	if strings.Contains(term.turn("review my code").Body, "Weigh it first.") {
+		t.Error("a typed request counts as a pasted review")
+	}
+	w.run("tmux", "set-buffer", "Code review\n\n1. The tax is rounded twice.\n2. Nit: rename total.\n3. Add a test.\n")
+	w.run("tmux", "paste-buffer", "-p", "-t", term.name)
+	term.await("Pasted text")
+	wantAll(t, "the prompt with a review", term.turn("what now").Body, "rounded twice", "Weigh it first.")
+}
+
+func TestFactsKeepTheCachedPrefix(t *testing.T) {
+	w := newWorld(t)
+	w.run("git", "init", "-q", "-b", "17-cart-tax")
+	w.pitwall("connect")
+	w.pitwall("guard", "facts", "on")
+	term := w.connected()
+	hear := func(fact string) (request fakeapi.Request) {
+		t.Helper()
+		prompt := "go on"
+		eventually(t, "Claude to hear "+fact, func() bool {
+			prompt += "."
+			request = term.turn(prompt)
+			return strings.Contains(request.Body, fact)
+		})
+		return request
+	}
+	first := hear("Branch: 17-cart-tax")
+
+	w.tray()
+	w.run("git", "switch", "-q", "-c", "18-shipping")
+	hear("Branch: 18-shipping")
+	last := term.turn("nothing changed")
+	if strings.Count(last.Body, "Branch: 17-cart-tax") != 1 || strings.Count(last.Body, "Branch: 18-shipping") != 1 {
+		t.Error("facts that did not change were told again")
+	}
+	for _, part := range []string{"system", "tools", "messages.0.content.#.text"} {
+		if first.Get(part).Raw != last.Get(part).Raw {
+			t.Errorf("%s changed, which breaks the cached prefix", part)
+		}
+	}
+}
+
+func TestBand(t *testing.T) {
+	w := newWorld(t)
+	w.run("git", "init", "-q", "-b", "cart-tax")
+	w.pitwall("connect")
+	w.pitwall("guard", "band", "on")
+	w.plan(62)
+	term := w.connected()
+	term.turn("with the tray closed")
+	term.await("62% of 5h")
+	w.tray()
+	w.plan(64)
+	term.turn("with the tray")
+	term.await("64% of 5h")
+	t.Log(term.screen())
+	wantAll(t, "the band", term.screen(), "1: activity", "2: context", "14k of 1M", "cart-tax", "8: usage", "cache warm", "9: Handoff", "0: Compact")
+
+	term.keys("0")
+	term.await("Press again: Compact")
+	if w.compactions() != 0 {
+		t.Error("one press compacted")
+	}
+	term.keys("0")
+	eventually(t, "the compaction", func() bool { return w.compactions() == 1 })
+	w.awaitLedger()
+
+	term.send("/pitwall hide")
+	eventually(t, "the band to go", func() bool { return !strings.Contains(term.screen(), "9: Handoff") })
+	term.send("/pitwall")
+	term.await("8: usage")
+	term.send("/pitwall show")
+	term.await("9: Handoff")
+	t.Log(term.screen())
+	if strings.Contains(term.turn("afterwards").Body, "8: usage") {
+		t.Error("/pitwall's rows went to the model")
+	}
+}

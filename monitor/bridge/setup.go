@@ -1,0 +1,103 @@
+package bridge
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// loadTime is how long a new session gets to load the mod.
+const loadTime = 30 * time.Second
+
+// Setup is what is installed in a config folder.
+type Setup struct {
+	Level state.ConnectLevel
+	// Since is when the mod was installed.
+	Since   time.Time
+	Trouble string
+}
+
+// Watched lists the folders in which a change may change what Inspect finds.
+func Watched(accounts []string) (dirs []string) {
+	for _, account := range accounts {
+		if !InWSL(account) && exists(account) {
+			dirs = append(dirs, account, modDir(account))
+		}
+	}
+	return dirs
+}
+
+// InWSL reports a config folder seen from Windows, whose Claude Code could not use our paths.
+func InWSL(account string) bool { return strings.HasPrefix(strings.ToLower(account), `\\wsl`) }
+
+// Inspect looks at a config folder, and changes nothing.
+func (f Folder) Inspect(account string) Setup {
+	if InWSL(account) {
+		return Setup{}
+	}
+	settings, _, _ := readSettings(account) // One that cannot be read is of no use to Claude Code either.
+	setup := Setup{Since: modInstalledAt(account)}
+	switch program := settings.program(); {
+	case !setup.Since.IsZero():
+		setup.Level = state.ConnectMod
+		if settings.get(`enabledPlugins.pitwall\@skills-dir`).Type == gjson.False {
+			setup.Trouble = words.ModDisabled
+		} else if dir := installedPolicy(account).Dir; dir != "" && dir != f {
+			setup.Trouble = words.ModElsewhere
+		}
+	case program != "" || settings.mentions():
+		if setup.Level = state.ConnectLight; program != "" && !exists(program) {
+			setup.Trouble = words.ProgramMoved
+		}
+	case exists(f.lightMark(account)):
+		setup.Level, setup.Trouble = state.ConnectLight, words.Displaced
+	default:
+		return setup
+	}
+	if settings.get("disableAllHooks").Type == gjson.True {
+		setup.Trouble = words.HooksDisabled
+	}
+	return setup
+}
+
+// Connection adds to the Setup what the account's sessions, with their Links, show of it.
+func (s Setup) Connection(account string, sessions []state.Session, reports Reports, now time.Time) state.Connection {
+	connection := state.Connection{Level: s.Level, Trouble: s.Trouble}
+	if newest := reports.Newest(account); newest != nil && s.Level != state.NotConnected {
+		connection.APIKey = len(newest.Limits) == 0
+	}
+	if s.Level != state.ConnectMod || s.Trouble != "" {
+		return connection
+	}
+	for i := range sessions {
+		switch one := &sessions[i]; {
+		case one.Account != account:
+		case one.Link.Level == state.ConnectMod:
+			connection.Trouble = ""
+			return connection
+		case !one.Link.NeedsReload && !one.Headless && one.PID != nil && now.Sub(one.StartedAt) > loadTime:
+			connection.Trouble = words.ModSilent
+		}
+	}
+	return connection
+}
+
+// Link describes a session by its report, which may be nil.
+func (s Setup) Link(session *state.Session, report *Report, agentsGuarded bool) state.Link {
+	link := state.Link{NeedsReload: s.Level == state.ConnectMod && !session.Headless && session.StartedAt.Before(s.Since)}
+	switch {
+	case report == nil:
+	case report.Level == state.ConnectMod && s.Level == state.ConnectMod:
+		link = state.Link{
+			Level: state.ConnectMod, Categories: report.Categories, Model: report.ChosenModel, Effort: report.ChosenEffort,
+			AgentsGuarded: agentsGuarded, AgentsAllowed: agentsGuarded && report.AgentsAllowed,
+		}
+	case report.Level == state.ConnectLight && s.Level != state.NotConnected:
+		link.Level = state.ConnectLight
+	}
+	return link
+}

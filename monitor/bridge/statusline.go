@@ -1,0 +1,203 @@
+package bridge
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// longestReply is how long after a request its response can still be news.
+const longestReply = 15 * time.Minute
+
+// lightReport is a Report with what one run of the status line leaves for the next.
+type lightReport struct {
+	Report
+	// Work is the session's time spent on requests, which only a request changes.
+	Work   int64  `json:"work"`
+	Prompt string `json:"prompt"`
+	// Before is the 5-hour window as the turn found it, and Share what the turn has added.
+	Before *Limit           `json:"before"`
+	Share  *state.TurnShare `json:"share"`
+}
+
+// Status is one input of the status line, which Record has taken in.
+type Status struct {
+	input  gjson.Result
+	limits []Limit
+	share  *state.TurnShare
+}
+
+// Record keeps what Claude Code tells its status line. It touches two small files and scans
+// nothing. An error in writing them leaves the Status good.
+func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
+	in := gjson.ParseBytes(input)
+	session, transcript := in.Get("session_id").Str, in.Get("transcript_path").Str
+	if !gjson.ValidBytes(input) || !in.IsObject() {
+		return nil, errors.New("this is for Claude Code's status line, which passes JSON on standard input; see `pitwall connect --light`")
+	}
+	status := &Status{input: in, limits: limitsOf(in)}
+	if session == "" || transcript == "" {
+		return status, nil
+	}
+
+	ownPath, newestPath := f.path("reports", fileName(session)+lightSuffix), f.path("newest", fileName(accountDir(transcript))+".json")
+	var last lightReport
+	var newest Report
+	lastText, _ := os.ReadFile(ownPath)
+	known := json.Unmarshal(lastText, &last) == nil
+	_ = readJSON(newestPath, &newest) // There is none before the first response.
+
+	report := last
+	report.Session, report.Transcript, report.Work = session, transcript, in.Get("cost.total_api_duration_ms").Int()
+	report.Model, report.Window, report.CostUSD = in.Get("model.id").Str, in.Get("context_window.context_window_size").Int(), status.cost()
+	if prompt := in.Get("prompt_id").Str; prompt != last.Prompt {
+		report.Prompt, report.Before = prompt, fiveHour(newest.Limits)
+		report.Share = &state.TurnShare{StartedAt: now}
+	}
+	if at := status.respondedAt(last, known, now); !at.IsZero() {
+		report.RespondedAt, report.Limits = at, status.limits
+		report.countTurn(&newest)
+	}
+
+	var err error
+	if report.RespondedAt.After(newest.RespondedAt) && len(report.Limits) > 0 {
+		newest = report.Report
+		text, _ := json.Marshal(newest)
+		err = overwrite(newestPath, text)
+	}
+	if text, _ := json.Marshal(report); !slices.Equal(text, lastText) {
+		err = errors.Join(err, overwrite(ownPath, text))
+	}
+	if len(newest.Limits) > 0 && (len(status.limits) > 0 || report.RespondedAt.IsZero()) {
+		status.limits = newest.Limits
+	}
+	if report.Before != nil && newest.Session == session {
+		status.share = report.Share
+	}
+	return status, err
+}
+
+// respondedAt dates a response that the last run had not seen, or is zero. An idle session
+// repeats old limits on every redraw, and a resumed one has a context but no limits.
+func (s *Status) respondedAt(last lightReport, known bool, now time.Time) time.Time {
+	requested := s.cacheExpiry().Add(-s.cacheLifetime())
+	worked := s.input.Get("cost.total_api_duration_ms").Int() != last.Work
+	recent := now.Sub(requested) < longestReply
+	changed := !slices.EqualFunc(s.limits, last.Limits, func(a, b Limit) bool { return a.UsedPercent == b.UsedPercent && a.ResetsAt.Equal(b.ResetsAt) })
+	switch uncached := s.cacheExpiry().IsZero(); {
+	case known && len(s.limits) > 0 && (worked && (recent || uncached) || changed && last.Work > 0 && (recent || requested.Before(last.RespondedAt))):
+		return now
+	case known && len(s.limits) == 0 && worked && recent:
+		return now
+	case len(s.limits) > 0 && !uncached && requested.After(last.RespondedAt):
+		return requested
+	}
+	return time.Time{}
+}
+
+func (r *lightReport) countTurn(newest *Report) {
+	after := fiveHour(r.Limits)
+	if r.Before == nil || r.Share == nil || after == nil || after.UsedPercent < r.Before.UsedPercent ||
+		after.ResetsAt.Sub(r.Before.ResetsAt).Abs() > time.Minute {
+		r.Before = nil
+		return
+	}
+	r.Share.Percent = after.UsedPercent - r.Before.UsedPercent
+	r.Share.Shared = r.Share.Shared || newest.Session != r.Session && newest.RespondedAt.After(r.Share.StartedAt)
+}
+
+func fiveHour(limits []Limit) *Limit {
+	if i := slices.IndexFunc(limits, func(l Limit) bool { return l.Window == state.FiveHour }); i >= 0 {
+		return &limits[i]
+	}
+	return nil
+}
+
+func limitsOf(in gjson.Result) (limits []Limit) {
+	for window, value := range in.Get("rate_limits").ForEach {
+		if used := value.Get("used_percentage"); used.Type == gjson.Number {
+			limits = append(limits, Limit{Window: state.Window(window.Str), UsedPercent: used.Num, ResetsAt: epoch(value.Get("resets_at"))})
+		}
+	}
+	return limits
+}
+
+func epoch(seconds gjson.Result) time.Time {
+	if seconds.Num <= 0 || seconds.Num > 1e11 {
+		return time.Time{}
+	}
+	return time.Unix(seconds.Int(), 0).UTC()
+}
+
+// overwrite writes in place, as the mod does: waiting for the disk would take longer than all the rest.
+func overwrite(path string, text []byte) error {
+	err := os.WriteFile(path, text, 0o600)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		err = os.WriteFile(path, text, 0o600)
+	}
+	return err
+}
+
+func (s *Status) cacheExpiry() time.Time { return epoch(s.input.Get("prompt_cache.expires_at")) }
+
+func (s *Status) cacheLifetime() time.Duration {
+	lifetime, _ := time.ParseDuration(s.input.Get("prompt_cache.ttl").Str)
+	return cmp.Or(lifetime, 5*time.Minute)
+}
+
+func (s *Status) cost() *float64 {
+	if cost := s.input.Get("cost.total_cost_usd"); cost.Type == gjson.Number {
+		return &cost.Num
+	}
+	return nil
+}
+
+// Line is the status line of a user who has none of their own.
+func (s *Status) Line(settings *config.Config, now time.Time) string {
+	session := state.Session{OwnCostUSD: s.cost()}
+	if usage := s.input.Get("context_window.current_usage"); usage.IsObject() {
+		session.ContextTokens = new(usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int())
+	}
+	cache := &session.Cache
+	cache.ExpiresAt, cache.Lifetime = s.cacheExpiry(), s.cacheLifetime()
+	lead := settings.Cache.ShortLead
+	if cache.Lifetime >= time.Hour {
+		lead = settings.Cache.LongLead
+	}
+	switch left := cache.ExpiresAt.Sub(now); {
+	case cache.ExpiresAt.IsZero():
+		cache.Phase = state.CacheNone
+	case left <= 0 || s.input.Get("prompt_cache.warm").Type == gjson.False:
+		cache.Phase = state.CacheCold
+	case left <= lead.Duration:
+		cache.Phase = state.CacheExpiring
+	default:
+		cache.Phase = state.CacheWarm
+	}
+	if cache.Phase != state.CacheNone && session.ContextTokens != nil {
+		class := price.Class{Model: s.input.Get("model.id").Str, Fast: s.input.Get("fast_mode").Bool()}
+		cache.RewriteUSD = price.NewList(settings.Prices, settings.Aliases).Rewrite(class, *session.ContextTokens, cache.Lifetime)
+	}
+	var limits []state.Limit
+	for _, l := range s.limits {
+		if limit := (state.Limit{Window: l.Window, UsedPercent: l.UsedPercent}); l.ResetsAt.IsZero() || l.ResetsAt.After(now) {
+			if l.Window == state.FiveHour {
+				limit.LastTurn = s.share
+			}
+			limits = append(limits, limit)
+		}
+	}
+	return words.StatusLine(&session, limits, now)
+}
