@@ -1,0 +1,59 @@
+package price
+
+import (
+	"math"
+	"testing"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
+)
+
+func TestCost(t *testing.T) {
+	const arn = "arn:aws:bedrock:us-east-1:1:application-inference-profile/x"
+	list := NewList(map[string]Rates{"local": {Input: new(1.0), Output: new(2.0), CacheRead: new(0.0)}}, map[string]string{arn: "claude-opus-5-5"})
+	input, million := state.Tokens{Input: 100_000}, int64(1_000_000)
+	for _, c := range []struct {
+		why      string
+		response transcript.Response
+		usd      float64
+	}{
+		{"1h writes cost twice the input", transcript.Response{Model: "claude-opus-5-5", Tokens: state.Tokens{CacheWrite1h: million}}, 8},
+		{"5m writes cost a quarter more", transcript.Response{Model: "claude-opus-5-5", Tokens: state.Tokens{CacheWrite5m: million}}, 5},
+		{"reads are not always a tenth", transcript.Response{Model: "claude-fable-5-2", Tokens: state.Tokens{CacheRead: million}}, 0.2},
+		{"each version has its price", transcript.Response{Model: "claude-sonnet-5", Tokens: state.Tokens{CacheRead: million, Output: million}}, 10.2},
+		{"fast mode", transcript.Response{Model: "claude-opus-4-7", Fast: true, Tokens: input}, 3},
+		{"fast mode spares searches", transcript.Response{Model: "claude-opus-5-5", Fast: true, Searches: 2, Tokens: input}, 0.82},
+		{"US inference", transcript.Response{Model: "claude-opus-5-5", Region: "us", Tokens: input}, 0.44},
+		{"a prompt at the long line", transcript.Response{Model: "claude-haiku-5-5", Tokens: input}, 0.01},
+		{"cached tokens make a prompt long", transcript.Response{Model: "claude-haiku-5-5", Tokens: state.Tokens{Input: 100_000, CacheRead: 100_000}}, 0.055},
+		{"a dated id", transcript.Response{Model: "claude-haiku-4-5-20251001", Tokens: input}, 0.1},
+		{"a date is not a version", transcript.Response{Model: "claude-opus-4-20250514", Tokens: input}, 1.5},
+		{"the large window", transcript.Response{Model: "claude-sonnet-4-5[1m]", Tokens: input}, 0.3},
+		{"Vertex", transcript.Response{Model: "claude-sonnet-4-5@20250929", Tokens: input}, 0.3},
+		{"global Bedrock", transcript.Response{Model: "global.anthropic.claude-opus-4-6-v1", Tokens: input}, 0.5},
+		{"regional Bedrock", transcript.Response{Model: "us.anthropic.claude-sonnet-4-5-20250929-v1:0", Tokens: input}, 0.33},
+		{"regional Bedrock, by its request", transcript.Response{Model: "claude-sonnet-4-5", RequestedModel: "eu.anthropic.claude-sonnet-4-5-v1:0", Tokens: input}, 0.33},
+		{"an alias", transcript.Response{Model: arn, Tokens: input}, 0.4},
+		{"the user's model, with free reads", transcript.Response{Model: "local", Tokens: state.Tokens{Output: million, CacheRead: million}}, 2},
+	} {
+		if usd, priced := list.Cost(ClassOf(&c.response), c.response.Tokens, c.response.Searches); !priced || math.Abs(usd-c.usd) > 1e-9 {
+			t.Errorf("%s: $%v (priced: %v), want $%v", c.why, usd, priced, c.usd)
+		}
+	}
+}
+
+func TestUnknownModelIsNotPricedLikeItsFamily(t *testing.T) {
+	for _, model := range []string{"claude-opus-5-9", "claude-opus-9", "claude-sonnet-5-5-turbo", "gpt-7", ""} {
+		if usd := NewList(nil, nil).Estimate(Class{Model: model}, state.Tokens{Input: 1}); usd != nil {
+			t.Errorf("%q costs $%v", model, *usd)
+		}
+	}
+}
+
+func TestBuiltInRatesAreSound(t *testing.T) {
+	for model, rates := range NewList(nil, nil).Models {
+		if err := rates.Check(); err != nil || rates.Window == 0 || Canonical(model) != model {
+			t.Errorf("%s: %v, window %d, listed as %s", model, err, rates.Window, Canonical(model))
+		}
+	}
+}
