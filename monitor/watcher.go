@@ -24,6 +24,7 @@ const (
 // also looks for itself now and then.
 type watcher struct {
 	notify *fsnotify.Watcher // nil for a command, and when the OS has none to give
+	add func(path string) error
 
 	mu      sync.Mutex
 	watches map[string]map[*watch]struct{}
@@ -48,7 +49,7 @@ func newWatcher(m *Monitor) *watcher {
 	if err != nil {
 		return w
 	}
-	w.notify = notify
+	w.notify, w.add = notify, notify.Add
 	m.workers.Go(func() {
 		defer notify.Close()
 		var wake <-chan time.Time
@@ -99,10 +100,10 @@ func (w *watch) set(paths ...string) {
 	}
 	watched := make(map[string]struct{}, len(paths))
 	for _, path := range paths {
-		err := w.notify.Add(path)
+		err := w.add(path)
 		for climbed := 0; errors.Is(err, fs.ErrNotExist) && climbed < maxAncestors; climbed++ {
 			path = filepath.Dir(path)
-			err = w.notify.Add(path)
+			err = w.add(path)
 		}
 		if err == nil {
 			watched[filepath.Clean(path)] = struct{}{}
