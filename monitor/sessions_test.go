@@ -120,7 +120,9 @@ func TestConfigFolderThatAppearsLateAsASymlink(t *testing.T) {
 		t.Skip(err)
 	}
 	p.pass(rediscover)
-	p.until("its session", func(snap *state.Snapshot) bool { return len(snap.Sessions) == 1 && snap.Sessions[0].Account == p.account })
+	p.until("its session", func(snap *state.Snapshot) bool {
+		return len(snap.Sessions) == 1 && snap.Sessions[0].Account == p.account
+	})
 }
 
 func TestSessionsAreFollowedWhenNothingCanBeWatched(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -16,15 +17,15 @@ const (
 	coalesce = 15 * time.Millisecond
 	// blindPoll is how often paths that cannot be watched are looked at.
 	blindPoll = time.Second
-	// maxAncestors bounds the climb from a missing path to a folder that exists.
-	maxAncestors = 2
+	// everyEntry stands for every entry of a folder.
+	everyEntry = ""
 )
 
 // watcher is the one fsnotify instance, shared by the sources. Events are only hints: each source
 // also looks for itself now and then.
 type watcher struct {
 	notify *fsnotify.Watcher // nil for a command, and when the OS has none to give
-	add func(path string) error
+	add    func(path string) error
 
 	mu      sync.Mutex
 	watches map[string]map[*watch]struct{}
@@ -33,7 +34,8 @@ type watcher struct {
 // A watch is a set of files and folders that one source cares about. Only the owner may use it.
 type watch struct {
 	*watcher
-	paths map[string]struct{}
+	// paths gives the entries that matter in each watched path. It is written under mu.
+	paths map[string][]string
 	// blind is set when a path could not be watched, as when the OS's limit is reached.
 	blind  bool
 	polled time.Time
@@ -59,9 +61,14 @@ func newWatcher(m *Monitor) *watcher {
 			case <-m.life.Done():
 				return
 			case event := <-notify.Events:
-				wanted = event.Op != fsnotify.Chmod && w.mark(event.Name, filepath.Dir(event.Name))
+				if event.Op != fsnotify.Chmod {
+					wanted = w.mark(event.Name, everyEntry)
+					wanted = w.mark(filepath.Dir(event.Name), filepath.Base(event.Name)) || wanted
+				}
 			case <-notify.Errors: // Events were lost.
-				wanted = w.mark(notify.WatchList()...)
+				for _, path := range notify.WatchList() {
+					wanted = w.mark(path, everyEntry) || wanted
+				}
 			case <-wake:
 				wake = nil
 				select {
@@ -77,11 +84,12 @@ func newWatcher(m *Monitor) *watcher {
 	return w
 }
 
-func (w *watcher) mark(paths ...string) (wanted bool) {
+// mark passes on a change of the path itself, or of its entry with that name.
+func (w *watcher) mark(path, entry string) (wanted bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for _, path := range paths {
-		for one := range w.watches[path] {
+	for one := range w.watches[path] {
+		if entries := one.paths[path]; entry == everyEntry || slices.Contains(entries, everyEntry) || slices.Contains(entries, entry) {
 			one.dirty, wanted = true, true
 		}
 	}
@@ -91,27 +99,29 @@ func (w *watcher) mark(paths ...string) (wanted bool) {
 // newWatch returns an empty watch that reports a change at first.
 func (m *Monitor) newWatch() *watch { return &watch{watcher: m.watcher, dirty: true} }
 
-// set replaces the watched paths. For a missing one it watches a folder above, so call it again
-// after each change. A folder's watch covers its own entries only. Call it with none to let go.
+// set replaces the watched paths. For a missing one it watches for the first missing folder on
+// the way, so call it again after each change. A folder's watch covers its own entries only.
+// Call it with none to let go.
 func (w *watch) set(paths ...string) {
 	w.blind = w.notify == nil && len(paths) > 0
 	if w.notify == nil {
 		return
 	}
-	watched := make(map[string]struct{}, len(paths))
+	watched := make(map[string][]string, len(paths))
 	for _, path := range paths {
+		path, entry := filepath.Clean(path), everyEntry
 		err := w.add(path)
-		for climbed := 0; errors.Is(err, fs.ErrNotExist) && climbed < maxAncestors; climbed++ {
-			path = filepath.Dir(path)
+		for errors.Is(err, fs.ErrNotExist) && filepath.Dir(path) != path {
+			path, entry = filepath.Dir(path), filepath.Base(path)
 			err = w.add(path)
 		}
 		if err == nil {
-			watched[filepath.Clean(path)] = struct{}{}
-		} else if !errors.Is(err, fs.ErrNotExist) {
+			watched[path] = append(watched[path], entry)
+		} else {
 			w.blind = true
 		}
 	}
-	if !maps.Equal(watched, w.paths) {
+	if !maps.EqualFunc(watched, w.paths, slices.Equal) {
 		for _, path := range w.replace(watched) {
 			_ = w.notify.Remove(path) // It may be gone already.
 		}
@@ -119,17 +129,14 @@ func (w *watch) set(paths ...string) {
 }
 
 // replace records the watch's paths and returns those that no watch needs any more.
-func (w *watch) replace(paths map[string]struct{}) (unused []string) {
+func (w *watch) replace(paths map[string][]string) (unused []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for path := range paths {
 		if w.watches[path] == nil {
 			w.watches[path] = map[*watch]struct{}{}
 		}
-		if _, had := w.paths[path]; !had {
-			w.watches[path][w] = struct{}{}
-			w.dirty = true // It may have changed since it was last read.
-		}
+		w.watches[path][w] = struct{}{}
 	}
 	for path := range w.paths {
 		if _, kept := paths[path]; kept {
@@ -140,7 +147,7 @@ func (w *watch) replace(paths map[string]struct{}) (unused []string) {
 			unused = append(unused, path)
 		}
 	}
-	w.paths = paths
+	w.paths, w.dirty = paths, true // A new path may have changed since it was last read.
 	return unused
 }
 

@@ -38,7 +38,7 @@ func TestMistakeIsReportedWithItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 		"[alerts]\n\nwaiting = maybe":                "line 3: ",
 		"[alerts]\nwaitng = true":                    "line 2: there is no setting alerts.waitng",
 		"[alerts]\nwaiting = 'yes'":                  "line 2: this setting takes no string",
-		"\n[alerts]\nwaiting_after = 'soon'":         `line 3: "soon" is not a length of time`,
+		"\n[alerts]\nwaiting_after = 'soon'":         "line 3: alerts.waiting_after must be a length of time",
 		"[alerts]\nwaiting_after = 10":               `line 2: `,
 		"[alerts]\nlimit_percents = [75, 900]":       "line 2: alerts.limit_percents must be at most 100",
 		"cache.from_usd_1h = -1":                     "line 1: cache.from_usd_1h must be at least 0",
@@ -119,9 +119,9 @@ func TestFoldersOfSeveralAccounts(t *testing.T) {
 	c := Default()
 	c.General.Folders = []string{"~/mine é", "~/later"}
 	for variable, want := range map[string][]string{
-		"":                     in(".claude", ".claude-work", "mine é"),
+		"":                      in(".claude", ".claude-work", "mine é"),
 		"~/.claude-backup, ~/x": in(".claude-backup", "x"),
-		in("a,b")[0]:           in("a,b"),
+		in("a,b")[0]:            in("a,b"),
 	} {
 		if got, _ := c.Folders(variable, home); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", variable, got, want)

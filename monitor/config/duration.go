@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"strings"
 	"time"
 )
@@ -9,10 +8,11 @@ import (
 // Duration is a length of time, written as "90s" or "5m".
 type Duration struct{ time.Duration }
 
-// UnmarshalText reads a length of time with its unit.
+// UnmarshalText reads a length of time with its unit. Other text gives a negative one, for the
+// checks to report: the TOML library knows no line for an error from here.
 func (d *Duration) UnmarshalText(text []byte) (err error) {
 	if d.Duration, err = time.ParseDuration(strings.ReplaceAll(string(text), " ", "")); err != nil {
-		return fmt.Errorf(`%q is not a length of time such as "90s" or "5m"`, text)
+		d.Duration = -1
 	}
 	return nil
 }

@@ -149,6 +149,8 @@ func (f field) check(value reflect.Value) error {
 	}
 	switch least, most := cmp.Or(f.tag.Get("min"), "0"), f.tag.Get("max"); {
 	case !numeric:
+	case n < 0 && f.kind() == state.SettingDuration:
+		return errors.New(`must be a length of time such as "90s" or "5m"`)
 	case math.IsNaN(n) || math.IsInf(n, 0):
 		return errors.New("must be a number")
 	case n < bound(least):

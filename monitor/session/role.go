@@ -32,10 +32,11 @@ func roleOf(kind, task string) state.Role {
 					continue
 				}
 				// What is written or added says more than the verb: "write tests", "add docs".
-				if !slices.Contains([]string{"write", "add", "update"}, word) {
+				if slices.Contains([]string{"write", "add", "update"}, word) {
+					vague = r.role
+				} else if vague == state.General || r.role == state.Tester || r.role == state.Writer {
 					return r.role
 				}
-				vague = r.role
 			}
 		}
 	}

@@ -154,10 +154,10 @@ func TestEachModelHasItsOwnCache(t *testing.T) {
 
 func TestContextAgainstItsWindow(t *testing.T) {
 	for _, c := range []struct {
-		model                  string
-		tokens, own            int64
-		window, compactsAt     int64
-		level                  state.Level
+		model              string
+		tokens, own        int64
+		window, compactsAt int64
+		level              state.Level
 	}{
 		{"claude-opus-5-5", 499_999, 0, 1_000_000, 967_000, state.Fine},
 		{"claude-opus-5-5", 800_000, 260_000, 1_000_000, 260_000, state.Caution},
