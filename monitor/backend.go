@@ -41,7 +41,10 @@ func (m *Monitor) Call(ctx context.Context, op string, in json.RawMessage) (json
 
 func (m *Monitor) handleOwn() {
 	handle(m, state.Status, func(ctx context.Context, _ state.None) (*state.Snapshot, error) {
-		m.post(m.sessions.hurry)
+		m.post(func() {
+			m.sessions.hurry()
+			m.bridge.hurry()
+		})
 		return m.current(ctx)
 	})
 	handle(m, state.Hold, func(ctx context.Context, topic state.Topic) (state.None, error) {

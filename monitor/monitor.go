@@ -84,6 +84,7 @@ type Monitor struct {
 	sessions *sessionSource
 	history  *historySource
 	limits   *limitSource
+	bridge   *bridgeSource
 }
 
 // Start runs a Monitor until Close.
@@ -103,11 +104,11 @@ func Start(options Options) *Monitor {
 	m.history = newHistorySource(m)
 	m.limits = newLimitSource(m)
 	m.handleQueries()
-	bridge := newBridgeSource(m)
+	m.bridge = newBridgeSource(m)
 	m.sources = []source{
-		m.settings, m.sessions, m.history, bridge, m.limits,
+		m.settings, m.sessions, m.history, m.bridge, m.limits,
 		newSystemSource(m), newRepoSource(m), newMemorySource(m), newReviewSource(m), newDesktopSource(m),
-		newAlertSource(m), newBandSource(m, bridge),
+		newAlertSource(m), newBandSource(m, m.bridge),
 	}
 	m.workers.Go(m.run)
 	return m
@@ -158,7 +159,7 @@ func (m *Monitor) step() time.Duration {
 	if m.jobs == 0 || m.resident() && m.sessions.listed {
 		m.publish(snap)
 	}
-	if m.jobs == 0 || m.resident() && m.sessions.settled() && m.history.settled() && m.limits.settled() {
+	if m.jobs == 0 || m.resident() && m.sessions.settled() && m.history.settled() && m.bridge.settled() && m.limits.settled() {
 		for _, waiter := range m.waiting {
 			waiter <- snap
 		}

@@ -24,6 +24,9 @@ func (m *Monitor) usage(ctx context.Context, query state.UsageQuery) (report sta
 	if err != nil {
 		return report, err
 	}
+	if err := m.bridge.collectSide(ctx); err != nil {
+		return report, err
+	}
 	if report, err = history.Report(ctx, scope, query, m.prices(), m.Now()); err != nil {
 		return report, err
 	}

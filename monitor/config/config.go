@@ -30,6 +30,7 @@ type General struct {
 	Folders     []string `toml:"folders" kind:"folders" label:"More config folders" help:"Watched beside the ones that Pitwall finds by itself."`
 	Theme       string   `toml:"theme" choices:"system,light,dark" label:"Theme"`
 	DailyBudget float64  `toml:"daily_budget_usd" unit:"$" label:"Daily budget" help:"With no plan limits, the icon shows today's cost against this. 0 is none."`
+	Welcome     bool     `toml:"welcome" label:"Offer to connect on the Overview"`
 }
 
 // Alerts is the [alerts] section.
@@ -69,7 +70,7 @@ type Context struct {
 // Default returns the settings of a user who has changed none.
 func Default() *Config {
 	return &Config{
-		General: General{Theme: "system"},
+		General: General{Theme: "system", Welcome: true},
 		Alerts: Alerts{
 			Waiting: true, WaitingAfter: Duration{10 * time.Second},
 			LongTurnAfter: Duration{3 * time.Minute},
