@@ -147,3 +147,24 @@ func TestMemoryFolderIsTheOneThatTheClientLoads(t *testing.T) {
 	check("the local setting, from a subfolder", "~/shop/src")
 	check("the local setting, from a worktree", "~/café tree")
 }
+
+func TestMemoryAlertsComeOnceWhenNearlyFullAndOnceWhenCut(t *testing.T) {
+	w := newWorld(t)
+	s := w.screen()
+	file := w.write(filepath.Join(transcript.ProjectDir(w.path("~/.claude"), w.dir), "memory", "MEMORY.md"), entries(1, 179, "note"))
+	w.tray()
+	w.terminal()
+	grow := func(lines int) {
+		w.write(file, entries(1, lines, "note"))
+		eventually(t, "the tray to measure it", func() bool { return w.json("status").Get("memory.0.lines").Int() == int64(lines) })
+	}
+	grow(179)
+	grow(180)
+	s.notified("Memory index 90% full in shop")
+	grow(190)
+	grow(203)
+	s.notified("does not see the last 3 lines")
+	if sent := s.notifications("full in shop"); len(sent) > 2 || strings.Contains(fmt.Sprint(s.notifications("")), "95%") {
+		t.Errorf("sent %+v", s.notifications(""))
+	}
+}

@@ -9,8 +9,11 @@ import (
 // varDemo holds the pid of the demo that started a process.
 const varDemo = "PITWALL_DEMO_PID"
 
-// DemoMark is the variable that makes a process the demo's own even when it is not a descendant.
-func DemoMark() string { return varDemo + "=" + strconv.Itoa(os.Getpid()) }
+// DemoMarks are the variables that make a process the demo's own, even when it is no descendant,
+// and the child of that session.
+func DemoMarks(session string) []string {
+	return []string{varDemo + "=" + strconv.Itoa(os.Getpid()), varSession + "=" + session}
+}
 
 // marks are the few variables of a process that say where it came from. Environments hold
 // secrets, so nothing else of them is kept.

@@ -87,7 +87,7 @@ func (b *bench) must(err error) {
 // run starts a script with these variables, and returns the pid of its shell.
 func (b *bench) run(script string, variables ...string) int {
 	cmd := exec.Command("/bin/sh", "-c", script)
-	cmd.Dir, cmd.Env = b.dir, append(variables, "STAND_IN=1", DemoMark(), "PATH="+b.dir+":"+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = b.dir, slices.Concat(DemoMarks(""), variables, []string{"STAND_IN=1", "PATH=" + b.dir + ":" + os.Getenv("PATH")})
 	b.must(cmd.Start())
 	go func() { _ = cmd.Wait() }()
 	return cmd.Process.Pid

@@ -29,7 +29,7 @@ type World struct {
 	Kept []state.ProcessID
 	// Stubborn are the processes that outlived the last TERM.
 	Stubborn []state.ProcessID
-	// Demo hides, and refuses to signal, all but this process's descendants and what has its DemoMark.
+	// Demo hides, and refuses to signal, all but this process's descendants and what has its DemoMarks.
 	Demo bool
 }
 
