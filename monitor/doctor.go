@@ -165,8 +165,8 @@ func (f *findings) ledger(h ledgerHealth) {
 	if len(h.SetAside) > 0 {
 		f.note("ledger", "a damaged ledger was set aside: "+shownPaths(h.SetAside), "What could be read of it was saved. Delete it when you no longer want it.")
 	}
-	if len(h.Unreadable) > 0 {
-		f.fault("transcripts", "cannot read "+shownPaths(h.Unreadable), "Give your user read access; until then their usage is missing.")
+	for _, reason := range h.Unreadable {
+		f.fault("transcripts", reason, "Give your user read access; until then its usage is missing.")
 	}
 	if h.SkippedLines > 0 {
 		f.note("skipped lines", words.Plural(h.SkippedLines, "line")+" of transcripts could not be read",

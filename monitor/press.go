@@ -40,16 +40,14 @@ func (m *Monitor) Press(ctx context.Context, button state.Button) {
 
 // afterKill says what happened, and has the window ask the next question if there is one.
 func (m *Monitor) afterKill(ctx context.Context, killed state.KillResult) {
-	next := killed.Survivors
-	if len(next) == 0 && killed.Supervisor != nil {
-		next = []state.ProcessID{*killed.Supervisor}
+	if killed.Done {
+		m.tell(string(state.Kill), "Killed", killed.Text)
+	} else {
+		m.tell(string(state.Kill), "Not gone yet", killed.Text)
 	}
-	if len(next) == 0 {
-		m.tell(string(state.Kill), "Kill", killed.Text)
-		return
+	if next := killed.Next(); len(next) > 0 {
+		m.Press(ctx, state.Open.Button("", state.View{Tab: state.TabSystem, Kill: next}))
 	}
-	m.tell(string(state.Kill), "Still running", killed.Text)
-	m.Press(ctx, state.Open.Button("", state.View{Tab: state.TabSystem, Kill: next}))
 }
 
 // WindowFailed reports that the window ended other than by being closed.

@@ -23,6 +23,8 @@ import (
 // trayPatience is how long a tray gets to start or to stop.
 const trayPatience = 15 * time.Second
 
+var errFrozen = errors.New("the tray runs but does not answer: end the `pitwall tray` process yourself")
+
 // launch is the command with no name.
 func (a *app) launch(cmd *cobra.Command, _ []string) error {
 	ctx := cmd.Context()
@@ -107,6 +109,9 @@ func (a *app) startTray(ctx context.Context) error {
 		if _, err := a.client().Hello(ctx); err == nil { // It may be one that started at the same moment.
 			return nil
 		} else if failure != "" {
+			if strings.HasPrefix(failure, desktop.ErrRunning.Error()) {
+				return errFrozen
+			}
 			return errors.New(failure)
 		}
 		select {
@@ -133,7 +138,7 @@ func (a *app) stopTray(ctx context.Context) (ran bool, err error) {
 		}
 	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, desktop.ErrRunning) {
-		err = errors.New("the tray does not answer: end the `pitwall tray` process yourself")
+		err = errFrozen
 	}
 	return true, err
 }

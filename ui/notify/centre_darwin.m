@@ -1,4 +1,5 @@
 #import <Foundation/Foundation.h>
+#include <stdbool.h>
 #import <UserNotifications/UserNotifications.h>
 #include "_cgo_export.h"
 
@@ -104,6 +105,23 @@ bool centreShow(const char *name, const char *title, const char *body, const cha
              }];
     waitFor(answer);
     return shown;
+  }
+}
+
+bool centreShowing(const char *name) {
+  @autoreleasepool {
+    NSString *wanted = text(name);
+    __block bool showing = false;
+    dispatch_semaphore_t answer = dispatch_semaphore_create(0);
+    [UNUserNotificationCenter.currentNotificationCenter
+        getDeliveredNotificationsWithCompletionHandler:^(NSArray<UNNotification *> *delivered) {
+          for (UNNotification *one in delivered) {
+            showing = showing || [one.request.identifier isEqualToString:wanted];
+          }
+          dispatch_semaphore_signal(answer);
+        }];
+    waitFor(answer);
+    return showing;
   }
 }
 

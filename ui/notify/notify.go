@@ -24,6 +24,8 @@ const (
 type service interface {
 	// show puts a Notice up, in place of any with the same ID.
 	show(ctx context.Context, notice state.Notice) error
+	// showing reports whether a Notice is known to be up still.
+	showing(id string) bool
 	withdraw(ctx context.Context, id string)
 	close()
 }
@@ -32,6 +34,7 @@ type service interface {
 type missing struct{ cause error }
 
 func (m missing) show(context.Context, state.Notice) error { return m.cause }
+func (missing) showing(string) bool                        { return false }
 func (missing) withdraw(context.Context, string)           {}
 func (missing) close()                                     {}
 
@@ -78,6 +81,11 @@ func (n *Notifier) Withdraw(id string) { n.add(order{Notice: state.Notice{ID: id
 func (n *Notifier) add(next order) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	for _, unseen := range slices.Concat(n.queue, n.held) {
+		if unseen.ID == next.ID && !unseen.withdraw && !unseen.Amends {
+			next.Amends = false
+		}
+	}
 	n.queue = append(without(n.queue, next.ID), next)
 	n.held = without(n.held, next.ID)
 	n.nudge()
@@ -127,32 +135,43 @@ func (n *Notifier) next() (next order, found bool) {
 		return next, false
 	}
 	next, n.queue = n.queue[0], n.queue[1:]
-	n.shown = slices.DeleteFunc(n.shown, func(notice state.Notice) bool { return notice.ID == next.ID })
-	if !next.withdraw {
+	if !next.withdraw && !next.Amends {
 		// It is held until it has been shown, so that a later order can cancel its retry.
-		n.shown, n.held = append(n.shown, next.Notice), append(slices.DeleteFunc(n.held, order.stale), next)
-	}
-	if len(n.shown) > remembered {
-		n.queue = append(n.queue, order{Notice: n.shown[0], withdraw: true})
-		n.shown = n.shown[1:]
+		n.held = append(slices.DeleteFunc(n.held, order.stale), next)
 	}
 	return next, true
 }
 
 func (n *Notifier) deliver(ctx context.Context, to service, next order) {
-	if next.withdraw {
+	switch {
+	case next.withdraw:
 		to.withdraw(ctx, next.ID)
+	case next.Amends && !to.showing(next.ID):
+		return
+	default:
+		if err := to.show(ctx, next.Notice); err != nil {
+			if !next.retry && ctx.Err() == nil {
+				slog.Warn("cannot show a notification", "error", err)
+				n.handle.Undelivered(next.Notice)
+			}
+			return
+		}
+	}
+	n.delivered(next)
+}
+
+func (n *Notifier) delivered(done order) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.shown = slices.DeleteFunc(n.shown, func(notice state.Notice) bool { return notice.ID == done.ID })
+	if done.withdraw {
 		return
 	}
-	switch err := to.show(ctx, next.Notice); {
-	case err == nil:
-		n.mu.Lock()
-		defer n.mu.Unlock()
-		// The service may have appeared for this very Notice, and so have queued it again.
-		n.held, n.queue = without(n.held, next.ID), slices.DeleteFunc(n.queue, func(o order) bool { return o.retry && o.ID == next.ID })
-	case !next.retry && ctx.Err() == nil:
-		slog.Warn("cannot show a notification", "error", err)
-		n.handle.Undelivered(next.Notice)
+	// The service may have been started for this very Notice, and so have queued it again.
+	n.queue = slices.DeleteFunc(n.queue, func(o order) bool { return o.retry && o.ID == done.ID })
+	n.held, n.shown = without(n.held, done.ID), append(n.shown, done.Notice)
+	if len(n.shown) > remembered {
+		n.queue = slices.Insert(n.queue, 0, order{Notice: n.shown[0], withdraw: true})
 	}
 }
 

@@ -43,6 +43,7 @@ func (s *stage) show(_ context.Context, n state.Notice) error {
 	return nil
 }
 
+func (s *stage) showing(id string) bool                { return id != "dismissed" }
 func (s *stage) withdraw(_ context.Context, id string) { s.calls <- "withdraw " + id }
 func (s *stage) close()                                { s.calls <- "close" }
 
@@ -60,12 +61,31 @@ func (s *stage) expect(calls ...string) {
 	}
 }
 
+// drain waits until all that was ordered has been dealt with.
+func (s *stage) drain() {
+	s.t.Helper()
+	s.Withdraw("marker")
+	s.expect("withdraw marker")
+}
+
+func TestACorrectionNeverBringsBackWhatWasDismissed(t *testing.T) {
+	s := newStage(t)
+	s.Notify(state.Notice{ID: "up"})
+	s.Notify(state.Notice{ID: "dismissed"})
+	s.expect("show up", "show dismissed")
+	s.drain()
+	s.Notify(state.Notice{ID: "dismissed", Amends: true})
+	s.Notify(state.Notice{ID: "up", Amends: true})
+	s.expect("show up")
+}
+
 func TestAClickPerformsTheButtonOfTheLatestNotice(t *testing.T) {
 	s := newStage(t)
 	s.Notify(state.Notice{ID: "a", Buttons: []state.Button{{Op: "old"}}})
 	s.expect("show a")
 	s.Notify(state.Notice{ID: "a", Click: state.Button{Op: "open"}, Buttons: []state.Button{{Op: "compact"}}})
 	s.expect("show a")
+	s.drain()
 	s.clicked("a", 7)
 	s.clicked("another", 0)
 	s.clicked("a", 0)
@@ -74,6 +94,7 @@ func TestAClickPerformsTheButtonOfTheLatestNotice(t *testing.T) {
 
 	s.Withdraw("a")
 	s.expect("withdraw a")
+	s.drain()
 	s.clicked("a", 0)
 	s.stop()
 	s.expect("close")
@@ -94,6 +115,7 @@ func TestALateServiceGetsOnlyWhatStillHolds(t *testing.T) {
 	s.down.Store(false)
 	s.appeared()
 	s.expect("show holds")
+	s.drain()
 	s.appeared()
 	s.Notify(state.Notice{ID: "last"})
 	s.expect("show last")
@@ -136,6 +158,7 @@ func TestHostileTextStaysTextInAToast(t *testing.T) {
 	s := newStage(t)
 	s.Notify(state.Notice{ID: "cache " + hostile, Buttons: []state.Button{{Op: "first"}, {Op: "second"}}})
 	s.expect("show cache " + hostile)
+	s.drain()
 	toastClicked(toast.Actions[1].Arguments, s)
 	s.expect("press second")
 }

@@ -20,5 +20,6 @@ func (script) show(ctx context.Context, notice state.Notice) error {
 		"--", notice.Title, notice.Body).Run()
 }
 
+func (script) showing(string) bool              { return false }
 func (script) withdraw(context.Context, string) {}
 func (script) close()                           {}

@@ -8,6 +8,7 @@ package notify
 
 bool centreOpen(void);
 bool centreShow(const char *name, const char *title, const char *body, const char *buttons);
+bool centreShowing(const char *name);
 void centreWithdraw(const char *name);
 */
 import "C"
@@ -50,6 +51,12 @@ func (centre) show(_ context.Context, notice state.Notice) error {
 		return errors.New("notifications are off for Pitwall in System Settings")
 	}
 	return nil
+}
+
+func (centre) showing(id string) bool {
+	name := C.CString(id)
+	defer C.free(unsafe.Pointer(name))
+	return bool(C.centreShowing(name))
 }
 
 func (centre) withdraw(_ context.Context, id string) {

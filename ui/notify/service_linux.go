@@ -36,7 +36,7 @@ func connect(iconFile string, to events) service {
 	conn.Signal(signals)
 	// A bus that refuses these is closing, which show will report.
 	_ = conn.AddMatchSignal(desktop.OwnerChanges(desktop.Notifications)...)
-	_ = conn.AddMatchSignal(dbus.WithMatchSender(desktop.Notifications), dbus.WithMatchInterface(desktop.Notifications), dbus.WithMatchMember("ActionInvoked"))
+	_ = conn.AddMatchSignal(dbus.WithMatchSender(desktop.Notifications), dbus.WithMatchInterface(desktop.Notifications))
 	go func() {
 		for signal := range signals {
 			d.hear(signal, to)
@@ -61,6 +61,8 @@ func (d *daemon) hear(signal *dbus.Signal, to events) {
 				to.clicked(id, button)
 			}
 		}
+	case signal.Name == desktop.Notifications+".NotificationClosed" && dbus.Store(signal.Body, &number, new(uint32)) == nil:
+		d.forget(number)
 	case signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && dbus.Store(signal.Body, &name, &was, &is) == nil:
 		if was != "" {
 			clear(d.numbers) // The next daemon will give these numbers to other programs.
@@ -107,9 +109,19 @@ func (d *daemon) show(ctx context.Context, notice state.Notice) error {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	maps.DeleteFunc(d.numbers, func(_ string, n uint32) bool { return n == number })
+	d.forget(number)
 	d.numbers[notice.ID] = number
 	return nil
+}
+
+func (d *daemon) forget(number uint32) {
+	maps.DeleteFunc(d.numbers, func(_ string, n uint32) bool { return n == number })
+}
+
+func (d *daemon) showing(id string) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.numbers[id] != 0
 }
 
 func (d *daemon) withdraw(ctx context.Context, id string) {

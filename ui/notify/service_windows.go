@@ -89,6 +89,9 @@ func (t *toasts) show(ctx context.Context, notice state.Notice) error {
 	return invoke(t.notifier, showToast, uintptr(unsafe.Pointer(toast)))
 }
 
+// showing cannot tell: a toast that was dismissed looks like one that was not.
+func (*toasts) showing(string) bool { return false }
+
 func (t *toasts) withdraw(_ context.Context, id string) {
 	if toast := t.shown[id]; toast != nil {
 		_ = invoke(t.notifier, hideToast, uintptr(unsafe.Pointer(toast))) // It may be gone already.

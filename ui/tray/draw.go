@@ -6,6 +6,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 const (
@@ -24,7 +25,7 @@ type face struct {
 
 func newFace(press func(state.Button)) *face {
 	f := &face{menu: newMenu(systrayMenu{}, press)}
-	f.draw(&state.Snapshot{}, time.Now())
+	f.draw(&state.Snapshot{}, words.Now())
 	return f
 }
 
@@ -49,7 +50,7 @@ func (f *face) follow(ctx context.Context, backend state.Backend) {
 		case <-ctx.Done():
 			return
 		}
-		if f.draw(snap, time.Now()) {
+		if f.draw(snap, words.Now()) {
 			time.Sleep(breather)
 		}
 	}

@@ -1,0 +1,212 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"net"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
+)
+
+func TestASessionIsInTheMenuWithinASecond(t *testing.T) {
+	w := newWorld(t)
+	s := w.screen()
+	w.tray()
+	s.row("No Claude Code session")
+
+	// A loaded machine can hold any one try up.
+	var lags []time.Duration
+	for len(lags) < 5 && !slices.ContainsFunc(lags, func(lag time.Duration) bool { return lag < time.Second }) {
+		lag := make(chan time.Duration, 1)
+		go func() {
+			var registered time.Time
+			for ; t.Context().Err() == nil; time.Sleep(10 * time.Millisecond) {
+				if entries, _ := filepath.Glob(w.path("~/.claude/sessions/*.json")); registered.IsZero() && len(entries) > len(lags) {
+					registered = time.Now()
+				}
+				if !registered.IsZero() && s.menu().find(" shop") >= 0 {
+					lag <- time.Since(registered)
+					return
+				}
+			}
+		}()
+		term := w.terminal()
+		s.row(" shop")
+		lags = append(lags, <-lag)
+		term.kill()
+		s.row("No Claude Code session")
+	}
+	if t.Logf("from the registry to the menu: %v", lags); slices.Min(lags) >= time.Second {
+		t.Error("no session showed within a second")
+	}
+}
+
+func TestTheColdCacheNotificationComesOnceAndOnTime(t *testing.T) {
+	const warnAfter = 8 * time.Second
+	w := newWorld(t)
+	w.write(w.paths.Config, fmt.Sprintf("[cache]\nlead_5m = %q\n", 5*time.Minute-warnAfter))
+	w.env = append(w.env, "FORCE_PROMPT_CACHING_5M=1")
+	w.api.On("read it all", fakeapi.Reply{Text: "Read.", Context: 400_000})
+	s := w.screen()
+	w.tray()
+	term := w.terminal()
+	plain := s.icon("IconPixmap")
+
+	request := term.turn("read it all")
+	alert := s.notified("cold")
+	// The clock starts when the client writes the prompt down, a moment before the API hears of it.
+	if late := alert.At.Sub(request.At) - warnAfter; late < -3*time.Second || late > 3*time.Second {
+		t.Errorf("it came %v after its time", late)
+	} else {
+		t.Logf("it came %v after its time: %s: %s %q", late, alert.Title, alert.Body, alert.Buttons)
+	}
+	if !strings.Contains(alert.Body, "$") || !slices.Contains(alert.Buttons, "Handoff") {
+		t.Errorf("it lacks the cost or a remedy: %+v", alert)
+	}
+	s.row("cache expiring 4m · 400k")
+	if s.icon("IconPixmap") == plain || !strings.Contains(s.icon("ToolTip"), "Cache expiring") {
+		t.Errorf("the icon did not follow; its tooltip is %s", s.icon("ToolTip"))
+	}
+	s.hover("shop", "Compact")
+	s.shoot("cold-cache")
+	s.keys("Escape", "Escape")
+
+	s.press("Compact")
+	s.notified("pitwall connect")
+
+	// Carrying on withdraws it, and the next pause is news again.
+	term.turn("read it all")
+	eventually(t, "the next alert", func() bool { return len(s.notifications("cold")) == 2 })
+	second := s.notifications("cold")[1]
+	w.api.On("start afresh", fakeapi.Reply{Text: "Small.", Context: 1000})
+	term.turn("start afresh")
+	eventually(t, "the alert to be withdrawn", func() bool { return s.notifications("cold")[1].Withdrawn })
+	if second.Replaces != 0 || len(s.notifications("cold")) != 2 {
+		t.Errorf("sent %+v", s.notifications("cold"))
+	}
+}
+
+func TestAnAlertIsNotSentAgainAfterARestart(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.paths.Config, "[alerts]\nwaiting_after = \"1s\"\n")
+	w.api.On("fetch it", fakeapi.Use(fakeapi.Tool{Name: "Write", Input: fakeapi.Input{"file_path": w.path(".claude/settings.json"), "content": "{}"}}))
+	s := w.screen()
+	tray := w.tray()
+	term := w.terminal()
+	term.send("fetch it")
+	s.notified("needs you")
+	s.row("● shop")
+
+	s.stop(tray, fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", tray.Pid))
+	w.tray()
+	s.row("needs you")
+	s.pick("shop", "Compact") // Its answer comes after any alert that the new tray had to send.
+	s.notified("pitwall connect")
+	if sent := s.notifications("needs you"); len(sent) != 1 {
+		t.Errorf("sent %+v", sent)
+	}
+}
+
+func TestMuteAndPauseFromTheMenu(t *testing.T) {
+	w := newWorld(t)
+	s := w.screen()
+	w.tray()
+	w.terminal()
+
+	s.pick("shop", "Mute alerts")
+	s.row("muted")
+	s.pick("Pause alerts", "For an hour")
+	s.row("Alerts paused until")
+	if status := w.json("status"); !status.Get("sessions.0.muted").Bool() || time.Until(status.Get("paused_until").Time()).Round(10*time.Minute) != time.Hour {
+		t.Errorf("the status is %s", status)
+	}
+	s.pick("Alerts paused", "Resume")
+	s.row("Pause alerts")
+	s.pick("Quit")
+	eventually(t, "the icon to go", func() bool { return s.item("") == nil })
+	if sent := s.notifications(""); len(sent) > 0 {
+		t.Errorf("sent %+v", sent)
+	}
+}
+
+// leak has a session start a server on that port, kills the session, and waits for the menu to say so.
+func (s *screen) leak(port int, setUp string) {
+	w := s.w
+	w.t.Helper()
+	prompt := fmt.Sprint("serve on ", port)
+	w.write("server.js", fmt.Sprintf("%s; require('http').createServer().listen(%d)", setUp, port))
+	w.api.On(prompt, fakeapi.Use(fakeapi.Bash("nohup node server.js >/dev/null 2>&1 &")))
+	term := w.terminal()
+	term.turn(prompt)
+	eventually(w.t, "the server to listen", func() bool { return listening(port) })
+	if listener := w.json("ports").Get(fmt.Sprintf("#(port==%d)", port)); !listener.Exists() || listener.Get("leaked").Bool() {
+		w.t.Fatalf("while its session runs, the server is listed as %s", listener)
+	}
+	term.kill()
+	s.row(fmt.Sprintf("on :%d in ~/shop", port))
+}
+
+func listening(port int) bool {
+	conn, err := net.Dial("tcp", fmt.Sprint("127.0.0.1:", port))
+	return err == nil && conn.Close() == nil
+}
+
+func TestClickingKillFreesALeakedPort(t *testing.T) {
+	w := newWorld(t)
+	s := w.screen()
+	w.tray()
+	s.leak(4321, "")
+	s.leak(4322, "")
+
+	s.pick(":4322", "Keep")
+	eventually(t, "the kept server to leave the menu", func() bool { return s.menu().find(":4322") < 0 })
+	s.hover("Leaked: node on :4321", "Kill node on :4321 in ~/shop")
+	s.shoot("leak")
+	s.pick(":4321", "Kill")
+	if told := s.notified("Killed"); !strings.Contains(told.Body, "4321") || listening(4321) || !listening(4322) {
+		t.Errorf("told %+v, and 4321 listens: %v, 4322: %v", told, listening(4321), listening(4322))
+	}
+	eventually(t, "the leak to leave the menu", func() bool { return s.menu().find("Leaked") < 0 })
+	s.shoot("killed")
+	w.pitwall("kill", ":4322", "--yes")
+}
+
+func TestALeakThatIgnoresKillIsNotForcedUnasked(t *testing.T) {
+	w := newWorld(t)
+	needWindow(t)
+	s := w.screen()
+	w.tray()
+	s.leak(4323, "process.on('SIGTERM', () => {})")
+	s.pick(":4323", "Kill")
+	s.notified("Not gone yet")
+	s.window()
+	s.shoot("survivor")
+	if !listening(4323) {
+		t.Fatal("it was forced with no second question")
+	}
+	w.pitwall("kill", ":4323", "--yes", "--force")
+}
+
+func TestHostileTitlesStayTextInTheMenuAndInNotifications(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.paths.Config, "[cache]\nlead_5m = \"4m59s\"\nfrom_usd_5m = 0\n")
+	w.env = append(w.env, "FORCE_PROMPT_CACHING_5M=1")
+	s := w.screen()
+	w.tray()
+	w.terminal("--name", "a_b <b>&amp; $(id)").turn("hello there")
+	s.row("a__b <b>&amp; $(id)")
+	s.notified("cold")
+	for _, sent := range s.notifications("") {
+		if strings.Contains(sent.Body, "<") {
+			t.Errorf("a body holds markup: %q", sent.Body)
+		}
+	}
+	s.hover("shop")
+	s.shoot("hostile")
+}
