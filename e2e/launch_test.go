@@ -100,12 +100,11 @@ func TestWithNoTrayHostTheWindowSaysWhyAndALatePanelGetsTheIcon(t *testing.T) {
 
 func TestThePanelAndTheNotificationDaemonCanRestart(t *testing.T) {
 	w := newWorld(t)
-	w.write(w.paths.Config, "[cache]\nlead_5m = \"4m59s\"\nfrom_usd_5m = 0\n")
-	w.env = append(w.env, "FORCE_PROMPT_CACHING_5M=1")
+	w.warnOfColdAfter(time.Second)
 	s := w.screen()
 	w.tray()
 	term := w.terminal()
-	term.turn("a first prompt")
+	term.turn("read it all")
 	s.notified("cold")
 
 	s.stop(s.panel, watcherName)
@@ -113,7 +112,7 @@ func TestThePanelAndTheNotificationDaemonCanRestart(t *testing.T) {
 	eventually(t, "both to be missed", func() bool {
 		return strings.Contains(w.problems(), "no system tray") && strings.Contains(w.problems(), "notifications")
 	})
-	term.turn("a second prompt")
+	term.turn("read it all")
 	eventually(t, "an alert with nowhere to go", func() bool { return strings.Contains(w.read(w.paths.File("pitwall.log")), "cannot show") })
 
 	s.startPanel()

@@ -51,6 +51,7 @@ func (s *screen) menu() entry {
 		var revision uint32
 		var root layout
 		if item.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root) == nil {
+			s.lastMenu.Store(new(root.entry()))
 			return root.entry()
 		}
 	}

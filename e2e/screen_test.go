@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -30,6 +31,7 @@ type screen struct {
 	// The daemons, for tests that stop them.
 	busDaemon, panel, dunst *os.Process
 	notices                 *notices
+	lastMenu                atomic.Pointer[entry]
 }
 
 // screen starts a desktop with a panel and a notification daemon. Call it before w.tray.
@@ -71,7 +73,7 @@ func (w *world) bareScreen() *screen {
 	})
 	w.t.Cleanup(func() {
 		if w.t.Failed() {
-			w.t.Logf("the menu held:\n%s\nnotifications: %+v\nlog:\n%s", s.menu(), s.notifications(""), w.read(w.paths.File("pitwall.log")))
+			w.t.Logf("the menu last held:\n%v\nnotifications: %+v\nlog:\n%s", s.lastMenu.Load(), s.notifications(""), w.read(w.paths.File("pitwall.log")))
 			s.shoot(strings.ReplaceAll(w.t.Name(), "/", "-"))
 		}
 	})

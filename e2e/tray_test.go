@@ -47,12 +47,17 @@ func TestASessionIsInTheMenuWithinASecond(t *testing.T) {
 	}
 }
 
+// warnOfColdAfter sets the warning so far ahead that it is due soon after the prompt "read it all".
+func (w *world) warnOfColdAfter(wait time.Duration) {
+	w.write(w.paths.Config, fmt.Sprintf("[cache]\nlead_5m = %q\n", 5*time.Minute-wait))
+	w.env = append(w.env, "FORCE_PROMPT_CACHING_5M=1")
+	w.api.On("read it all", fakeapi.Reply{Text: "Read.", Context: 450_000})
+}
+
 func TestTheColdCacheNotificationComesOnceAndOnTime(t *testing.T) {
 	const warnAfter = 8 * time.Second
 	w := newWorld(t)
-	w.write(w.paths.Config, fmt.Sprintf("[cache]\nlead_5m = %q\n", 5*time.Minute-warnAfter))
-	w.env = append(w.env, "FORCE_PROMPT_CACHING_5M=1")
-	w.api.On("read it all", fakeapi.Reply{Text: "Read.", Context: 400_000})
+	w.warnOfColdAfter(warnAfter)
 	s := w.screen()
 	w.tray()
 	term := w.terminal()
@@ -69,7 +74,7 @@ func TestTheColdCacheNotificationComesOnceAndOnTime(t *testing.T) {
 	if !strings.Contains(alert.Body, "$") || !slices.Contains(alert.Buttons, "Handoff") {
 		t.Errorf("it lacks the cost or a remedy: %+v", alert)
 	}
-	s.row("cache expiring 4m · 400k")
+	s.row("cache expiring 4m · 450k")
 	if s.icon("IconPixmap") == plain || !strings.Contains(s.icon("ToolTip"), "Cache expiring") {
 		t.Errorf("the icon did not follow; its tooltip is %s", s.icon("ToolTip"))
 	}
@@ -195,11 +200,10 @@ func TestALeakThatIgnoresKillIsNotForcedUnasked(t *testing.T) {
 
 func TestHostileTitlesStayTextInTheMenuAndInNotifications(t *testing.T) {
 	w := newWorld(t)
-	w.write(w.paths.Config, "[cache]\nlead_5m = \"4m59s\"\nfrom_usd_5m = 0\n")
-	w.env = append(w.env, "FORCE_PROMPT_CACHING_5M=1")
+	w.warnOfColdAfter(time.Second)
 	s := w.screen()
 	w.tray()
-	w.terminal("--name", "a_b <b>&amp; $(id)").turn("hello there")
+	w.terminal("--name", "a_b <b>&amp; $(id)").turn("read it all")
 	s.row("a__b <b>&amp; $(id)")
 	s.notified("cold")
 	for _, sent := range s.notifications("") {

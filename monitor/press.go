@@ -28,7 +28,7 @@ func (m *Monitor) Press(ctx context.Context, button state.Button) {
 	case ctx.Err() != nil: // The tray is quitting.
 	case err != nil:
 		slog.Warn("an action failed", "op", button.Op)
-		m.tell(button.Op, "That did not work", err.Error())
+		m.tell(button.Op, "That did not work", words.Capital(err.Error()))
 	case button.Op == string(state.Kill):
 		var killed state.KillResult
 		_ = json.Unmarshal(result, &killed) // Call has just encoded it.
@@ -56,7 +56,7 @@ func (m *Monitor) WindowFailed(err error) {
 }
 
 func (m *Monitor) tell(op, title, text string) {
-	m.Shell.Notify(state.Notice{ID: resultID + op, Title: title, Body: words.Capital(redact.Line(text, 400))})
+	m.Shell.Notify(state.Notice{ID: resultID + op, Title: title, Body: redact.Line(text, 400)})
 }
 
 // Undelivered reports a Notice that the desktop could not show. If it answers a click, the menu
