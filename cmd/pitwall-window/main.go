@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/app"
 
 	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/assets"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/ui/window"
@@ -37,7 +38,7 @@ func main() {
 		}
 	}()
 	details := pitwall.App()
-	app.SetMetadata(fyne.AppMetadata{ID: details.ID, Name: details.Name, Version: details.Version, Migrations: map[string]bool{"fyneDo": true}})
+	app.SetMetadata(fyne.AppMetadata{ID: details.ID, Name: details.Name, Version: details.Version, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true}})
 	window.New(app.NewWithID(details.ID), ipc.Client(os.Args[1])).Run(context.Background(), views)
 }
 

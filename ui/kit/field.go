@@ -82,3 +82,11 @@ func (e *entry) TypedKey(event *fyne.KeyEvent) {
 	e.SetText(e.settled)
 	e.surface.stage.typedKey(event)
 }
+
+// OnEnter makes Enter in a Field of one line run press, changed or not.
+func (f *Field) OnEnter(press func()) {
+	f.entry.OnSubmitted = func(string) {
+		press()
+		f.entry.surface.stage.Redraw()
+	}
+}

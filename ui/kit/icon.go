@@ -32,6 +32,7 @@ const (
 	IconUp      Icon = "M6 15L12 9L18 15"
 	IconRight   Icon = "M9 6L15 12L9 18"
 	IconLeft    Icon = "M15 6L9 12L15 18"
+	IconNested  Icon = "M6 3V11A4 4 0 0 0 10 15H20"
 	IconCopy    Icon = "M9 9H20V20H9ZM5 15H4V4H15V5"
 	IconOpen    Icon = "M14 4H20V10M20 4L11 13M18 15V20H4V6H9"
 	IconSave    Icon = "M12 4V15M7 10.5L12 15.5L17 10.5M4 17V20H20V17"

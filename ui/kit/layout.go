@@ -193,7 +193,8 @@ func (n *flow) line(rest []Node, w float32) (line Node, count int) {
 	}}, len(cells)
 }
 
-// List is a Column of many rows of one height. Only those in view are made.
+// List is a Column of many rows of one height. Only those in view are made. When rows come
+// or go above a Keyed one that the pointer is on, the page scrolls to keep it there.
 func List(count int, rowHeight float32, row func(i int) Node) Node {
 	if count == 0 {
 		return nil
@@ -202,9 +203,11 @@ func List(count int, rowHeight float32, row func(i int) Node) Node {
 		// The rows just out of view, or at the nearer end, are where Tab goes next.
 		first := min(max(int((s.top-b.y)/rowHeight)-2, 0), count-1)
 		last := min(max(int((s.bottom-b.y)/rowHeight)+2, 0), count-1)
+		s.listing = true
 		for i := first; i <= last; i++ {
 			orEmpty(row(i)).paint(s, box{b.x, b.y + float32(i)*rowHeight, b.w, rowHeight})
 		}
+		s.listing = false
 	}}
 }
 

@@ -8,6 +8,9 @@ import (
 type scroller struct {
 	*container.Scroll
 	content *surface
+	// lead is room above the content, and reach its least height. They let a row stay under the
+	// pointer where the content alone could not scroll that far, until the pointer leaves.
+	lead, reach float32
 }
 
 // Scroll shows a Node that may be taller than its room, and belongs in Grow. A new key starts
@@ -17,26 +20,46 @@ func Scroll(key string, node Node) Node {
 	return painted{node, func(s *surface, b box) {
 		view := keep(s, identity{key: "scroll " + key}, func() *scroller { return newScroller(s.stage) })
 		s.stage.scroller = view
-		height := max(node.height(b.w), b.h)
-		view.content.root = painted{node, func(s *surface, b box) {
-			s.spot(identity{key: "page"}, b, behaviour{})
-			node.paint(s, b)
-		}}
-		changed := view.content.least.Height != height
-		view.content.least.Height = height
-		view.Offset.Y = min(view.Offset.Y, height-b.h)
 		s.place(view.Scroll, b)
-		if changed {
-			view.content.Resize(fyne.NewSize(view.Size().Width, height))
-			view.Refresh()
+		pinned := s.stage.hovered
+		if pinned == nil || pinned.surface != view.content {
+			view.Offset.Y, view.lead, view.reach = max(view.Offset.Y-view.lead, 0), 0, 0
 		}
-		view.content.repaint()
+		if pinned == nil || pinned.surface != view.content || !pinned.listed {
+			view.show(node)
+			return
+		}
+		was := pinned.Position().Y
+		view.show(node)
+		if moved := pinned.Position().Y - was; moved != 0 && pinned.hovered() {
+			view.lead += max(-(view.Offset.Y + moved), 0)
+			view.Offset.Y = max(view.Offset.Y+moved, 0)
+			view.reach = view.Offset.Y + b.h
+			view.show(node)
+		}
 	}}
+}
+
+func (v *scroller) show(node Node) {
+	size := v.Size()
+	natural := node.height(size.Width)
+	height := max(v.lead+natural, size.Height, v.reach)
+	v.content.root = painted{node, func(s *surface, b box) {
+		s.spot(identity{key: "page"}, b, behaviour{})
+		node.paint(s, box{0, v.lead, b.w, natural})
+	}}
+	v.Offset.Y = min(v.Offset.Y, height-size.Height)
+	if v.content.least.Height != height || v.content.Position().Y != -v.Offset.Y {
+		v.content.least.Height = height
+		v.content.Resize(fyne.NewSize(size.Width, height))
+		v.Refresh()
+	}
+	v.content.repaint()
 }
 
 func newScroller(stage *Stage) *scroller {
 	content := newSurface(stage)
-	content.scroller = &scroller{container.NewVScroll(content), content}
+	content.scroller = &scroller{Scroll: container.NewVScroll(content), content: content}
 	content.scroller.OnScrolled = func(fyne.Position) { stage.repaint() }
 	return content.scroller
 }

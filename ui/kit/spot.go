@@ -22,6 +22,7 @@ type spot struct {
 	behaviour
 	surface *surface
 	step    int
+	listed  bool
 }
 
 func (s *surface) spot(id identity, b box, does behaviour) *spot {
@@ -30,7 +31,7 @@ func (s *surface) spot(id identity, b box, does behaviour) *spot {
 		t.ExtendBaseWidget(t)
 		return t
 	})
-	t.behaviour = does
+	t.behaviour, t.listed = does, s.listing
 	s.place(t, b)
 	return t
 }
@@ -83,7 +84,7 @@ func (t *spot) Tapped(*fyne.PointEvent) {
 }
 
 func (t *spot) MouseIn(event *desktop.MouseEvent) {
-	t.surface.stage.hovered = t
+	t.surface.stage.hovered, t.surface.stage.left = t, nil
 	t.step = t.stepAt(event)
 	t.surface.stage.repaint()
 }
@@ -99,9 +100,15 @@ func (t *spot) stepAt(event *desktop.MouseEvent) int {
 }
 
 func (t *spot) MouseOut() {
-	if t.hovered() {
-		t.surface.stage.hovered = nil
-		t.surface.stage.repaint()
+	if stage := t.surface.stage; t.hovered() {
+		// The pointer may be passing to the next spot, so this waits to see.
+		stage.left = t
+		stage.NextFrame(func() {
+			if stage.left == t {
+				stage.hovered, stage.left = nil, nil
+				stage.repaint()
+			}
+		})
 	}
 }
 

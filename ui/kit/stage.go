@@ -12,15 +12,20 @@ type Stage struct {
 	OnRune func(rune)
 	// OnRedraw runs after every tree has been made and painted.
 	OnRedraw func()
+	// NextFrame must run step on the UI thread when the next Frame is due.
+	NextFrame func(step func())
 
 	window fyne.Window
 	// layers are the page and then each dialog.
 	layers []*layer
 	scale  float32
 	toast  toast
+	frame  int
+	// booked is set while a frame is awaited.
+	booked bool
 
-	hovered, focused, pressed *spot
-	scroller                  *scroller
+	hovered, left, focused, pressed *spot
+	scroller                        *scroller
 	// busy is set while trees are made or painted; again, when that must be repeated.
 	busy, again bool
 }

@@ -34,6 +34,8 @@ type surface struct {
 	// kept holds the parts that have a state of their own, for as long as they are painted.
 	kept, keptBefore map[identity]any
 	scope            identity
+	// listing is set while the rows of a List are painted.
+	listing bool
 	// above is painted last, over the rest.
 	above []func()
 }

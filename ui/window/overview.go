@@ -1,6 +1,11 @@
 package window
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
@@ -8,4 +13,126 @@ type overviewTab struct{ w *Window }
 
 func newOverviewTab(w *Window) *overviewTab { return &overviewTab{w: w} }
 
-func (t *overviewTab) draw() kit.Node { return kit.Empty(kit.IconOverview, "No sessions", "") }
+func (t *overviewTab) badge() (string, kit.Tone) {
+	snap := t.w.snap
+	if slices.ContainsFunc(snap.Sessions, func(s state.Session) bool { return s.State == state.Waiting }) {
+		return "you", kit.Accent
+	}
+	return words.TabFigure(state.TabOverview, snap, nil, t.w.now), kit.Muted
+}
+
+func (t *overviewTab) draw() kit.Node {
+	w := t.w
+	if len(w.snap.Accounts) == 0 {
+		return kit.Sections(t.notices(), t.nowhere())
+	}
+	return kit.Sections(t.notices(), w.welcome(), w.reloadNotice(), t.figures(), t.sessions())
+}
+
+func (t *overviewTab) notices() kit.Node {
+	w := t.w
+	notices := kit.Each(w.snap.Problems, problemBanner)
+	for _, account := range w.snap.Accounts {
+		if trouble := account.Connection.Trouble; trouble != "" && len(w.snap.Limits) > 0 {
+			notices = append(notices, kit.Banner(kit.Warn, trouble, ""))
+		}
+	}
+	if w.paused() {
+		notices = append(notices, kit.Banner(kit.Blue, "", "Alerts are paused until "+words.Clock(w.snap.PausedUntil, w.now)+".", w.pauseButton("Resume", state.Resume)))
+	}
+	if p := w.snap.Indexing; p.Total > 0 {
+		share := float64(p.Done) / float64(p.Total)
+		notices = append(notices, kit.Card(kit.Row(
+			kit.Text("Reading your history"), kit.Grow(kit.Meter(share, kit.Accent).Thin()),
+			kit.Note(words.Percent(100*share)+" of "+words.Bytes(uint64(p.Total))),
+		).Gap(kit.Gap)))
+	}
+	return kit.Sections(notices...)
+}
+
+func (t *overviewTab) figures() kit.Node {
+	w := t.w
+	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, nil) })
+	cards = append(cards, w.todayCard(nil))
+	if len(w.snap.Limits) == 0 && !w.welcoming() {
+		cards = append(cards, kit.Card(
+			kit.Note("Plan limits"), kit.Text(words.NoLimits(w.snap)).Wrap(),
+			kit.If(!w.connected(), kit.Button("Connect…", func() { w.askToConnect("") }).Icon(kit.IconPlug)),
+		))
+	}
+	return kit.Grid(168, cards...)
+}
+
+func (t *overviewTab) sessions() kit.Node {
+	w := t.w
+	if len(w.snap.Sessions) == 0 {
+		return kit.Empty(kit.IconSession, "No session is running", "Start `claude` in any folder and it shows up here. Watching "+t.watched()+".", w.addFolderButton())
+	}
+	cards := make([]kit.Node, len(w.snap.Sessions))
+	for i := range cards {
+		cards[i] = kit.Keyed(w.snap.Sessions[i].ID, w.sessionCard(&w.snap.Sessions[i]))
+	}
+	return kit.Grid(520, cards...)
+}
+
+func (t *overviewTab) watched() string {
+	var dirs []string
+	for _, account := range t.w.snap.Accounts {
+		dirs = append(dirs, words.Path(account.Dir))
+	}
+	return strings.Join(dirs, ", ")
+}
+
+func (t *overviewTab) nowhere() kit.Node {
+	text := "Run `claude` once, or add the folder that it keeps its files in. Pitwall looked in:\n"
+	for _, dir := range t.w.snap.Searched {
+		text += "\n" + words.Path(dir)
+	}
+	return kit.Empty(kit.IconFolder, "Claude Code's files were not found", text, t.w.addFolderButton().Primary())
+}
+
+// limitCard is a plan window's meter, over its chart if it has one.
+func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
+	tone, figure := limitTone(l), kit.Figure(words.Percent(l.UsedPercent))
+	if l.Stale {
+		figure.Tone(kit.Muted)
+	}
+	meter, gone := kit.Meter(l.UsedPercent/100, tone), ""
+	if l.ElapsedPercent != nil {
+		meter, gone = meter.Tick(*l.ElapsedPercent/100), words.Percent(*l.ElapsedPercent)+" gone"
+	}
+	return kit.Card(kit.Column(
+		kit.Note(words.Join(words.WindowName(l.Window), words.AccountName(w.snap, l.Account))),
+		kit.Row(figure, kit.Spacer(), kit.Chip(words.Pace(l), tone)).Gap(2),
+		meter,
+		kit.Note(words.Capital(words.Join(gone, words.Resets(l, w.now)))).Wrap(),
+		kit.Note(words.Capital(words.Join(words.Forecast(l, w.now), words.LastTurn(l), words.Age(l, w.now)))).Wrap(),
+	).Gap(3), kit.If(chart != nil, kit.Spacer()), chart)
+}
+
+// todayCard is the day's cost against the budget, over its chart if it has one.
+func (w *Window) todayCard(chart kit.Node) kit.Node {
+	today, note := w.snap.Today, "All sessions, at list prices"
+	var budget kit.Node
+	switch {
+	case today.CostUSD == nil && len(today.Unpriced) == 0:
+		note = "Reading today's transcripts…"
+	case today.CostUSD != nil && today.BudgetUSD > 0:
+		share, tone := *today.CostUSD/today.BudgetUSD, kit.Accent
+		if share >= 1 {
+			tone = kit.Bad
+		}
+		budget, note = kit.Meter(share, tone), words.Percent(100*share)+" of your "+words.USD(today.BudgetUSD)+" budget"
+	}
+	return kit.Card(kit.Column(
+		kit.Note("Today"), kit.Figure(words.TodayCost(today)), budget, kit.Note(note).Wrap(), unpricedNote(today.Unpriced),
+	).Gap(3), kit.If(chart != nil, kit.Spacer()), chart)
+}
+
+func problemBanner(p state.Problem) kit.Node {
+	return kit.Banner(kit.Warn, words.Capital(p.Text), words.Capital(p.Remedy))
+}
+
+func unpricedNote(models []string) kit.Node {
+	return kit.If(len(models) > 0, kit.Note(words.Unpriced(models)).Tone(kit.Warn).Wrap())
+}

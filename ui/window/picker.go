@@ -1,6 +1,8 @@
 package window
 
 import (
+	"time"
+
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
@@ -11,23 +13,27 @@ const recentSessions = 30
 // sessionID is the picked session, live or ended. Until the user picks one it is the live
 // session that last answered, else the last one that ended. With none it is empty.
 func (w *Window) sessionID() string {
+	if w.picked == "" {
+		w.picked = w.latestSession()
+	}
 	if w.picked != "" {
-		return w.picked
-	}
-	var latest *state.Session
-	for i := range w.snap.Sessions {
-		if s := &w.snap.Sessions[i]; latest == nil || s.Turn.RespondedAt.After(latest.Turn.RespondedAt) {
-			latest = s
-		}
-	}
-	if latest != nil {
-		w.picked = latest.ID
 		return w.picked
 	}
 	if ended := w.endedSessions(); len(ended) > 0 {
 		return ended[0].ID
 	}
 	return ""
+}
+
+// latestSession is the live session that last answered, if there is one.
+func (w *Window) latestSession() (id string) {
+	var latest time.Time
+	for i := range w.snap.Sessions {
+		if s := &w.snap.Sessions[i]; id == "" || s.Turn.RespondedAt.After(latest) {
+			id, latest = s.ID, s.Turn.RespondedAt
+		}
+	}
+	return id
 }
 
 // session is the picked session while it is live, and otherwise nil.

@@ -35,9 +35,7 @@ func (w *Window) reachable(session string) bool {
 	case s == nil:
 		w.Fail("That needs a running session.")
 	case s.Link.Level != state.ConnectMod:
-		w.Open(func(dismiss func()) kit.Dialog {
-			return kit.Dialog{Title: "This session is not connected", Body: kit.Text("Run `pitwall connect`, then /reload-plugins in the session.").Wrap(), Buttons: []kit.Node{kit.Button("Close", dismiss)}}
-		})
+		w.askToConnect(session)
 	default:
 		return true
 	}

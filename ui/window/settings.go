@@ -1,11 +1,130 @@
 package window
 
 import (
+	"slices"
+	"strconv"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-type settingsTab struct{ w *Window }
+// settingsTab draws whatever settings the monitor lists, so a new key needs no code here.
+type settingsTab struct {
+	w      *Window
+	fields map[string]*kit.Field
+	// edits are the changes that are on their way, or that were refused.
+	edits map[string]*edit
+}
 
-func newSettingsTab(w *Window) *settingsTab { return &settingsTab{w: w} }
+type edit struct {
+	value, problem string
+}
 
-func (t *settingsTab) draw() kit.Node { return kit.Empty(kit.IconSettings, "No settings", "") }
+func newSettingsTab(w *Window) *settingsTab {
+	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}}
+}
+
+func (t *settingsTab) draw() kit.Node {
+	w := t.w
+	cards := kit.Each(w.snap.Problems, func(p state.Problem) kit.Node {
+		return kit.If(p.Source == "config" || p.Source == "settings", problemBanner(p))
+	})
+	cards = append(cards, w.connectionCard(), kit.Section("Tray", kit.Rows(w.autostartRow(), t.pauseRow())))
+	if !w.settings.loaded {
+		return kit.Sections(append(cards, w.settings.pending("the settings"))...)
+	}
+	file := w.settings.value
+	var groups []string
+	rows := map[string][]kit.Node{}
+	for _, setting := range file.Settings {
+		if !slices.Contains(groups, setting.Group) {
+			groups = append(groups, setting.Group)
+		}
+		rows[setting.Group] = append(rows[setting.Group], kit.Keyed(setting.Key, t.row(setting)))
+	}
+	for _, group := range groups {
+		cards = append(cards, kit.Section(group, kit.Rows(rows[group]...)))
+	}
+	return kit.Sections(append(cards, kit.Row(
+		kit.Grow(kit.Note("Changes apply at once, and are kept in "+words.Path(file.Path)).Wrap()), w.copyButton("Copy path", file.Path).Quiet(),
+	))...)
+}
+
+func settingRow(label, help string, controls ...kit.Node) kit.Node {
+	return kit.Row(kit.Grow(kit.Column(kit.Text(label).Wrap(), kit.Note(help).Wrap()).Gap(0)), kit.Space(28), kit.Row(controls...))
+}
+
+func (w *Window) paused() bool { return w.snap.PausedUntil.After(w.now) }
+
+func (w *Window) pauseButton(label string, span state.PauseSpan) kit.Node {
+	return kit.Button(label, func() { act(w, state.Pause, span) })
+}
+
+func (t *settingsTab) pauseRow() kit.Node {
+	w := t.w
+	if w.paused() {
+		return settingRow("Pause alerts", "Paused until "+words.Clock(w.snap.PausedUntil, w.now)+".", w.pauseButton("Resume", state.Resume))
+	}
+	return settingRow("Pause alerts", "", w.pauseButton("For an hour", state.PauseHour), w.pauseButton("Until tomorrow", state.PauseTomorrow))
+}
+
+func (t *settingsTab) row(s state.Setting) kit.Node {
+	var problem string
+	if e := t.edits[s.Key]; e != nil {
+		// A switch or a choice that was refused goes back; typed text stays, to be corrected.
+		if problem = e.problem; problem == "" || t.fields[s.Key] != nil {
+			s.Value = e.value
+		}
+	}
+	set := func(value string) { t.set(s.Key, value) }
+	var control, below, reset kit.Node
+	switch s.Kind {
+	case state.SettingSwitch:
+		control = kit.Switch(s.Value == "true", func(on bool) { set(strconv.FormatBool(on)) })
+	case state.SettingChoice:
+		control = kit.Segments(s.Choices, s.Value, words.Capital, set)
+	case state.SettingNumber, state.SettingDuration:
+		control = kit.Row(kit.Note(s.Unit), kit.Width(104, t.field(s, 1)))
+		if s.Value != s.Default {
+			reset = kit.Button("Reset", func() { set(s.Default) }).Quiet().Tip("Back to " + s.Default)
+		}
+	case state.SettingText:
+		below = t.field(s, 2)
+	default:
+		control, below = kit.Note(words.Join(s.Unit, "one to a line")), t.field(s, 2)
+	}
+	return kit.Column(settingRow(s.Label, s.Help, reset, kit.Keyed("control", control)), below, kit.Note(problem).Tone(kit.Bad).Wrap()).Gap(4)
+}
+
+func (t *settingsTab) field(s state.Setting, lines int) kit.Node {
+	field := t.fields[s.Key]
+	if field == nil {
+		field = kit.NewField(lines, "", func(value string) { t.set(s.Key, value) })
+		t.fields[s.Key] = field
+	}
+	field.Show(s.Value)
+	return field
+}
+
+// set shows the new value at once, and keeps it beside the reason if it is refused.
+func (t *settingsTab) set(key, value string) {
+	w, e := t.w, &edit{value: value}
+	t.edits[key] = e
+	call(w, state.Set, state.Change{Key: key, Value: value}, func(_ state.None, err error) {
+		switch {
+		case t.edits[key] != e:
+		case err != nil:
+			e.problem = "Not saved: " + err.Error()
+			if w.current != state.TabSettings {
+				w.Fail(e.problem)
+			}
+		default:
+			delete(t.edits, key)
+			if at := slices.IndexFunc(w.settings.value.Settings, func(s state.Setting) bool { return s.Key == key }); at >= 0 {
+				w.settings.value.Settings[at].Value = value
+			}
+			w.settings.reload()
+		}
+	})
+}

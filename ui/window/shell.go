@@ -58,12 +58,12 @@ func (w *Window) sidebar() kit.Node {
 	for i, id := range state.Tabs {
 		rows = append(rows, w.sidebarRow(id, i+1))
 	}
-	rows = append(rows, kit.Spacer(), kit.Pad(8, 2, kit.Note("Keys 1 to "+strconv.Itoa(len(state.Tabs))+" open a tab")))
+	rows = append(rows, kit.Spacer(), kit.If(w.snap.Demo, kit.Pad(8, 2, kit.Note("These sessions are made up.").Wrap())))
 	return kit.Fill(kit.Side, 0, kit.Pad(10, 12, kit.Column(rows...).Gap(2)))
 }
 
 func (w *Window) sidebarRow(id state.Tab, digit int) kit.Node {
-	number, tone := "", kit.Muted
+	number, tone := words.TabFigure(id, w.snap, nil, w.now), kit.Muted
 	if t, has := w.tabs[id].(interface{ badge() (string, kit.Tone) }); has {
 		number, tone = t.badge()
 	}
@@ -71,7 +71,7 @@ func (w *Window) sidebarRow(id state.Tab, digit int) kit.Node {
 	if id == w.current {
 		name, ink = name.Bold(), kit.Accent
 	}
-	row := kit.Tap(func() { w.current = id; w.open(state.View{Tab: id}) }, kit.Pad(8, 8, kit.Row(
+	row := kit.Tap(func() { w.open(state.View{Tab: id}) }, kit.Pad(8, 8, kit.Row(
 		kit.Width(8, kit.Note(strconv.Itoa(digit)).Size(10).Tone(kit.Faint)), kit.Mark(tabLooks[id].icon, ink), name, kit.Spacer(), kit.Note(number).Tone(tone),
 	).Gap(6)))
 	if id == w.current {

@@ -153,3 +153,17 @@ func (q *query[In, Out]) pending(subject string) kit.Node {
 	}
 	return kit.Loading("Reading "+subject+"…", q.progress.Done, q.progress.Total)
 }
+
+// pacer slows a revision that may change many times a second.
+type pacer struct {
+	revision any
+	since    time.Time
+}
+
+// of follows the revision, changing at most once in each period.
+func (p *pacer) of(w *Window, period time.Duration, revision any) any {
+	if w.now.Sub(p.since).Abs() >= period && !reflect.DeepEqual(revision, p.revision) {
+		p.revision, p.since = revision, w.now
+	}
+	return p.revision
+}

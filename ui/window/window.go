@@ -6,6 +6,7 @@ package window
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -16,7 +17,7 @@ import (
 
 // A tab is a page of the window. It may also have these methods:
 //
-//	badge() (string, kit.Tone)  its one number in the sidebar
+//	badge() (string, kit.Tone)  its number in the sidebar, where words.TabFigure will not do
 //	tools() kit.Node            what stands at the right of its title, such as w.picker()
 //	receive(state.View)         called when a View leads to it
 type tab interface {
@@ -45,8 +46,11 @@ type Window struct {
 	picked  string
 	recent  query[int, []state.PastSession]
 
-	settings query[state.None, state.SettingsFile]
-	theme    kit.Theme
+	settings   query[state.None, state.SettingsFile]
+	theme      kit.Theme
+	autostarts query[state.None, bool]
+	// welcomed is set once the first-run card has been turned down.
+	welcomed bool
 
 	tasks
 }
@@ -79,6 +83,7 @@ func newWindow(app fyne.App, backend state.Backend, post func(func()), clock fun
 	w.native = app.NewWindow("Pitwall")
 	w.Stage = kit.NewStage(w.native, smallest, w.draw)
 	w.OnRune, w.OnRedraw = w.typed, w.sweep
+	w.NextFrame = func(step func()) { time.AfterFunc(untilNext(kit.Frame), func() { post(step) }) }
 	w.native.Resize(usual)
 	return w
 }
@@ -88,40 +93,65 @@ func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w.Redraw()
-	go w.follow(ctx, views)
+	go w.follow(ctx, views, fyne.CurrentApp().Quit)
 	w.native.SetMaster()
 	w.native.ShowAndRun()
 }
 
+// untilNext is the wait for the next multiple of a period. Avatars, timers and Snapshots all
+// keep to that beat, so that they share their repaints.
+func untilNext(period time.Duration) time.Duration {
+	return time.Until(time.Now().Truncate(period).Add(period))
+}
+
 // follow hands each event to the UI thread and waits for it, so that none pile up there.
-func (w *Window) follow(ctx context.Context, views <-chan state.View) {
-	snaps, lost := make(chan *state.Snapshot), make(chan error, 1)
+func (w *Window) follow(ctx context.Context, views <-chan state.View, quit func()) {
+	var latest atomic.Pointer[state.Snapshot]
+	changed, lost := make(chan struct{}, 1), make(chan error, 1)
 	go func() {
 		lost <- w.backend.Watch(ctx, func(snap *state.Snapshot) {
+			latest.Store(snap)
 			select {
-			case snaps <- snap:
-			case <-ctx.Done():
+			case changed <- struct{}{}:
+			default:
 			}
 		})
 	}()
-	second := time.NewTicker(time.Second)
-	defer second.Stop()
+	beat, first := time.NewTimer(untilNext(time.Second)), true
+	defer beat.Stop()
 	for {
+		event := w.Redraw
 		select {
-		case snap := <-snaps:
-			fyne.DoAndWait(func() { w.show(snap) })
+		case <-changed:
+			if first {
+				first = false
+				beat.Reset(0)
+			} else {
+				beat.Reset(untilNext(kit.Frame))
+			}
+			continue
+		case <-beat.C:
+			beat.Reset(untilNext(time.Second))
+			if snap := latest.Swap(nil); snap != nil {
+				event = func() { w.show(snap) }
+			}
 		case err := <-lost:
-			fyne.DoAndWait(func() { w.lose(err) })
-		case <-second.C:
-			fyne.DoAndWait(w.Redraw)
+			latest.Store(nil)
+			event = func() { w.lose(err) }
 		case view, open := <-views:
 			if !open {
-				fyne.Do(fyne.CurrentApp().Quit)
+				w.post(quit)
 				return
 			}
-			fyne.DoAndWait(func() { w.open(view); w.native.RequestFocus() })
+			event = func() { w.open(view); w.native.RequestFocus() }
 		case <-ctx.Done():
 			return
+		}
+		done := make(chan struct{})
+		w.post(func() { event(); close(done) })
+		select {
+		case <-done:
+		case <-ctx.Done():
 		}
 	}
 }

@@ -1,0 +1,194 @@
+package kit
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/srwiley/rasterx"
+)
+
+// Point is a value of a Line. X runs from 0 to 1.
+type Point struct {
+	X, Y   float64
+	Marked bool
+}
+
+// Line is a chart of values over time, with the area under them tinted.
+type Line struct {
+	Height float32
+	Points []Point
+	// Top is the value at the top edge. Left at 0, the chart fits the points.
+	Top  float64
+	Tone Tone
+	// Diagonal draws a dashed line from the bottom left corner to the top right.
+	Diagonal bool
+	// Tip describes the point that the pointer or the arrow keys are on.
+	Tip func(i int) string
+}
+
+// Spread spaces values evenly.
+func Spread(values []float64) []Point {
+	points := make([]Point, len(values))
+	for i, value := range values {
+		points[i] = Point{X: float64(i) / float64(max(len(values)-1, 1)), Y: value}
+	}
+	return points
+}
+
+func (l Line) width() float32         { return 120 }
+func (l Line) height(float32) float32 { return l.Height }
+
+// plot is a Line's picture, with what it was drawn from.
+type plot struct {
+	corners []Point
+	size    image.Point
+	color   color.NRGBA
+	picture image.Image
+}
+
+func (l Line) paint(s *surface, b box) {
+	const margin, stops = 4, 60
+	if len(l.Points) == 0 {
+		return
+	}
+	t := s.control(b, 4, behaviour{steps: min(len(l.Points)*2, stops)})
+	drawn := keep(s, s.nextIdentity(), func() *plot { return &plot{} })
+	if !s.sees(b) {
+		return
+	}
+	top := l.Top
+	for _, p := range l.Points {
+		top = max(top, p.Y, math.SmallestNonzeroFloat32)
+	}
+	area := b.inset(margin, margin)
+	at := func(p Point) box {
+		return box{x: area.x + area.w*unit(p.X), y: area.y + area.h*(1-unit(p.Y/top))}
+	}
+	s.fill(box{area.x, area.y + area.h, area.w, 1}, 0, s.color(Border))
+
+	next := plot{size: image.Pt(s.pixels(b.w), s.pixels(b.h)), color: s.solid(l.Tone), picture: drawn.picture}
+	for _, p := range l.Points {
+		next.corners = append(next.corners, Point{X: float64(at(p).x - b.x), Y: float64(at(p).y - b.y)})
+	}
+	if next.size != drawn.size || next.color != drawn.color || !slices.Equal(next.corners, drawn.corners) {
+		next.picture = l.draw(s, next, box{margin, margin, area.w, area.h})
+		*drawn = next
+	}
+	s.image(b, drawn.picture)
+
+	dot := func(p Point, tone Tone) { s.frame(at(p).inset(-4, -4), 4, s.solid(tone), s.color(Paper), 1) }
+	nearest, x := 0, float64(t.step)/float64(t.steps-1)
+	for i, p := range l.Points {
+		if p.Marked {
+			s.fill(box{at(p).x, area.y, 1, area.h}, 0, s.wash(Purple, 0x80))
+			dot(p, Purple)
+		}
+		if math.Abs(p.X-x) <= math.Abs(l.Points[nearest].X-x) {
+			nearest = i
+		}
+	}
+	if !t.hovered() && !t.focused() {
+		dot(l.Points[len(l.Points)-1], l.Tone)
+		return
+	}
+	dot(l.Points[nearest], Plain)
+	s.bubble(at(l.Points[nearest]).inset(-4, -4), l.Tip(nearest))
+}
+
+func (l Line) draw(s *surface, p plot, area box) image.Image {
+	picture, scale := image.NewRGBA(image.Rectangle{Max: p.size}), float64(s.stage.scale)
+	transform := rasterx.Identity.Scale(scale, scale)
+	if l.Diagonal {
+		var dashes rasterx.Path
+		along := func(share float32) (x, y float64) {
+			return float64(area.x + area.w*share), float64(area.y + area.h*(1-share))
+		}
+		for share, step := float32(0), 8/max(area.w, 8); share < 1; share += step {
+			dashes.Start(rasterx.ToFixedP(along(share)))
+			dashes.Line(rasterx.ToFixedP(along(min(share+step/2, 1))))
+		}
+		stroke(picture, dashes, transform, scale, s.color(Faint))
+	}
+	var line rasterx.Path
+	first, last := p.corners[0], p.corners[len(p.corners)-1]
+	line.Start(rasterx.ToFixedP(first.X, first.Y))
+	for _, corner := range p.corners[1:] {
+		line.Line(rasterx.ToFixedP(corner.X, corner.Y))
+	}
+	under, floor := slices.Clone(line), float64(area.y+area.h)
+	under.Line(rasterx.ToFixedP(last.X, floor))
+	under.Line(rasterx.ToFixedP(first.X, floor))
+	under.Stop(true)
+	brush := rasterx.NewFiller(scanner(picture))
+	brush.SetColor(s.wash(l.Tone, 0x28))
+	under.AddTo(&rasterx.MatrixAdder{Adder: brush, M: transform})
+	brush.Draw()
+	stroke(picture, line, transform, 2*scale, p.color)
+	return picture
+}
+
+// Bars is a chart with a bar for each value, over a scale.
+type Bars struct {
+	Height float32
+	Values []float64
+	// Scale writes a value of the scale, Label names a bar, and Tip describes it.
+	Scale      func(float64) string
+	Label, Tip func(i int) string
+}
+
+func (c Bars) width() float32         { return 240 }
+func (c Bars) height(float32) float32 { return c.Height }
+
+func (c Bars) paint(s *surface, b box) {
+	const axis, line, labelWidth, widest = 58, 17, 84, 56
+	if len(c.Values) == 0 {
+		return
+	}
+	area := box{b.x + axis, b.y + line/2.0, b.w - axis, b.h - line*1.5 - 4}
+	t := s.control(area, 4, behaviour{steps: len(c.Values)})
+	if !s.sees(b) {
+		return
+	}
+	top := roundUp(slices.Max(c.Values))
+	for _, share := range []float32{0, 0.5, 1} {
+		y := area.y + area.h*(1-share)
+		s.fill(box{area.x, y, area.w, 1}, 0, s.color(Border))
+		Note(c.Scale(top*float64(share))).Size(11).Right().paint(s, box{b.x, y - line/2.0, axis - 8, line})
+	}
+	slot := area.w / float32(len(c.Values))
+	every := int(math.Ceil(float64(labelWidth / slot)))
+	for i, value := range c.Values {
+		column := box{area.x + float32(i)*slot, area.y, slot, area.h}
+		w, h := slot, area.h*unit(value/top)
+		if slot >= 4 {
+			w = min(slot*0.72, widest)
+		}
+		if value > 0 {
+			h = max(h, 1)
+		}
+		bar, ink := box{column.x + (slot-w)/2, area.y + area.h - h, w, h}, s.solid(Accent)
+		if i == t.step && (t.hovered() || t.focused()) {
+			s.fill(column, 0, s.wash(Plain, hoverAlpha))
+			s.bubble(bar, c.Tip(i))
+			ink = s.color(Plain)
+		}
+		s.fill(bar, float32(min(int(w/4), 3)), ink)
+		label := column.centre(slot*float32(every)-6, line)
+		if label.y = b.y + b.h - line; i%every == every/2 && label.x+label.w <= b.x+b.w {
+			Note(c.Label(i)).Size(11).Centre().paint(s, label)
+		}
+	}
+}
+
+// roundUp gives a round number, with a round half, that is no less than value.
+func roundUp(value float64) float64 {
+	if value <= 0 {
+		return 1
+	}
+	power := math.Pow(10, math.Floor(math.Log10(value)))
+	steps := []float64{1, 2, 3, 4, 6, 8, 10}
+	at, _ := slices.BinarySearch(steps, value/power)
+	return steps[min(at, len(steps)-1)] * power
+}

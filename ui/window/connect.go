@@ -1,0 +1,187 @@
+package window
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+const reloadCommand = "/reload-plugins"
+
+func (w *Window) connected() bool {
+	return slices.ContainsFunc(w.snap.Accounts, func(a state.Account) bool { return a.Connection.Level != state.NotConnected })
+}
+
+func (w *Window) welcoming() bool {
+	return !w.connected() && w.settings.loaded && w.setting("general.welcome") != "false" && !w.welcomed
+}
+
+// welcome is the first-run card.
+func (w *Window) welcome() kit.Node {
+	if !w.welcoming() {
+		return nil
+	}
+	notNow := func() {
+		w.welcomed = true
+		act(w, state.Set, state.Change{Key: "general.welcome", Value: "false"})
+	}
+	return kit.Card(
+		kit.Row(
+			kit.Portrait(state.Agent{ID: "welcome", Role: state.General, State: state.AgentRunning}, 2),
+			kit.Grow(kit.Column(
+				kit.Text("Connect to see your plan limits").Size(16).Bold(),
+				kit.Text("Sessions, caches, agents and costs already work. Disconnecting undoes either way of connecting.").Tone(kit.Muted).Wrap(),
+			).Gap(1)),
+			kit.Button("Not now", notNow).Quiet(),
+		).Gap(kit.Gap),
+		w.levels(func() {}),
+		w.autostartRow(),
+	)
+}
+
+// levels offers both ways to connect, each with what it gives and costs.
+func (w *Window) levels(chosen func()) kit.Node {
+	offer := func(level state.ConnectLevel, title, gives string, button *kit.Control) kit.Node {
+		return kit.Fill(kit.Page, 8, kit.Pad(12, 12, kit.Column(
+			kit.Text(title).Bold(), kit.Text(gives).Wrap(), kit.Note(words.ConnectCost(level, len(w.snap.Sessions))).Wrap(), kit.Spacer(), button,
+		).Gap(4)))
+	}
+	return kit.Grid(230,
+		offer(state.ConnectMod, "With a mod", "Plan limits, the context's breakdown, Compact and the other buttons, and guards.", w.connectButton("Connect", state.ConnectMod, chosen).Primary()),
+		offer(state.ConnectLight, "With the status line", "Plan limits only, from sessions in a terminal.", w.connectButton("Connect light", state.ConnectLight, chosen)),
+	)
+}
+
+func (w *Window) connectButton(label string, level state.ConnectLevel, chosen func()) *kit.Control {
+	return kit.Button(label, func() {
+		chosen()
+		act(w, state.Connect, level)
+	})
+}
+
+// reloadNotice lists the sessions that opened before the mod was installed.
+func (w *Window) reloadNotice() kit.Node {
+	var names []string
+	for i := range w.snap.Sessions {
+		if s := &w.snap.Sessions[i]; s.Link.NeedsReload {
+			names = append(names, words.SessionName(s))
+		}
+	}
+	title := "Run " + reloadCommand + " in " + words.Plural(len(names), "session") + " to finish connecting"
+	return kit.If(len(names) > 0, kit.Banner(kit.Blue, title, strings.Join(names, "\n"), w.copyButton("Copy command", reloadCommand)))
+}
+
+func (w *Window) copyButton(label, text string) *kit.Control {
+	return kit.Button(label, func() { w.Copy(text) }).Icon(kit.IconCopy)
+}
+
+// askToConnect says how to connect that session, or with no session offers both levels.
+func (w *Window) askToConnect(session string) {
+	w.Open(func(dismiss func()) kit.Dialog {
+		cancel := kit.Button("Close", dismiss)
+		switch s := w.snap.Session(session); {
+		case s == nil:
+			return kit.Dialog{Title: "Connect to Claude Code", Width: 600, Body: w.levels(dismiss), Buttons: []kit.Node{cancel}}
+		case s.Link.Level == state.ConnectMod:
+			return kit.Dialog{Title: "This session is connected", Body: kit.Text("Its buttons work now."), Buttons: []kit.Node{cancel}}
+		default:
+			text, remedy := w.howToConnect(s)
+			return kit.Dialog{Title: "This session is not connected", Body: kit.Text(text).Wrap(), Buttons: []kit.Node{cancel, remedy.Primary()}}
+		}
+	})
+}
+
+func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Control) {
+	var connection state.Connection
+	for _, account := range w.snap.Accounts {
+		if account.Dir == s.Account {
+			connection = account.Connection
+		}
+	}
+	switch {
+	case connection.Level != state.ConnectMod:
+		text = "Acting on a session needs Pitwall's mod. " + words.ConnectCost(state.ConnectMod, len(w.snap.Sessions))
+		return text, w.connectButton("Connect", state.ConnectMod, func() {})
+	case connection.Trouble != "":
+		return connection.Trouble, w.connectButton("Connect again", state.ConnectMod, func() {})
+	default:
+		return "The mod is installed, but this session has not loaded it. Run " + reloadCommand + " there.", w.copyButton("Copy command", reloadCommand)
+	}
+}
+
+func (w *Window) connectionCard() kit.Node {
+	rows := kit.Each(w.snap.Accounts, func(a state.Account) kit.Node {
+		chip := kit.Chip("Not connected", kit.Muted)
+		switch a.Connection.Level {
+		case state.ConnectMod:
+			chip = kit.Chip("Connected with the mod", kit.Good)
+		case state.ConnectLight:
+			chip = kit.Chip("Connected with the status line", kit.Good)
+		}
+		return kit.Column(
+			kit.Row(kit.Mark(kit.IconFolder, kit.Muted), kit.Grow(kit.Text(words.Path(a.Dir))), chip),
+			kit.Note(a.Connection.Trouble).Tone(kit.Warn).Wrap(),
+		).Gap(2)
+	})
+	return kit.Section("Claude Code", kit.Rows(rows...), kit.If(len(rows) == 0, kit.Note("No config folder was found.")), kit.Flow(
+		kit.Button("Connect…", func() { w.askToConnect("") }).Icon(kit.IconPlug).Enabled(len(rows) > 0),
+		kit.If(w.connected(), kit.Button("Disconnect", func() { act(w, state.Disconnect, state.None{}) })),
+		w.addFolderButton(),
+	))
+}
+
+func (w *Window) autostartRow() kit.Node {
+	if !w.autostarts.get(w, state.Autostarts, state.None{}, nil) {
+		return nil
+	}
+	return settingRow("Start at login", "Pitwall can only warn you while it runs.", kit.Switch(w.autostarts.value, func(on bool) {
+		call(w, state.SetAutostart, on, func(_ state.None, err error) {
+			w.tell(nil, err)
+			w.autostarts.reload()
+		})
+	}))
+}
+
+func (w *Window) addFolderButton() *kit.Control {
+	const key = "general.folders"
+	return kit.Button("Add folder…", func() {
+		w.askForPath("Add a config folder", "The folder that holds Claude Code's projects/, as CLAUDE_CONFIG_DIR would name it.", "Add", "", func(path string, done func(error)) {
+			folders := strings.TrimSpace(w.setting(key) + "\n" + path)
+			call(w, state.Set, state.Change{Key: key, Value: folders}, func(_ state.None, err error) { done(err) })
+		})
+	}).Icon(kit.IconPlus)
+}
+
+// askForPath asks for a path until use is done with it without an error.
+func (w *Window) askForPath(title, help, action, suggested string, use func(path string, done func(error))) {
+	var problem string
+	var submit func()
+	field := kit.NewField(1, "~/", func(string) {})
+	field.Show(suggested)
+	field.OnEnter(func() { submit() })
+	w.Open(func(dismiss func()) kit.Dialog {
+		submit = func() {
+			path := strings.TrimSpace(field.Value())
+			if path == "" {
+				problem = "Type a path."
+				return
+			}
+			use(path, func(err error) {
+				if err == nil {
+					dismiss()
+				} else {
+					problem = words.Capital(err.Error())
+				}
+			})
+		}
+		return kit.Dialog{
+			Title: title, Width: 520,
+			Body:    kit.Column(kit.Text(help).Wrap(), field, kit.Note(problem).Tone(kit.Bad).Wrap()),
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button(action, submit).Primary()},
+		}
+	})
+	w.native.Canvas().FocusNext()
+}

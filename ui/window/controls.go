@@ -1,0 +1,151 @@
+package window
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+// controls are the Session tab's buttons that act on a live session.
+type controls struct {
+	w *Window
+	// armed is the session that a second press would compact, until armedUntil.
+	armed      string
+	armedUntil time.Time
+	// compacting holds the sessions whose Compact has yet to answer.
+	compacting []string
+	models     query[string, []state.Model]
+	handoff    *handoff
+	explain    *explanation
+}
+
+func (c *controls) draw(s *state.Session) kit.Node {
+	w := c.w
+	var hint, guard kit.Node
+	if s.Link.Level != state.ConnectMod {
+		hint = kit.Row(kit.Mark(kit.IconPlug, kit.Muted), kit.Note("This session is not connected."), kit.Link(kit.Note("How to connect"), func() { w.askToConnect(s.ID) })).Gap(6)
+	}
+	if s.Link.AgentsGuarded {
+		text, label, op := "The agents guard is on.", "Allow agents", state.AllowAgents
+		if s.Link.AgentsAllowed {
+			text, label, op = "The agents guard is lifted for this session.", "Block agents", state.BlockAgents
+		}
+		guard = kit.Row(kit.Mark(kit.IconAgents, kit.Muted), kit.Grow(kit.Text(text)), kit.Button(label, c.connected(s, func() { act(w, op, state.SessionRef{Name: s.ID}) })))
+	}
+	return kit.Card(
+		kit.Flow(
+			c.compact(s),
+			kit.Button("Handoff…", func() { c.openHandoff(s.ID) }).Tip("The text that starts a fresh session where this one stands"),
+			kit.Button("Explain…", func() { c.openExplain(s.ID) }).Tip("A plain recap of the last turn or the whole session"),
+			kit.Button("Model…", func() { c.openModels(s.ID) }).Tip("Switch the model for this session only"),
+			c.effort(s),
+		),
+		kit.If(s.Link.Model != "", kit.Note("Pitwall runs this session on "+words.Model(s.Link.Model)+", until you use /model there.").Wrap()),
+		guard, hint,
+	)
+}
+
+// connected makes a press that runs only if the session can take it.
+func (c *controls) connected(s *state.Session, press func()) func() {
+	return func() {
+		if c.w.reachable(s.ID) {
+			press()
+		}
+	}
+}
+
+func (c *controls) compact(s *state.Session) kit.Node {
+	w, label := c.w, words.CompactLabel(s.Cache)
+	switch {
+	case slices.Contains(c.compacting, s.ID):
+		return kit.Button("Compacting…", nil)
+	case c.armed == s.ID && w.now.Before(c.armedUntil):
+		return kit.Button("Press again: "+label, func() {
+			// The button is drawn once a second, so it can outlive the arming.
+			if c.armed = ""; !w.clock().Before(c.armedUntil) {
+				return
+			}
+			c.compacting = append(c.compacting, s.ID)
+			call(w, state.Compact, state.SessionRef{Name: s.ID}, func(result string, err error) {
+				c.compacting = slices.DeleteFunc(c.compacting, func(id string) bool { return id == s.ID })
+				w.tell(result, err)
+			})
+		}).Primary().Tip("Costs " + words.ForkPrice(s.Cache))
+	default:
+		return kit.Button(label, c.connected(s, func() {
+			armFor, err := time.ParseDuration(w.setting("actions.arm_for"))
+			if err != nil {
+				w.Fail("The settings have not been read yet.")
+				return
+			}
+			c.armed, c.armedUntil = s.ID, w.clock().Add(armFor)
+		})).Tip("Summarise the conversation to free its context. Costs " + words.ForkPrice(s.Cache))
+	}
+}
+
+func (c *controls) effort(s *state.Session) kit.Node {
+	auto, levels := state.Efforts[0], state.Efforts[1:]
+	set := func(level string) func() {
+		return c.connected(s, func() { act(c.w, state.SetEffort, state.Choice{Session: state.SessionRef{Name: s.ID}, Value: level}) })
+	}
+	chosen := cmp.Or(s.Link.Effort, s.Effort, auto)
+	// From auto, the arrows step from the level that the session last ran at.
+	at := slices.Index(levels, chosen)
+	if at < 0 {
+		at = slices.Index(levels, cmp.Or(s.Effort, "medium"))
+	}
+	arrow := func(icon kit.Icon, tip string, to int) kit.Node {
+		if to < 0 || to >= len(levels) {
+			return kit.Button("", nil).Icon(icon).Quiet()
+		}
+		return kit.Button("", set(levels[to])).Icon(icon).Quiet().Tip(tip + levels[to])
+	}
+	return kit.Row(
+		kit.Pad(6, 0, kit.Note("Effort")), arrow(kit.IconDown, "Down to ", at-1),
+		kit.Segments(state.Efforts, chosen, func(level string) string { return level }, func(level string) { set(level)() }),
+		arrow(kit.IconUp, "Up to ", at+1),
+	).Gap(0)
+}
+
+func (c *controls) openModels(id string) {
+	w := c.w
+	w.Open(func(dismiss func()) kit.Dialog {
+		d := kit.Dialog{Title: "Model for this session", Width: 580, Buttons: []kit.Node{kit.Button("Close", dismiss)}}
+		switch s := w.snap.Session(id); {
+		case s == nil:
+			d.Body = kit.Text("The session has ended.")
+		case !c.models.get(w, state.Models, id, []any{s.Cache.Phase, s.ContextTokens, s.Model}):
+			d.Body = c.models.pending("the price list")
+		default:
+			d.Body = kit.Column(
+				kit.Note("Prices are for a million tokens. Your saved default stays as it is, and /model takes over again.").Wrap(),
+				kit.Rows(kit.Each(c.models.value, func(m state.Model) kit.Node { return kit.Keyed(m.ID, c.modelRow(s, m, dismiss)) })...),
+			)
+		}
+		return d
+	})
+}
+
+func (c *controls) modelRow(s *state.Session, m state.Model, dismiss func()) kit.Node {
+	w, name := c.w, words.Model(m.ID)
+	use := func() {
+		dismiss()
+		act(w, state.SetModel, state.Choice{Session: state.SessionRef{Name: s.ID}, Value: m.ID})
+	}
+	press, warning := use, ""
+	if m.SwitchUSD != nil {
+		warning = "rewrite " + words.About(*m.SwitchUSD)
+		press = func() {
+			w.Confirm("Switch to "+name+"?", "Each model has its own cache, so the next request writes the warm context again: "+words.About(*m.SwitchUSD)+".", "Switch", use)
+		}
+	}
+	var button kit.Node = kit.Button("Use", c.connected(s, press))
+	if words.Model(cmp.Or(s.Link.Model, words.Maybe(s.Model, func(id string) string { return id }))) == name {
+		button = kit.Chip("In use", kit.Good)
+	}
+	return kit.Entry(kit.Dot(cmp.Or(familyTones[words.Family(m.ID)], kit.Muted)), name, words.Join(words.Rates(m), words.Tokens(m.Window)+" window"), kit.Note(warning).Tone(kit.Warn), button)
+}

@@ -1,0 +1,147 @@
+package window
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+// history is the Usage tab's chart and table, by any grouping.
+type history struct {
+	w  *Window
+	by state.Grouping
+	// days is how far back it reaches, and 0 for all.
+	days   int
+	report query[state.UsageQuery, state.UsageReport]
+	order  kit.Order[state.UsageRow]
+}
+
+// mostBars is how many models, projects or sessions the chart shows; the table has them all.
+const mostBars = 12
+
+func (h *history) periods() bool {
+	return h.by == state.ByDay || h.by == state.ByWeek || h.by == state.ByMonth
+}
+
+func (h *history) draw(spent any) kit.Node {
+	w := h.w
+	loaded := h.report.get(w, state.Usage, lastDays(h.by, h.days, w.now), spent)
+	if !loaded {
+		h.order = kit.Order[state.UsageRow]{}
+	}
+	span := func(days int) string {
+		if days == 0 {
+			return "All"
+		}
+		return words.Plural(days, "day")
+	}
+	// The chart shows quiet periods too; the table and the export leave them out.
+	report := h.report.value
+	used := report
+	used.Rows = slices.DeleteFunc(slices.Clone(report.Rows), func(row state.UsageRow) bool { return row.Requests == 0 })
+	head := kit.Column(
+		kit.Row(kit.Grow(kit.Heading("History")), kit.Button("Export CSV…", func() { h.export(used) }).Icon(kit.IconSave).Quiet().Enabled(len(used.Rows) > 0)),
+		kit.Flow(
+			kit.Segments(state.Groupings, h.by, func(by state.Grouping) string { return words.Capital(string(by)) }, func(by state.Grouping) { h.by = by }),
+			kit.Segments([]int{7, 30, 90, 0}, h.days, span, func(days int) { h.days = days }),
+		),
+	).Gap(4)
+	switch {
+	case !loaded:
+		// As tall as a chart, so that the page does not jump while the answer comes.
+		return kit.Card(head, kit.Row(kit.Space(0), kit.Grow(h.report.pending("the history")), kit.Width(0, kit.Space(420))).Top())
+	case len(used.Rows) == 0:
+		return kit.Card(head, kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here."), reportNotes(report))
+	default:
+		return kit.Card(head, h.chart(report.Rows), h.table(used), reportNotes(report))
+	}
+}
+
+func (h *history) chart(rows []state.UsageRow) kit.Node {
+	if !h.periods() {
+		rows = rows[:min(len(rows), mostBars)]
+	}
+	return kit.Bars{
+		Height: 170, Values: costs(rows),
+		Scale: func(usd float64) string { return strings.TrimSuffix(words.USD(usd), ".00") },
+		Label: func(i int) string { return rows[i].Label },
+		Tip:   func(i int) string { return usageTip(rows[i]) },
+	}
+}
+
+func (h *history) table(report state.UsageReport) kit.Node {
+	rows := slices.Clone(report.Rows)
+	if h.periods() {
+		slices.Reverse(rows)
+	} else {
+		rows = h.order.Keep(h.w.Pointing(), rows, func(row state.UsageRow) string { return row.Key })
+	}
+	line := func(style func(string) *kit.Label, name string, cells ...string) kit.Node {
+		row := func(width float32, cells []string) kit.Node {
+			return kit.Row(append([]kit.Node{kit.Grow(style(name))}, kit.Each(cells, func(cell string) kit.Node { return figureCell(width, style(cell)) })...)...).Gap(4)
+		}
+		return kit.Wide(640, row(76, cells), row(70, cells[1:]))
+	}
+	figures := func(style func(string) *kit.Label, name string, t state.Totals) kit.Node {
+		return line(style, name, words.Count(t.Requests), words.Tokens(t.Input), words.Tokens(t.Output), words.Tokens(t.CacheRead), words.Tokens(t.Written()), words.Cost(t.CostUSD))
+	}
+	return kit.Column(
+		line(kit.Note, words.Capital(string(h.by)), "Requests", "Input", "Output", "Cache read", "Cache write", "Cost"),
+		figures(func(text string) *kit.Label { return kit.Text(text).Bold() }, "Total", report.Total),
+		kit.Rule(),
+		kit.List(len(rows), 26, func(i int) kit.Node { return figures(kit.Text, rows[i].Label, rows[i].Totals) }),
+	).Gap(6)
+}
+
+func reportNotes(report state.UsageReport) kit.Node {
+	return kit.Column(
+		unpricedNote(report.Unpriced),
+		kit.If(report.SkippedLines > 0, kit.Note(words.Plural(report.SkippedLines, "transcript line")+" could not be read.")),
+		kit.Note(strings.Join(report.Unreadable, "\n")).Tone(kit.Warn).Lines(6),
+	)
+}
+
+func (h *history) export(report state.UsageReport) {
+	w := h.w
+	home, _ := os.UserHomeDir() // With no home, the file goes to the current folder.
+	dir := filepath.Join(home, "Downloads")
+	if _, err := os.Stat(dir); err != nil {
+		dir = home
+	}
+	name := fmt.Sprintf("pitwall-by-%s-%s.csv", h.by, w.now.Format(time.DateOnly))
+	w.askForPath("Export as CSV", "The rows of the table, unrounded.", "Save", filepath.Join(dir, name), func(path string, done func(error)) {
+		if strings.HasPrefix(filepath.ToSlash(path), "~/") {
+			path = path[2:]
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(home, path)
+		}
+		finish := func(err error) {
+			if done(err); err == nil {
+				w.Toast("Saved " + words.Path(path))
+			}
+		}
+		if err := saveCSV(path, os.O_EXCL, report); !errors.Is(err, fs.ErrExist) {
+			finish(err)
+			return
+		}
+		w.Confirm("Replace the file?", words.Path(path)+" exists already.", "Replace", func() { finish(saveCSV(path, os.O_TRUNC, report)) })
+	})
+}
+
+func saveCSV(path string, flag int, report state.UsageReport) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(words.WriteCSV(file, report), file.Close())
+}
