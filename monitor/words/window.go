@@ -35,15 +35,14 @@ func TabFigure(tab state.Tab, snap *state.Snapshot, s *state.Session, _ time.Tim
 		}
 		return CINumber(snap, s.ID)
 	case state.TabMemory:
-		fullest := -1.0
-		for _, index := range snap.Memory {
-			fullest = max(fullest, index.Percent)
+		if index := snap.FullestMemory(); s == nil && index != nil {
+			return Percent(index.Percent)
 		}
-		return when(fullest >= 0, Percent(fullest))
+		if s != nil && snap.MemoryOf(s.ID) != nil {
+			return Percent(snap.MemoryOf(s.ID).Percent)
+		}
 	case state.TabSystem:
-		if ram := snap.System.RAM; ram.Total > 0 {
-			return Percent(100 * float64(ram.Used) / float64(ram.Total))
-		}
+		return SystemNumber(snap.System)
 	case state.TabUsage:
 		return when(snap.Today.CostUSD != nil, TodayCost(snap.Today))
 	}
@@ -93,6 +92,14 @@ func Elapsed(start, end, now time.Time) string {
 		end = now
 	}
 	return when(!start.IsZero(), Timer(end.Sub(start)))
+}
+
+// RewriteCause is a cold rewrite in a list of them: "98k after a pause".
+func RewriteCause(cause state.Cause, tokens int64) string {
+	if cause == state.CauseUnknown {
+		return Tokens(tokens) + ", cause unknown"
+	}
+	return Tokens(tokens) + " after a " + string(cause)
 }
 
 // Points writes a share of a plan window, with a decimal while it is small: "0.4%", "12%".

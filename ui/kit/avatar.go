@@ -95,7 +95,10 @@ func (p pose) draw() image.Image {
 		outfit.hat.x--
 		put(1, body, marking, faceDazed, armDown, outfit.hat, sweat)
 	case state.AgentStopped:
-		put(1, body, marking, cheeks, faceAsleep, outfit.hat, snore)
+		put(1, body, marking, cheeks, faceAsleep, outfit.hat)
+		picture = outlined(picture)
+		put(0, snore) // An outline would clog so small a letter.
+		return picture
 	default:
 		face, bounce := faceAwake, -(p.stride % 2)
 		if p.blink {
@@ -113,8 +116,8 @@ func (p pose) draw() image.Image {
 func blend(a, b uint32) uint32 { return a&0xfefefe>>1 + b&0xfefefe>>1 }
 
 // outlined edges a picture with a dark form of the colour beside each edge.
-func outlined(picture *image.NRGBA) image.Image {
-	edged := image.NewRGBA(picture.Rect)
+func outlined(picture *image.NRGBA) *image.NRGBA {
+	edged := image.NewNRGBA(picture.Rect)
 	for y := range spriteSize {
 		for x := range spriteSize {
 			c := picture.NRGBAAt(x, y)

@@ -61,7 +61,7 @@ var markings = []sprite{
 var (
 	cheeks = art(4, 16, `pp........pp`)
 
-	faceAwake  = art(6, 13, `wk....wk kk....kk kk....kk ..k..k.. ...kk...`)
+	faceAwake  = art(6, 13, `wk....wk kk....kk kk....kk ........ ..k..k.. ...kk...`)
 	faceKeen   = art(6, 13, `wk....wk kk....kk kk....kk ........ ...kk...`)
 	faceBlink  = art(6, 15, `kk....kk ........ ...kk...`)
 	faceGlad   = art(5, 14, `.kk....kk. k..k..k..k .......... ...kkkk... ....rr....`)
@@ -76,9 +76,9 @@ var (
 	armUp   = art(1, 13, `B. BB .B`)
 	hand    = art(17, 16, `BBB SSS`)
 
-	flag  = art(18, 7, `nwwkk nwwkk nkkww nkkww n.... n.... n.... n.... n.... n.... n.... n....`)
+	flag  = art(18, 7, `nwdwd ndwdw nwdwd ndwdw n.... n.... n.... n.... n.... n.... n.... n....`)
 	sweat = art(19, 9, `.c. .c. ccb cbb`)
-	snore = art(19, 5, `gggg ..g. .g.. gggg`)
+	snore = art(19, 5, `bbbb ..b. .b.. bbbb`)
 )
 
 // outfits are each role's hat, and the tool in its hand.

@@ -11,6 +11,8 @@ import (
 const (
 	smallSize = 12
 	bodySize  = 13
+	// monoSize is not whole because Fyne rounds the baseline down, which at 12 and 13 cuts off "_".
+	monoSize = 11.8
 	// longestLine is more characters than any screen shows on a line. It bounds what is measured.
 	longestLine = 500
 )
@@ -62,7 +64,7 @@ func (l *Label) Tone(tone Tone) *Label { l.tone = tone; return l }
 func (l *Label) Bold() *Label { l.style.Bold = true; return l }
 
 // Mono sets it as code.
-func (l *Label) Mono() *Label { l.style.Monospace, l.size = true, smallSize; return l }
+func (l *Label) Mono() *Label { l.style.Monospace, l.size = true, monoSize; return l }
 
 // Right aligns it to the right.
 func (l *Label) Right() *Label { l.align = 1; return l }

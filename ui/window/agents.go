@@ -51,7 +51,7 @@ type agentList struct {
 }
 
 const (
-	agentHeight = 62
+	agentHeight = 64
 	agentIndent = 22
 	// agentTable is the width from which an agent's figures stand in columns.
 	agentTable  = 700
@@ -70,7 +70,7 @@ func (l *agentList) card(title kit.Node, session string, agents []state.Agent) k
 	}
 	heads := kit.Each([]string{"Cost", "Read", "Context", "Steps", "Time"}, func(name string) kit.Node { return figureCell(agentColumn, kit.Note(name)) })
 	return kit.Card(kit.Column(
-		kit.Wide(agentTable, kit.Row(kit.Grow(title), kit.Row(heads...).Gap(4), kit.Space(22)), title),
+		kit.Wide(agentTable, kit.Row(kit.Grow(title), kit.Row(heads...).Gap(4), kit.Space(16)), title),
 		kit.Pad(-6, 0, body),
 	).Gap(4))
 }

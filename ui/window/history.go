@@ -57,8 +57,8 @@ func (h *history) draw(spent any) kit.Node {
 	).Gap(4)
 	switch {
 	case !loaded:
-		// As tall as a chart, so that the page does not jump while the answer comes.
-		return kit.Card(head, kit.Row(kit.Space(0), kit.Grow(h.report.pending("the history")), kit.Width(0, kit.Space(420))).Top())
+		// The space is so that the page does not jump while the answer comes.
+		return kit.Card(head, h.report.pending("the history"), kit.Space(420))
 	case len(used.Rows) == 0:
 		return kit.Card(head, kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here."), reportNotes(report))
 	default:
@@ -106,7 +106,7 @@ func reportNotes(report state.UsageReport) kit.Node {
 	return kit.Column(
 		unpricedNote(report.Unpriced),
 		kit.If(report.SkippedLines > 0, kit.Note(words.Plural(report.SkippedLines, "transcript line")+" could not be read.")),
-		kit.Note(strings.Join(report.Unreadable, "\n")).Tone(kit.Warn).Lines(6),
+		kit.Column(kit.Each(report.Problems, problemBanner)...),
 	)
 }
 

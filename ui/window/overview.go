@@ -1,7 +1,6 @@
 package window
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -12,14 +11,6 @@ import (
 type overviewTab struct{ w *Window }
 
 func newOverviewTab(w *Window) *overviewTab { return &overviewTab{w: w} }
-
-func (t *overviewTab) badge() (string, kit.Tone) {
-	snap := t.w.snap
-	if slices.ContainsFunc(snap.Sessions, func(s state.Session) bool { return s.State == state.Waiting }) {
-		return "you", kit.Accent
-	}
-	return words.TabFigure(state.TabOverview, snap, nil, t.w.now), kit.Muted
-}
 
 func (t *overviewTab) draw() kit.Node {
 	w := t.w
@@ -68,11 +59,17 @@ func (t *overviewTab) sessions() kit.Node {
 	if len(w.snap.Sessions) == 0 {
 		return kit.Empty(kit.IconSession, "No session is running", "Start `claude` in any folder and it shows up here. Watching "+t.watched()+".", w.addFolderButton())
 	}
-	cards := make([]kit.Node, len(w.snap.Sessions))
-	for i := range cards {
-		cards[i] = kit.Keyed(w.snap.Sessions[i].ID, w.sessionCard(&w.snap.Sessions[i]))
+	// Cards keep their places, so those that need the user are also named above them all.
+	var cards, waiting []kit.Node
+	for i := range w.snap.Sessions {
+		s := &w.snap.Sessions[i]
+		cards = append(cards, kit.Keyed(s.ID, w.sessionCard(s)))
+		if s.State == state.Waiting {
+			waiting = append(waiting, kit.Keyed("waiting "+s.ID, kit.Link(kit.Text(s.Project), func() { act(w, state.Show, s.ID) })))
+		}
 	}
-	return kit.Grid(520, cards...)
+	heading := kit.Row(kit.Heading(words.Plural(len(cards), "session")), kit.Spacer(), kit.If(len(waiting) > 0, kit.Text("Waiting for you:").Tone(kit.Muted)), kit.Row(waiting...))
+	return kit.Column(kit.Pad(2, 0, heading), kit.Grid(520, cards...))
 }
 
 func (t *overviewTab) watched() string {
@@ -106,7 +103,8 @@ func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
 		kit.Row(figure, kit.Spacer(), kit.Chip(words.Pace(l), tone)).Gap(2),
 		meter,
 		kit.Note(words.Capital(words.Join(gone, words.Resets(l, w.now)))).Wrap(),
-		kit.Note(words.Capital(words.Join(words.Forecast(l, w.now), words.LastTurn(l), words.Age(l, w.now)))).Wrap(),
+		kit.Note(words.Capital(words.Forecast(l, w.now))).Tone(kit.Plain).Wrap(),
+		kit.Note(words.Capital(words.Join(words.LastTurn(l), words.Age(l, w.now)))).Wrap(),
 	).Gap(3), kit.If(chart != nil, kit.Spacer()), chart)
 }
 

@@ -28,7 +28,7 @@ func newSettingsTab(w *Window) *settingsTab {
 func (t *settingsTab) draw() kit.Node {
 	w := t.w
 	cards := kit.Each(w.snap.Problems, func(p state.Problem) kit.Node {
-		return kit.If(p.Source == "config" || p.Source == "settings", problemBanner(p))
+		return kit.If(p.Source == "settings" || p.Source == "folders", problemBanner(p))
 	})
 	cards = append(cards, w.connectionCard(), kit.Section("Tray", kit.Rows(w.autostartRow(), t.pauseRow())))
 	if !w.settings.loaded {

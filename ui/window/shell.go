@@ -2,6 +2,7 @@ package window
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
@@ -40,7 +41,8 @@ func (w *Window) draw() kit.Node {
 	case w.lost != nil:
 		page = kit.Empty(kit.IconAlert, "This window cannot follow the tray", words.Capital(w.lost.Error()), kit.Button("Close", w.native.Close))
 	case w.heard:
-		w.followSettings()
+		w.settings.get(w, state.Settings, state.None{}, w.snap.SettingsRevision)
+		w.applyTheme()
 		page = t.draw()
 		if t, has := t.(interface{ tools() kit.Node }); has {
 			tools = t.tools()
@@ -58,7 +60,7 @@ func (w *Window) sidebar() kit.Node {
 	for i, id := range state.Tabs {
 		rows = append(rows, w.sidebarRow(id, i+1))
 	}
-	rows = append(rows, kit.Spacer(), kit.If(w.snap.Demo, kit.Pad(8, 2, kit.Note("These sessions are made up.").Wrap())))
+	rows = append(rows, kit.Spacer(), kit.If(w.snap.Demo, kit.Pad(8, 2, kit.Note("All of this is made up.").Wrap())))
 	return kit.Fill(kit.Side, 0, kit.Pad(10, 12, kit.Column(rows...).Gap(2)))
 }
 
@@ -67,12 +69,13 @@ func (w *Window) sidebarRow(id state.Tab, digit int) kit.Node {
 	if t, has := w.tabs[id].(interface{ badge() (string, kit.Tone) }); has {
 		number, tone = t.badge()
 	}
+	calling := id == state.TabOverview && (len(w.snap.Problems) > 0 || slices.ContainsFunc(w.snap.Sessions, func(s state.Session) bool { return s.State == state.Waiting }))
 	name, ink := kit.Text(tabLooks[id].name), kit.Muted
 	if id == w.current {
 		name, ink = name.Bold(), kit.Accent
 	}
 	row := kit.Tap(func() { w.open(state.View{Tab: id}) }, kit.Pad(8, 8, kit.Row(
-		kit.Width(8, kit.Note(strconv.Itoa(digit)).Size(10).Tone(kit.Faint)), kit.Mark(tabLooks[id].icon, ink), name, kit.Spacer(), kit.Note(number).Tone(tone),
+		kit.Width(8, kit.Note(strconv.Itoa(digit)).Size(10).Tone(kit.Faint)), kit.Mark(tabLooks[id].icon, ink), name, kit.If(calling, kit.Dot(kit.Accent)), kit.Spacer(), kit.Note(number).Tone(tone),
 	).Gap(6)))
 	if id == w.current {
 		return kit.Fill(kit.Paper, 8, row)

@@ -48,12 +48,13 @@ func (t *tasks) sweep() {
 // hold keeps a costly source running fast. Call it from draw; it lapses with the first drawing
 // that does not.
 func (w *Window) hold(topic state.Topic) {
-	var release context.CancelFunc
-	if w.want(topic, func() { release() }) {
-		var ctx context.Context
-		ctx, release = context.WithCancel(context.Background())
-		go func() { _, _ = state.Hold.Call(ctx, w.backend, topic) }() // Watch reports a lost tray.
+	if w.wanted[topic] != nil {
+		w.want(topic, nil)
+		return
 	}
+	ctx, release := context.WithCancel(context.Background())
+	w.want(topic, release)
+	go func() { _, _ = state.Hold.Call(ctx, w.backend, topic) }() // Watch reports a lost tray.
 }
 
 // every is a revision for a query that should be asked again that often.

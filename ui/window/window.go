@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
@@ -25,7 +27,7 @@ type tab interface {
 	draw() kit.Node
 }
 
-// Window is the shell. All but its Go methods run on the UI thread.
+// Window is the shell. All of it runs on the UI thread, except follow.
 type Window struct {
 	*kit.Stage
 	native  fyne.Window
@@ -62,7 +64,7 @@ var (
 
 // New makes the window, not yet shown.
 func New(app fyne.App, backend state.Backend) *Window {
-	return newWindow(app, backend, fyne.Do, time.Now)
+	return newWindow(app, backend, fyne.Do, words.Now)
 }
 
 func newWindow(app fyne.App, backend state.Backend, post func(func()), clock func() time.Time) *Window {
@@ -84,6 +86,7 @@ func newWindow(app fyne.App, backend state.Backend, post func(func()), clock fun
 	w.Stage = kit.NewStage(w.native, smallest, w.draw)
 	w.OnRune, w.OnRedraw = w.typed, w.sweep
 	w.NextFrame = func(step func()) { time.AfterFunc(untilNext(kit.Frame), func() { post(step) }) }
+	w.native.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyW, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { w.native.Close() })
 	w.native.Resize(usual)
 	return w
 }
@@ -92,6 +95,11 @@ func newWindow(app fyne.App, backend state.Backend, post func(func()), clock fun
 func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	// The theme comes first, so that the window does not open in the other one.
+	soon, stop := context.WithTimeout(ctx, time.Second)
+	w.settings.value, _ = state.Settings.Call(soon, w.backend, state.None{}) // Watch reports a lost tray.
+	stop()
+	w.applyTheme()
 	w.Redraw()
 	go w.follow(ctx, views, fyne.CurrentApp().Quit)
 	w.native.SetMaster()
@@ -210,8 +218,7 @@ func (w *Window) setting(key string) string {
 	return ""
 }
 
-func (w *Window) followSettings() {
-	w.settings.get(w, state.Settings, state.None{}, w.snap.SettingsRevision)
+func (w *Window) applyTheme() {
 	if theme := kit.Theme(w.setting("general.theme")); theme != "" && theme != w.theme {
 		w.theme = theme
 		fyne.CurrentApp().Settings().SetTheme(theme)

@@ -1,0 +1,50 @@
+package window
+
+import (
+	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+func (w *Window) addFolderButton() *kit.Control {
+	const key = "general.folders"
+	return kit.Button("Add folder…", func() {
+		w.askForPath("Add a config folder", "The folder that holds Claude Code's projects/, as CLAUDE_CONFIG_DIR would name it.", "Add", "", func(path string, done func(error)) {
+			folders := strings.TrimSpace(w.setting(key) + "\n" + path)
+			call(w, state.Set, state.Change{Key: key, Value: folders}, func(_ state.None, err error) { done(err) })
+		})
+	}).Icon(kit.IconPlus)
+}
+
+// askForPath asks for a path until use is done with it without an error.
+func (w *Window) askForPath(title, help, action, suggested string, use func(path string, done func(error))) {
+	var problem string
+	var submit func()
+	field := kit.NewField(1, "~/", func(string) {})
+	field.Show(suggested)
+	field.OnEnter(func() { submit() })
+	w.Open(func(dismiss func()) kit.Dialog {
+		submit = func() {
+			path := strings.TrimSpace(field.Value())
+			if path == "" {
+				problem = "Type a path."
+				return
+			}
+			use(path, func(err error) {
+				if err == nil {
+					dismiss()
+				} else {
+					problem = words.Capital(err.Error())
+				}
+			})
+		}
+		return kit.Dialog{
+			Title: title, Width: 520,
+			Body:    kit.Column(kit.Text(help).Wrap(), field, kit.Note(problem).Tone(kit.Bad).Wrap()),
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button(action, submit).Primary()},
+		}
+	})
+	w.native.Canvas().FocusNext()
+}
