@@ -1,0 +1,94 @@
+package bash
+
+import (
+	"slices"
+	"strings"
+)
+
+// Git gives the subcommand of one of a Script's Calls, or nothing for another program.
+func Git(call []string) string {
+	if call[0] != "git" {
+		return ""
+	}
+	return at(gitArguments(call[1:]).operands, 0)
+}
+
+func gitArguments(args []string) arguments {
+	return parse(args, "-C -c --git-dir --work-tree", true)
+}
+
+func (r *reader) git(args []string) {
+	outer := gitArguments(args)
+	defer func(dir string) { r.dir = dir }(r.dir)
+	for _, dir := range outer.all("-C") {
+		r.dir = r.resolve(dir)
+	}
+	verb, rest := at(outer.operands, 0), from(outer.operands, 1)
+	a := parse(rest, "-m -F -C -c -o -s -e -b -B --message --file --source --exclude --author --date", false)
+	if verb == "commit" {
+		a = parse(rest, "-m -F -C -c --message --file --author --date", false)
+	}
+	dryRun := a.has("--dry-run -h --help") || verb != "commit" && a.has("-n")
+	if oneOf(verb, "commit push merge rebase am") && !dryRun && (a.has("--no-verify -n") || r.hooksOff(outer.all("-c"))) {
+		r.add(Act{Kind: SkipHooks, Detail: verb})
+	}
+	if dryRun {
+		return
+	}
+
+	switch verb {
+	case "push":
+		refs := from(a.operands, 1)
+		forced := slices.IndexFunc(refs, func(ref string) bool { return strings.HasPrefix(ref, "+") })
+		if forced >= 0 || a.has("-f --force --force-with-lease --mirror") {
+			ref := strings.TrimPrefix(known(at(refs, max(forced, 0))), "+")
+			r.add(Act{Kind: ForcePush, Detail: ref[strings.LastIndex(ref, ":")+1:]})
+		}
+	case "reset":
+		if a.has("--hard") {
+			r.add(Act{Kind: HardReset, Detail: known(at(a.operands, 0))})
+		}
+	case "restore":
+		if !a.has("--staged -S") || a.has("--worktree -W") {
+			r.touch(Act{Kind: Restore}, a.operands...)
+		}
+	case "checkout":
+		if dashes := slices.Index(rest, "--"); dashes >= 0 {
+			r.touch(Act{Kind: Restore}, rest[dashes+1:]...)
+		} else if slices.Contains(a.operands, ".") {
+			r.touch(Act{Kind: Restore}, ".")
+		} else if !a.has("-b -B") {
+			r.touch(Act{Kind: Restore}, from(a.operands, 1)...)
+		}
+	case "rm":
+		if !a.has("--cached") {
+			r.touch(Act{Kind: Delete}, a.operands...)
+		}
+	case "mv":
+		r.copy("mv", rest)
+	case "clean":
+		if len(a.operands) == 0 {
+			a.operands = []string{"."}
+		}
+		if a.has("-f --force") {
+			r.touch(Act{Kind: Clean}, a.operands...)
+		}
+	}
+}
+
+// hooksOff reports whether a setting of git's or a variable switches hooks off.
+func (r *reader) hooksOff(settings []string) bool {
+	for variable, value := range r.vars {
+		if skipsHooks(variable, value) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(settings, func(setting string) bool {
+		return oneOf(strings.ToLower(setting), "core.hookspath=/dev/null core.hookspath= core.hookspath=nul")
+	})
+}
+
+// skipsHooks knows the switches of Husky, Lefthook and pre-commit.
+func skipsHooks(variable, value string) bool {
+	return oneOf(variable, "HUSKY LEFTHOOK") && oneOf(value, "0 false") || oneOf(variable, "SKIP HUSKY_SKIP_HOOKS") && value != ""
+}

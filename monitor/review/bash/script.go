@@ -1,0 +1,117 @@
+// Package bash says what a shell command does, from its text alone. It runs nothing, reads no file
+// and looks at no environment: what the text cannot name is dropped.
+package bash
+
+import (
+	"errors"
+	"io"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	// MaxLength is the longest command that is read.
+	MaxLength = 1 << 20
+	// maxFrames bounds the parser's recursion, at a few hundred levels of nesting.
+	maxFrames = 3000
+	// fullBudget bounds the work on one command, in bytes of words; a statement costs stepCost.
+	fullBudget = 8 << 20
+	stepCost   = 1 << 10
+)
+
+// Kind is what an Act does.
+type Kind uint8
+
+// The kinds of Act, each with the fields that it fills.
+const (
+	// Replace gives the file at Path new content, which is Added where the text has it.
+	Replace Kind = iota
+	// Append adds to the file at Path: Added.
+	Append
+	// Modify changes the file at Path in place: Removed and Added, for a plain substitution.
+	Modify
+	// Restore takes Path back to what git has.
+	Restore
+	// Move takes Path away. A Replace of the destination follows.
+	Move
+	// Delete removes Path, which may be a pattern.
+	Delete
+	// Clean removes the untracked files under Path.
+	Clean
+	// Test runs tests: Detail is the runner and its arguments, Path the file that takes its output.
+	Test
+	// MayTest is Test for a script or task whose name does not say what it runs.
+	MayTest
+	// UpdateSnapshots comes before a Test that rewrites its snapshots.
+	UpdateSnapshots
+	// SkipHooks runs the git command in Detail without its hooks.
+	SkipHooks
+	// ForcePush pushes over the branch in Detail, if one is named.
+	ForcePush
+	// HardReset resets to the commit in Detail, if one is named.
+	HardReset
+)
+
+// Act is one thing that a command does.
+type Act struct {
+	Kind Kind
+	// Path is absolute, with forward slashes.
+	Path           string
+	Added, Removed string
+	Detail         string
+	// IfGreen is set when the act happens only if tests before it have passed.
+	IfGreen bool
+}
+
+// Script is a command, read.
+type Script struct {
+	// Acts are in the order that they would happen.
+	Acts []Act
+	// Calls are its simple commands, without wrappers such as sudo.
+	Calls [][]string
+	// TestsDecide is set when the exit status is that of a Test.
+	TestsDecide bool
+	// Head is the number of lines that head keeps of the tests' output, or 0.
+	Head int
+	// Filtered is set when grep may have taken failures out of the tests' output.
+	Filtered bool
+}
+
+// Read reads a command that starts in the folder dir, for a user whose home folder is home.
+func Read(command, dir, home string) Script {
+	r := reader{budget: fullBudget, functions: map[string]*syntax.Stmt{}}
+	r.scope = scope{dir: Slashed(dir), vars: map[string]string{"TMPDIR": "/tmp"}}
+	if home != "" {
+		r.vars["HOME"] = Slashed(home)
+	}
+	r.source(command)
+	return r.Script
+}
+
+// source runs text in the current scope. Like a shell, it runs what comes before a syntax error.
+func (r *reader) source(text string) (output string) {
+	if len(text) > MaxLength || !r.spend(len(text)) {
+		return unknown
+	}
+	text = strings.NewReplacer(unknown, "${_}", gap, " ").Replace(text)
+	// A statement gets its here-document only when the whole line has been parsed.
+	var stmts []*syntax.Stmt
+	for stmt, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(text)}) {
+		if err == nil {
+			stmts = append(stmts, stmt)
+		}
+	}
+	return r.stmts(stmts)
+}
+
+// shallow stops feeding the parser, which has no limit of its own, once it has recursed too deeply.
+type shallow struct{ io.Reader }
+
+func (s shallow) Read(p []byte) (int, error) {
+	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+		return 0, errors.New("nested too deeply")
+	}
+	return s.Reader.Read(p)
+}
