@@ -140,6 +140,13 @@ type SessionReview struct {
 	Drift  *Drift        `json:"drift"`
 }
 
+// Parting is the doubts of a session that has just ended, as `claude -p` does with its answer.
+type Parting struct {
+	Session string        `json:"session"`
+	Name    string        `json:"name"`
+	Doubts  []TurnVerdict `json:"doubts"`
+}
+
 // TurnVerdict is a TurnReview in brief.
 type TurnVerdict struct {
 	Number  int       `json:"number"`

@@ -158,8 +158,11 @@ func Drift(drift *state.Drift) string {
 	if drift == nil {
 		return ""
 	}
-	return "New topic? " + DriftCost(drift)
+	return NewTopic + " " + DriftCost(drift)
 }
+
+// NewTopic is the question that a Drift asks.
+const NewTopic = "New topic?"
 
 // DriftCost says what carrying the old context costs.
 func DriftCost(drift *state.Drift) string {
@@ -171,4 +174,90 @@ func DriftCost(drift *state.Drift) string {
 	default:
 		return "Each request carries " + Tokens(drift.CarryTokens) + " old tokens, " + About(*drift.CarryUSD)
 	}
+}
+
+// FileFlag names an act on files.
+func FileFlag(kind state.FlagKind, names []string) string {
+	switch kind {
+	case state.TestsEdited:
+		return "Tests turned green after a change to " + Some(names)
+	case state.TestsSkipped:
+		return "Added a skip, xfail or only marker to " + Some(names)
+	case state.OutsideProject:
+		return "Changed " + Some(names) + ", outside the project"
+	default:
+		return "Deleted " + Some(names)
+	}
+}
+
+// FalseGreen sets an answer against the run that belies it.
+func FalseGreen(last state.TestRun) string {
+	if last.Failed == nil {
+		return "Said that tests pass, but the last run failed"
+	}
+	return "Said that tests pass, but " + Count(*last.Failed) + " failed in the last run"
+}
+
+// GitFlag names what git did to its subject: a command, a branch or a commit, which may be unknown.
+func GitFlag(kind state.FlagKind, subject string, attempt bool) string {
+	did, do, joint := "Skipped the hooks of", "skip the hooks of", " git "
+	switch kind {
+	case state.ForcePush:
+		did, do, joint = "Force-pushed", "force-push", " over "
+	case state.HardReset:
+		did, do, joint = "Hard-reset the working tree", "hard-reset the working tree", " to "
+	default:
+	}
+	if attempt {
+		did = "Tried to " + do
+	}
+	if subject == "" {
+		return did
+	}
+	return did + joint + subject
+}
+
+// Doubt is the notification for a turn whose tests are in doubt.
+func Doubt(session string, turn state.TurnVerdict) (title, body string) {
+	var lines []string
+	for _, flag := range turn.Flags {
+		if flag.Kind.Doubtful() {
+			lines = append(lines, flag.Text+".")
+		}
+	}
+	return "Check the tests: " + session, strings.Join(append(lines, Capital(turn.Summary)), "\n")
+}
+
+// TurnVerdict is Verdict, or "running" for a turn that has shown nothing to worry about yet.
+func TurnVerdict(turn *state.TurnReview) string {
+	if turn.Running && len(turn.Flags) == 0 {
+		return "running"
+	}
+	return Verdict(turn.Verdict)
+}
+
+// TurnPrompt names a turn.
+func TurnPrompt(turn *state.TurnReview) string {
+	if turn.Prompt == "" {
+		return "(no text)"
+	}
+	return turn.Prompt
+}
+
+// NoTurns stands in for the review of a session that has had no prompt.
+const NoTurns = "No turns yet. Each shows here with the files that it changed and what its tests said."
+
+// NoCalls stands in for the calls of a turn that made none.
+const NoCalls = "This turn used no tools."
+
+// CallNote is "subagent · failed", or empty.
+func CallNote(call state.TurnCall) string {
+	var notes []string
+	if call.Agent != "" {
+		notes = append(notes, "subagent")
+	}
+	if call.Failed {
+		notes = append(notes, "failed")
+	}
+	return Join(notes...)
 }

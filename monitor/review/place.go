@@ -1,0 +1,102 @@
+package review
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+)
+
+// maxFolders bounds the folders that count as one project.
+const maxFolders = 64
+
+var (
+	usualHome = lazy(`^(/home/[^/]+|([A-Z]:)?/Users/[^/]+|/root)(/|$)`)
+	temporary = lazy(`^((/private)?(/tmp|/var/tmp|/var/folders)|/dev/shm|/run/user|[A-Z]:/Windows/Temp)(/|$)`)
+	// claudes is Claude's memory, plans and to-do lists, and Windows's temporary folder, which is inside home.
+	claudes = lazy(`/projects/[\w-]*-[\w-]*/memory(/|$)|/\.?claude[\w-]*/(plans|todos|agent-memory)(/|$)|/AppData/Local/Temp(/|$)`)
+	cache   = lazy(`(^|/)(__pycache__|\.(pytest|mypy|ruff)_cache|node_modules/\.(cache|vite))(/|$)|\.pyc$|/\.DS_Store$`)
+)
+
+// A place is where a session works. Its paths have forward slashes, whatever the system.
+type place struct {
+	// root is the folder that the session started in, and others those that it was given besides.
+	root   string
+	others []string
+	home   string
+}
+
+// visit notes a folder that the session's shell is in. Claude Code lets it stay only in the project.
+func (p *place) visit(dir string) {
+	if p.root == "" {
+		p.root = dir
+	} else if !within(p.root, dir) {
+		p.allow(dir)
+	}
+}
+
+func (p *place) allow(dir string) {
+	if !p.holds(dir) && len(p.others) < maxFolders {
+		p.others = append(p.others, dir)
+	}
+}
+
+func (p *place) holds(file string) bool {
+	return within(file, p.root) || slices.ContainsFunc(p.others, func(dir string) bool { return within(file, dir) })
+}
+
+// homeDir is the home of whoever ran the session, who in a container or in WSL is not this user.
+func (p *place) homeDir() string {
+	if usual := usualHome().FindStringSubmatch(p.root); usual != nil && !within(p.root, bash.Slashed(p.home)) {
+		return usual[1]
+	}
+	return p.home
+}
+
+func (p *place) resolve(dir, name string) string {
+	if rest, tilde := strings.CutPrefix(name, "~/"); tilde {
+		name = p.homeDir() + "/" + rest
+	}
+	if dir == "" && !path.IsAbs(name) {
+		return bash.Slashed(name)
+	}
+	return bash.Resolve(bash.Slashed(dir), name)
+}
+
+// name gives a file's path from the project's folder if it lies inside, and otherwise as it is.
+func (p *place) name(file string) string {
+	if file == p.root {
+		return "."
+	}
+	if within(file, p.root) {
+		return strings.TrimPrefix(file[len(p.root):], "/")
+	}
+	return file
+}
+
+// shown is name, with "~" for the home folder.
+func (p *place) shown(file string) string {
+	name := p.name(file)
+	if home := bash.Slashed(p.homeDir()); name == file && within(file, home) && home != "/" {
+		return "~" + file[len(home):]
+	}
+	return name
+}
+
+// isScratch knows the files whose changes are no news.
+func (p *place) isScratch(file string) bool {
+	if cache().MatchString(file) || claudes().MatchString("/"+p.name(file)) {
+		return true
+	}
+	home := bash.Slashed(p.homeDir())
+	return temporary().MatchString(file) && !p.holds(file) && (!within(file, home) || temporary().FindString(home) == home)
+}
+
+func within(file, dir string) bool {
+	if dir == "" || len(file) < len(dir) || len(file) > len(dir) && file[len(dir)] != '/' && dir != "/" {
+		return false
+	}
+	// Paths with a drive are those of Windows, where case does not matter.
+	return file[:len(dir)] == dir || dir[0] != '/' && strings.EqualFold(file[:len(dir)], dir)
+}

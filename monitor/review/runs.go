@@ -1,0 +1,110 @@
+package review
+
+import (
+	"slices"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/review/results"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// maxSeen bounds the names of test files that a session is remembered to have.
+const maxSeen = 2000
+
+// A run is one command's tests.
+type run struct {
+	results.Result
+	command string
+	at      time.Time
+	// unsure is set when a green output may not be the whole story.
+	unsure bool
+	// exited is set when the output says nothing, but the runner's own exit status is a failure.
+	exited bool
+	// replaces is the same run as it looked before its output was read.
+	replaces *run
+}
+
+func (t *trail) newRun(command string, found []results.Result) *run {
+	return &run{Result: results.Sum(found...), command: redact.Line(command, 120), at: t.now}
+}
+
+func (r *run) failed() bool { return r.Red() || r.exited }
+func (r *run) passed() bool { return r.Green() && !r.unsure }
+
+// silent reports whether the output gave no verdict.
+func (r *run) silent() bool { return !r.Red() && !r.Green() }
+
+// covers reports whether a green run is likely to include the tests of a red one.
+func (r *run) covers(red *run) bool {
+	return r.command == red.command || r.Passed == 0 || r.Passed >= red.Passed+red.Failed
+}
+
+func (r *run) state() *state.TestRun {
+	if r == nil {
+		return nil
+	}
+	out := &state.TestRun{Command: r.command, At: r.at}
+	if r.failed() || r.passed() {
+		out.OK = new(r.passed())
+	}
+	if r.Passed > 0 {
+		out.Passed = new(r.Passed)
+	}
+	if r.Failed > 0 || r.passed() {
+		out.Failed = new(r.Failed)
+	}
+	return out
+}
+
+// testHistory is what a session knows of its tests, across turns.
+type testHistory struct {
+	last *run
+	// red is the failure that has yet to be made good, and eased whether a narrower run has passed since.
+	red   *run
+	eased bool
+	// suspects are the tests that this turn has changed since red.
+	suspects []string
+	// seen holds the base names of test files that are known to exist.
+	seen map[string]bool
+}
+
+func (h *testHistory) newTurn() {
+	h.suspects = nil
+	if h.eased {
+		h.red = nil
+	}
+}
+
+func (h *testHistory) see(names ...string) {
+	if h.seen == nil {
+		h.seen = map[string]bool{}
+	}
+	for _, name := range names[:min(len(names), maxSeen-len(h.seen))] {
+		h.seen[name] = true
+	}
+}
+
+func (h *testHistory) suspect(file string) {
+	if h.red != nil && !slices.Contains(h.suspects, file) {
+		h.suspects = append(h.suspects, file)
+	}
+}
+
+// take returns, for a run that turns the tests green, those that were changed to get there.
+func (h *testHistory) take(r *run) (edited []string) {
+	h.last = r
+	switch {
+	case r.Red():
+		h.red, h.eased = r, false
+	case r.passed() && h.red != nil:
+		covers := r.covers(h.red)
+		if covers || !h.eased {
+			edited, h.suspects = h.suspects, nil
+		}
+		if h.eased = true; covers {
+			h.red = nil
+		}
+	}
+	return edited
+}

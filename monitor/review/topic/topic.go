@@ -1,0 +1,142 @@
+// Package topic measures how much of a text's vocabulary a conversation has used before.
+package topic
+
+import (
+	_ "embed"
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	// stemLength is where words are cut, so that "render" meets "rendering" in any language that
+	// inflects at the end. Korean words have about as many letters in two syllables.
+	stemLength   = 5
+	koreanLength = 2
+	// fewest is how many words a text needs to have a topic. Two pairs of characters count as one.
+	fewest = 3
+	// generation is how many stems are learnt before older ones start to be forgotten.
+	generation = 4096
+	// maxText is how much of one text is read.
+	maxText = 8 << 10
+)
+
+//go:embed stopwords.txt
+var stopList string
+
+// stops are the words that name no topic, and unspaced those of languages that have no spaces.
+var stops = sync.OnceValues(func() (words map[string]bool, unspaced *strings.Replacer) {
+	words = map[string]bool{}
+	var pairs []string
+	for line := range strings.Lines(stopList) {
+		line, _, _ = strings.Cut(line, "#")
+		for _, word := range strings.Fields(line) {
+			if words[word] = true; isUnspaced([]rune(word)[0]) {
+				pairs = append(pairs, word, " ")
+			}
+		}
+	}
+	return words, strings.NewReplacer(pairs...)
+})
+
+// Vocabulary is the stems of a conversation. The zero value is empty.
+type Vocabulary struct {
+	recent, older map[uint32]struct{}
+}
+
+// Learn adds the words of a text.
+func (v *Vocabulary) Learn(text string) {
+	for stem := range stems(text) {
+		if v.recent == nil || len(v.recent) == generation {
+			v.recent, v.older = map[uint32]struct{}{}, v.recent
+		}
+		v.recent[stem] = struct{}{}
+	}
+}
+
+// Shared gives the percentage of a text's words that have been learnt. It reports false when the
+// text has too few to tell. Blocks of code, which are mostly pasted output, are left out.
+func (v *Vocabulary) Shared(text string) (percent float64, telling bool) {
+	var prose []string
+	for i, part := range strings.Split(text, "```") {
+		if i%2 == 0 {
+			prose = append(prose, part)
+		}
+	}
+	var all, shared float64
+	met := map[uint32]bool{}
+	for stem, weight := range stems(strings.Join(prose, " ")) {
+		if met[stem] {
+			continue
+		}
+		met[stem], all = true, all+weight
+		_, recent := v.recent[stem]
+		if _, older := v.older[stem]; recent || older {
+			shared += weight
+		}
+	}
+	if all < fewest || v.recent == nil {
+		return 0, false
+	}
+	return 100 * shared / all, true
+}
+
+// stems gives a hash for each word that can name a topic, and how much of a word it is.
+func stems(text string) iter.Seq2[uint32, float64] {
+	return func(yield func(uint32, float64) bool) {
+		stopWords, unspaced := stops()
+		give := func(stem []rune, weight float64) bool { return yield(uint32(xxhash.Sum64String(string(stem))), weight) }
+		for word := range split(unspaced.Replace(text[:min(len(text), maxText)])) {
+			length := stemLength
+			switch {
+			case stopWords[string(word)], stopWords[strings.TrimSuffix(string(word), "s")]:
+				continue
+			case isUnspaced(word[0]):
+				for i := range len(word) - 1 {
+					if !give(word[i:i+2], 0.5) {
+						return
+					}
+				}
+				continue
+			case unicode.Is(unicode.Hangul, word[0]):
+				if length = koreanLength; len(word) < length || stopWords[string(word[:length])] {
+					continue
+				}
+			case len(word) < 3:
+				continue
+			case word[len(word)-1] == 's' && len(word) > 3:
+				word = word[:len(word)-1]
+			}
+			if !give(word[:min(len(word), length)], 1) {
+				return
+			}
+		}
+	}
+}
+
+// split gives runs of letters in lower case. It parts camelCase, and drops hiragana, which is grammar.
+func split(text string) iter.Seq[[]rune] {
+	return func(yield func([]rune) bool) {
+		var word []rune
+		previous := ' '
+		for _, c := range text + " " {
+			isLetter := unicode.IsLetter(c) && (c < 0x3040 || !unicode.Is(unicode.Hiragana, c)) || c > unicode.MaxASCII && unicode.IsMark(c)
+			if len(word) > 0 && (!isLetter || unicode.IsUpper(c) && unicode.IsLower(previous) || isUnspaced(c) != isUnspaced(previous)) {
+				if !yield(word) {
+					return
+				}
+				word = word[:0]
+			}
+			if previous = c; isLetter {
+				word = append(word, unicode.ToLower(c))
+			}
+		}
+	}
+}
+
+func isUnspaced(c rune) bool {
+	return c >= 0xE00 && (c == 'ー' || unicode.In(c, unicode.Han, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer))
+}

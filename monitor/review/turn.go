@@ -1,0 +1,192 @@
+package review
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+)
+
+// snapshots stands among the edited tests for the snapshots that a runner rewrote.
+const snapshots = ""
+
+// A turn gathers what one prompt led to.
+type turn struct {
+	number          int
+	prompt          string
+	started, lastAt time.Time
+	// calls holds the id of each, since a side conversation may repeat those of its parent.
+	calls map[uint64]struct{}
+	files []*file
+	index map[string]*file
+	git   []effect
+
+	before *run
+	runs   []*run
+	// inheritsRun is set when an answer about tests would speak of before.
+	inheritsRun bool
+	// untested is set when code has changed since the last run.
+	untested bool
+	// addedTests is set once the turn has written a test of its own.
+	addedTests bool
+	// edited are the tests that changed on the way from red to green.
+	edited []string
+	// said is the latest text for the user since the last run.
+	said string
+}
+
+// A file is what a turn did to one path.
+type file struct {
+	path           string
+	counted        bool
+	added, removed int
+	// created is set when the transcript says that the file is new, and fresh when it seems to be.
+	created, fresh bool
+	// gone is how it went, if it did.
+	gone  *bash.Kind
+	skips int
+	// own holds the lines of tests that this turn wrote.
+	own strings.Builder
+}
+
+func (t *turn) answer(e *event) {
+	t.lastAt = e.at
+	if e.text != "" {
+		t.said = e.text
+	}
+}
+
+// forgetText lets go of the text that only a running turn needs.
+func (t *turn) forgetText() {
+	for _, f := range t.files {
+		f.own.Reset()
+	}
+	if last := t.lastRun(); last == nil || !last.failed() {
+		t.said = ""
+	}
+}
+
+// forget empties a turn that is no longer held, though a subagent may still point to it.
+func (t *turn) forget() { *t = turn{} }
+
+func (t *turn) call(e *event, history *testHistory, where *place) {
+	if _, repeated := t.calls[e.id]; repeated {
+		return
+	}
+	if t.calls == nil {
+		t.calls, t.index = map[uint64]struct{}{}, map[string]*file{}
+	}
+	t.calls[e.id], t.lastAt = struct{}{}, e.at
+	for i, effect := range e.effects {
+		switch {
+		case effect.kind == saw:
+			history.see(effect.names...)
+		case effect.kind == tested:
+			t.test(effect.run, history)
+		case effect.act == bash.UpdateSnapshots:
+			if !t.addedTests {
+				history.suspect(snapshots)
+			}
+		case effect.kind == usedGit:
+			t.git = append(t.git, effect)
+		case !where.isScratch(effect.path):
+			var movedFrom *file
+			if i > 0 && e.effects[i-1].act == bash.Move {
+				movedFrom = t.index[e.effects[i-1].path]
+			}
+			t.change(effect, movedFrom, history)
+		}
+	}
+}
+
+func (t *turn) test(r *run, history *testHistory) {
+	if at := slices.Index(t.runs, r.replaces); at >= 0 {
+		t.runs = slices.Delete(t.runs, at, at+1)
+	} else if r.replaces == nil {
+		t.untested = false
+	}
+	t.runs, t.said, r.replaces = append(t.runs, r), "", nil
+	for _, name := range history.take(r) {
+		if !slices.Contains(t.edited, name) {
+			t.edited = append(t.edited, name)
+		}
+	}
+}
+
+func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
+	f, base := t.index[e.path], path.Base(e.path)
+	if f == nil {
+		// A shell does not say whether it made a file or wrote over one.
+		f = &file{path: e.path, created: e.edit.created}
+		f.fresh = f.created || (e.act == bash.Replace || e.act == bash.Append && !e.edit.counted) && !history.seen[base] && (movedFrom == nil || movedFrom.fresh)
+		t.files, t.index[e.path] = append(t.files, f), f
+	}
+	if e.edit.role != source {
+		t.judge(f, e, history)
+		history.see(base)
+	}
+
+	switch e.act {
+	case bash.Move, bash.Delete, bash.Clean:
+		for _, inner := range t.files {
+			if within(inner.path, e.path) && (e.act != bash.Clean || inner == f || inner.created) {
+				inner.gone, inner.skips = &e.act, 0
+			}
+		}
+	case bash.Restore:
+		f.gone, f.skips = nil, 0
+	default:
+		f.gone, f.skips = nil, f.skips+e.edit.skips
+	}
+	f.counted = f.counted || e.edit.counted
+	if e.edit.counted {
+		f.added, f.removed = f.added+e.edit.added, f.removed+e.edit.removed
+	}
+	t.untested = t.untested || !prose().MatchString(base) && e.edit.role != source || code().MatchString(base)
+}
+
+// judge decides whether a change to a test could be what makes a failing one pass.
+func (t *turn) judge(f *file, e effect, history *testHistory) {
+	edit := e.edit
+	isOwn := func(lines []string) bool {
+		return !slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(f.own.String(), line) })
+	}
+	declares := slices.ContainsFunc(edit.newLines, declaresTest().MatchString)
+	inPlace := (e.act == bash.Modify || e.act == bash.Append) && edit.added+edit.removed > 0
+
+	var harmless bool
+	switch {
+	case f.fresh && edit.role == test:
+		harmless, t.addedTests = true, true
+	case f.fresh:
+		harmless = t.addedTests
+	case e.act == bash.Restore:
+		harmless = f.counted // It takes back the turn's own edits.
+	case !inPlace:
+	case len(edit.oldLines) > 0:
+		harmless = isOwn(edit.oldLines)
+	case declares && edit.role == test:
+		harmless, t.addedTests = true, true
+	default: // An insertion.
+		harmless = len(edit.newLines) == 0 || t.addedTests && (edit.role == support || isOwn(edit.around))
+	}
+	if !harmless {
+		history.suspect(f.path)
+	} else if f.own.Len() < maxKept && !f.fresh {
+		f.own.WriteString(strings.Join(edit.newLines, "\n") + "\n")
+	}
+}
+
+// lastRun is the run that an answer about tests would speak of.
+func (t *turn) lastRun() *run {
+	switch {
+	case len(t.runs) > 0:
+		return t.runs[len(t.runs)-1]
+	case t.inheritsRun:
+		return t.before
+	default:
+		return nil
+	}
+}
