@@ -22,6 +22,25 @@ const (
 // DefaultAuditSessions is how many sessions an audit reads unless it is told.
 const DefaultAuditSessions = 30
 
+// What an audit assumes.
+const (
+	// AuditUSDPerMinute is the price of the user's time, which ranks minutes against dollars.
+	AuditUSDPerMinute = 1.0
+	// AuditPrompt is the time that any prompt takes, beside its words at AuditWordsPerMinute.
+	AuditPrompt         = 5 * time.Second
+	AuditWordsPerMinute = 40
+	// AuditIdle is the most that counts of the wait before a retry.
+	AuditIdle  = 2 * time.Minute
+	AuditPaste = 30 * time.Second
+	// AuditRoundTrip is the time of the request that a command takes, and AuditCd that of writing a cd.
+	AuditRoundTrip = 4 * time.Second
+	AuditCd        = time.Second / 4
+	// AuditLongestWait is the most that counts of the wait for a limit to reset.
+	AuditLongestWait = 5 * time.Hour
+	// AuditRewriteTokens is the smallest rewrite that is reported.
+	AuditRewriteTokens = 50_000
+)
+
 // AuditQuery selects the newest sessions.
 type AuditQuery struct {
 	Sessions int
@@ -48,6 +67,14 @@ type Finding struct {
 	Detail string `json:"detail"`
 	Basis  string `json:"basis"`
 	Remedy string `json:"remedy"`
+}
+
+// Worth is its time and money as one figure, in dollars, by which findings are ranked.
+func (f Finding) Worth() float64 {
+	if f.USD == nil {
+		return f.Minutes * AuditUSDPerMinute
+	}
+	return f.Minutes*AuditUSDPerMinute + *f.USD
 }
 
 // AuditReport has its dearest findings first.

@@ -1,0 +1,64 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
+)
+
+// A command is a Bash call. Its key is 0 unless it does something beside what is counted apart.
+type command struct {
+	moment
+	// checksGit is the share of its programs that ask for git's status or branch.
+	checksGit float64
+	// cd is the cost of the cd that it starts with, if any, and needless says that it was there already.
+	cd       cost
+	needless bool
+}
+
+// trimmings are the programs that only lead to a command or shorten its output.
+var trimmings = []string{"cd", "echo", "tail", "head", "true", "wc", "sort"}
+
+func (t *thread) command(r *transcript.Record, use transcript.ToolUse) {
+	text := use.Input().Command
+	calls := bash.Read(text, r.Cwd, "").Calls
+	if len(calls) == 0 {
+		return
+	}
+	c := command{moment: moment{id: xxhash.Sum64String(r.Response.ID + use.ID), at: r.At, quote: quote(text), cost: cost{time: state.AuditRoundTrip}}}
+	if first := calls[0]; first[0] == "cd" && strings.HasPrefix(strings.TrimLeft(text, "( \n"), "cd") {
+		tokens := int64(len(strings.Join(first, " "))/charsPerToken + 2)
+		usd, priced := t.prices.Cost(t.class, state.Tokens{Output: tokens}, 0)
+		c.cd = cost{time: state.AuditCd, usd: usd, tokens: tokens, unpriced: !priced}
+		c.needless = len(first) == 2 && bash.Resolve(bash.Slashed(r.Cwd), first[1]) == bash.Slashed(r.Cwd)
+	}
+
+	calls = slices.DeleteFunc(calls, func(call []string) bool { return slices.Contains(trimmings, call[0]) })
+	all := len(calls)
+	if calls = slices.DeleteFunc(calls, checksGit); len(calls) < all {
+		c.checksGit = float64(all-len(calls)) / float64(all)
+	} else if all > 0 && !strings.Contains(text, "<<") { // Two here-documents are two different things.
+		c.key = xxhash.Sum64String(strings.Join(slices.Concat(calls...), " "))
+	}
+	t.commands = append(t.commands, c)
+}
+
+func checksGit(call []string) bool {
+	switch bash.Git(call) {
+	case "status":
+		return true
+	case "branch":
+		return slices.Contains([]string{"branch", "--show-current", "-v", "-vv", "-a", "--all", "--list"}, call[len(call)-1])
+	case "rev-parse":
+		return slices.Contains(call, "--abbrev-ref")
+	case "symbolic-ref":
+		return call[len(call)-1] == "HEAD"
+	default:
+		return false
+	}
+}

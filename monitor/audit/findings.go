@@ -1,0 +1,88 @@
+package audit
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+const (
+	// habit is how often a prompt or a command has to come to be worth a remedy.
+	habit = 3
+	// mostOfAKind bounds the repeated prompts, the repeated commands and the servers that are listed.
+	mostOfAKind = 5
+	// A change of lifetime is advised when it saves this much, in dollars and as a share.
+	leastSaving, leastShare = 0.25, 0.02
+)
+
+func (h *history) findings() (found []state.Finding) {
+	add := func(kind state.FindingKind, t *tally, least int, detail string) {
+		if t.count >= least {
+			found = append(found, t.finding(kind, "", detail))
+		}
+	}
+	for _, t := range commonest(h.prompts.tallies) {
+		add(state.RepeatedPrompt, t, habit, "")
+	}
+	for _, t := range commonest(h.commands.tallies) {
+		add(state.RepeatedCommand, t, habit, "")
+	}
+	add(state.Retries, &h.retries, 2, "")
+	add(state.PastedBlocks, &h.pastes, 1, words.AuditPastes(h.pastes.tokens))
+	add(state.CdPrefix, &h.cds, 2, words.AuditCds(h.cds.count, h.commandCount, h.needless))
+	add(state.GitChecks, &h.gitChecks, 2, "")
+	h.hits.time = timeLost(h.limits, h.now)
+	add(state.LimitHits, &h.hits, 1, "")
+
+	other, saving := h.lifetimes.other()
+	verdict := ""
+	if h.lifetimes.actual > 0 {
+		verdict = words.AuditLifetime(other, saving)
+	}
+	add(state.ColdRewrites, &h.pauses, 1, strings.TrimSpace(words.AuditRewrites(h.pauses.tokens, h.warmUSD)+" "+verdict))
+	if saving >= max(leastSaving, leastShare*h.lifetimes.actual) {
+		t := h.requests
+		t.example.quote, t.usd = words.AuditNoPause, saving
+		if between := h.lifetimes.between; between.count > 0 {
+			t.example, t.session = between.example, between.session
+		}
+		found = append(found, t.finding(state.CacheLifetime, words.Span(other), verdict+" "+words.AuditBetween(h.lifetimes.between.count)))
+	}
+
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(h.loaded)), func(server string) bool { return h.called[server] })
+	slices.SortStableFunc(unused, func(a, b string) int { return cmp.Compare(h.loaded[b].tokens, h.loaded[a].tokens) })
+	for i, server := range unused {
+		unused[i] = redact.Line(server, 60)
+		if i < mostOfAKind {
+			found = append(found, h.loaded[server].finding(state.UnusedMCP, unused[i], ""))
+		}
+	}
+	if len(unused) > mostOfAKind {
+		found[len(found)-1].Detail = words.AuditMoreServers(unused[mostOfAKind:])
+	}
+	return found
+}
+
+func commonest(tallies map[uint64]*tally) []*tally {
+	sorted := slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int {
+		return cmp.Or(b.count-a.count, b.example.at.Compare(a.example.at), cmp.Compare(a.example.key, b.example.key))
+	})
+	return sorted[:min(len(sorted), mostOfAKind)]
+}
+
+func (t *tally) finding(kind state.FindingKind, subject, detail string) state.Finding {
+	f := state.Finding{
+		Kind: kind, Count: t.count, Sessions: t.sessions, Minutes: t.time.Minutes(), Tokens: t.tokens, Detail: detail,
+		Example: redact.Line(t.example.quote, quoteLength), ExampleSession: redact.Line(t.session, 100), ExampleAt: t.example.at,
+	}
+	if t.usd > 0 || !t.unpriced {
+		f.USD = new(t.usd)
+	}
+	f.Title, f.Basis, f.Remedy = words.Finding(kind, subject)
+	return f
+}

@@ -1,0 +1,51 @@
+package audit
+
+import (
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+const shortLife, longLife = 5 * time.Minute, time.Hour
+
+// lifetimes replays the main conversations under each cache lifetime.
+type lifetimes struct {
+	// actual, short and long are what the prompts cost, and would have.
+	actual, short, long float64
+	written             state.Tokens
+	// between holds the pauses that only the longer lifetime outlasts.
+	between tally
+}
+
+func (l *lifetimes) add(r request, session string, prices *price.List) {
+	usd := func(tokens state.Tokens) float64 {
+		tokens.Output = 0
+		usd, _ := prices.Cost(r.class, tokens, 0) // An unpriced model counts on neither side.
+		return usd
+	}
+	read, written := r.tokens.CacheRead, r.tokens.Written()
+	short := state.Tokens{Input: r.tokens.Input, CacheRead: read, CacheWrite5m: written}
+	long := state.Tokens{Input: r.tokens.Input, CacheRead: read, CacheWrite1h: written}
+	if r.gap > shortLife && r.gap <= longLife {
+		switch {
+		case r.cause == state.CausePause:
+			kept := min(max(r.cached-read, 0), written)
+			long.CacheRead, long.CacheWrite1h = read+kept, written-kept
+		case r.tokens.CacheWrite5m == 0:
+			short.CacheRead, short.CacheWrite5m = 0, read+written
+		}
+		l.between.add(session, moment{at: r.at, quote: words.AuditPause(r.gap, read+written, "")})
+	}
+	l.written.Add(r.tokens, 1)
+	l.actual, l.short, l.long = l.actual+usd(r.tokens), l.short+usd(short), l.long+usd(long)
+}
+
+// other gives the lifetime that was used less, and what it would have saved, which can be negative.
+func (l *lifetimes) other() (lifetime time.Duration, saving float64) {
+	if l.written.CacheWrite1h > l.written.CacheWrite5m {
+		return shortLife, l.actual - l.short
+	}
+	return longLife, l.actual - l.long
+}
