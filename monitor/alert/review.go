@@ -1,10 +1,36 @@
 package alert
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-func reviewAlerts(*state.Snapshot, *config.Config, time.Time) []Alert { return nil }
+// reviewAlerts tells of each turn whose tests are in doubt, once, when it has ended.
+func reviewAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (alerts []Alert) {
+	if !settings.Review.Alert {
+		return nil
+	}
+	tell := func(session, name string, doubts []state.TurnVerdict) {
+		for _, turn := range doubts {
+			alert := Alert{
+				Key: fmt.Sprintf("review/%s/%d", session, turn.Number), Session: session, Happened: turn.EndedAt,
+				View: state.View{Tab: state.TabSession, Session: session},
+			}
+			alert.Title, alert.Body = words.Doubt(name, turn)
+			alerts = append(alerts, alert)
+		}
+	}
+	for i := range snap.Sessions {
+		if s := &snap.Sessions[i]; len(s.Review.Doubts) > 0 {
+			tell(s.ID, words.SessionName(s), s.Review.Doubts)
+		}
+	}
+	for _, parting := range snap.Parting {
+		tell(parting.Session, parting.Name, parting.Doubts)
+	}
+	return alerts
+}
