@@ -1,0 +1,108 @@
+package window
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/audit"
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/review"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
+)
+
+const reviewSample = "../../testdata/claude-home/projects/-home-dev-shop/11111111-1111-4111-8111-111111111111.jsonl"
+
+// reviewRig shows the Session tab of an idle session.
+func reviewRig(t *testing.T, session state.Session, turns []state.TurnReview) *rig {
+	r := newRig(t)
+	session.ID, session.Project, session.State = "one", "shop", state.Idle
+	reply(r, state.Detail, state.SessionDetail{Session: session})
+	reply(r, state.ReviewTurns, state.Review{Turns: turns})
+	r.show(&state.Snapshot{Accounts: []state.Account{{Dir: "/a"}}, Sessions: []state.Session{session}})
+	r.open(state.View{Tab: state.TabSession})
+	return r
+}
+
+func TestTheSamplesFixtureFlagAndItsDiffAreAClickApart(t *testing.T) {
+	reader := review.NewReader(review.Options{Transcript: reviewSample})
+	if err := reader.ReadOn(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	r := reviewRig(t, state.Session{}, reader.Turns(review.Over()))
+	answer(r, state.TurnCalls, func(ctx context.Context, ref state.TurnRef) ([]state.TurnCall, error) {
+		return reader.Calls(ctx, ref.Number)
+	})
+	r.sees("Tests: 1 failed, 1 passed → 2 passed", "2 files +4 −1: tests/conftest.py and NOTES.md", "Tests turned green after a change to tests/conftest.py")
+	r.lacks("return 0.25")
+
+	r.press("Make the cart tests pass")
+	r.sees("-    return 0.25", "+    return 0.2", "new +3", "6 calls")
+	r.lacks("2 passed in 0.00s")
+	r.press("Bash: python3 -m pytest -q")
+	r.sees("2 passed in 0.00s")
+	r.shoot("turn")
+}
+
+func TestEarlierTurnsComeOnRequest(t *testing.T) {
+	var turns []state.TurnReview
+	for n := 1; n <= 10; n++ {
+		turns = append(turns, state.TurnReview{Number: n, Prompt: fmt.Sprintf("ask %02d", n), Verdict: state.VerdictQuiet})
+	}
+	r := reviewRig(t, state.Session{}, turns)
+	r.sees("ask 10", "ask 05")
+	r.lacks("ask 04")
+	r.press("4 earlier turns")
+	r.sees("ask 01")
+}
+
+func TestACardAsksAboutANewTopic(t *testing.T) {
+	drift := &state.Drift{CarryTokens: 109_000, CarryUSD: new(0.02), Starter: "Write a haiku"}
+	r := reviewRig(t, state.Session{Review: state.SessionReview{Drift: drift}}, nil)
+	reply(r, state.DismissDrift, state.None{})
+	r.open(state.View{Tab: state.TabOverview})
+	r.sees("New topic?", "Each request carries 109k old tokens, ≈ $0.02")
+	r.press("Copy starter")
+	r.press("Same topic")
+	if copied, dismissed := fyne.CurrentApp().Clipboard().Content(), asked(r, state.DismissDrift); copied != drift.Starter || len(dismissed) != 1 || dismissed[0] != "one" {
+		t.Errorf("copied %q and dismissed %q", copied, dismissed)
+	}
+}
+
+func TestTheAuditTab(t *testing.T) {
+	r := newRig(t)
+	answer(r, state.Audit, func(ctx context.Context, query state.AuditQuery) (state.AuditReport, error) {
+		switch query.Sessions {
+		case 10:
+			return state.AuditReport{}, nil
+		case 100:
+			return state.AuditReport{}, errors.New("permission denied")
+		}
+		files, _ := transcript.List(ctx, []string{"../../testdata/claude-home"})
+		var mains []transcript.File
+		for _, file := range files {
+			if file.Agent == "" {
+				mains = append(mains, file)
+			}
+		}
+		report, err := audit.Run(ctx, mains, price.NewList(nil, nil), noon.AddDate(5, 0, 0))
+		report.Found = len(mains)
+		return report, err
+	})
+	r.show(&state.Snapshot{})
+	r.open(state.View{Tab: state.TabAudit})
+	r.sees("7 sessions found", "Stopped by a plan limit", "1 time in 1 session", "2h 59m", "You've hit your 5-hour limit", "Assumptions", "Continuing after a limit resets")
+	r.press("Copy as Markdown")
+	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "## 1. Stopped by a plan limit") {
+		t.Errorf("copied %q", copied)
+	}
+	r.press("10")
+	r.sees("No sessions to audit")
+	r.press("100")
+	r.sees("Permission denied", "Try again")
+}
