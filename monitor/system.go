@@ -26,9 +26,11 @@ type systemSource struct {
 	m *Monitor
 
 	// mu guards what Ops read beside the owner.
-	mu       sync.Mutex
-	ended    []string
+	mu    sync.Mutex
+	ended []string
+	// stubborn outlived the TERM at termAt.
 	stubborn []state.ProcessID
+	termAt   time.Time
 	kept     func() *[]state.ProcessID
 
 	shown   state.System

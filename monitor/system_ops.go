@@ -52,7 +52,10 @@ func (s *systemSource) rescan() {
 // scan reads the registries itself, so that `ports` need not wait for any transcript.
 func (s *systemSource) scan() (*system.Scan, error) {
 	s.mu.Lock()
-	world, ended := system.World{Kept: slices.Clone(*s.kept()), Stubborn: s.stubborn, Demo: s.m.Demo}, slices.Clone(s.ended)
+	world, ended := system.World{Kept: slices.Clone(*s.kept()), Demo: s.m.Demo}, slices.Clone(s.ended)
+	if !due(s.m.Now(), s.termAt, time.Minute) { // After that, a Kill starts again with TERM.
+		world.Stubborn = s.stubborn
+	}
 	s.mu.Unlock()
 
 	accounts := s.m.accounts()
@@ -134,7 +137,7 @@ func (s *systemSource) survey(ctx context.Context, _ state.None) (machine state.
 func (s *systemSource) kill(ctx context.Context, scan *system.Scan, order state.KillOrder) (state.KillResult, error) {
 	result, err := scan.Kill(ctx, order)
 	s.mu.Lock()
-	s.stubborn = result.Survivors
+	s.stubborn, s.termAt = result.Survivors, s.m.Now()
 	s.mu.Unlock()
 	s.rescan()
 	return result, err

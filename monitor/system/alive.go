@@ -20,9 +20,11 @@ func Alive(pid int, start string, startedAt time.Time) bool {
 	switch {
 	case !runs:
 		return false
-	case start != "" && runtime.GOOS != "windows": // Windows has had two formats.
-		return startToken(p) == start
-	default:
+	case start == startToken(p):
+		return true
+	case start != "" && runtime.GOOS == "linux":
+		return false
+	default: // Elsewhere procStart has had several formats, but a pid's next holder starts after the session did.
 		return startedAt.IsZero() || p.startedAt().Before(startedAt.Add(clockSlack))
 	}
 }

@@ -130,6 +130,13 @@ func TestWhatIsNeverOffered(t *testing.T) {
 		b.must(other.Start())
 		go func() { _ = other.Wait() }()
 		refusals[other.Process.Pid] = words.RefusedOtherUser
+
+		contained := exec.CommandContext(t.Context(), "sleep", "60")
+		contained.Env, contained.SysProcAttr = []string{of("boxed"), byDead}, &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWPID}
+		if contained.Start() == nil { // A container may not allow it.
+			go func() { _ = contained.Wait() }()
+			b.Live, refusals[contained.Process.Pid] = []Session{{ID: "boxed"}}, words.RefusedElsewhere
+		}
 	}
 	for pid, want := range refusals {
 		if _, err := b.scan().Ask(t.Context(), state.KillTarget{PID: pid}); err == nil || !strings.Contains(err.Error(), want) {

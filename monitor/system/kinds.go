@@ -2,6 +2,7 @@ package system
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -48,8 +49,8 @@ var (
 		"conmon", "gvproxy", "limactl", "orbstack*", "wslrelay", "wslhost", "wslservice", "vmmem*",
 	}
 
-	// desktop is what the user's login stands on.
-	desktop = names{
+	// The desktop is what the user's login stands on.
+	linuxDesktop = names{
 		"systemd", "systemd-*", "(sd-pam)", "init", "login", "sshd", "sshd-*", "dbus-*", "xorg", "x", "xwayland", "xvfb", "xvnc", "xtigervnc", "xinit", "startx",
 		"gdm*", "sddm*", "lightdm*", "gnome-shell*", "gnome-session*", "gnome-keyring*", "gnome-remote-de*", "gsd-*", "mutter*", "gvfs*", "dconf-*", "at-spi*", "ibus-*", "fcitx*",
 		"xdg-desktop-por*", "xdg-document-po*", "xdg-permission*", "pipewire*", "wireplumber", "pulseaudio", "polkit*", "ssh-agent", "gpg-agent",
@@ -57,7 +58,11 @@ var (
 		"xfsettingsd", "xfconfd", "cinnamon*", "csd-*", "mate-session", "mate-panel", "mate-settings*", "marco", "lxqt-*", "lxsession", "lxpanel", "budgie-*",
 		"cosmic-comp", "cosmic-session", "cosmic-panel", "openbox", "fluxbox", "i3", "i3bar", "sway", "swaybar", "hyprland", "niri", "labwc", "wayfire", "river", "weston",
 		"awesome", "bspwm", "dwm", "xmonad*", "qtile", "picom", "waybar", "polybar", "dunst", "mako",
-		"launchd", "loginwindow", "windowserver", "dock", "finder", "systemuiserver", "controlcenter", "notificationcen*", "rapportd", "sharingd",
+	}
+	macDesktop = names{
+		"login", "sshd*", "ssh-agent", "gpg-agent", "launchd", "loginwindow", "windowserver", "dock", "finder", "systemuiserver", "controlcenter", "notificationcen*", "rapportd", "sharingd",
+	}
+	windowsDesktop = names{
 		"explorer", "csrss", "winlogon", "svchost", "sihost", "ctfmon", "taskhostw", "runtimebroker", "dllhost", "fontdrvhost", "searchhost", "searchapp", "textinputhost",
 		"shellhost", "shellexperiencehost", "startmenuexperiencehost", "applicationframehost",
 	}
@@ -71,14 +76,15 @@ func (p *process) isHost() bool {
 
 // isDesktop also knows macOS's own services, by their folders.
 func (p *process) isDesktop() bool {
-	if desktop.has(p) {
-		return true
+	switch runtime.GOOS {
+	case "darwin":
+		args := p.args()
+		return macDesktop.has(p) || len(args) > 0 && strings.HasPrefix(args[0], "/System/Library/") && p.ppid == 1
+	case "windows":
+		return windowsDesktop.has(p)
+	default:
+		return linuxDesktop.has(p)
 	}
-	if p.ppid != 1 {
-		return false
-	}
-	args := p.args()
-	return len(args) > 0 && strings.HasPrefix(args[0], "/System/Library/")
 }
 
 // isForwarder also knows the ssh that forwards for Lima and Colima.

@@ -3,13 +3,7 @@ package system
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
-	"encoding/hex"
-	"net/netip"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,14 +11,9 @@ import (
 // sockets lists the listening sockets, and looks for their holders among these processes.
 // gopsutil's Connections takes several times as long, and keeps one holder of a shared socket.
 func sockets(_ context.Context, among []*process) (found []socket, err error) {
-	v4, err := os.ReadFile("/proc/net/tcp")
-	if err != nil {
-		return nil, err
-	}
-	v6, _ := os.ReadFile("/proc/net/tcp6") // It is missing when IPv6 is off.
-	listening := parseSockets(string(v4) + string(v6))
+	listening, err := socketTable()
 	if len(listening) == 0 {
-		return nil, nil
+		return nil, err
 	}
 	held := make([][]string, len(among))
 	inParallel(len(among), func(i int) { held[i] = heldBy(among[i].PID, listening) })
@@ -42,30 +31,6 @@ func sockets(_ context.Context, among []*process) (found []socket, err error) {
 		found = append(found, one)
 	}
 	return found, nil
-}
-
-// parseSockets reads the listening rows of /proc/net/tcp, by inode.
-func parseSockets(table string) map[string]socket {
-	listening := map[string]socket{}
-	for line := range strings.Lines(table) {
-		if !strings.Contains(line, " 0A ") {
-			continue
-		}
-		fields := strings.Fields(line)
-		if len(fields) < 10 || fields[3] != "0A" {
-			continue
-		}
-		host, number, _ := strings.Cut(fields[1], ":")
-		raw, _ := hex.DecodeString(host)
-		for word := raw; len(word) >= 4; word = word[4:] { // Each word is printed as a native number.
-			binary.NativeEndian.PutUint32(word, binary.BigEndian.Uint32(word))
-		}
-		address, valid := netip.AddrFromSlice(raw)
-		if port, err := strconv.ParseUint(number, 16, 16); valid && err == nil {
-			listening[fields[9]] = socket{port: int(port), address: address.Unmap().String()}
-		}
-	}
-	return listening
 }
 
 // heldBy lists the inodes in listening that a process has open.

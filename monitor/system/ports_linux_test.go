@@ -28,6 +28,14 @@ func TestAListenerOnBothFamiliesIsOneRow(t *testing.T) {
 		t.Errorf("rows: %+v", rows)
 	}
 
+	fromProc, err := procSockets()
+	table, tableErr := socketTable()
+	for inode, one := range table {
+		if one.port == port && fromProc[inode] != one || err != nil || tableErr != nil {
+			t.Errorf("netlink has %+v, %v, and /proc %+v, %v", one, tableErr, fromProc[inode], err)
+		}
+	}
+
 	// macOS gets its sockets from lsof, so where that is installed it has to agree.
 	if out, err := exec.Command("lsof", "-nPw", fmt.Sprint("-iTCP:", port), "-sTCP:LISTEN", "-Fptn").Output(); err == nil {
 		if found := parseLsof(string(out)); len(found) != len(want) || found[0] != (socket{id.PID, port, want[0]}) {

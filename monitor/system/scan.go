@@ -87,7 +87,7 @@ func (s *Scan) refusal(p *process) string {
 		return words.RefusedAncestor
 	case p.isDesktop():
 		return words.RefusedDesktop
-	case p.foreign() && (p.isClaude() || p.marked().session != "") && s.originOf(p).live == nil:
+	case p.foreign() && (p.isClaude() || p.marked().session != "") && !s.originOf(p).within: // A sandbox is within.
 		return words.RefusedElsewhere
 	default:
 		return ""

@@ -1,0 +1,74 @@
+package monitor
+
+import (
+	"context"
+	"os/exec"
+	"testing"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/system"
+)
+
+// childOf starts a process that carries a session's id, as an MCP server does.
+func (p *pit) childOf(session string) *exec.Cmd {
+	cmd := exec.CommandContext(p.t.Context(), "sleep", "300")
+	cmd.Env = system.DemoMarks(session)
+	p.must(cmd.Start())
+	go func() { _ = cmd.Wait() }()
+	return cmd
+}
+
+// demoPit sees only the test's own processes.
+func demoPit(t *testing.T) *pit {
+	p := newPit(t)
+	p.Close()
+	options := p.Options
+	options.Demo = true
+	p.Monitor = Start(options)
+	return p
+}
+
+func TestProcessesAreScannedAtStartAndWhenASessionEndsAndNotAtRest(t *testing.T) {
+	p := demoPit(t)
+	leaks := func(count int) func(*state.Snapshot) bool {
+		return func(snap *state.Snapshot) bool { return snap.System.Scanned && len(snap.System.Leaks) == count }
+	}
+	shop, old := p.racer("shop"), p.racer("old")
+	old.Prompt("long ago")
+	p.must(old.Flush())
+	shop.turn()
+	p.reach("the first scan", leaks(0))
+
+	unnoticed := p.childOf(old.Session)
+	p.childOf(shop.Session)
+	p.childOf("of a folder that is not watched")
+	for range 20 {
+		if snap := p.pass(time.Minute); len(snap.System.Leaks) > 0 || snap.System.Machine != nil {
+			t.Fatalf("it scanned at rest: %+v", snap.System)
+		}
+	}
+	shop.leave()
+	p.reach("both leaks", leaks(2))
+	p.must(unnoticed.Process.Kill())
+	p.reach("a leak that ended to go", leaks(1))
+	shop.is("idle")
+	p.reach("a resumed session to take its child back", leaks(0))
+}
+
+func TestTheMachineIsReadOnlyWhileItsTabShows(t *testing.T) {
+	p := demoPit(t)
+	p.racer("shop").turn()
+	ctx, release := context.WithCancel(t.Context())
+	go func() { _, _ = state.Hold.Call(ctx, p, state.TopicSystem) }()
+	snap := p.reach("the machine", func(snap *state.Snapshot) bool { return snap.System.Machine != nil })
+	if bytes := snap.Sessions[0].Process.Bytes; bytes == nil || *bytes == 0 || snap.System.RAM.Total == 0 {
+		t.Errorf("%+v, %+v", snap.Sessions[0].Process, snap.System)
+	}
+	p.childOf(snap.Sessions[0].ID)
+	p.reach("the next reading", func(snap *state.Snapshot) bool { return snap.System.Machine.Sessions[0].Children == 1 })
+	release()
+	p.reach("it to stop", func(snap *state.Snapshot) bool {
+		return snap.System.Machine == nil && snap.Sessions[0].Process.Bytes == nil
+	})
+}
