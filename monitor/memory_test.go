@@ -31,11 +31,11 @@ func TestAMemoryIndexWarnsOnceWhenNearlyFullAndOnceWhenCut(t *testing.T) {
 	grow(180, "Memory index 90% full in shop")
 	grow(195)
 	grow(201, "Memory index cut in shop")
-	p.restart()
-	grow(210)
 	if grow(50); p.shown() > 0 {
 		t.Error("the alert stays though the index has been shortened")
 	}
+	p.restart()
+	grow(210)
 }
 
 // reach lets time pass until the Snapshot is as wanted.

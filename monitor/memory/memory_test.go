@@ -124,7 +124,7 @@ func TestThreadsAndTheirQuestions(t *testing.T) {
 `})
 	same(t, []state.MemoryThread{
 		{Title: "Cart tax", Note: "off by a cent", Question: "Which rounding?"},
-		{Title: "Search", Note: "slow on mobile. Is v1.2 to blame?", Question: "Is v1.2 to blame?"},
+		{Title: "Search", Note: "slow on mobile", Question: "Is v1.2 to blame?"},
 		{Title: "Login", Note: "flaky", Question: "Did the retry help?"},
 		{Title: "Invoices", Question: "are PDFs done?"},
 		{Title: "Launch post", Question: "Where did we leave “Launch post”, and what is next?"},

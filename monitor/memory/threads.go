@@ -65,7 +65,7 @@ func (f Folder) thread(item []string) state.MemoryThread {
 	title, note := strings.TrimSuffix(parts[0], ":"), parts[1]
 	for _, text := range append([]string{cmp.Or(note, title)}, item[1:]...) {
 		if asked := phrasing().asked.FindStringSubmatch(plain(text)); question == "" && asked != nil {
-			question = asked[1]
+			question, note = asked[1], strings.TrimRight(strings.TrimSuffix(note, asked[1]), " .")
 		}
 	}
 	title = redact.Line(title, 120)
