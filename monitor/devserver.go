@@ -20,8 +20,9 @@ const (
 	devStartup = 30 * time.Second
 	// devSettle is how long after a command a server that it started gets to open its port.
 	devSettle = 5 * time.Second
-	// With nothing showing them, port scans are kept to one part in scanShare of the time.
-	scanShare = 500
+	// With nothing showing them, port scans are kept to one part in scanShare of the time, or one each longestRest.
+	scanShare   = 500
+	longestRest = 20 * time.Second
 )
 
 // devServers knows what listens in each project, and runs the servers that the user starts.
@@ -142,7 +143,10 @@ func (d *devServers) due(p *devProject, now time.Time) (at time.Time, wanted boo
 		return at, true
 	case d.m.showing(state.TopicCI):
 		return notBefore(p.scannedAt, shownRefresh, now), true
-	case p.scannedAt.Sub(p.touchedAt) < devSettle || slices.ContainsFunc(p.listeners, listenerGone):
+	case slices.ContainsFunc(p.listeners, listenerGone):
+		p.touchedAt = now // It may be restarting.
+		return notBefore(p.scannedAt, time.Second, now), true
+	case p.scannedAt.Sub(p.touchedAt) < devSettle:
 		if at = notBefore(d.scannedAt, d.rest, now); at.IsZero() {
 			at = notBefore(p.scannedAt, devSettle, now)
 		}
@@ -162,7 +166,7 @@ func (d *devServers) scan(now time.Time, dir string) {
 		listeners, err := repo.Listeners(ctx, dir)
 		took := time.Since(began)
 		return func() {
-			d.scanning, d.rest = false, min(took*scanShare, time.Minute)
+			d.scanning, d.rest = false, min(took*scanShare, longestRest)
 			if err == nil {
 				p.listeners = listeners
 			}

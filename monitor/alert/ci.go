@@ -1,7 +1,6 @@
 package alert
 
 import (
-	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
@@ -14,15 +13,12 @@ func ciAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (alert
 	for i := range snap.Repos {
 		r := &snap.Repos[i]
 		for _, news := range r.News {
-			key := "ci/" + news.Key
-			// Two clones of one branch share their news.
-			if !settings.CI.Alert && !news.Watched || slices.ContainsFunc(alerts, func(a Alert) bool { return a.Key == key }) {
-				continue
+			if settings.CI.Alert || news.Watched {
+				// Two clones of one branch give the same Key, which is sent once.
+				alert := Alert{Key: "ci/" + news.Key, Session: heardBy(snap, r), Happened: news.At, View: words.RepoView(snap, r)}
+				alert.Title, alert.Body = words.CINews(r, news)
+				alerts = append(alerts, alert)
 			}
-			alert := Alert{Key: key, Happened: news.At, View: words.RepoView(snap, r)}
-			alert.Title, alert.Body = words.CINews(r, news)
-			alert.Session = heardBy(snap, r)
-			alerts = append(alerts, alert)
 		}
 	}
 	return alerts

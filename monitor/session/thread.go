@@ -160,6 +160,9 @@ func (t *thread) result(r *transcript.Record, result transcript.ToolResult) {
 		}
 	case use.Name == "Bash":
 		t.changed(r.Cwd)
+		for _, dir := range writtenElsewhere(use.Input().Command, r.Cwd) {
+			t.changed(dir)
+		}
 		if id := result.Outcome().ShellID; id != "" {
 			t.shells = append(t.shells, state.Shell{ID: strings.Clone(id), Command: summary(use), StartedAt: call.at})
 		}
