@@ -39,13 +39,14 @@ type scan struct {
 	batch    *batch
 }
 
-// next reads up to scanRows responses, and reports whether the file has more.
-func (s *scan) next(ctx context.Context) (_ *batch, more bool, err error) {
-	s.batch, s.accounts = newBatch(), strconv.FormatInt(s.account, 10)
+// next reads up to scanRows responses into the batch, and reports whether the file has more.
+func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
+	s.batch, s.accounts = into, strconv.FormatInt(s.account, 10)
 	if s.place.Born == 0 {
 		s.place.Born = born(s.file)
 	}
 	cursor, err := transcript.Follower{
+		Skips: func(start []byte) bool { return s.place.Opened != 0 && transcript.NeverBills(start) },
 		Wants: func(text []byte) bool {
 			return transcript.MayBill(text) || s.place.Opened == 0 && transcript.MayPlace(text)
 		},
@@ -54,11 +55,11 @@ func (s *scan) next(ctx context.Context) (_ *batch, more bool, err error) {
 		Full:    func() bool { return len(s.batch.rows) >= scanRows },
 	}.Follow(ctx, s.file.Path, transcript.Cursor{Offset: s.place.Offset, Mark: s.place.Mark, Skipped: s.place.Skipped})
 	if err != nil {
-		return nil, false, err
+		return false, err
 	}
 	s.place.Offset, s.place.Mark, s.place.Skipped = cursor.Offset, cursor.Mark, cursor.Skipped
 	s.batch.files = append(s.batch.files, fileRow{id: hash(s.file.Path), account: s.account, stamp: stamp(cursor.Size, cursor.Modified), place: s.place})
-	return s.batch, cursor.Unfinished, nil
+	return cursor.Unfinished, nil
 }
 
 func (s *scan) line(text []byte) error {

@@ -4,25 +4,13 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	json "github.com/goccy/go-json"
-	"golang.org/x/sync/errgroup"
 
-	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/transcript"
-)
-
-const (
-	// maxReaders bounds memory: each may hold one very long line.
-	maxReaders = 4
-	// commitRows is how many rows are gathered for one commit.
-	commitRows = 8192
 )
 
 // Update reads what is new in the files, which belong to the scope. A file that cannot be read
@@ -122,76 +110,4 @@ func (s *scan) resume(db *sql.DB) (saved int64, err error) {
 		return 0, nil
 	}
 	return saved, err
-}
-
-// run reads the files on several cores while it commits what has been read.
-func (l *Ledger) run(ctx context.Context, db *sql.DB, scans []*scan) (unreadable []string, err error) {
-	if len(scans) == 0 {
-		return nil, nil
-	}
-	var progress state.Progress
-	for _, s := range scans {
-		progress.Total += max(s.file.Size-s.place.Offset, 0)
-	}
-	state.Report(ctx, progress)
-
-	reading, stop := context.WithCancel(ctx)
-	defer stop()
-	var readers errgroup.Group
-	var next, done atomic.Int64
-	failures := make([]error, len(scans))
-	batches := make(chan *batch, 256)
-	for range min(runtime.GOMAXPROCS(0), maxReaders, len(scans)) {
-		readers.Go(func() error {
-			for i := next.Add(1) - 1; i < int64(len(scans)) && reading.Err() == nil; i = next.Add(1) - 1 {
-				failures[i] = scans[i].all(reading, batches, &done)
-				scans[i] = nil
-			}
-			return nil
-		})
-	}
-	go func() {
-		_ = readers.Wait()
-		close(batches)
-	}()
-
-	pending := newBatch()
-	flush := func() {
-		if err == nil && len(pending.files) > 0 {
-			if err = l.write(ctx, db, pending.commit); err != nil {
-				stop()
-			}
-			progress.Done = min(done.Load(), progress.Total)
-			state.Report(ctx, progress)
-		}
-		pending.reset()
-	}
-	for b := range batches {
-		if pending.absorb(b); len(pending.rows)+len(pending.files) >= commitRows {
-			flush()
-		}
-	}
-	flush()
-
-	for _, failure := range failures {
-		if failure != nil && !errors.Is(failure, fs.ErrNotExist) {
-			unreadable = append(unreadable, failure.Error())
-		}
-	}
-	return unreadable, errors.Join(err, ctx.Err())
-}
-
-func (s *scan) all(ctx context.Context, batches chan<- *batch, done *atomic.Int64) error {
-	for {
-		from := s.place.Offset
-		b, more, err := s.next(ctx)
-		if err != nil {
-			return err
-		}
-		done.Add(max(s.place.Offset-from, 0))
-		batches <- b
-		if !more {
-			return nil
-		}
-	}
 }

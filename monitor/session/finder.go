@@ -65,7 +65,7 @@ func (f *Finder) Unregistered(ctx context.Context, accounts []string, since time
 				continue
 			}
 			for _, file := range transcript.Mains(ctx, account, project) {
-				if file.Modified.Before(since) {
+				if file.Modified.Before(since) || transcript.EndsBefore(file, since) { // A copied file is only dated anew.
 					continue
 				}
 				if head := transcript.ReadHead(ctx, file.Path); head.Version == "" {

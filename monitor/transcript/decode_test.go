@@ -98,7 +98,7 @@ func TestPrefilterKeepsAllThatIsBilled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if (r.Kind == Reply || r.Kind == Request || r.Kind == Compaction || r.Kind == Failure) && !MayBill(line) {
+		if (r.Kind == Reply || r.Kind == Request || r.Kind == Compaction || r.Kind == Failure) && (!MayBill(line) || NeverBills(line)) || r.Kind != Other && Bulky(line) {
 			t.Errorf("dropped %s", line)
 		}
 		if r.Kind == Reply {
@@ -107,6 +107,20 @@ func TestPrefilterKeepsAllThatIsBilled(t *testing.T) {
 	}
 	if replies != 60 {
 		t.Errorf("%d reply lines, want 60", replies)
+	}
+}
+
+func TestOnlyARecordsOwnTypeRulesItOut(t *testing.T) {
+	for line, want := range map[string]bool{
+		`{"type":"user","message":{}}`:                              true,
+		`{"userType":"external","type":"progress"}`:                 true,
+		`{"message":{"id":"a","type":"user"},"type":"assistant"}`:   false,
+		`{"cwd":"x,\"type\":\"user\"","type":"assistant"}`:          false,
+		`{"subtype":"user","a\"type":"user", "type" : "assistant"}`: false,
+	} {
+		if NeverBills([]byte(line)) != want {
+			t.Errorf("%s: want %v", line, want)
+		}
 	}
 }
 

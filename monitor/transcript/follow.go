@@ -46,6 +46,8 @@ func (c Cursor) Current(file File) bool {
 
 // A Follower is given the lines of a file.
 type Follower struct {
+	// Skips, if set, says from the start of a line that it is of no use.
+	Skips func(start []byte) bool
 	// Wants, if set, says whether a line, or part of one, is worth decoding. The markers that it
 	// looks for must be at most 64 bytes long.
 	Wants func(text []byte) bool
@@ -132,10 +134,10 @@ func (p *pass) next() (finished bool, err error) {
 // longLine skims a line that is longer than a chunk, and loads it only if it is wanted.
 func (p *pass) longLine(text []byte) (finished bool, err error) {
 	var ended, last, wanted bool
-	end := p.at.Offset
+	end, skipped := p.at.Offset, p.skips(text)
 	for {
 		text, _, ended = bytes.Cut(text, []byte{'\n'})
-		wanted = wanted || p.wants(text)
+		wanted = wanted || !skipped && p.wants(text)
 		end += int64(len(text))
 		if ended || last {
 			break
@@ -185,10 +187,12 @@ func (p *pass) takeIfWhole(text []byte) {
 }
 
 func (p *pass) take(line []byte) {
-	if line = trim(line); len(line) > 0 && (!isObject(line) || p.wants(line) && p.Line(line) != nil) {
+	if line = trim(line); len(line) > 0 && (!isObject(line) || !p.skips(line) && p.wants(line) && p.Line(line) != nil) {
 		p.at.Skipped++
 	}
 }
+
+func (p *pass) skips(start []byte) bool { return p.Skips != nil && p.Skips(start) }
 
 func (p *pass) wants(text []byte) bool { return p.Wants == nil || p.Wants(text) }
 

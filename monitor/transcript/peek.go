@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"os"
 	"strings"
+	"time"
 )
 
 // peekChunks bounds how far into a transcript its head is looked for.
@@ -35,4 +37,28 @@ func ReadTitle(ctx context.Context, path string) string {
 	follower.Wants = func(text []byte) bool { return bytes.Contains(text, []byte(`-title"`)) }
 	_, _ = follower.Follow(ctx, path, Cursor{})
 	return cmp.Or(titles[Title], titles[AutoTitle])
+}
+
+// EndsBefore reports whether the last dated record of a file is older than t. It looks only at
+// the end of the file, and reports false if that does not tell.
+func EndsBefore(file File, t time.Time) bool {
+	opened, err := os.OpenFile(file.Path, readFlags, 0)
+	if err != nil {
+		return false
+	}
+	defer opened.Close()
+	for _, size := range []int64{8 << 10, chunkSize} {
+		text := make([]byte, min(size, file.Size))
+		if _, err := opened.ReadAt(text, file.Size-int64(len(text))); err != nil {
+			return false
+		}
+		for len(text) > 0 {
+			start := bytes.LastIndexByte(text[:len(text)-1], '\n') + 1
+			if r, err := DecodeBilled(text[start:]); err == nil && !r.At.IsZero() {
+				return r.At.Before(t)
+			}
+			text = text[:start]
+		}
+	}
+	return false
 }

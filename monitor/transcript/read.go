@@ -17,7 +17,7 @@ const maxDocument = 64 << 20
 
 // Records returns a Follower that decodes each line and passes it to take, which may keep it.
 func Records(take func(*Record)) Follower {
-	return Follower{Line: func(line []byte) error {
+	return Follower{Skips: Bulky, Line: func(line []byte) error {
 		record, err := Decode(line)
 		if err == nil {
 			take(record)

@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const (
+	// maxReaders bounds memory: each may hold one very long line.
+	maxReaders = 4
+	// Ids are random, so a commit rewrites most pages of the table: commits of commitRows are
+	// cheapest. Towards the end they shrink to lastRows, since nothing overlaps the last one.
+	commitRows = 24_000
+	lastRows   = 1500
+	// progressSteps is how often a long index reports.
+	progressSteps = 50
+)
+
+// An index reads files on several cores. Whichever reader fills the pending batch commits it,
+// while the others read on.
+type index struct {
+	*Ledger
+	db *sql.DB
+
+	mu         sync.Mutex
+	queue      []*scan
+	pending    *batch
+	unreadable []string
+	progress   state.Progress
+	// committed and reported are the bytes that were done at the last commit and report.
+	committed, reported int64
+
+	// committing is taken before mu is let go, so that no offset is committed ahead of its rows.
+	committing sync.Mutex
+	spare      *batch
+	failure    error
+}
+
+func (l *Ledger) run(ctx context.Context, db *sql.DB, scans []*scan) (unreadable []string, err error) {
+	if len(scans) == 0 {
+		return nil, nil
+	}
+	x := &index{Ledger: l, db: db, queue: scans, pending: newBatch(), spare: newBatch()}
+	for _, s := range scans {
+		x.progress.Total += max(s.file.Size-s.place.Offset, 0)
+	}
+	state.Report(ctx, x.progress)
+
+	readers, reading := errgroup.WithContext(ctx)
+	for range min(runtime.GOMAXPROCS(0), maxReaders, len(scans)) {
+		readers.Go(func() error { return x.read(reading) })
+	}
+	if err = readers.Wait(); err == nil && len(x.pending.files) > 0 {
+		err = l.write(ctx, db, x.pending.commit)
+	}
+	return x.unreadable, err
+}
+
+func (x *index) read(ctx context.Context) error {
+	b := newBatch()
+	for s := x.take(nil); s != nil; {
+		b.reset()
+		from := s.place.Offset
+		more, unread := s.next(ctx, b)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if unread == nil {
+			if err := x.hand(ctx, b, max(s.place.Offset-from, 0)); err != nil {
+				return err
+			}
+		}
+		if !more {
+			s = x.take(unread)
+		}
+	}
+	return nil
+}
+
+// take notes how the last file went, and gives the next.
+func (x *index) take(unread error) (next *scan) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if unread != nil && !errors.Is(unread, fs.ErrNotExist) {
+		x.unreadable = append(x.unreadable, unread.Error())
+	}
+	if len(x.queue) > 0 {
+		next, x.queue[0] = x.queue[0], nil
+		x.queue = x.queue[1:]
+	}
+	return next
+}
+
+// hand takes what was read from that many bytes.
+func (x *index) hand(ctx context.Context, b *batch, bytes int64) error {
+	x.mu.Lock()
+	x.pending.absorb(b)
+	p := &x.progress
+	if p.Done = min(p.Done+bytes, p.Total); p.Done-x.reported > p.Total/progressSteps {
+		x.reported = p.Done
+		state.Report(ctx, *p)
+	}
+	rows := len(x.pending.rows) + len(x.pending.files)
+	if rows >= commitRows {
+		x.committing.Lock()
+	} else if rows < lastRows || p.Done-x.committed < p.Total-p.Done || !x.committing.TryLock() {
+		x.mu.Unlock()
+		return nil
+	}
+	defer x.committing.Unlock()
+	x.pending, x.spare, x.committed = x.spare, x.pending, p.Done
+	x.mu.Unlock()
+
+	if x.failure == nil { // After one that failed, a commit would skip its rows.
+		x.failure = x.write(ctx, x.db, x.spare.commit)
+	}
+	x.spare.reset()
+	return x.failure
+}
