@@ -57,8 +57,8 @@ func TestMenuOfABusyDay(t *testing.T) {
 	const want = `5h  ███░░  62% used / 48% gone · Over pace · limit at 15:40
 7d  ██░░░  41% used / 43% gone · On pace · resets Sat 14:00
 --
-● shop · cart tax fix — needs you: permission · cache warm 5m [Show terminal] [Details…] [Handoff…] [Compact] [Mute alerts]
-○ api — cache warm 12m · 109k · rewrite ≈ $0.87 [Show terminal] [Details…] [Handoff…] [Compact] [Mute alerts]
+● shop · cart tax fix — needs you: permission · cache warm 5m [Show terminal] [Details…] [Handoff…] [Compact now] [Mute alerts]
+○ api — cache warm 12m · 109k · rewrite ≈ $0.87 [Show terminal] [Details…] [Handoff…] [Compact now] [Mute alerts]
 ○ blog — cache cold · muted [Show terminal] [Details…] [Handoff…] [Compact (cold ≈ $0.87)] [Unmute alerts]
 --
 RAM 13 / 16 GB

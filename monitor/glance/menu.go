@@ -130,7 +130,7 @@ func sessionRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 				state.Show.Button("Show terminal", s.ID),
 				state.Open.Button("Details…", state.View{Tab: state.TabSession, Session: s.ID}),
 				state.Open.Button("Handoff…", state.View{Tab: state.TabSession, Session: s.ID, Dialog: "handoff"}),
-				state.Compact.Button(words.CompactLabel(s.Cache), ref),
+				state.Compact.Button(words.CompactChoice(s.Cache), ref),
 				state.Mute.Button(mute, state.Muting{Session: s.ID, Muted: !s.Muted}),
 			},
 		})

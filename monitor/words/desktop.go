@@ -40,3 +40,12 @@ func KillLeak(leak state.Leak) string {
 	}
 	return label
 }
+
+// CompactChoice words a Compact that runs at the first click, as in a menu: "Compact now", or with
+// the price when the cache is cold.
+func CompactChoice(c state.Cache) string {
+	if c.Phase == state.CacheCold && c.RewriteUSD != nil {
+		return CompactLabel(c)
+	}
+	return "Compact now"
+}
