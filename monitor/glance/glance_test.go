@@ -134,6 +134,17 @@ func TestIcon(t *testing.T) {
 	}
 }
 
+func TestTheCountdownIsRedrawnAsItsMinuteTurns(t *testing.T) {
+	snap, at := busyDay(), now.Add(20*time.Second)
+	wait := Recount(snap, at)
+	if before, after := Title(snap, at.Add(wait-time.Second)), Title(snap, at.Add(wait)); before != "62% · 11m" || after != "62% · 10m" {
+		t.Errorf("after %v it goes from %q to %q", wait, before, after)
+	}
+	if next := Recount(snap, at.Add(wait)); next != time.Minute {
+		t.Errorf("the next wait is %v", next)
+	}
+}
+
 func BenchmarkMenu(b *testing.B) {
 	snap := busyDay()
 	for b.Loop() {

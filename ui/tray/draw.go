@@ -9,12 +9,8 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-const (
-	// recount is how often the minutes of a countdown are looked at again.
-	recount = 10 * time.Second
-	// breather is the least time between two drawings, since a panel reads the whole menu after each.
-	breather = 250 * time.Millisecond
-)
+// breather is the least time between two drawings, since a panel reads the whole menu after each.
+const breather = 250 * time.Millisecond
 
 // face is the icon, its texts and its menu. It tells the OS only what has changed.
 type face struct {
@@ -41,12 +37,10 @@ func (f *face) follow(ctx context.Context, backend state.Backend) {
 			snapshots <- snap
 		})
 	}()
-	clock := time.NewTicker(recount)
-	defer clock.Stop()
 	for snap := new(state.Snapshot); ; {
 		select {
 		case snap = <-snapshots:
-		case <-clock.C:
+		case <-time.After(glance.Recount(snap, words.Now())):
 		case <-ctx.Done():
 			return
 		}

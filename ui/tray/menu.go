@@ -22,7 +22,9 @@ type holder interface {
 // An item is a native menu item, which is also its own submenu.
 type item interface {
 	holder
-	show(label string)
+	// name labels it. On Windows that also shows it.
+	name(label string)
+	show()
 	hide()
 }
 
@@ -109,14 +111,18 @@ func (m *menu) fill(s *slot, row glance.Row, now time.Time) (changed bool) {
 	m.mu.Unlock()
 
 	changed = s.label != row.Label
-	switch s.label = row.Label; {
+	switch {
 	case !changed:
 	case row.Label == "":
 		s.hiddenAt = now
 		s.hide()
+	case s.label == "":
+		s.name(row.Label)
+		s.show()
 	default:
-		s.show(row.Label)
+		s.name(row.Label)
 	}
+	s.label = row.Label
 	for len(s.children) < len(row.Submenu) { // Windows adds only to an item that shows.
 		s.children = append(s.children, m.newSlot(s))
 	}

@@ -14,6 +14,7 @@ import (
 // paperItem is a menu item that counts what is done to its whole menu.
 type paperItem struct {
 	label        string
+	hidden       bool
 	click        func()
 	children     []*paperItem
 	made, change *int
@@ -27,9 +28,10 @@ func (p *paperItem) add(clicked func()) item {
 }
 
 func (p *paperItem) divide() {}
-func (p *paperItem) hide()   { p.show("") }
+func (p *paperItem) hide()   { p.hidden, *p.change = true, *p.change+1 }
+func (p *paperItem) show()   { p.hidden, *p.change = false, *p.change+1 }
 
-func (p *paperItem) show(label string) {
+func (p *paperItem) name(label string) {
 	*p.change++
 	p.label = label
 }
@@ -40,7 +42,7 @@ func (p *paperItem) find(text string) *paperItem {
 
 func (p *paperItem) labels() (labels []string) {
 	for _, child := range p.children {
-		if child.label != "" {
+		if !child.hidden {
 			labels = append(labels, child.label)
 		}
 	}

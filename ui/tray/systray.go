@@ -14,11 +14,8 @@ func (systrayMenu) divide()                 { systray.AddSeparator() }
 func (i systrayItem) add(clicked func()) item { return listen(i.AddSubMenuItem("", ""), clicked) }
 func (i systrayItem) divide()                 { i.AddSeparator() }
 func (i systrayItem) hide()                   { i.Hide() }
-
-func (i systrayItem) show(label string) {
-	i.SetTitle(escapeLabel(label))
-	i.Show()
-}
+func (i systrayItem) show()                   { i.Show() }
+func (i systrayItem) name(label string)       { i.SetTitle(escapeLabel(label)) }
 
 // listen waits for an item's clicks, which systray drops when nothing does.
 func listen(native *systray.MenuItem, clicked func()) item {
