@@ -50,7 +50,7 @@ func Run(ctx context.Context, mains []transcript.File, prices *price.List, now t
 			go func() { done <- scanSession(ctx, files, prices, progress) }()
 		}
 	}()
-	all := newHistory(prices, now)
+	all := newHistory(now)
 	report := state.AuditReport{Sessions: len(mains), Assumptions: words.AuditAssumptions(), BuiltIn: words.AuditBuiltIn()}
 	for done := range scans {
 		s := <-done
@@ -72,7 +72,7 @@ type meter struct {
 func scanSession(ctx context.Context, files []transcript.File, prices *price.List, progress *meter) *scan {
 	s := &scan{id: files[0].Session, prices: prices, loaded: map[string]moment{}, called: map[string]bool{}}
 	for _, file := range files {
-		t := thread{scan: s, isAgent: file.Agent != ""}
+		t := thread{scan: s, rates: &rates{}, isAgent: file.Agent != ""}
 		follower, chunks := transcript.Talk(t.take), 0
 		follower.Full = func() bool { chunks++; return chunks%progressChunks == 0 }
 		cursor, err := transcript.Cursor{Unfinished: true}, error(nil)

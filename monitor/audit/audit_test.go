@@ -267,7 +267,7 @@ func BenchmarkRun(b *testing.B) {
 	page := strings.Repeat("\tif total := net * (1 + rate); total > limit { return \"too much\" }\n", 50)
 	files := write(b, 30, func(s *scribe.Thread) {
 		s.Growth = 100
-		for n := range 835 {
+		for n := range 1010 {
 			s.Prompt(fmt.Sprint("Fix the cart, part ", n))
 			s.Read("cart.go", page+page)
 			s.Edit("cart.go", page[:700], page[:900])

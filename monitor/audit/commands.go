@@ -30,11 +30,11 @@ func (t *thread) command(r *transcript.Record, use transcript.ToolUse) {
 	if len(calls) == 0 {
 		return
 	}
-	c := command{moment: moment{id: xxhash.Sum64String(r.Response.ID + use.ID), at: r.At, quote: quote(text), cost: cost{time: state.AuditRoundTrip}}}
+	c := command{moment: moment{id: xxhash.Sum64String(r.Response.ID + use.ID), at: r.At, cost: cost{time: state.AuditRoundTrip}}}
 	if first := calls[0]; first[0] == "cd" && strings.HasPrefix(strings.TrimLeft(text, "( \n"), "cd") {
 		tokens := int64(len(strings.Join(first, " "))/charsPerToken + 2)
-		usd, priced := t.prices.Cost(t.class, state.Tokens{Output: tokens}, 0)
-		c.cd = cost{time: state.AuditCd, usd: usd, tokens: tokens, unpriced: !priced}
+		c.cd = t.rates.of(state.Tokens{Output: tokens})
+		c.cd.time = state.AuditCd
 		c.needless = len(first) == 2 && bash.Resolve(bash.Slashed(r.Cwd), first[1]) == bash.Slashed(r.Cwd)
 	}
 
@@ -44,6 +44,9 @@ func (t *thread) command(r *transcript.Record, use transcript.ToolUse) {
 		c.checksGit = float64(all-len(calls)) / float64(all)
 	} else if all > 0 && !strings.Contains(text, "<<") { // Two here-documents are two different things.
 		c.key = xxhash.Sum64String(strings.Join(slices.Concat(calls...), " "))
+	}
+	if c.key != 0 || c.checksGit > 0 || c.cd.tokens > 0 {
+		c.quote = quote(text)
 	}
 	t.commands = append(t.commands, c)
 }

@@ -3,7 +3,6 @@ package audit
 import (
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -53,7 +52,6 @@ func (r *repeats) add(session *string, m moment) {
 
 // history adds up the sessions.
 type history struct {
-	prices        *price.List
 	now, from, to time.Time
 	// seen holds the id of all that has been counted, which a fork may hold again.
 	seen map[uint64]struct{}
@@ -71,8 +69,8 @@ type history struct {
 	called    map[string]bool
 }
 
-func newHistory(prices *price.List, now time.Time) *history {
-	return &history{prices: prices, now: now, seen: map[uint64]struct{}{}, loaded: map[string]*tally{}, called: map[string]bool{}}
+func newHistory(now time.Time) *history {
+	return &history{now: now, seen: map[uint64]struct{}{}, loaded: map[string]*tally{}, called: map[string]bool{}}
 }
 
 func (h *history) isNew(id uint64) bool {
@@ -145,11 +143,10 @@ func (h *history) addRequest(session string, r request) {
 		h.to = r.at
 	}
 	h.requests.add(session, moment{at: r.at})
-	h.lifetimes.add(r, session, h.prices)
+	h.lifetimes.add(r, session)
 	if written := r.tokens.Written(); r.cause == state.CausePause && written >= state.AuditRewriteTokens {
-		usd, priced := h.prices.Cost(r.class, state.Tokens{CacheWrite5m: r.tokens.CacheWrite5m, CacheWrite1h: r.tokens.CacheWrite1h}, 0)
-		warm, _ := h.prices.Cost(r.class, state.Tokens{CacheRead: written}, 0)
-		h.warmUSD += warm
-		h.pauses.add(session, moment{at: r.at, quote: words.AuditPause(r.gap, written, r.after), cost: cost{usd: usd, tokens: written, unpriced: !priced}})
+		h.warmUSD += float64(written) * r.rates.read
+		rewrite := r.rates.of(state.Tokens{CacheWrite5m: r.tokens.CacheWrite5m, CacheWrite1h: r.tokens.CacheWrite1h})
+		h.pauses.add(session, moment{at: r.at, quote: words.AuditPause(r.gap, written, r.after), cost: rewrite})
 	}
 }

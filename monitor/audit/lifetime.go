@@ -3,7 +3,6 @@ package audit
 import (
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -19,11 +18,10 @@ type lifetimes struct {
 	between tally
 }
 
-func (l *lifetimes) add(r request, session string, prices *price.List) {
+func (l *lifetimes) add(r request, session string) {
 	usd := func(tokens state.Tokens) float64 {
 		tokens.Output = 0
-		usd, _ := prices.Cost(r.class, tokens, 0) // An unpriced model counts on neither side.
-		return usd
+		return r.rates.of(tokens).usd // An unpriced model counts on neither side.
 	}
 	read, written := r.tokens.CacheRead, r.tokens.Written()
 	short := state.Tokens{Input: r.tokens.Input, CacheRead: read, CacheWrite5m: written}

@@ -81,8 +81,7 @@ func (t *thread) paste(m moment, tokens int64) {
 func (t *thread) dropPastes() {
 	for i, since := range t.inContext {
 		m := &t.pastes[i]
-		once, priced := t.prices.Cost(t.class, state.Tokens{Input: m.tokens}, 0)
-		m.usd, m.unpriced = once+float64(m.tokens)*(t.carried-since), !priced
+		m.usd, m.unpriced = float64(m.tokens)*(t.rates.input+t.carried-since), !t.rates.priced
 	}
 	t.inContext = nil
 }

@@ -68,7 +68,7 @@ type scan struct {
 type request struct {
 	id     int64
 	at     time.Time
-	class  price.Class
+	rates  *rates
 	tokens state.Tokens
 	cause  state.Cause
 	// gap is the time since the request before, and cached what that one left in the cache.
@@ -84,6 +84,7 @@ type thread struct {
 	isAgent      bool
 	conversation ledger.Conversation
 	class        price.Class
+	rates        *rates
 	// response is the latest, and firstCommand the index of its first command.
 	response     int64
 	firstCommand int
@@ -119,7 +120,7 @@ func (t *thread) take(r *transcript.Record) {
 
 func (t *thread) reply(r *transcript.Record, billed ledger.Billed, counts, main bool) {
 	if class := price.ClassOf(r.Response); class != t.class {
-		t.class = class.Own()
+		t.class, t.rates = class.Own(), newRates(t.prices, class)
 	}
 	if counts && billed.ID != t.response {
 		t.response, t.firstCommand = billed.ID, len(t.commands)
@@ -137,9 +138,9 @@ func (t *thread) reply(r *transcript.Record, billed ledger.Billed, counts, main 
 	}
 	// The commands of a response share its price.
 	if own := t.commands[t.firstCommand:]; counts && len(own) > 0 && len(own) < 100 {
-		usd, priced := t.prices.Cost(t.class, state.Tokens{CacheRead: r.Response.Tokens.Prompt(), Output: r.Response.Tokens.Output}, 0)
+		whole := t.rates.of(state.Tokens{CacheRead: r.Response.Tokens.Prompt(), Output: r.Response.Tokens.Output})
 		for i := range own {
-			own[i].usd, own[i].unpriced = usd/float64(len(own)), !priced
+			own[i].usd, own[i].unpriced = whole.usd/float64(len(own)), whole.unpriced
 		}
 	}
 	if main {
@@ -148,7 +149,7 @@ func (t *thread) reply(r *transcript.Record, billed ledger.Billed, counts, main 
 }
 
 func (t *thread) request(tokens state.Tokens, billed ledger.Billed) {
-	next := request{id: billed.ID, at: billed.At, class: t.class, tokens: tokens, cause: billed.Cause}
+	next := request{id: billed.ID, at: billed.At, rates: t.rates, tokens: tokens, cause: billed.Cause}
 	if last := len(t.requests) - 1; last >= 0 {
 		previous := t.requests[last]
 		next.gap, next.cached = next.at.Sub(previous.at), previous.tokens.CacheRead+previous.tokens.Written()
@@ -158,12 +159,10 @@ func (t *thread) request(tokens state.Tokens, billed ledger.Billed) {
 	}
 	t.requests = append(t.requests, next)
 
-	const million = 1_000_000
-	usd, priced := t.prices.Cost(t.class, state.Tokens{CacheRead: million}, 0)
-	t.carried += usd / million
+	t.carried += t.rates.read
 	for server, tokens := range t.names {
 		m := t.loaded[server]
-		m.add(cost{usd: float64(tokens) * usd / million, tokens: tokens, unpriced: !priced})
+		m.add(t.rates.of(state.Tokens{CacheRead: tokens}))
 		t.loaded[server] = m
 	}
 }

@@ -88,7 +88,7 @@ func countSkips(name string, lines []string) (count int) {
 	for _, line := range lines {
 		line = strings.TrimSpace(line)
 		// Outside tests, only what cannot mean anything else counts.
-		if !isTest && !strings.HasPrefix(line, "#[ignore") && !strings.HasPrefix(line, "@pytest.") || isFiller(line) {
+		if !isTest && !strings.HasPrefix(line, "#[ignore") && !strings.HasPrefix(line, "@pytest.") || !mayMark(line) || isFiller(line) {
 			continue
 		}
 		if bare := quoted().ReplaceAllString(head(line, 400), `""`); skipMarker().MatchString(bare) || skipOption().MatchString(bare) {
@@ -96,6 +96,13 @@ func countSkips(name string, lines []string) (count int) {
 		}
 	}
 	return count
+}
+
+// mayMark spares nearly all lines the patterns of markers.
+func mayMark(line string) bool {
+	lower := strings.ToLower(line)
+	return strings.IndexAny(lower, "xf") == 0 || slices.ContainsFunc([]string{"skip", "only", "fail", "fixme", "ignore", "disabled", "pending", "incomplete", "focus"},
+		func(word string) bool { return strings.Contains(lower, word) })
 }
 
 // isFiller knows blank lines, brackets, comments and imports.

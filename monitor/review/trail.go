@@ -19,6 +19,8 @@ const (
 	maxText = 64 << 10
 	// maxAwaited is how many test runs can wait for their output to be read.
 	maxAwaited = 8
+	// maxPending is far more calls than can wait for their results at once.
+	maxPending = 1000
 )
 
 // A trail turns one transcript into events.
@@ -105,7 +107,7 @@ func (t *trail) enter(r *transcript.Record) {
 
 func (t *trail) reply(r *transcript.Record, main bool) {
 	for _, use := range r.Uses {
-		if t.pending == nil {
+		if t.pending == nil || len(t.pending) == maxPending {
 			t.pending = map[string]transcript.ToolUse{}
 		}
 		t.pending[strings.Clone(use.ID)] = use

@@ -31,26 +31,37 @@ func Work(take func(*Record)) Follower {
 }
 
 // Talk is Records for a reader of prompts, requests, replies and the tools on offer. It passes over
-// what tools returned, which is most of a transcript.
+// what tools returned, which is most of a transcript. A Reply has its Text and Uses only if it may
+// call the shell or an MCP server.
 func Talk(take func(*Record)) Follower {
 	f := Records(take)
+	decode := f.Line
+	f.Line = func(line []byte) error {
+		if has(line, `_tokens"`) && !has(line, `Bash"`) && !has(line, `mcp__`) {
+			if record, err := DecodeBilled(line); err == nil && record.Kind == Reply {
+				take(record)
+				return nil
+			}
+		}
+		return decode(line)
+	}
 	f.Wants = func(text []byte) bool {
-		if has(text, `tool_use_id"`) && has(text, `"tool_result"`) || isEcho(text) {
+		if has(text, `_use_id"`) && has(text, `"tool_result"`) {
 			return false
 		}
-		return has(text, `assistant"`) || has(text, `user"`) || MayBill(text) || has(text, `deferred_tools_delta"`)
+		return (has(text, `assistant"`) || has(text, `user"`) || MayBill(text) || has(text, `_tools_delta"`)) && !isEcho(text)
 	}
 	return f
 }
 
-const folders = `additionalWorkingDirectories"`
+const folders = `WorkingDirectories"`
 
 // has looks for a marker. Each ends with the quote of a JSON string, which inside a string is escaped.
 func has(text []byte, marker string) bool { return bytes.Contains(text, []byte(marker)) }
 
 // isEcho knows the records that copy messages: an agent's progress, and a request as it was sent.
 func isEcho(text []byte) bool {
-	return has(text, `progress"`) && has(text, `parentToolUseID"`) || has(text, `api-request-blob"`) && has(text, `"hash"`)
+	return has(text, `UseID"`) && has(text, `"progress"`) && has(text, `"parentToolUseID"`) || has(text, `quest-blob"`) && has(text, `"hash"`)
 }
 
 func workingFolders(line []byte) []string {

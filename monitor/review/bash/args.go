@@ -63,8 +63,11 @@ func (a arguments) all(list string) (values []string) {
 
 // oneOf reports whether word is in a list that has spaces between its words.
 func oneOf(word, list string) bool {
+	if word == "" || !strings.Contains(list, word) {
+		return false
+	}
 	for item := range strings.SplitSeq(list, " ") {
-		if item == word && word != "" {
+		if item == word {
 			return true
 		}
 	}

@@ -4,9 +4,9 @@ package bash
 
 import (
 	"errors"
-	"io"
 	"runtime"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -90,27 +90,31 @@ func Read(command, dir, home string) Script {
 	return r.Script
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 // source runs text in the current scope. Like a shell, it runs what comes before a syntax error.
 func (r *reader) source(text string) (output string) {
 	if len(text) > MaxLength || !r.spend(len(text)) {
 		return unknown
 	}
-	text = strings.NewReplacer(unknown, "${_}", gap, " ").Replace(text)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, unknown, "${_}"), gap, " ")
 	// A statement gets its here-document only when the whole line has been parsed.
 	var stmts []*syntax.Stmt
-	for stmt, err := range syntax.NewParser().StmtsSeq(shallow{strings.NewReader(text)}) {
+	parser := parsers.Get().(*syntax.Parser) //nolint:errcheck // The pool holds nothing else.
+	for stmt, err := range parser.StmtsSeq(shallow{strings.NewReader(text)}) {
 		if err == nil {
 			stmts = append(stmts, stmt)
 		}
 	}
+	parsers.Put(parser)
 	return r.stmts(stmts)
 }
 
 // shallow stops feeding the parser, which has no limit of its own, once it has recursed too deeply.
-type shallow struct{ io.Reader }
+type shallow struct{ *strings.Reader }
 
 func (s shallow) Read(p []byte) (int, error) {
-	if runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
+	if s.Size() > maxFrames/4 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errors.New("nested too deeply")
 	}
 	return s.Reader.Read(p)

@@ -26,16 +26,23 @@ func known(text string) string {
 
 // fields turns words into arguments.
 func (r *reader) fields(words []*syntax.Word) (fields []string) {
-	for _, word := range words {
-		split := syntax.Word{Parts: slices.Clone(word.Parts)}
-		if slices.ContainsFunc(word.Parts, hasBraces) {
-			syntax.SplitBraces(&split)
-		}
-		for _, text := range r.alternatives(split.Parts) {
-			if text == "" {
-				fields = append(fields, "")
-			}
+	fields = make([]string, 0, len(words))
+	add := func(text string) {
+		if strings.Contains(text, gap) {
 			fields = append(fields, strings.FieldsFunc(text, func(c rune) bool { return c == rune(gap[0]) })...)
+		} else {
+			fields = append(fields, text)
+		}
+	}
+	for _, word := range words {
+		if !slices.ContainsFunc(word.Parts, hasBraces) {
+			add(r.join(word.Parts, false))
+			continue
+		}
+		split := syntax.Word{Parts: slices.Clone(word.Parts)}
+		syntax.SplitBraces(&split)
+		for _, text := range r.alternatives(split.Parts) {
+			add(text)
 		}
 	}
 	return fields
@@ -92,7 +99,7 @@ func (r *reader) join(parts []syntax.WordPart, quoted bool) string {
 	var text strings.Builder
 	for i, part := range parts {
 		piece := r.part(part, i == 0, quoted)
-		if !r.spend(len(piece)) {
+		if !r.spend(len(piece) + 16) {
 			return unknown
 		}
 		text.WriteString(piece)
@@ -128,7 +135,12 @@ func (r *reader) part(part syntax.WordPart, first, quoted bool) string {
 	if quoted {
 		return value
 	}
-	return strings.NewReplacer(" ", gap, "\t", gap, "\n", gap).Replace(value)
+	return strings.Map(func(c rune) rune {
+		if c == ' ' || c == '\t' || c == '\n' {
+			return rune(gap[0])
+		}
+		return c
+	}, value)
 }
 
 func (r *reader) parameter(p *syntax.ParamExp) string {
