@@ -83,7 +83,7 @@ func (c *Control) paint(s *surface, b box) {
 	if t.hovered() && c.press != nil {
 		s.fill(b, controlRadius, s.wash(Plain, hoverAlpha))
 	}
-	Centre(c.content()).paint(s, b)
+	Centre(c.content()).paint(s, b.inset(6, 0))
 	s.tip(t, b, c.tip)
 }
 

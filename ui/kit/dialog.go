@@ -75,7 +75,7 @@ func (st *Stage) Menu(width float32, items func() []Item) {
 			w := min(max(width, from.w), b.w-16)
 			at := box{max(from.x+from.w-w, 8), from.y + from.h + 4, w, min(list.height(w), b.h-96)}
 			at.y = min(at.y, b.h-at.h-8)
-			s.place(keep(s, identity{key: "outside"}, func() *outside { return newOutside(func() { st.close(l) }) }), b)
+			s.place(keep(s, identity{key: "outside"}, func() *outside { return &outside{press: func() { st.close(l) }} }), b)
 			s.sheet(at, list)
 		}}
 	}
@@ -91,7 +91,7 @@ func (s *surface) sheet(b box, content Node) {
 }
 
 func (st *Stage) push(l *layer) {
-	l.surface = newSurface(st)
+	l.surface = st.spareSurfaces.take(func() *surface { return newSurface(st) })
 	st.layers = append(st.layers, l)
 	st.window.Canvas().Overlays().Add(l.surface)
 	l.Resize(st.window.Canvas().Size())
@@ -104,11 +104,13 @@ func (st *Stage) close(l *layer) {
 	if at < 0 {
 		return
 	}
-	for _, closed := range st.layers[at:] {
-		closed.release()
-	}
+	closed := st.layers[at:]
 	st.layers = st.layers[:at:at]
 	st.window.Canvas().Overlays().Remove(l.surface)
+	for _, l := range closed {
+		l.release()
+		st.spareSurfaces.give(l.surface)
+	}
 	st.Redraw()
 }
 

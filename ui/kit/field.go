@@ -38,6 +38,9 @@ func NewField(lines int, placeholder string, commit func(string)) *Field {
 // Value is what the Field holds now.
 func (f *Field) Value() string { return f.entry.Text }
 
+// Edited reports whether it holds typing that has not been committed.
+func (f *Field) Edited() bool { return f.entry.Text != f.entry.settled }
+
 // Show sets the text, unless the user is typing.
 func (f *Field) Show(text string) {
 	if e := f.entry; e.Text != text && (!e.editing || e.Text == e.settled) {

@@ -18,7 +18,11 @@ type scroller struct {
 func Scroll(key string, node Node) Node {
 	node = orEmpty(node)
 	return painted{node, func(s *surface, b box) {
-		view := keep(s, identity{key: "scroll " + key}, func() *scroller { return newScroller(s.stage) })
+		view := keep(s, identity{key: "scroll " + key}, func() *scroller {
+			view := s.stage.spareScrollers.take(s.stage.newScroller)
+			view.Offset.Y, view.lead, view.reach = 0, 0, 0
+			return view
+		})
 		s.stage.scroller = view
 		s.place(view.Scroll, b)
 		pinned := s.stage.hovered
@@ -57,10 +61,10 @@ func (v *scroller) show(node Node) {
 	v.content.repaint()
 }
 
-func newScroller(stage *Stage) *scroller {
-	content := newSurface(stage)
+func (st *Stage) newScroller() *scroller {
+	content := newSurface(st)
 	content.scroller = &scroller{Scroll: container.NewVScroll(content), content: content}
-	content.scroller.OnScrolled = func(fyne.Position) { stage.repaint() }
+	content.scroller.OnScrolled = func(fyne.Position) { st.repaint() }
 	return content.scroller
 }
 

@@ -4,9 +4,7 @@ import (
 	"image/color"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 )
 
 // behaviour is what a part of the screen does.
@@ -16,9 +14,25 @@ type behaviour struct {
 	steps int
 }
 
-// spot is an invisible widget that takes the pointer and the keyboard for a part of a surface.
+// blank is a canvas object that shows nothing. Unlike a widget, it has no renderer for Fyne to keep.
+type blank struct {
+	position fyne.Position
+	size     fyne.Size
+}
+
+func (b *blank) MinSize() fyne.Size      { return fyne.Size{} }
+func (b *blank) Move(to fyne.Position)   { b.position = to }
+func (b *blank) Position() fyne.Position { return b.position }
+func (b *blank) Resize(to fyne.Size)     { b.size = to }
+func (b *blank) Size() fyne.Size         { return b.size }
+func (b *blank) Visible() bool           { return true }
+func (b *blank) Hide()                   {}
+func (b *blank) Show()                   {}
+func (b *blank) Refresh()                {}
+
+// spot takes the pointer and the keyboard for a part of a surface.
 type spot struct {
-	widget.BaseWidget
+	blank
 	behaviour
 	surface *surface
 	step    int
@@ -26,11 +40,7 @@ type spot struct {
 }
 
 func (s *surface) spot(id identity, b box, does behaviour) *spot {
-	t := keep(s, id, func() *spot {
-		t := &spot{surface: s}
-		t.ExtendBaseWidget(t)
-		return t
-	})
+	t := keep(s, id, func() *spot { return &spot{surface: s} })
 	t.behaviour, t.listed = does, s.listing
 	s.place(t, b)
 	return t
@@ -57,10 +67,6 @@ func (t *spot) release() {
 	if t.focused() && stage.window.Canvas().Focused() == t {
 		stage.window.Canvas().Unfocus()
 	}
-}
-
-func (t *spot) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(canvas.NewRectangle(color.Transparent))
 }
 
 // Disabled keeps Tab from stopping at a spot that does nothing.
@@ -145,18 +151,8 @@ func (t *spot) TypedKey(event *fyne.KeyEvent) {
 
 // outside takes a click beside a menu. Unlike a spot, it never has the focus.
 type outside struct {
-	widget.BaseWidget
+	blank
 	press func()
 }
 
-func newOutside(press func()) *outside {
-	o := &outside{press: press}
-	o.ExtendBaseWidget(o)
-	return o
-}
-
 func (o *outside) Tapped(*fyne.PointEvent) { o.press() }
-
-func (o *outside) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(canvas.NewRectangle(color.Transparent))
-}

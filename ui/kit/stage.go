@@ -17,10 +17,13 @@ type Stage struct {
 
 	window fyne.Window
 	// layers are the page and then each dialog.
-	layers []*layer
-	scale  float32
-	toast  toast
-	frame  int
+	layers         []*layer
+	spareSurfaces  spares[*surface]
+	spareScrollers spares[*scroller]
+
+	scale float32
+	toast toast
+	frame int
 	// booked is set while a frame is awaited.
 	booked bool
 

@@ -58,6 +58,19 @@ func (p *pool[T]) next() *T {
 	return p.items[p.used-1]
 }
 
+// spares are widgets for use again. Fyne would hold on to each dropped one for a minute.
+type spares[T any] []T
+
+func (s *spares[T]) give(widget T) { *s = append(*s, widget) }
+
+func (s *spares[T]) take(create func() T) (widget T) {
+	if len(*s) == 0 {
+		return create()
+	}
+	widget, *s = (*s)[len(*s)-1], (*s)[:len(*s)-1]
+	return widget
+}
+
 func newSurface(stage *Stage) *surface {
 	s := &surface{stage: stage, root: shape{}, anchor: canvas.NewRectangle(color.Transparent)}
 	s.kept, s.keptBefore = map[identity]any{}, map[identity]any{}
@@ -120,6 +133,7 @@ func release(part any) {
 		part.release()
 	case *scroller:
 		part.content.release()
+		part.content.stage.spareScrollers.give(part)
 	}
 }
 
@@ -127,6 +141,8 @@ func (s *surface) release() {
 	for _, part := range s.kept {
 		release(part)
 	}
+	clear(s.kept)
+	s.root, s.objects, s.before = shape{}, nil, nil
 }
 
 func (s *surface) sees(b box) bool { return b.y+b.h >= s.top && b.y <= s.bottom }

@@ -60,7 +60,8 @@ func (w *Window) picker() kit.Node {
 			}
 		}
 	}
-	return kit.Button(words.Cut(name, 44), func() { w.Menu(420, w.pickerItems) }).Icon(kit.IconDown)
+	// In a Column of its own, it gives way when the window is narrow.
+	return kit.Column(kit.Button(words.Cut(name, 44), func() { w.Menu(420, w.pickerItems) }).Icon(kit.IconDown))
 }
 
 func (w *Window) pickerItems() (items []kit.Item) {

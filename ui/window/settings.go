@@ -1,8 +1,10 @@
 package window
 
 import (
+	"context"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -105,6 +107,17 @@ func (t *settingsTab) field(s state.Setting, lines int) kit.Node {
 	}
 	field.Show(s.Value)
 	return field
+}
+
+// flush saves, and waits for, the text that has not been committed.
+func (t *settingsTab) flush() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	for key, field := range t.fields {
+		if field.Edited() {
+			_, _ = state.Set.Call(ctx, t.w.backend, state.Change{Key: key, Value: field.Value()}) // No window is left to show a refusal.
+		}
+	}
 }
 
 // set shows the new value at once, and keeps it beside the reason if it is refused.

@@ -104,6 +104,14 @@ func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 	go w.follow(ctx, views, fyne.CurrentApp().Quit)
 	w.native.SetMaster()
 	w.native.ShowAndRun()
+	w.finish()
+}
+
+// finish saves what is still being typed in Settings as the window closes.
+func (w *Window) finish() {
+	if settings, is := w.tabs[state.TabSettings].(*settingsTab); is {
+		settings.flush()
+	}
 }
 
 // untilNext is the wait for the next multiple of a period. Avatars, timers and Snapshots all

@@ -1,0 +1,58 @@
+package window
+
+import (
+	"slices"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func TestAgentsNestAndOpenToTheirWork(t *testing.T) {
+	r := furnished(t, state.TabAgents)
+	r.sees("Map module 0 Explorer Haiku 4.5 Running Grep: taxRate $0.12 380k 41k 12 2m 15s", "Done", "Failed", "Stopped")
+	if child, parent := r.find("Map module 2"), r.find("Map module 1"); child.X <= parent.X {
+		t.Errorf("the child is at %v and its parent at %v", child, parent)
+	}
+	r.press("Map module 1")
+	r.sees("Find where tax is worked out.", "Read cart/tax.ts 3s", "It is in cart/tax.ts.")
+	askedOnly(r, state.Work, state.AgentRef{Session: "shop", Agent: "agent1"})
+	r.shoot("agents")
+	r.w.native.Resize(smallest)
+	r.sees("$0.12 · 380k read · 41k context · 12 steps · 2m 15s")
+	r.show(&state.Snapshot{})
+	r.sees("The crew is resting")
+	r.shoot("no-agents")
+}
+
+func TestTheRowUnderThePointerStaysThere(t *testing.T) {
+	r, snap := furnished(t, state.TabAgents), sampleSnapshot()
+	r.hover("Map module 5")
+	was := r.find("Map module 5")
+	all := snap.Sessions[0].Agents
+	for _, agents := range [][]state.Agent{slices.Insert(slices.Clone(all), 1, sampleAgent(8), sampleAgent(9)), all[3:]} {
+		snap.Sessions[0].Agents = agents
+		r.show(snap)
+		if at := r.find("Map module 5"); at != was {
+			t.Errorf("with %d agents it moved from %v to %v", len(agents), was, at)
+		}
+	}
+	r.hover("Overview")
+	if at := r.find("Map module 5"); at.Y != was.Y-3*agentHeight {
+		t.Errorf("with the pointer gone it is at %v, from %v", at, was)
+	}
+}
+
+func TestTabReachesRowsFarOutOfView(t *testing.T) {
+	r, snap := furnished(t, state.TabAgents), sampleSnapshot()
+	snap.Sessions[0] = sampleSession("shop", 60)
+	r.w.native.Resize(smallest)
+	r.show(snap)
+	r.lacks("Map module 59")
+	r.tabTo("Map module 59")
+	r.key(fyne.KeyReturn)
+	askedOnly(r, state.Work, state.AgentRef{Session: "shop", Agent: "agent59"})
+	r.key(fyne.KeyHome)
+	r.sees("Map module 0")
+}

@@ -1,0 +1,91 @@
+package window
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func TestUsageSaysWhereTheWindowWent(t *testing.T) {
+	r := furnished(t, state.TabUsage)
+	r.press("shop · cart tax fix")
+	r.sees("Estimate", "shop · cart tax fix $9.00 30%", "Map module 1 $2.25 7.5%", "Cold rewrite $0.75 2.5%", "side requests 24%")
+	r.shoot("usage")
+	r.press("7d")
+	r.sees("side requests 3%")
+}
+
+func TestSharesKeepTheirOrderUnderThePointer(t *testing.T) {
+	r, snap, reports := furnished(t, state.TabUsage), sampleSnapshot(), sampleWindows()
+	shopFirst := func() bool { return r.find("shop · cart tax fix").Y < r.find("api · rate limits").Y }
+	r.hover("api · rate limits")
+	slices.Reverse(reports[0].Shares)
+	reply(r, state.Windows, reports)
+	snap.Today.CostUSD = new(20.0)
+	r.show(snap)
+	if r.pass(time.Minute); !shopFirst() {
+		t.Error("the rows swapped under the pointer")
+	}
+	r.hover("Overview")
+	if r.pass(time.Second); shopFirst() {
+		t.Error("the rows were never sorted")
+	}
+}
+
+func TestChartsGiveValuesToThePointerAndTheKeyboard(t *testing.T) {
+	r := furnished(t, state.TabUsage)
+	r.tabTo("All")
+	r.key(fyne.KeyTab)
+	r.sees("Tue 10 Mar $14.20 · 160 requests")
+	r.key(fyne.KeyLeft)
+	r.sees("Mon 9 Mar $28.40 · 320 requests")
+	r.key(fyne.KeyEscape)
+	test.MoveMouse(r.w.native.Canvas(), r.find("09:36").AddXY(170, -40))
+	r.sees("62% at 12:00")
+}
+
+func TestDaysStartAtLocalMidnightAcrossAClockChange(t *testing.T) {
+	zone, err := time.LoadLocation("America/New_York")
+	if err != nil {
+		t.Fatal(err)
+	}
+	q := lastDays(state.ByDay, 7, noon.In(zone))
+	if got := q.Since.Format(time.RFC3339) + " " + q.Until.Format(time.RFC3339); got != "2026-03-04T00:00:00-05:00 2026-03-11T00:00:00-04:00" {
+		t.Error(got)
+	}
+}
+
+func TestExportAsksBeforeReplacingAFile(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	path := filepath.Join(home, "pitwall-by-week-2026-03-10.csv")
+	if err := os.WriteFile(path, []byte("mine"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	holds := func(want string) {
+		t.Helper()
+		if got, _ := os.ReadFile(path); !strings.HasSuffix(string(got), want) {
+			t.Errorf("the file holds %q, which should end in %q", got, want)
+		}
+	}
+	r := furnished(t, state.TabUsage)
+	r.press("Week")
+	r.press("Export CSV…")
+	r.press("Save")
+	r.press("Cancel")
+	holds("mine")
+	r.press("Save")
+	r.press("Replace")
+	holds("\n2026-03-10,160,3600,84000,12400000,0,600000,14.2\n")
+	r.sees("Saved ~")
+}
