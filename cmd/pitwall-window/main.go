@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
@@ -39,7 +40,22 @@ func main() {
 	}()
 	details := pitwall.App()
 	app.SetMetadata(fyne.AppMetadata{ID: details.ID, Name: details.Name, Version: details.Version, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true}})
-	window.New(app.NewWithID(details.ID), ipc.Client(os.Args[1])).Run(context.Background(), views)
+	open(details.ID, ipc.Client(os.Args[1])).Run(context.Background(), views)
+}
+
+// open makes the window. Fyne has no error for a display that does not answer: it carries on,
+// and GLFW then panics with this one.
+func open(id string, backend state.Backend) *window.Window {
+	defer func() {
+		switch cause := recover(); {
+		case cause == nil:
+		case strings.HasPrefix(fmt.Sprint(cause), "NotInitialized"):
+			fail("the display cannot be opened: `pitwall status` works without one")
+		default:
+			panic(cause)
+		}
+	}()
+	return window.New(app.NewWithID(id), backend)
 }
 
 func fail(message string) {

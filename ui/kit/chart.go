@@ -89,7 +89,7 @@ func (l Line) paint(s *surface, b box) {
 			nearest = i
 		}
 	}
-	if !t.hovered() && !t.focused() {
+	if !t.hovered() && !t.focused {
 		dot(l.Points[len(l.Points)-1], l.Tone)
 		return
 	}
@@ -169,7 +169,7 @@ func (c Bars) paint(s *surface, b box) {
 			h = max(h, 1)
 		}
 		bar, ink := box{column.x + (slot-w)/2, area.y + area.h - h, w, h}, s.solid(Accent)
-		if i == t.step && (t.hovered() || t.focused()) {
+		if i == t.step && (t.hovered() || t.focused) {
 			s.fill(column, 0, s.wash(Plain, hoverAlpha))
 			s.bubble(bar, c.Tip(i))
 			ink = s.color(Plain)

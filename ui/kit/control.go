@@ -123,7 +123,7 @@ func Tip(tip string, node Node) Node {
 }
 
 func (s *surface) tip(t *spot, b box, tip string) {
-	if tip != "" && (t.hovered() || t.focused()) {
+	if tip != "" && (t.hovered() || t.focused) {
 		s.bubble(b, tip)
 	}
 }

@@ -37,6 +37,7 @@ type spot struct {
 	surface *surface
 	step    int
 	listed  bool
+	focused bool
 }
 
 func (s *surface) spot(id identity, b box, does behaviour) *spot {
@@ -49,14 +50,13 @@ func (s *surface) spot(id identity, b box, does behaviour) *spot {
 // control makes b respond, and rings it while it has the focus.
 func (s *surface) control(b box, radius float32, does behaviour) *spot {
 	t := s.spot(s.nextIdentity(), b, does)
-	if t.focused() {
+	if t.focused {
 		s.above = append(s.above, func() { s.frame(b.inset(-2, -2), radius+2, color.NRGBA{}, s.color(Accent), 2) })
 	}
 	return t
 }
 
 func (t *spot) hovered() bool { return t.surface.stage.hovered == t }
-func (t *spot) focused() bool { return t.surface.stage.focused == t }
 
 func (t *spot) release() {
 	stage := t.surface.stage
@@ -64,7 +64,7 @@ func (t *spot) release() {
 	if t.hovered() {
 		stage.hovered = nil
 	}
-	if t.focused() && stage.window.Canvas().Focused() == t {
+	if stage.window.Canvas().Focused() == t {
 		stage.window.Canvas().Unfocus()
 	}
 }
@@ -119,17 +119,15 @@ func (t *spot) MouseOut() {
 }
 
 func (t *spot) FocusGained() {
-	t.surface.stage.focused = t
+	t.focused = true
 	t.step = max(t.steps-1, 0)
 	t.surface.reveal(t)
 	t.surface.stage.repaint()
 }
 
 func (t *spot) FocusLost() {
-	if t.focused() {
-		t.surface.stage.focused = nil
-		t.surface.stage.repaint()
-	}
+	t.focused = false
+	t.surface.stage.repaint()
 }
 
 func (t *spot) TypedRune(r rune) { t.surface.stage.typedRune(r) }

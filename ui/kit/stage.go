@@ -27,8 +27,8 @@ type Stage struct {
 	// booked is set while a frame is awaited.
 	booked bool
 
-	hovered, left, focused, pressed *spot
-	scroller                        *scroller
+	hovered, left, pressed *spot
+	scroller               *scroller
 	// busy is set while trees are made or painted; again, when that must be repeated.
 	busy, again bool
 }

@@ -11,8 +11,6 @@ import (
 const (
 	smallSize = 12
 	bodySize  = 13
-	// monoSize is not whole because Fyne rounds the baseline down, which at 12 and 13 cuts off "_".
-	monoSize = 11.8
 	// longestLine is more characters than any screen shows on a line. It bounds what is measured.
 	longestLine = 500
 )
@@ -63,8 +61,8 @@ func (l *Label) Tone(tone Tone) *Label { l.tone = tone; return l }
 // Bold sets it in bold.
 func (l *Label) Bold() *Label { l.style.Bold = true; return l }
 
-// Mono sets it as code.
-func (l *Label) Mono() *Label { l.style.Monospace, l.size = true, monoSize; return l }
+// Mono sets it as code. Below the body size, Fyne cuts the underscores off that font.
+func (l *Label) Mono() *Label { l.style.Monospace, l.size = true, bodySize; return l }
 
 // Right aligns it to the right.
 func (l *Label) Right() *Label { l.align = 1; return l }

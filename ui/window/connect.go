@@ -108,7 +108,7 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Contro
 	case connection.Trouble != "":
 		return connection.Trouble, w.connectButton("Connect again", state.ConnectMod, func() {})
 	default:
-		return "The mod is installed, but this session has not loaded it. Run " + reloadCommand + " there.", w.copyButton("Copy command", reloadCommand)
+		return words.Capital(words.CannotAct(s, connection)) + ".", w.copyButton("Copy command", reloadCommand)
 	}
 }
 

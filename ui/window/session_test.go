@@ -61,7 +61,7 @@ func TestASessionThatIsNotConnectedSaysHow(t *testing.T) {
 	r, snap := furnished(t, state.TabSession), sampleSnapshot()
 	r.open(state.View{Session: "api"})
 	r.press("Compact")
-	r.sees("Run /reload-plugins there")
+	r.sees("run /reload-plugins in it")
 	r.key(fyne.KeyEscape)
 	snap.Accounts[0].Connection.Level = state.ConnectLight
 	r.show(snap)

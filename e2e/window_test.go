@@ -1,0 +1,191 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"github.com/shirou/gopsutil/v3/process"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// paper is the colour of a card, and of the current tab in the sidebar.
+var paper = map[string]uint32{"light": 0xffffff, "dark": 0x262523}
+
+// An eye reads the pixels of a screen.
+type eye struct {
+	*screen
+	conn *xgb.Conn
+}
+
+func (s *screen) eye() eye {
+	conn, err := xgb.NewConnDisplay("127.0.0.1:" + strings.TrimSpace(s.w.read("~/run/display")))
+	must(s.w.t, err)
+	s.w.t.Cleanup(conn.Close)
+	return eye{s, conn}
+}
+
+func (e eye) pixels(r image.Rectangle) []byte {
+	root := xproto.Drawable(xproto.Setup(e.conn).DefaultScreen(e.conn).Root)
+	got, err := xproto.GetImage(e.conn, xproto.ImageFormatZPixmap, root, int16(r.Min.X), int16(r.Min.Y), uint16(r.Dx()), uint16(r.Dy()), 0xffffff).Reply()
+	must(e.w.t, err)
+	return got.Data
+}
+
+// await waits for a pixel of the window to take a colour, looking often enough to time it.
+func (e eye) await(b box, x, y int, color uint32) {
+	e.w.t.Helper()
+	for start := time.Now(); xgb.Get32(e.pixels(image.Rect(b.x+x, b.y+y, b.x+x+1, b.y+y+1)))&0xffffff != color; time.Sleep(time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			e.w.t.Fatalf("the window's pixel %d,%d never became %06x", x, y, color)
+		}
+	}
+}
+
+// awaitTab waits until the sidebar marks the tab with that index.
+func (e eye) awaitTab(b box, index int, theme string) {
+	e.w.t.Helper()
+	e.await(b, 14, 76+36*index, paper[theme])
+}
+
+// demo starts `pitwall demo`, and gives its window and its monitor.
+func (s *screen) demo() (box, ipc.Client) {
+	s.w.t.Helper()
+	s.w.env = append(s.w.env, "TMPDIR="+s.w.path("~/run"))
+	s.w.start("pitwall", "demo")
+	b := s.window()
+	homes, _ := filepath.Glob(s.w.path("~/run/pitwall-demo*"))
+	if len(homes) != 1 {
+		s.w.t.Fatalf("the demo's folders are %q", homes)
+	}
+	s.point(screenWidth-1, screenHeight-1)
+	return b, ipc.Client(ipc.Address(config.PathsUnder(filepath.Join(homes[0], ".pitwall")).Data))
+}
+
+func (s *screen) resize(b box, width, height int) box {
+	s.w.run("xdotool", "windowsize", "--sync", b.id, strconv.Itoa(width), strconv.Itoa(height))
+	return s.window()
+}
+
+// TestWindowDrawsEveryTabOfTheDemo also takes the pictures for scripts/screenshots.
+func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
+	e := newWorld(t).screen().eye()
+	b, demo := e.demo()
+	tour := func(theme, name string) {
+		_, err := state.Set.Call(t.Context(), demo, state.Change{Key: "general.theme", Value: theme})
+		must(t, err)
+		for i, tab := range state.Tabs {
+			e.keys(strconv.Itoa(i + 1))
+			e.awaitTab(b, i, theme)
+			// Every tab of the demo begins with a card.
+			eventually(t, "a card in "+string(tab), func() bool {
+				card := []byte{byte(paper[theme]), byte(paper[theme] >> 8), byte(paper[theme] >> 16), 0}
+				return bytes.Contains(e.pixels(image.Rect(b.x+212, b.y+56, b.x+213, b.y+b.height)), card)
+			})
+			if dir := os.Getenv("E2E_SHOTS"); dir != "" {
+				time.Sleep(time.Second) // Nothing says when a tab has all its answers.
+				e.w.run("import", "-window", b.id, filepath.Join(dir, fmt.Sprintf("%s-%s.png", tab, name)))
+			}
+		}
+	}
+	tour("light", "light")
+	tour("dark", "dark")
+	b = e.resize(b, 760, 480)
+	tour("light", "small")
+
+	e.keys("ctrl+w")
+	eventually(t, "the window to close", func() bool { return len(e.pitwallWindows()) == 0 })
+}
+
+func TestWindowSaysWhyItCannotOpen(t *testing.T) {
+	w := newWorld(t)
+	for want, command := range map[string][]string{
+		"run `pitwall`":                {"pitwall-window"},
+		"DISPLAY is not set":           {"pitwall-window", "socket"},
+		"the display cannot be opened": {"DISPLAY=:77", "pitwall-window", "socket"},
+	} {
+		if _, stderr, err := w.try("env", command...); err == nil || !strings.Contains(stderr, want) || strings.Contains(stderr, "panic") {
+			t.Errorf("%q: %v, and it said:\n%s", command, err, stderr)
+		}
+	}
+}
+
+// BenchmarkWindowOpen runs from the tray's Open to the Overview's first card on the screen.
+func BenchmarkWindowOpen(b *testing.B) {
+	w := newWorld(b)
+	e := w.screen().eye()
+	w.write("~/.claude/projects/empty", "")
+	w.write(w.paths.Config, "[general]\ntheme = \"light\"\n")
+	w.tray()
+	w.pitwall("open")
+	at := e.window()
+	for b.Loop() {
+		b.StopTimer()
+		e.await(at, 212, 80, paper["light"])
+		e.keys("ctrl+w")
+		eventually(b, "the window to close", func() bool { return len(e.pitwallWindows()) == 0 })
+		time.Sleep(300 * time.Millisecond) // For its process to end.
+		b.StartTimer()
+		_, err := state.Open.Call(b.Context(), w.backend(), state.View{Tab: state.TabOverview})
+		must(b, err)
+		e.await(at, 212, 80, paper["light"])
+	}
+}
+
+// BenchmarkWindowSwitch runs from the tray's Open to the tab on the screen, over all the demo's tabs.
+func BenchmarkWindowSwitch(b *testing.B) {
+	e := newWorld(b).screen().eye()
+	at, demo := e.demo()
+	_, err := state.Set.Call(b.Context(), demo, state.Change{Key: "general.theme", Value: "light"})
+	must(b, err)
+	e.awaitTab(at, 0, "light")
+	var slowest time.Duration
+	for i := 1; b.Loop(); i++ {
+		start := time.Now()
+		_, err := state.Open.Call(b.Context(), demo, state.View{Tab: state.Tabs[i%len(state.Tabs)]})
+		must(b, err)
+		e.awaitTab(at, i%len(state.Tabs), "light")
+		slowest = max(slowest, time.Since(start))
+		b.StopTimer()
+		time.Sleep(300 * time.Millisecond) // As a person would, let the tab's answers come.
+		b.StartTimer()
+	}
+	b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
+}
+
+// BenchmarkWindowCPU is the open window's share of a core while the demo plays.
+func BenchmarkWindowCPU(b *testing.B) {
+	for _, tab := range []state.Tab{state.TabAgents, state.TabOverview, state.TabSettings} {
+		b.Run(string(tab), func(b *testing.B) {
+			s := newWorld(b).screen()
+			at, demo := s.demo()
+			_, err := state.Open.Call(b.Context(), demo, state.View{Tab: tab})
+			must(b, err)
+			pid, err := strconv.ParseInt(strings.TrimSpace(s.w.run("xdotool", "getwindowpid", at.id)), 10, 32)
+			must(b, err)
+			window := process.Process{Pid: int32(pid)}
+			time.Sleep(3 * time.Second)
+			for b.Loop() {
+				percent, err := window.Percent(15 * time.Second)
+				must(b, err)
+				b.ReportMetric(percent, "%core")
+			}
+			memory, err := window.MemoryInfo()
+			must(b, err)
+			b.ReportMetric(float64(memory.RSS>>20), "MB")
+		})
+	}
+}
