@@ -87,10 +87,7 @@ func (s *reviewSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 
 // part reviews the last turn of a session that has ended in it, and keeps what it finds for a while.
 func (s *reviewSource) part(id string, r *reviewed, now time.Time, snap *state.Snapshot) {
-	if r.leftAt.IsZero() {
-		if s.reading {
-			return
-		}
+	if r.leftAt.IsZero() && !s.reading {
 		r.leftAt = now
 		s.read(r, state.Turn{EndedAt: review.Over()})
 	}
@@ -98,7 +95,7 @@ func (s *reviewSource) part(id string, r *reviewed, now time.Time, snap *state.S
 		r.reader = nil
 	}
 	switch {
-	case r.reader == nil && len(r.brief.Doubts) == 0, now.Sub(r.leftAt).Abs() > partingFor:
+	case r.reader == nil && len(r.brief.Doubts) == 0, r.reader == nil && now.Sub(r.leftAt).Abs() > partingFor:
 		delete(s.followed, id)
 	case len(r.brief.Doubts) > 0:
 		snap.Parting = append(snap.Parting, state.Parting{Session: id, Name: words.Join(r.project, r.title), Doubts: r.brief.Doubts})

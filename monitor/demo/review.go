@@ -20,7 +20,7 @@ func (s *Stage) review(context.Context) error {
 // changeOfTopic has the session with the large context turn to something else.
 func (s *Stage) changeOfTopic() {
 	t := s.API
-	t.Step = time.Second
+	t.Step = 3 * time.Second
 	t.Prompt("Tidy the rate limiter's history and push it")
 	t.Bash("git commit --amend --no-verify -m 'Add a rate limiter' && git push --force-with-lease origin rate-limiter", "forced update", 0)
 	t.Say("The branch is one commit now.")
@@ -61,7 +61,7 @@ func (s *Stage) habits(day int) {
 	for range 3 {
 		t.Bash("git status -sb", "## main", 0)
 		t.Edit("orders/worker.go", "var seen map[string]bool", "seen := map[string]bool{}")
-		t.Bash("cd "+t.Cwd+" && golangci-lint run ./...", "0 issues.", 0)
+		t.Bash("cd orders && golangci-lint run ./...", "0 issues.", 0)
 	}
 	t.Say("The map was never made. Shall I check the other workers?")
 	t.Wait(70 * time.Second)

@@ -48,9 +48,16 @@ type awaited struct {
 
 func (t *trail) shellEffects(use transcript.ToolUse, result transcript.ToolResult) (effects []effect) {
 	script := bash.Read(use.Input().Command, t.dir, t.place.homeDir())
-	if len(script.Acts) == 0 {
-		return nil
+	if len(script.Acts) > 0 {
+		effects = t.actEffects(script, use, result)
 	}
+	if names := testFilesIn(strings.Join(slices.Concat(script.Calls...), " ")); len(names) > 0 && !result.IsError {
+		effects = append(effects, effect{kind: saw, names: names})
+	}
+	return effects
+}
+
+func (t *trail) actEffects(script bash.Script, use transcript.ToolUse, result transcript.ToolResult) (effects []effect) {
 	output := result.Text()
 	code, ended := result.ExitCode(output)
 	runs := t.runs(script, output, code, ended)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -59,28 +60,39 @@ func (r *Reader) ReadOn(ctx context.Context) error {
 	if err := main.Stat(); errors.Is(err, fs.ErrNotExist) || r.Transcript == "" {
 		return nil // A session writes its transcript with its first prompt.
 	}
-	var events []event
+	// The main transcript comes a piece at a time, so that little of it waits for its subagents' turn.
+	var waiting []event
 	var problem error
-	for _, file := range append([]transcript.File{main}, transcript.AgentFiles(ctx, main)...) {
-		t := r.trails[file.Path]
-		if t == nil {
-			t = &trail{isAgent: file.Agent != "", place: &r.place}
-			r.trails[file.Path] = t
+	for files := append([]transcript.File{main}, transcript.AgentFiles(ctx, main)...); len(files) > 0; {
+		for _, file := range files {
+			events, replaced, err := r.trail(file).readOn(ctx, file)
+			if replaced {
+				*r = *NewReader(r.Options)
+				return r.ReadOn(ctx)
+			}
+			if waiting = append(waiting, events...); !errors.Is(err, fs.ErrNotExist) {
+				problem = errors.Join(problem, err)
+			}
 		}
-		read, replaced, err := t.readOn(ctx, file)
-		if replaced {
-			*r = *NewReader(r.Options)
-			return r.ReadOn(ctx)
+		slices.SortStableFunc(waiting, func(a, b event) int { return a.at.Compare(b.at) })
+		own, due := r.trail(main), len(waiting)
+		if files = nil; own.paused && problem == nil {
+			files = []transcript.File{main}
+			due = sort.Search(due, func(i int) bool { return waiting[i].at.After(own.now) })
 		}
-		if events = append(events, read...); !errors.Is(err, fs.ErrNotExist) {
-			problem = errors.Join(problem, err)
+		for i := range waiting[:due] {
+			r.take(&waiting[i])
 		}
-	}
-	slices.SortStableFunc(events, func(a, b event) int { return a.at.Compare(b.at) })
-	for i := range events {
-		r.take(&events[i])
+		waiting = slices.Delete(waiting, 0, due)
 	}
 	return problem
+}
+
+func (r *Reader) trail(file transcript.File) *trail {
+	if r.trails[file.Path] == nil {
+		r.trails[file.Path] = &trail{isAgent: file.Agent != "", place: &r.place}
+	}
+	return r.trails[file.Path]
 }
 
 func (r *Reader) take(e *event) {

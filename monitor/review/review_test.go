@@ -1,3 +1,5 @@
+//go:build unix
+
 package review
 
 import (
@@ -134,6 +136,25 @@ func TestABackgroundAgentWorksForTheTurnThatStartedIt(t *testing.T) {
 	turns := reviewed(t, s).Turns(Over())
 	equal(t, "first", turns[0].Files, []string{shop + "/cart.py", shop + "/old.py"})
 	equal(t, "second", turns[1].Verdict, state.VerdictQuiet)
+}
+
+func TestALongSessionKeepsItsAgentsInStep(t *testing.T) {
+	s := newSession(t)
+	for n := range piece {
+		s.Prompt("Go")
+		if n%50 == 0 {
+			s.Agent("general-purpose", "Tidy", s.Model).Bash(fmt.Sprint("rm ", n), "", 0)
+		}
+		s.Read("a.go", strings.Repeat("a", 1000))
+		s.Say("Done.")
+	}
+	turns := reviewed(t, s).Turns(Over())
+	equal(t, "turns", len(turns), piece)
+	for n, turn := range turns {
+		if deleted := flags(&turn) == fmt.Sprint("Deleted ", n); deleted != (n%50 == 0) {
+			t.Errorf("turn %d: %+v", n, turn)
+		}
+	}
 }
 
 func TestASlashCommandIsATurnOnlyIfClaudeReplies(t *testing.T) {

@@ -108,7 +108,7 @@ func mayMark(line string) bool {
 // isFiller knows blank lines, brackets, comments and imports.
 func isFiller(line string) bool { return filler().MatchString(head(line, 400)) }
 
-// testFilesIn gives the names of the test files that the output of a run speaks of.
+// testFilesIn gives the names of the test files that a command or its output speaks of.
 func testFilesIn(output string) (names []string) {
 	const most = 50
 	for word := range strings.FieldsFuncSeq(head(output, 64<<10), func(c rune) bool { return strings.ContainsRune(" \t\r\n:()[]\"',\x1b", c) }) {

@@ -21,6 +21,8 @@ const (
 	maxAwaited = 8
 	// maxPending is far more calls than can wait for their results at once.
 	maxPending = 1000
+	// piece is how many events of a main transcript are read before they are folded.
+	piece = 500
 )
 
 // A trail turns one transcript into events.
@@ -28,6 +30,8 @@ type trail struct {
 	isAgent bool
 	place   *place
 	cursor  transcript.Cursor
+	// paused is set when the last reading stopped at the end of a piece.
+	paused bool
 	// now never runs backwards, so that sorting by it keeps the order of the file.
 	now         time.Time
 	dir, branch string
@@ -38,12 +42,15 @@ type trail struct {
 }
 
 func (t *trail) readOn(ctx context.Context, file transcript.File) (events []event, replaced bool, err error) {
-	if t.cursor.Current(file) {
+	if t.paused = false; t.cursor.Current(file) {
 		return nil, false, nil
 	}
 	follower := transcript.Work(t.take)
 	follower.Restart = func() { replaced = true }
-	follower.Full = func() bool { return replaced }
+	follower.Full = func() bool {
+		t.paused = !t.isAgent && len(t.events) >= piece
+		return replaced || t.paused
+	}
 	t.cursor, err = follower.Follow(ctx, file.Path, t.cursor)
 	events, t.events = t.events, nil
 	return events, replaced, err

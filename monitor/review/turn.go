@@ -22,6 +22,8 @@ type turn struct {
 	files []*file
 	index map[string]*file
 	git   []effect
+	// made are the folders and the outputs of builds that it has made, which are no changes.
+	made []string
 
 	before *run
 	runs   []*run
@@ -91,6 +93,8 @@ func (t *turn) call(e *event, history *testHistory, where *place) {
 			}
 		case effect.kind == usedGit:
 			t.git = append(t.git, effect)
+		case effect.act == bash.Make:
+			t.made = append(t.made, effect.path)
 		case !where.isScratch(effect.path):
 			var movedFrom *file
 			if i > 0 && e.effects[i-1].act == bash.Move {
@@ -121,6 +125,9 @@ func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
 		// A shell does not say whether it made a file or wrote over one.
 		f = &file{path: e.path, created: e.edit.created}
 		f.fresh = f.created || (e.act == bash.Replace || e.act == bash.Append && !e.edit.counted) && !history.seen[base] && (movedFrom == nil || movedFrom.fresh)
+		// mkdir -p also "makes" a folder that is there, which shows when it holds an older file.
+		f.fresh = f.fresh || e.act == bash.Delete && slices.Contains(t.made, e.path) &&
+			!slices.ContainsFunc(t.files, func(inner *file) bool { return !inner.fresh && within(inner.path, e.path) })
 		t.files, t.index[e.path] = append(t.files, f), f
 	}
 	if e.edit.role != source {

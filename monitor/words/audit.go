@@ -55,6 +55,9 @@ func FindingCount(f state.Finding) string {
 	case state.CacheLifetime:
 		return Plural(f.Count, "request") + " in " + Plural(f.Sessions, "session")
 	default:
+		if f.Count == 1 {
+			return "once"
+		}
 		return Plural(f.Count, "time") + " in " + Plural(f.Sessions, "session")
 	}
 }

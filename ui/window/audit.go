@@ -58,7 +58,7 @@ func (t *auditTab) finding(f state.Finding, most float64) kit.Node {
 		).Top(),
 		kit.Fill(kit.Page, 6, kit.Pad(10, 7, kit.Row(kit.Grow(kit.Text(f.Example).Lines(2)), source).Gap(12))),
 		kit.Text(f.Detail).Wrap(),
-		kit.Row(kit.Mark(kit.IconCheck, kit.Good), kit.Grow(kit.Text(f.Remedy).Wrap())).Top(),
-		kit.Note("Estimate: "+f.Basis).Wrap(),
+		kit.Row(kit.Width(60, kit.Text("Remedy").Bold().Tone(kit.Good)), kit.Grow(kit.Text(f.Remedy).Wrap())).Top(),
+		kit.Row(kit.Width(60, kit.Note("Estimate")), kit.Grow(kit.Note(f.Basis).Wrap())).Top(),
 	)
 }

@@ -61,7 +61,7 @@ func (r *reviewSection) row(session string, turn *state.TurnReview) kit.Node {
 		kit.Note(words.TurnFiles(turn)),
 		kit.Note(words.Capital(words.TurnTests(turn))),
 	}
-	row := kit.Row(kit.Mark(icon, tone), kit.Grow(kit.Column(append(lines, kit.Each(turn.Flags, flagLine)...)...).Gap(2)), kit.Mark(kit.IconRight, kit.Muted)).Top().Gap(10)
+	row := kit.Row(kit.Pad(0, 1, kit.Mark(icon, tone)), kit.Grow(kit.Column(append(lines, kit.Each(turn.Flags, flagLine)...)...).Gap(2)), kit.Pad(0, 1, kit.Mark(kit.IconRight, kit.Muted))).Top().Gap(10)
 	return kit.Keyed(strconv.Itoa(turn.Number), kit.Tap(func() { r.w.openTurn(session, turn) }, row))
 }
 

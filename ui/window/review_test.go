@@ -96,7 +96,7 @@ func TestTheAuditTab(t *testing.T) {
 	})
 	r.show(&state.Snapshot{})
 	r.open(state.View{Tab: state.TabAudit})
-	r.sees("7 sessions found", "Stopped by a plan limit", "1 time in 1 session", "2h 58m", "You've hit your 5-hour limit", "Assumptions", "Continuing after a limit resets")
+	r.sees("7 sessions found", "Stopped by a plan limit", "once", "2h 58m", "You've hit your 5-hour limit", "Assumptions", "Continuing after a limit resets")
 	r.press("Copy as Markdown")
 	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "## 1. Stopped by a plan limit") {
 		t.Errorf("copied %q", copied)

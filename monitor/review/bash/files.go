@@ -25,8 +25,10 @@ func (r *reader) changeFiles(name string, args []string, input string) {
 	case "truncate":
 		r.touch(Act{Kind: Modify}, parse(args, "-s -r --size", false).operands...)
 	case "mkdir":
-		for _, folder := range parse(args, "-m", false).operands {
-			r.folders = append(r.folders, r.resolve(folder))
+		r.touch(Act{Kind: Make}, parse(args, "-m", false).operands...)
+	case "go", "gcc", "g++", "cc", "clang", "rustc":
+		if output := slices.Index(args, "-o"); output >= 0 {
+			r.touch(Act{Kind: Make}, at(args, output+1))
 		}
 	case "cp", "mv", "install", "ln":
 		r.copy(name, args)
@@ -76,9 +78,11 @@ func (r *reader) copy(name string, args []string) {
 // no extension is taken for one when the source has one.
 func (r *reader) isFolder(target, source string) bool {
 	extension := func(name string) bool { return strings.Contains(path.Base(name), ".") }
-	r.spend(len(r.folders))
+	folder := r.resolve(target)
+	r.spend(len(r.Acts))
 	return strings.HasSuffix(target, "/") || oneOf(path.Base(target), ". ..") || strings.ContainsAny(source, "*?") ||
-		slices.Contains(r.folders, r.resolve(target)) || oneOf(r.resolve(target), "/tmp "+r.variable("HOME")) ||
+		folder == "/tmp" || folder == r.variable("HOME") ||
+		slices.ContainsFunc(r.Acts, func(act Act) bool { return act.Kind == Make && act.Path == folder }) ||
 		extension(source) && !extension(target) && strings.TrimSuffix(path.Base(source), path.Ext(source)) != path.Base(target)
 }
 

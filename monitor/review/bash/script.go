@@ -40,6 +40,8 @@ const (
 	Delete
 	// Clean removes the untracked files under Path.
 	Clean
+	// Make creates a folder or a build's output at Path.
+	Make
 	// Test runs tests: Detail is the runner and its arguments, Path the file that takes its output.
 	Test
 	// MayTest is Test for a script or task whose name does not say what it runs.

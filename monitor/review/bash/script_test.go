@@ -13,7 +13,7 @@ const (
 
 // describe lists acts as "write a.txt; delete /etc/x", with paths from the project.
 func describe(script Script) string {
-	names := []string{"write", "append", "modify", "restore", "move", "delete", "clean", "test", "maybe", "snapshots", "hooks", "force", "reset"}
+	names := []string{"write", "append", "modify", "restore", "move", "delete", "clean", "make", "test", "maybe", "snapshots", "hooks", "force", "reset"}
 	var acts []string
 	for _, act := range script.Acts {
 		subject := strings.TrimPrefix(act.Path, project+"/")
@@ -81,7 +81,8 @@ var cases = []struct{ command, want string }{
 	{`cp Makefile.in Makefile`, "write Makefile"},
 	{`cp /etc/hosts .`, "write hosts"},
 	{`mv a.go b.go`, "move a.go; write b.go"},
-	{`mkdir -p old && mv Makefile old`, "move Makefile; write old/Makefile"},
+	{`mkdir -p old && mv Makefile old`, "make old; move Makefile; write old/Makefile"},
+	{`go build -o app .`, "make app"},
 	{`mv a.{go,bak}`, "move a.go; write a.bak"},
 	{`mv a.go "$DEST"`, "move a.go"},
 	{`git mv a.go b.go`, "move a.go; write b.go"},

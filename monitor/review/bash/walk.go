@@ -23,9 +23,7 @@ type reader struct {
 	scope
 	budget    int
 	functions map[string]*syntax.Stmt
-	// folders are the paths that the command has shown to be folders.
-	folders []string
-	ifGreen bool
+	ifGreen   bool
 }
 
 func (r *reader) spend(cost int) bool {

@@ -1,0 +1,64 @@
+//go:build unix
+
+package demo
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/audit"
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/review"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
+)
+
+func TestTheDemoHasEveryFlagAndEveryFinding(t *testing.T) {
+	home, prices := t.TempDir(), price.NewList(nil, nil)
+	s := &Stage{Home: home, Account: filepath.Join(home, ".claude"), Now: time.Now()}
+	s.Shop, s.API = &Live{Thread: s.thread("shop", "shop", time.Hour)}, &Live{Thread: s.thread("api", "api", 3*time.Hour)}
+	s.shop(s.Shop)
+	s.api(s.API)
+	if err := s.review(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.flush(); err != nil {
+		t.Fatal(err)
+	}
+
+	var shown []string
+	files, _ := transcript.List(t.Context(), []string{s.Account})
+	for _, file := range files {
+		reader := review.NewReader(review.Options{Transcript: file.Path, Home: home})
+		if err := reader.ReadOn(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		for _, turn := range reader.Turns(review.Over()) {
+			for _, flag := range turn.Flags {
+				shown = append(shown, string(flag.Kind))
+			}
+		}
+		if file.Session == s.API.Session && reader.Drift(prices) == nil {
+			t.Error("no new topic")
+		}
+	}
+	report, err := audit.Run(t.Context(), files, prices, s.Now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, finding := range report.Findings {
+		shown = append(shown, string(finding.Kind))
+	}
+	for _, kind := range []any{
+		state.TestsEdited, state.TestsSkipped, state.FalseGreen, state.OutsideProject, state.Deleted, state.HooksSkipped, state.ForcePush, state.HardReset,
+		state.RepeatedPrompt, state.Retries, state.PastedBlocks, state.RepeatedCommand, state.CdPrefix, state.GitChecks,
+		state.LimitHits, state.ColdRewrites, state.CacheLifetime, state.UnusedMCP,
+	} {
+		if !slices.Contains(shown, fmt.Sprint(kind)) {
+			t.Errorf("no %s", kind)
+		}
+	}
+}
