@@ -137,6 +137,8 @@ func TestMemoryFolderIsTheOneThatTheClientLoads(t *testing.T) {
 
 	w.write("~/.claude/settings.json", `{"autoMemoryDirectory": "relative"}`)
 	check("a setting that is refused", shop)
+	w.write("~/.claude/settings.json", "{\n// mine\n\"autoMemoryDirectory\": \"~/notes\",\n}")
+	check("settings that are no JSON", shop)
 	w.write("~/.claude/settings.json", "\ufeff{\r\n\"autoMemoryDirectory\": \"~/my notes/\"\r\n}")
 	check("the user's setting", shop)
 	w.write("~/shop/.claude/settings.json", `{"autoMemoryDirectory": "~/team"}`)

@@ -110,7 +110,7 @@ func TestFilesLinksAndWhatTheIndexMisses(t *testing.T) {
 
 func TestThreadsAndTheirQuestions(t *testing.T) {
 	memory := read(t, map[string]string{"tax.md": "---\nname: Tax\n---\n**Question:** Which rounding?\r\n", "MEMORY.md": `- before
-## 🔥 Active This Week (3 March)
+## 🔥 Active` + "\u00a0" + `This  Week (3 March)
 - [Cart tax](tax.md) - off by a cent
 - **Search**: slow on mobile. Is v1.2 to blame?
   - measured on Tuesday

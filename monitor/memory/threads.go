@@ -24,6 +24,7 @@ var phrasing = sync.OnceValue(func() (p struct{ labelled, asked, aside *regexp.R
 
 // threads reads the list items under the heading, each with the lines below it.
 func (f Folder) threads(x *index, heading string) (threads []state.MemoryThread) {
+	heading = wording(heading)
 	var items [][]string
 	var code fence
 	depth, indent := 0, 0 // of the heading while under it, and of its list
@@ -34,7 +35,7 @@ func (f Folder) threads(x *index, heading string) (threads []state.MemoryThread)
 		}
 		title, marker := syntax().heading.FindStringSubmatch(text), syntax().item.FindString(text)
 		switch {
-		case title != nil && heading != "" && strings.HasPrefix(strings.ToLower(strings.TrimLeftFunc(title[2], isDecoration)), strings.ToLower(strings.TrimLeftFunc(heading, isDecoration))):
+		case title != nil && heading != "" && strings.HasPrefix(wording(title[2]), heading):
 			depth = len(title[1])
 		case title != nil && len(title[1]) <= depth:
 			depth = 0
@@ -88,4 +89,7 @@ func plain(text string) string {
 	return strings.TrimPrefix(strings.TrimPrefix(strings.ReplaceAll(text, "**", ""), "[ ] "), "[x] ")
 }
 
-func isDecoration(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+// wording is a heading less its case, its spacing and any marks before it.
+func wording(heading string) string {
+	return strings.ToLower(strings.TrimLeftFunc(redact.Line(heading, 200), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }))
+}

@@ -71,7 +71,8 @@ func Runs(id state.ProcessID) bool {
 // lineage yields p and then its ancestors.
 func (p *process) lineage() iter.Seq[*process] {
 	return func(yield func(*process) bool) {
-		for at := p; at != nil && yield(at); at = at.parent {
+		for at := p; at != nil && yield(at); {
+			at = at.parent
 		}
 	}
 }

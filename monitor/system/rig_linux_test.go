@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 		if err != nil {
 			os.Exit(1)
 		}
-		defer listener.Close() //nolint:gocritic // It listens until the end.
+		defer listener.Close()
 		_, port, _ = net.SplitHostPort(listener.Addr().String())
 	}
 	_ = os.WriteFile(os.Args[1], fmt.Appendln(nil, os.Getpid(), port), 0o600)
