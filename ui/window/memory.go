@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -21,39 +22,42 @@ type memoryTab struct {
 	projects query[state.None, []state.MemoryProject]
 	memory   query[state.MemoryProject, state.Memory]
 	page     query[state.MemoryPage, []state.Passage]
-	// chosen is the user's pick. Until there is one, the tab follows the picked session.
+	// chosen is the user's pick, and session the one that a View led to.
 	chosen    *state.MemoryProject
+	session   string
 	everyLine bool
 }
 
 func newMemoryTab(w *Window) *memoryTab { return &memoryTab{w: w} }
 
 func (t *memoryTab) badge() (string, kit.Tone) {
-	fullest := t.w.snap.FullestMemory()
+	live := t.live()
 	switch {
-	case fullest == nil:
+	case live == nil:
 		return "", kit.Muted
-	case fullest.Level == state.Fine:
-		return words.Percent(fullest.Percent), kit.Muted
+	case live.Level == state.Fine:
+		return words.Percent(live.Percent), kit.Muted
 	default:
-		return words.Percent(fullest.Percent), levelTone(fullest.Level)
+		return words.Percent(live.Percent), levelTone(live.Level)
 	}
 }
 
 func (t *memoryTab) receive(view state.View) {
 	if view.Session != "" {
-		t.chosen = nil
+		t.chosen, t.session = nil, view.Session
 	}
 }
 
-// project is the user's pick, else the picked session's project if it has memory, else the live
-// one with the fullest index, else the first.
+// live is the index that the sidebar's number is of: the fullest, unless an alert or a link led to
+// another session's.
+func (t *memoryTab) live() *state.MemorySummary {
+	return cmp.Or(t.w.snap.MemoryOf(t.session), t.w.snap.FullestMemory())
+}
+
+// project is the user's pick, else the live one, else the first.
 func (t *memoryTab) project() (project state.MemoryProject, found bool) {
 	t.projects.get(t.w, state.MemoryProjects, state.None{}, len(t.w.snap.Memory))
-	live := t.w.snap.MemoryOf(t.w.picked)
-	if live == nil {
-		live = t.w.snap.FullestMemory()
-	}
+	live := t.live()
 	switch {
 	case t.chosen != nil:
 		return *t.chosen, true

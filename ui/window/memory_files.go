@@ -44,7 +44,7 @@ func memoryLine(line state.MemoryLine) kit.Node {
 	}
 	return kit.Row(
 		kit.Width(30, kit.Note(strconv.Itoa(line.Number)).Mono().Right()),
-		kit.Grow(kit.Text(line.Text).Size(12).Mono().Tone(ink)),
+		kit.Grow(kit.Text(line.Text).Mono().Tone(ink)),
 		kit.Width(48, kit.Note(string(line.Fate)).Tone(mark).Right()),
 	).Gap(10)
 }

@@ -23,7 +23,7 @@ func (w *Window) askKill(because string, processes ...state.ProcessID) {
 		w.Open(func(dismiss func()) kit.Dialog {
 			dialog := kit.Dialog{Title: title, Width: 520, Body: kit.Column(
 				kit.Text(because).Wrap(),
-				kit.Fill(kit.Page, 7, kit.Pad(10, 8, kit.Column(kit.Each(question.Lines, func(line string) kit.Node { return kit.Text(line).Size(12).Mono() })...))),
+				kit.Fill(kit.Page, 7, kit.Pad(10, 8, kit.Column(kit.Each(question.Lines, func(line string) kit.Node { return kit.Text(line).Mono() })...))),
 				kit.If(question.Warning != "", kit.Banner(kit.Warn, "", question.Warning)),
 			)}
 			if signalled {
