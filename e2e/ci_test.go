@@ -4,7 +4,11 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/pem"
+	"io"
+	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -169,6 +173,39 @@ func TestCISaysWhatItKnowsWhenGitHubIsAway(t *testing.T) {
 	}
 	if out, _, err := w.try("pitwall", "ci", "--watch"); err == nil || !strings.Contains(out, "This result is from") || strings.Contains(out, "o PR") {
 		t.Errorf("offline, %v:\n%s", err, out)
+	}
+}
+
+func TestEnterpriseHostIsReachedThroughAProxyOnlyWithATrustedCertificate(t *testing.T) {
+	w := newWorld(t)
+	p := w.pullRequest()
+	server := httptest.NewTLSServer(p.Hub) // Its certificate is for example.com.
+	defer server.Close()
+	proxy := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, _ *http.Request) {
+		far, err := net.Dial("tcp", server.Listener.Addr().String())
+		if err != nil {
+			return
+		}
+		defer far.Close()
+		if near, _, err := http.NewResponseController(out).Hijack(); err == nil {
+			defer near.Close()
+			_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
+			go func() { _, _ = io.Copy(near, far) }()
+			_, _ = io.Copy(far, near)
+		}
+	}))
+	defer proxy.Close()
+	w.write("~/gh/config.yml", "")
+	w.write("~/gh/hosts.yml", "example.com:\r\n  oauth_token: "+fakehub.Token+"\r\n")
+	w.run("git", "remote", "set-url", "origin", "https://example.com/acme/shop")
+	w.env = append(w.env, "HTTPS_PROXY="+proxy.URL)
+	if got := w.json("ci").Get("trouble").Str; !strings.Contains(got, "not trusted") || len(p.Requests()) > 0 {
+		t.Errorf("got %q after %d requests", got, len(p.Requests()))
+	}
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
+	w.env = append(w.env, "SSL_CERT_FILE="+w.write("~/authority.pem", string(certificate)))
+	if got := w.json("ci"); got.Get("pr.number").Int() != 42 {
+		t.Errorf("got %s", got)
 	}
 }
 

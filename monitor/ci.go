@@ -77,7 +77,8 @@ func (s *repoSource) report(ctx context.Context, dir string, pace repo.Pace) (st
 	if t.route = s.hub.Route(ctx, t.Reading); t.route.Leads() {
 		s.hub.Poll(ctx, t.route, pace)
 	}
-	report := state.RepoReport{Repo: s.describe(t), Git: t.Tree, Stuck: !s.hub.Retrying(t.route)}
+	report := state.RepoReport{Repo: s.describe(t), Git: t.Tree}
+	report.Current, report.Stuck = s.hub.Standing(t.route)
 	err := s.m.do(func() {
 		if known := s.trees[t.Root]; known != nil {
 			report.Watched = known.watched

@@ -21,6 +21,8 @@ const (
 	// A tree is read at most once in shortestGap. While sessions work the gap grows with the
 	// number of trees, up to longestGap, so that ten cost little more than one.
 	shortestGap, longestGap = time.Second, 8 * time.Second
+	// branchesKept is how long a branch that was left is remembered, at the least.
+	branchesKept = 10 * time.Minute
 	// maxAlso bounds the other repositories that are followed for one session.
 	maxAlso = 8
 )
@@ -35,7 +37,7 @@ type repoSource struct {
 	visits map[string]*visit
 	trees  map[string]*workTree
 
-	sweptAt time.Time
+	sweptAt, prunedAt time.Time
 	// rewatch is set when the folders to watch may have changed.
 	rewatch bool
 	// recompare is set after a reading, during which events were passed over.
@@ -199,7 +201,11 @@ func (s *repoSource) stepTree(now time.Time, root string, t *workTree) (next tim
 		gap = shortestGap
 	}
 	// A tree in which git is slow is left alone for longer.
-	if next = notBefore(t.at, max(gap, 4*t.took), now); !next.IsZero() {
+	rest := 30 * t.took
+	if t.urgent {
+		rest = 4 * t.took
+	}
+	if next = notBefore(t.at, max(gap, min(rest, time.Minute)), now); !next.IsZero() {
 		return next
 	}
 	t.stale, t.urgent, t.busy, t.at = false, false, true, now
@@ -224,7 +230,7 @@ func (s *repoSource) accept(root string, t *workTree, reading repo.Reading, rout
 			v.stale = v.stale || v.root == root
 		}
 	}
-	s.rewatch = s.rewatch || route.Target != t.route.Target || !slices.Equal(reading.Stamp.Folders(), t.Stamp.Folders())
+	s.rewatch = s.rewatch || !slices.Equal(reading.Stamp.Folders(), t.Stamp.Folders())
 	t.watched = t.watched && reading.Branch == t.Branch
 	t.Reading, t.route = reading, route
 }
@@ -234,14 +240,16 @@ func (s *repoSource) sweep(now time.Time) {
 	if s.rewatch {
 		s.rewatch = false
 		var folders []string
-		targets := map[repo.Target]bool{}
 		for _, t := range s.trees {
-			folders, targets[t.route.Target] = append(folders, t.Stamp.Folders()...), true
+			folders = append(folders, t.Stamp.Folders()...)
 		}
 		s.watch.set(folders...)
-		s.hub.Keep(targets)
 	}
-	timely := notBefore(s.sweptAt, stampSweep, now).IsZero()
+	if due(now, s.prunedAt, branchesKept) {
+		s.prunedAt = now
+		s.hub.Prune()
+	}
+	timely := due(now, s.sweptAt, stampSweep)
 	if !s.watch.changed(now) && !timely && !s.recompare {
 		return
 	}

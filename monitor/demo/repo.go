@@ -33,10 +33,12 @@ func (s *Stage) repos(ctx context.Context) error {
 		return err // Without git the demo goes on, and its CI tab has no repositories.
 	}
 
-	err = errors.Join(
-		config.WriteFile(filepath.Join(s.Home, ".gitconfig"), []byte("[user]\nname = Demo\nemail = demo@example.com\n")),
-		config.WriteFile(s.dir("blog/package.json"), []byte(`{"scripts": {"dev": "node serve.js"}}`)),
-		config.WriteFile(s.dir("blog/serve.js"), []byte(blogServer)))
+	err = config.WriteFile(filepath.Join(s.Home, ".gitconfig"), []byte("[user]\nname = Demo\nemail = demo@example.com\n"))
+	for _, project := range []string{"shop", "blog"} {
+		err = errors.Join(err,
+			config.WriteFile(s.dir(project+"/package.json"), []byte(`{"scripts": {"dev": "node serve.js"}}`)),
+			config.WriteFile(s.dir(project+"/serve.js"), []byte(devServer)))
+	}
 	for _, tree := range []workTree{
 		{project: "shop", github: shop, unpushed: 1, staged: []string{"cart/rates.py"}, modified: []string{"cart/discounts.py", "CHANGES.md"}},
 		{project: "api", github: api, untracked: []string{"load-test.txt"}},
@@ -62,7 +64,7 @@ func (s *Stage) repos(ctx context.Context) error {
 	return err
 }
 
-const blogServer = `const server = require("http").createServer((_, response) => response.end("The demo's dev server"));
+const devServer = `const server = require("http").createServer((_, response) => response.end("The demo's dev server"));
 server.listen(0, "127.0.0.1", () => console.log("Listening on port", server.address().port));
 `
 

@@ -55,6 +55,7 @@ type branch struct {
 	schedule
 	// live is set once saved comes from this run.
 	live bool
+	used bool
 }
 
 // NewHub returns a Hub that has asked nothing yet. gh gives the path that the user has set for it, if any.
@@ -99,14 +100,18 @@ func (h *Hub) entry(t Target) (*branch, *host) {
 	if h.hosts[t.Base.Host] == nil {
 		h.hosts[t.Base.Host] = newHost(t.Base.Host, h.now)
 	}
+	h.branches[t].used = true
 	return h.branches[t], h.hosts[t.Base.Host]
 }
 
-// Keep forgets every other branch.
-func (h *Hub) Keep(targets map[Target]bool) {
+// Prune forgets the branches that nothing has asked about since the last Prune.
+func (h *Hub) Prune() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	maps.DeleteFunc(h.branches, func(t Target, _ *branch) bool { return !targets[t] })
+	maps.DeleteFunc(h.branches, func(_ Target, b *branch) (unused bool) {
+		unused, b.used = !b.used, false
+		return unused
+	})
 }
 
 // Result is what is known of a Route so far.

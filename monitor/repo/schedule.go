@@ -19,6 +19,8 @@ const (
 	openWithin = 30 * time.Minute
 	// reserve is the part of the budget that is kept for polls at rest.
 	reserve = 25
+	// patience is the number of failures in a row at which a command stops watching.
+	patience = 5
 )
 
 // Pace is how soon an answer is wanted.
@@ -81,7 +83,6 @@ func (h *Hub) Due(r Route, pace Pace, now time.Time) time.Time {
 	if b.triedAt.IsZero() || b.triedAt.After(now.Add(fastPoll)) { // The clock may have been set back.
 		return now
 	}
-	pushed := r.pushedAt.After(b.triedAt) && !r.pushedAt.After(now)
 	running := !b.runningSince.IsZero() && b.triedAt.Sub(b.runningSince) < runFor
 	wait := restPoll
 	switch {
@@ -92,7 +93,7 @@ func (h *Hub) Due(r Route, pace Pace, now time.Time) time.Time {
 	case b.failures > 0 && b.passing:
 		wait = min(fastPoll<<min(b.failures-1, 8), restPoll)
 	case b.failures > 0:
-	case pushed:
+	case b.missed(r, now):
 		wait = freshFor
 	case pace == Watched || running || b.wanted || r.awaited(&b.Repo, b.triedAt, lookFor):
 		wait = fastPoll
@@ -112,12 +113,21 @@ func (h *Hub) Due(r Route, pace Pace, now time.Time) time.Time {
 	return due
 }
 
-// Retrying reports whether a Route's trouble should end by itself, and has not gone on for too long.
-func (h *Hub) Retrying(r Route) bool {
+// Standing says whether a Route's result is up to date and, if not, whether asking again is no use:
+// there is nothing to ask, or the trouble will not end by itself, or it has gone on for too long.
+func (h *Hub) Standing(r Route) (current, stuck bool) {
+	if !r.Leads() {
+		return false, true
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	b := h.branches[r.Target]
-	return b != nil && (b.failures == 0 || b.live && b.passing && b.failures < 5)
+	b, _ := h.entry(r.Target)
+	return b.failures == 0 && !b.missed(r, h.now()), b.failures > 0 && (!b.live || !b.passing || b.failures >= patience)
+}
+
+// missed reports whether there has been a push since the last poll.
+func (s *schedule) missed(r Route, now time.Time) bool {
+	return r.pushedAt.After(s.triedAt) && !r.pushedAt.After(now)
 }
 
 func latest(a, b time.Time) time.Time {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -86,7 +87,8 @@ func Read(ctx context.Context, dir string) Reading {
 	}
 	r.Root, r.Name = at.root, redact.Line(filepath.Base(at.root), maxName)
 	r.Branch, r.Upstream = redact.Line(branch, maxName), redact.Line(r.Upstream, maxName)
-	if readable && branch != "" {
+	// Git leaves out the config of a repository that it does not trust.
+	if readable && branch != "" && slices.ContainsFunc(g.config, func(s setting) bool { return s.own }) {
 		r.push = g.push(ctx, branch, r.Stamp)
 	}
 	return r

@@ -175,3 +175,26 @@ func TestLoginIsTriedForTheDoctor(t *testing.T) {
 		}
 	}
 }
+
+// `ci --watch` must not take the green of an earlier poll for the outcome.
+func TestResultIsNotCurrentAfterAPushOrAFailure(t *testing.T) {
+	w := newWorld(t)
+	want := func(when string, current, stuck bool) {
+		t.Helper()
+		if isCurrent, isStuck := w.hub.Standing(w.route()); isCurrent != current || isStuck != stuck {
+			t.Errorf("%s: current %t, stuck %t", when, isCurrent, isStuck)
+		}
+	}
+	w.checks("a=SUCCESS")
+	w.poll(Asked)
+	want("after a poll", true, false)
+	w.push()
+	want("after a push", false, false)
+	w.answer(respond(502, ""))
+	for range patience - 1 {
+		w.poll(Watched)
+		want("after a failure", false, false)
+	}
+	w.poll(Watched)
+	want("after many", false, true)
+}

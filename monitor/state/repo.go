@@ -255,9 +255,14 @@ type DevListener struct {
 type RepoReport struct {
 	Repo
 	Git Tree `json:"git"`
+	// Current is set unless the last poll failed, or came before the last push.
+	Current bool `json:"current"`
 	// Stuck is set when there is nothing to ask GitHub, or when asking again will not end the Trouble.
 	Stuck bool `json:"stuck"`
 }
+
+// Settled reports whether there is nothing more to wait for.
+func (r *RepoReport) Settled() bool { return r.Stuck || r.Current && !r.Running() }
 
 // Watching switches Watch on or off for the Repo with that Root.
 type Watching struct {

@@ -52,12 +52,12 @@ func (a *app) watchCI(cmd *cobra.Command, dir string, report state.RepoReport) (
 	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
 		out = cmd.ErrOrStderr()
 	}
-	if report.Stuck || !report.Running() {
+	if report.Settled() {
 		return report, nil
 	}
-	fmt.Fprintf(out, "Watching %s: %s\n", report.Branch, words.CheckTally(&report.Repo))
+	fmt.Fprintf(out, "Watching %s: %s\n", report.Branch, cmp.Or(report.Trouble, words.CheckTally(&report.Repo)))
 	defer fmt.Fprintln(out)
-	for !report.Stuck && report.Running() {
+	for !report.Settled() {
 		next, err := ask(a, cmd, state.FollowCI, dir)
 		if err != nil && a.own == nil && cmd.Context().Err() == nil {
 			next, err = ask(a, cmd, state.CI, dir) // The tray may have quit.
@@ -120,7 +120,7 @@ func writeCI(w io.Writer, report *state.RepoReport, now time.Time) {
 		fmt.Fprintln(w, "Issue", words.IssueLine(r.Issue))
 	}
 	if r.Commit != "" {
-		fmt.Fprintf(w, "\nChecks on %s: %s\n", words.ShortCommit(r.Commit), words.CheckTally(r))
+		fmt.Fprintf(w, "\nChecks on %s: %s\n", words.ShortCommit(r.Commit), words.Join(words.CheckTally(r), "read "+words.Ago(r.ReadAt, now)))
 		rows := make([][]string, len(r.Checks))
 		for i, c := range r.Checks {
 			rows[i] = []string{checkMark(c.Bucket) + " " + words.Cut(c.Label, 60), words.CheckState(c), words.CheckTime(c, now), c.URL}

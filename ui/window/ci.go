@@ -21,7 +21,17 @@ type ciTab struct {
 
 func newCITab(w *Window) *ciTab { return &ciTab{w: w, dev: devPanel{w: w}} }
 
-func (t *ciTab) tools() kit.Node { return t.w.picker() }
+func (t *ciTab) tools() kit.Node {
+	t.pickLeader()
+	return t.w.picker()
+}
+
+// pickLeader opens the tab on the branch whose number it showed, if no session is picked yet.
+func (t *ciTab) pickLeader() {
+	if r := words.LeadingRepo(t.w.snap, ""); t.w.picked == "" && r != nil {
+		t.w.picked = words.RepoView(t.w.snap, r).Session
+	}
+}
 
 func (t *ciTab) badge() (string, kit.Tone) {
 	r := words.LeadingRepo(t.w.snap, t.w.picked)
@@ -35,6 +45,7 @@ func (t *ciTab) badge() (string, kit.Tone) {
 func (t *ciTab) draw() kit.Node {
 	w := t.w
 	w.hold(state.TopicCI)
+	t.pickLeader()
 	s := w.session()
 	if s == nil {
 		return kit.Sections(

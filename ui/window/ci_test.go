@@ -23,6 +23,7 @@ func ciSnapshot() *state.Snapshot {
 		return state.Thread{ID: path, Path: path, Line: &line, Comment: state.Comment{Author: "reviewer", Text: text, At: noon.Add(-12 * time.Minute)}}
 	}
 	return &state.Snapshot{
+		Accounts: []state.Account{{Dir: "/claude", Connection: state.Connection{Level: state.ConnectMod}}},
 		Sessions: []state.Session{
 			{ID: "shop", Project: "shop", Title: "cart tax fix", Git: state.SessionGit{
 				Known: true,
@@ -145,4 +146,14 @@ func TestDevServerCanBeStoppedAfterItsSessionHasEnded(t *testing.T) {
 	if got := asked(r, state.StopDev); !slices.Equal(got, []string{"/src/shop"}) {
 		t.Errorf("stopped %q", got)
 	}
+}
+
+func TestGitLineOnACardLeadsToTheBranchsChecks(t *testing.T) {
+	r := newRig(t)
+	reply(r, state.StrayDev, nil)
+	r.show(ciSnapshot())
+	r.sees("17-cart-tax", "±4", "2 ahead", "also changed: docs main ±3")
+	r.shoot("ci-cards")
+	r.press("PR #42 draft · CI 2/4 · 1 failed · 2 threads")
+	r.sees("Round tax once, on the total")
 }
