@@ -27,8 +27,8 @@ type Project struct {
 	state.DevServer
 	// Stamp goes stale when a manifest changes.
 	Stamp Stamp
-	// command is the Command before masking.
-	command string
+	// command is the Command before masking, and manager the package manager in it, if Pitwall chose that.
+	command, manager string
 }
 
 type manifest struct {
@@ -71,7 +71,8 @@ func FindProject(dir, home string, settings config.CI) Project {
 			break
 		}
 		if script = m.devScript(); script != "" {
-			p.Dir, p.command = folder, packageManager(folders[i:], p.Stamp)+" run dev"
+			p.manager = packageManager(folders[i:], p.Stamp)
+			p.Dir, p.command = folder, p.manager+" run dev"
 			break
 		}
 	}

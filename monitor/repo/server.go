@@ -41,7 +41,7 @@ func (p Project) Start() (*Server, error) {
 		return nil, err
 	}
 	defer write.Close()
-	cmd := shell(p.command)
+	cmd := p.shell()
 	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Dir, write, write
 	if err := cmd.Start(); err != nil {
 		read.Close()

@@ -89,3 +89,21 @@ func TestOutputIsBoundedMaskedAndKeptAfterAFailure(t *testing.T) {
 		t.Errorf("got %q", server.Exit())
 	}
 }
+
+func TestPackageManagerOfAVersionManagerIsFoundThroughTheUsersShell(t *testing.T) {
+	if _, err := system.LookPath("bun"); err == nil {
+		t.Skip("bun is installed, so no shell is needed to find it")
+	}
+	home := scratch(t)
+	t.Setenv("SHELL", "/bin/bash")
+	write(t, home, ".bash_profile", `case $- in *i*) PATH=$HOME/versions:$PATH ;; esac`)
+	write(t, home, "versions/bun", "#!/bin/sh\nsleep 600 &\necho \"$! ran $*\"\nwait\n")
+	write(t, home, "shop/bun.lock", "")
+	server := startServer(t, filepath.Dir(write(t, home, "shop/package.json", devManifest)), "")
+	eventually(t, "bun to run", func() bool { return strings.HasSuffix(server.Output(), " ran run dev\n") })
+	fields := strings.Fields(server.Output())
+	child, err := strconv.Atoi(fields[len(fields)-4])
+	must(t, err)
+	must(t, server.Stop(t.Context()))
+	eventually(t, "its child to end", func() bool { return system.StartToken(child) == "" })
+}

@@ -5,6 +5,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -12,9 +13,13 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
-// shell prepares a command line to run in a session of its own, away from any terminal.
-func shell(line string) *exec.Cmd {
-	cmd := system.Command(context.Background(), "/bin/sh", "-c", line)
+// shell prepares the command to run in a session of its own, away from any terminal.
+func (p Project) shell() *exec.Cmd {
+	cmd := system.Command(context.Background(), "/bin/sh", "-c", p.command)
+	if _, err := system.LookPath(p.manager); err != nil && p.manager != "" && os.Getenv("SHELL") != "" {
+		// A version manager such as nvm puts it on the PATH only in the user's own shell.
+		cmd = system.Command(context.Background(), os.Getenv("SHELL"), "-l", "-i", "-c", p.command)
+	}
 	cmd.SysProcAttr.Setsid = true
 	return cmd
 }

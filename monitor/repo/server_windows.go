@@ -7,10 +7,10 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
-// shell prepares a command line. It is passed whole, since cmd.exe does not read Go's quoting.
-func shell(line string) *exec.Cmd {
+// shell prepares the command. It is passed whole, since cmd.exe does not read Go's quoting.
+func (p Project) shell() *exec.Cmd {
 	cmd := system.Command(context.Background(), "cmd.exe")
-	cmd.SysProcAttr.CmdLine = `cmd.exe /d /s /c "` + line + `"`
+	cmd.SysProcAttr.CmdLine = `cmd.exe /d /s /c "` + p.command + `"`
 	// Otherwise an npm.cmd in the project's folder would run in place of npm.
 	cmd.Env = append(cmd.Env, "NoDefaultCurrentDirectoryInExePath=1")
 	return cmd

@@ -243,12 +243,12 @@ func (w *Window) gitLine(s *state.Session) kit.Node {
 		return nil
 	}
 	line := []kit.Node{
-		kit.Mark(kit.IconBranch, kit.Muted), kit.Note(words.Branch(git.Tree)), ciDirtyChip(git.Tree),
-		kit.Grow(kit.Tip(words.GitLine(git), kit.Note(words.Join(words.Changes(git.Tree), words.Upstream(git.Tree), git.Trouble, words.AlsoChanged(git.Also))))),
+		kit.Mark(kit.IconBranch, kit.Muted), kit.Note(words.Branch(git.Tree)).Tone(kit.Plain), ciDirtyChip(git.Tree),
+		kit.Grow(kit.Tip(words.TreeLine(git.Tree), kit.Note(words.Join(words.Changes(git.Tree), words.Upstream(git.Tree), git.Trouble)))),
 	}
 	if r := w.snap.Repo(s.ID); r != nil && (r.PR != nil || len(r.Checks) > 0) {
-		line = append(line, kit.Mark(ciLook(r.Verdict())),
-			kit.Link(kit.Note(words.RepoLine(r, w.now)), func() { w.open(state.View{Tab: state.TabCI, Session: s.ID}) }))
+		line = append(line, kit.Tap(func() { w.open(state.View{Tab: state.TabCI, Session: s.ID}) },
+			kit.Row(kit.Mark(ciLook(r.Verdict())), kit.Note(words.RepoLine(r, w.now)).Tone(kit.Plain)).Gap(6)))
 	}
-	return kit.Row(line...).Gap(6)
+	return kit.Column(kit.Row(line...).Gap(6), kit.If(len(git.Also) > 0, kit.Inset(0, 0, 0, 22, kit.Note(words.AlsoChanged(git.Also))))).Gap(2)
 }
