@@ -215,7 +215,7 @@ func (t *ciTab) threadsCard(s *state.Session, r *state.Repo) kit.Node {
 			kit.Button("Copy as prompt", func() { w.Copy(prompt) }).Icon(kit.IconCopy), w.promptButton(s.ID, prompt)),
 		kit.Rows(kit.Each(r.Threads, func(thread state.Thread) kit.Node {
 			return kit.Keyed(thread.ID, kit.Column(
-				kit.Row(kit.Mark(kit.IconComment, kit.Muted), kit.Text(words.ThreadPlace(thread)).Mono().Size(12),
+				kit.Row(kit.Mark(kit.IconComment, kit.Muted), kit.Text(words.ThreadPlace(thread)).Mono(),
 					kit.Note(words.Join(thread.Author, words.Ago(thread.At, w.now))), kit.Spacer(),
 					kit.Button("Reply", func() { w.OpenLink(thread.URL) }).Icon(kit.IconOpen).Quiet().Tip("Open the thread on GitHub")),
 				kit.Text(thread.Text).Lines(8)).Gap(2))

@@ -42,7 +42,11 @@ func (p *devPanel) buttons(dev state.DevServer) (buttons []kit.Node) {
 		buttons = append(buttons, kit.Button("Stop…", func() { w.open(view) }))
 	}
 	if !dev.Running && dev.Command != "" {
-		buttons = append(buttons, kit.Button("Start", func() { p.askToStart(dev) }).Enabled(!p.busy))
+		start := kit.Button("Start", func() { p.askToStart(dev) })
+		if len(dev.Listeners) > 0 { // What listens may be something else, such as a database.
+			start = kit.Button("Start another", func() { p.askToStart(dev) }).Quiet()
+		}
+		buttons = append(buttons, start.Enabled(!p.busy))
 	}
 	if dev.HasOutput {
 		buttons = append(buttons, kit.Button("Output", func() { p.showOutput(dev) }).Quiet())
