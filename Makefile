@@ -7,6 +7,8 @@ GO := CGO_ENABLED=$(CGO) go
 
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
+CCUSAGE := @ccusage/ccusage-linux-$(if $(filter x86_64,$(shell uname -m)),x64,arm64)@20.0.24
+BENCH ?= .
 
 .PHONY: help run build test race lint cross e2e bench screenshots icon install uninstall dist clean
 
@@ -42,8 +44,9 @@ e2e: ## Drive the real Claude Code, a real panel and real clicks in a sandbox (L
 	@scripts/need window desktop
 	e2e/run -test.v
 
-bench: ## Time Pitwall beside its peers
-	$(GO) run ./bench
+bench: ## Time Pitwall beside its peers, in the sandbox (Linux); BENCH= picks, E2E_HISTORY= names a config folder
+	@scripts/need window desktop bench
+	E2E_CCUSAGE="$$(scripts/npm-install $(CCUSAGE))" e2e/run -test.run '^$$' -test.bench '$(BENCH)' -test.benchtime 1x -test.timeout 2h
 
 screenshots: ## Retake the pictures in docs/ from `pitwall demo` (Linux)
 	@scripts/need window desktop

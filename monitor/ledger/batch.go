@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -51,8 +50,7 @@ func (b *batch) claim(name, project string, rank, at int64) int64 {
 	id := hash(name)
 	s, known := b.sessions[id]
 	if !known || cmp.Or(cmp.Compare(rank, s.rank), cmp.Compare(project, s.project)) < 0 {
-		// Decoded strings share the memory of their whole line.
-		s.name, s.project, s.rank = strings.Clone(name), strings.Clone(project), rank
+		s.name, s.project, s.rank = name, project, rank
 	}
 	s.lastAt = max(s.lastAt, at)
 	b.sessions[id] = s
@@ -62,7 +60,6 @@ func (b *batch) claim(name, project string, rank, at int64) int64 {
 func (b *batch) class(class price.Class) int64 {
 	id, known := b.classes[class]
 	if !known {
-		class.Model, class.Region = strings.Clone(class.Model), strings.Clone(class.Region)
 		id = classID(class)
 		b.classes[class] = id
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/djherbis/times"
 
@@ -96,12 +95,8 @@ func (s *scan) line(text []byte) error {
 		claim = claimSent
 	}
 	at := billed.At.UnixMilli()
-	agent := s.file.Agent
-	if agent == "" {
-		agent = strings.Clone(record.Agent)
-	}
 	s.batch.add(row{
-		id: billed.ID, accounts: s.accounts, agent: agent, at: at,
+		id: billed.ID, accounts: s.accounts, agent: cmp.Or(s.file.Agent, record.Agent), at: at,
 		session: s.batch.claim(session, record.Cwd, aside+claimPlain+at, at),
 		class:   s.batch.class(price.ClassOf(r)),
 		cause:   int64(slices.Index(causes, billed.Cause)),

@@ -3,7 +3,6 @@ package session
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -71,7 +70,7 @@ func (c *conversation) take(r *transcript.Record) {
 		return // Version 1 mixes its agents in, and they warm no cache of ours.
 	}
 	if c.cwd == "" {
-		c.cwd = strings.Clone(r.Cwd)
+		c.cwd = r.Cwd
 	}
 	if r.Version != "" {
 		if c.left, c.headless = false, transcript.Headless(r.Entrypoint); r.Version != c.version {
@@ -147,7 +146,7 @@ func (c *conversation) resume() {
 
 func (c *conversation) request(r *transcript.Record) {
 	c.resume()
-	c.calls = append(c.calls[max(len(c.calls)-maxCalls, 0):], sentCall{strings.Clone(r.Call.ID), r.At})
+	c.calls = append(c.calls[max(len(c.calls)-maxCalls, 0):], sentCall{r.Call.ID, r.At})
 	c.cache.asking = true
 	c.cache.nextModel, c.cache.nextModelAt = cmp.Or(name(r.Call.Model), c.cache.nextModel), r.At
 	c.effort = name(r.Call.Effort)

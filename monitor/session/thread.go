@@ -21,8 +21,7 @@ const (
 	maxPending = 64
 )
 
-// A thread is what the main conversation and each subagent have in common. It clones the strings
-// that it keeps, since a decoded one holds on to its whole line.
+// A thread is what the main conversation and each subagent have in common.
 type thread struct {
 	cursor transcript.Cursor
 	// openedAt is the first record, and activeAt the last sign of work.
@@ -104,7 +103,7 @@ func (t *thread) take(r *transcript.Record) (answered bool) {
 }
 
 func (t *thread) reply(r *transcript.Record) (answered bool) {
-	response := *r.Response
+	response := r.Response
 	t.activeAt = later(t.activeAt, r.At)
 	for _, use := range r.Uses {
 		t.call(use, r.At)
@@ -119,11 +118,7 @@ func (t *thread) reply(r *transcript.Record) (answered bool) {
 	if answered = t.last == nil || t.last.ID != response.ID || t.last.Tokens.Prompt() != response.Tokens.Prompt(); answered {
 		t.responses++
 	}
-	t.lastAt = r.At
-	t.last = &transcript.Response{
-		ID: strings.Clone(response.ID), Model: strings.Clone(response.Model), RequestedModel: strings.Clone(response.RequestedModel),
-		Region: strings.Clone(response.Region), Fast: response.Fast, Tokens: response.Tokens,
-	}
+	t.last, t.lastAt = response, r.At
 	return answered
 }
 
@@ -132,14 +127,14 @@ func (t *thread) call(use transcript.ToolUse, at time.Time) {
 		return
 	}
 	t.pending = append(t.pending[max(len(t.pending)-maxPending, 0):], pendingCall{use.ID, use, at})
-	t.tools[strings.Clone(use.Name)]++
+	t.tools[use.Name]++
 	switch {
 	case use.Name == "Skill":
 		input := use.Input()
-		t.skills[strings.Clone(cmp.Or(input.Skill, input.Command))]++
+		t.skills[cmp.Or(input.Skill, input.Command)]++
 	case use.StartsAgent():
 		input := use.Input()
-		t.spawns[strings.Clone(use.ID)] = &spawn{kind: strings.Clone(input.SubagentType), task: strings.Clone(input.Description), prompt: fingerprint(input.Prompt)}
+		t.spawns[use.ID] = &spawn{kind: input.SubagentType, task: input.Description, prompt: fingerprint(input.Prompt)}
 	}
 }
 
@@ -153,7 +148,7 @@ func (t *thread) result(r *transcript.Record, result transcript.ToolResult) {
 	switch use := call.use; {
 	case use.StartsAgent():
 		outcome, s := result.Outcome(), t.spawns[use.ID]
-		if s.agent = strings.Clone(outcome.AgentID); result.IsError {
+		if s.agent = outcome.AgentID; result.IsError {
 			s.end = ending{state.AgentFailed, r.At}
 		} else if !outcome.Launched() {
 			s.end = ending{state.AgentDone, r.At}
@@ -164,21 +159,21 @@ func (t *thread) result(r *transcript.Record, result transcript.ToolResult) {
 			t.changed(dir)
 		}
 		if id := result.Outcome().ShellID; id != "" {
-			t.shells = append(t.shells, state.Shell{ID: strings.Clone(id), Command: summary(use), StartedAt: call.at})
+			t.shells = append(t.shells, state.Shell{ID: id, Command: summary(use), StartedAt: call.at})
 		}
 	case use.Writes() && !result.IsError:
 		path := use.Input().Path()
 		t.changed(path[:max(strings.LastIndexAny(path, `/\`), 0)])
 	case use.Name == "TaskStop" || use.Name == "KillShell":
 		if id := result.Outcome().StoppedID; id != "" {
-			t.ends[strings.Clone(id)] = ending{state.AgentStopped, r.At}
+			t.ends[id] = ending{state.AgentStopped, r.At}
 		}
 	}
 }
 
 func (t *thread) changed(dir string) {
 	if t.changes++; dir != "" && !slices.Contains(t.dirs, dir) {
-		t.dirs = append(t.dirs, strings.Clone(dir))
+		t.dirs = append(t.dirs, dir)
 	}
 }
 
@@ -206,11 +201,11 @@ func summary(use transcript.ToolUse) string {
 	if input.Command == "" && input.Path() != "" {
 		return words.Cut(words.Path(input.Path()), summaryLength)
 	}
-	return strings.Clone(redact.Line(input.Subject(), summaryLength))
+	return redact.Line(input.Subject(), summaryLength)
 }
 
 // name makes a short piece of outside text fit to keep and to show.
-func name(text string) string { return strings.Clone(redact.Line(text, 100)) }
+func name(text string) string { return redact.Line(text, 100) }
 
 func fingerprint(text string) uint64 { return xxhash.Sum64String(strings.TrimSpace(text)) }
 

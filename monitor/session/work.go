@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -27,7 +26,7 @@ func Work(ctx context.Context, path string) (work state.AgentWork, err error) {
 			}
 		}
 		for _, use := range r.Uses {
-			open[strings.Clone(use.ID)] = len(work.Calls)
+			open[use.ID] = len(work.Calls)
 			work.Calls = append(work.Calls, describe(use, r.At))
 		}
 		for _, result := range r.Results {

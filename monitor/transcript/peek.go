@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"strings"
 	"time"
 )
 
@@ -18,7 +17,7 @@ type Head struct{ Cwd, Version, FirstPrompt string }
 // ReadHead reads as little as it can.
 func ReadHead(ctx context.Context, path string) (head Head) {
 	follower := Records(func(r *Record) {
-		head.Cwd, head.Version = cmp.Or(head.Cwd, strings.Clone(r.Cwd)), cmp.Or(head.Version, strings.Clone(r.Version))
+		head.Cwd, head.Version = cmp.Or(head.Cwd, r.Cwd), cmp.Or(head.Version, r.Version)
 		if r.Kind == Prompt {
 			head.FirstPrompt = r.Text
 		}

@@ -81,11 +81,22 @@ func (t *Thread) Wait(d time.Duration) { t.At = t.At.Add(d) }
 
 // Raw adds a line as it is.
 func (t *Thread) Raw(line Object) {
-	encoder := json.NewEncoder(&t.text)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(line); err != nil {
+	kind, rest := line["type"], maps.Clone(line)
+	first := kind != "assistant" && kind != nil && len(line) > 1 // As Claude Code orders the keys.
+	if first {
+		delete(rest, "type")
+	}
+	if err := encoder.Encode(rest); err != nil {
 		panic(err) // A script has put something other than plain values in an Object.
 	}
+	if first {
+		fmt.Fprintf(&t.text, `{"type":%q,`, kind)
+		text.Next(1)
+	}
+	t.text.Write(text.Bytes())
 }
 
 // Record adds a conversation record: fields, and what all such records share.

@@ -1,0 +1,132 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
+)
+
+// effort is what a process has used so far, over all its threads.
+type effort struct {
+	at      time.Time
+	cpu     time.Duration
+	wakeUps float64
+}
+
+func effortOf(pid int) effort {
+	e := effort{at: time.Now()}
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", pid))
+	for _, thread := range threads {
+		e.cpu += time.Duration(procField(thread+"/schedstat", ""))
+		e.wakeUps += procField(thread+"/status", "\nvoluntary_ctxt_switches:")
+	}
+	return e
+}
+
+// procField is the number after a label in a file of /proc.
+func procField(path, label string) (n float64) {
+	text, _ := os.ReadFile(path)
+	_, rest, _ := strings.Cut(string(text), label)
+	if fields := strings.Fields(rest); len(fields) > 0 {
+		n, _ = strconv.ParseFloat(fields[0], 64)
+	}
+	return n
+}
+
+func (e effort) report(b *testing.B, pid int) {
+	now := effortOf(pid)
+	seconds := now.at.Sub(e.at).Seconds()
+	b.ReportMetric(100*(now.cpu-e.cpu).Seconds()/seconds, "%core")
+	b.ReportMetric((now.wakeUps-e.wakeUps)/seconds, "wake-ups/s")
+	b.ReportMetric(procField(fmt.Sprintf("/proc/%d/status", pid), "VmRSS:")/1024, "RSS-MB")
+	b.ReportMetric(procField(fmt.Sprintf("/proc/%d/status", pid), "RssAnon:")/1024, "anon-MB")
+	b.ReportMetric(0, "ns/op")
+}
+
+// writtenSince counts the files under the home that have changed.
+func (w *world) writtenSince(since time.Time) (files float64) {
+	for _, dir := range []string{w.paths.Data, filepath.Dir(w.paths.Config)} {
+		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
+			if info, err := os.Stat(path); err == nil && entry != nil && info.ModTime().After(since) {
+				w.t.Logf("written: %s", path)
+				files++
+			}
+			return nil
+		})
+	}
+	return files
+}
+
+// BenchmarkTray watches a tray on a real panel that has just indexed a gigabyte, with ten live
+// sessions of 2 MB, each in a git repository.
+func BenchmarkTray(b *testing.B) {
+	w := newWorld(b)
+	dir := gigabyteHistory(b)
+	live := w.liveSessions(dir, 10, 2*megabyte)
+	w.watching(dir).screen()
+	pid := w.tray().Pid
+	w.pitwall("usage")
+	time.Sleep(20 * time.Second)
+
+	b.Run("idle", func(b *testing.B) {
+		before := effortOf(pid)
+		time.Sleep(5 * time.Minute) // One of everything that the tray does by the clock.
+		before.report(b, pid)
+		b.ReportMetric(w.writtenSince(before.at), "files-written")
+	})
+
+	// Each session makes a request and a tool call every five seconds, and ends a turn every 30.
+	b.Run("busy", func(b *testing.B) {
+		dice, before := rand.New(rand.NewPCG(3, 3)), effortOf(pid)
+		for tick := range 120 {
+			t, step := live[tick%len(live)], tick/len(live)%6
+			t.At = time.Now()
+			if step == 0 {
+				t.Prompt("Tighten the checks")
+			}
+			if step == 5 {
+				t.Say("Done.")
+			} else {
+				t.Bash("go vet ./...", excerpt(dice.IntN(8000)), 0)
+			}
+			must(b, t.Flush())
+			time.Sleep(500 * time.Millisecond)
+		}
+		before.report(b, pid)
+	})
+
+	b.Run("append-to-snapshot", func(b *testing.B) {
+		snaps := make(chan *state.Snapshot, 1000)
+		go w.backend().Watch(b.Context(), func(snap *state.Snapshot) { snaps <- snap }) //nolint:errcheck // It ends with the benchmark.
+		var waits []time.Duration
+		for n := range 200 {
+			t := live[n%len(live)]
+			t.At = time.Now()
+			context := t.Context
+			t.Respond("end_turn", scribe.Object{"type": "text", "text": "Done."})
+			start := time.Now()
+			must(b, t.Flush())
+			for snap := range snaps {
+				if *snap.Session(t.Session).ContextTokens == context {
+					break
+				}
+			}
+			waits = append(waits, time.Since(start))
+			time.Sleep(time.Duration(n%7) * 20 * time.Millisecond)
+		}
+		b.ReportMetric(percentile(waits, 50), "p50-ms")
+		b.ReportMetric(percentile(waits, 95), "p95-ms")
+		b.ReportMetric(0, "ns/op")
+	})
+}

@@ -1,0 +1,111 @@
+package monitor
+
+import (
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+// TestBusyDayStaysQuiet replays ten hours of five sessions. Each takes turns of a few minutes
+// with pauses between them, all rest for lunch and a meeting, and the plan runs hot.
+func TestBusyDayStaysQuiet(t *testing.T) {
+	p := newPit(t)
+	dice := rand.New(rand.NewPCG(1, 1))
+	var racers []*racer
+	for _, project := range []string{"shop", "api", "blog", "infra", "app"} {
+		r := p.racer(project)
+		r.Context, r.Growth = 20_000, 2500
+		racers = append(racers, r)
+	}
+	next := make([]int, len(racers))
+	used, resets := 0.0, p.clock().Add(5*time.Hour)
+	for minute := range 600 {
+		if p.pass(time.Minute); !p.clock().Before(resets) {
+			used, resets = 0, resets.Add(5*time.Hour)
+		}
+		if minute >= 200 && minute < 270 || minute >= 400 && minute < 460 {
+			continue
+		}
+		for i, r := range racers {
+			if minute < next[i] {
+				continue
+			}
+			next[i] = minute + 2 + int(dice.ExpFloat64()*12)
+			r.At = p.clock()
+			r.Prompt("carry on")
+			for range dice.IntN(8) {
+				r.Bash("make", "ok", 0)
+			}
+			if r.Say("done"); r.Context > 400_000 {
+				r.Compact(15_000)
+			}
+			r.is("idle")
+			used = min(used+dice.Float64()*2.2, 100)
+			r.read(used, resets)
+		}
+	}
+	var titles []string
+	notifications := map[string]bool{}
+	for _, n := range p.told {
+		titles, notifications[n.ID] = append(titles, n.Title), true
+	}
+	t.Logf("%d notifications, %d with their updates", len(notifications), len(titles))
+	if len(titles) > 15 || len(titles) < 4 {
+		t.Errorf("%d alerts:\n%s", len(titles), strings.Join(titles, "\n"))
+	}
+}
+
+// footprint is what must stay flat.
+type footprint struct{ heap, goroutines, descriptors, files, watches int }
+
+func (p *pit) footprint() (f footprint) {
+	p.pass(time.Hour)
+	p.status()
+	runtime.GC()
+	runtime.GC() // The second empties the pools.
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	descriptors, _ := os.ReadDir("/dev/fd")
+	f = footprint{heap: int(memory.HeapAlloc), goroutines: runtime.NumGoroutine(), descriptors: len(descriptors), watches: len(p.watcher.notify.WatchList())}
+	p.must(filepath.WalkDir(p.Paths.Data, func(string, fs.DirEntry, error) error { f.files++; return nil }))
+	return f
+}
+
+func TestWeekOfSessionsLeavesNothingBehind(t *testing.T) {
+	p := newPit(t)
+	day := func() footprint {
+		for range 20 {
+			r := p.racer("shop")
+			r.Prompt("go")
+			agent := r.Agent("Explore", "look", r.Model)
+			agent.Bash("ls", "", 0)
+			r.is("waiting")
+			p.pass(time.Minute)
+			agent.End("completed")
+			r.turn()
+			r.read(50, p.clock().Truncate(5*time.Hour).Add(5*time.Hour))
+			p.pass(56 * time.Minute)
+			r.leave()
+			p.pass(12 * time.Minute)
+		}
+		p.mu.Lock()
+		p.told = nil
+		p.mu.Unlock()
+		return p.footprint()
+	}
+	first := day()
+	for range 5 {
+		day()
+	}
+	// The slack is for work that happens to be under way; 120 sessions would leave far more.
+	last := day()
+	if last.heap > first.heap+512<<10 || last.goroutines > first.goroutines+8 || last.descriptors > first.descriptors+8 ||
+		last.files > first.files+1 || last.watches > first.watches || p.shown() > 0 {
+		t.Errorf("after a day %+v, after a week %+v", first, last)
+	}
+}
