@@ -24,7 +24,7 @@ type effort struct {
 	wakeUps float64
 }
 
-func effortOf(pid int) effort {
+func effortSoFar(pid int) effort {
 	e := effort{at: time.Now()}
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", pid))
 	for _, thread := range threads {
@@ -45,7 +45,7 @@ func procField(path, label string) (n float64) {
 }
 
 func (e effort) report(b *testing.B, pid int) {
-	now := effortOf(pid)
+	now := effortSoFar(pid)
 	seconds := now.at.Sub(e.at).Seconds()
 	b.ReportMetric(100*(now.cpu-e.cpu).Seconds()/seconds, "%core")
 	b.ReportMetric((now.wakeUps-e.wakeUps)/seconds, "wake-ups/s")
@@ -80,7 +80,7 @@ func BenchmarkTray(b *testing.B) {
 	time.Sleep(20 * time.Second)
 
 	b.Run("idle", func(b *testing.B) {
-		before := effortOf(pid)
+		before := effortSoFar(pid)
 		time.Sleep(5 * time.Minute) // One of everything that the tray does by the clock.
 		before.report(b, pid)
 		b.ReportMetric(w.writtenSince(before.at), "files-written")
@@ -88,7 +88,7 @@ func BenchmarkTray(b *testing.B) {
 
 	// Each session makes a request and a tool call every five seconds, and ends a turn every 30.
 	b.Run("busy", func(b *testing.B) {
-		dice, before := rand.New(rand.NewPCG(3, 3)), effortOf(pid)
+		dice, before := rand.New(rand.NewPCG(3, 3)), effortSoFar(pid)
 		for tick := range 120 {
 			t, step := live[tick%len(live)], tick/len(live)%6
 			t.At = time.Now()

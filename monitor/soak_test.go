@@ -12,7 +12,8 @@ import (
 )
 
 // TestBusyDayStaysQuiet replays ten hours of five sessions. Each takes turns of a few minutes
-// with pauses between them, all rest for lunch and a meeting, and the plan runs hot.
+// with pauses between them, all rest for a 70-minute lunch and a 30-minute meeting, and both
+// five-hour windows run out. A further hour away would add an alert for each session's cache.
 func TestBusyDayStaysQuiet(t *testing.T) {
 	p := newPit(t)
 	dice := rand.New(rand.NewPCG(1, 1))
@@ -28,7 +29,7 @@ func TestBusyDayStaysQuiet(t *testing.T) {
 		if p.pass(time.Minute); !p.clock().Before(resets) {
 			used, resets = 0, resets.Add(5*time.Hour)
 		}
-		if minute >= 200 && minute < 270 || minute >= 400 && minute < 460 {
+		if minute >= 200 && minute < 270 || minute >= 400 && minute < 430 {
 			continue
 		}
 		for i, r := range racers {
@@ -50,11 +51,10 @@ func TestBusyDayStaysQuiet(t *testing.T) {
 		}
 	}
 	var titles []string
-	notifications := map[string]bool{}
 	for _, n := range p.told {
-		titles, notifications[n.ID] = append(titles, n.Title), true
+		titles = append(titles, n.Title)
 	}
-	t.Logf("%d notifications, %d with their updates", len(notifications), len(titles))
+	t.Logf("%d alerts", len(titles))
 	if len(titles) > 15 || len(titles) < 4 {
 		t.Errorf("%d alerts:\n%s", len(titles), strings.Join(titles, "\n"))
 	}

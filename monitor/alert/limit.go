@@ -31,6 +31,9 @@ func limitAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (
 		}
 		if turn := limit.LastTurn; on.HeavyTurn && limit.Window == state.FiveHour && turn != nil && turn.Percent >= on.HeavyPercent {
 			a := start(limit, "heavy-turn", turn.StartedAt.UnixMilli())
+			if turn.Shared { // With several sessions at work, any long turn spans that much.
+				a = start(limit, "heavy-turn", "shared")
+			}
 			a.Session = turn.Session
 			a.Title, a.Body = words.HeavyTurnAlert(snap, limit, now)
 			alerts = append(alerts, a)

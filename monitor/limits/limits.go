@@ -21,6 +21,9 @@ const (
 	// jitter is how far two reset times may differ and still be the same reset.
 	jitter = 10 * time.Minute
 
+	// reportLag is how long after a turn's end a reading can still be that turn's.
+	reportLag = 30 * time.Second
+
 	overRatio, underRatio = 1.15, 0.85
 	neverOverBelow        = 5.0
 	forecastReadings      = 3
@@ -163,7 +166,7 @@ func forecast(round []state.Reading, limit state.Limit, now time.Time) (limitAt 
 func lastTurn(round []state.Reading, turns map[string]Activity) *state.TurnShare {
 	latest := round[len(round)-1]
 	turn := turns[latest.Session]
-	if turn.StartedAt.IsZero() || latest.At.Before(turn.StartedAt) {
+	if turn.StartedAt.IsZero() || latest.At.Before(turn.StartedAt) || !turn.EndedAt.IsZero() && latest.At.Sub(turn.EndedAt) > reportLag {
 		return nil
 	}
 	during, _ := slices.BinarySearchFunc(round, turn.StartedAt, func(r state.Reading, t time.Time) int { return r.At.Compare(t) })

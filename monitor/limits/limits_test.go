@@ -129,6 +129,11 @@ func TestLastTurnsShare(t *testing.T) {
 	if got := share(readings[2:]...); got != nil {
 		t.Errorf("with no reading before the turn: %+v", got)
 	}
+	turns["s"] = Activity{"a", state.Turn{StartedAt: minute(20), EndedAt: minute(21)}}
+	if got := share(readings...); got != nil {
+		t.Errorf("for a reading from after the turn: %+v", got)
+	}
+	turns["s"] = Activity{"a", state.Turn{StartedAt: minute(20)}}
 	turns["busy"] = Activity{"a", state.Turn{StartedAt: minute(1), RespondedAt: minute(22)}}
 	if got := share(readings...); !got.Shared {
 		t.Errorf("%+v", got)
