@@ -12,7 +12,9 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/repo"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/transcript"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -157,11 +159,8 @@ func (s *bridgeSource) handoff(ctx context.Context, order state.HandoffOrder) (s
 	if handoff.Asks, err = bridge.LastAsks(ctx, session.Transcript); err != nil {
 		return state.HandoffText{}, err
 	}
-	var dirs []string
-	if err := s.m.do(func() {
-		_, worked := s.m.sessions.work(session.ID)
-		dirs = slices.Clone(worked)
-	}); err != nil {
+	dirs, err := s.workedIn(ctx, session)
+	if err != nil {
 		return state.HandoffText{}, err
 	}
 	handoff.GitStatus, handoff.Others = repo.ShortStatus(ctx, session.Cwd), repo.Others(ctx, repo.Root(session.Cwd), dirs)
@@ -170,6 +169,19 @@ func (s *bridgeSource) handoff(ctx context.Context, order state.HandoffOrder) (s
 		text.Note = "No summary: " + unable
 	}
 	return text, nil
+}
+
+// workedIn lists the folders in which a session ran commands or changed files.
+func (s *bridgeSource) workedIn(ctx context.Context, one *state.Session) (dirs []string, err error) {
+	if one.State == state.Ended {
+		view, err := session.NewReader(transcript.File{Path: one.Transcript, Account: one.Account, Session: one.ID}).Read(ctx)
+		return view.Dirs, err
+	}
+	err = s.m.do(func() {
+		_, worked := s.m.sessions.work(one.ID)
+		dirs = slices.Clone(worked)
+	})
+	return dirs, err
 }
 
 func (s *bridgeSource) explain(ctx context.Context, order state.ExplainOrder) (state.Recap, error) {

@@ -31,7 +31,7 @@ func (s *bridgeSource) inEach(accounts []string, change func(account, program st
 	s.installing.Lock()
 	defer s.installing.Unlock()
 	for _, account := range accounts {
-		if bridge.InWSL(account) {
+		if inHome, _ := filepath.Rel(s.m.Home, account); bridge.InWSL(account) || s.m.Demo && !filepath.IsLocal(inHome) {
 			continue
 		}
 		done, failure := change(account, program)
@@ -44,9 +44,6 @@ func (s *bridgeSource) inEach(accounts []string, change func(account, program st
 
 // update brings what is installed in line with this program and its settings, and lists the folders that have the mod.
 func (s *bridgeSource) update() ([]string, error) {
-	if s.m.Demo {
-		return s.m.accounts(), nil
-	}
 	return s.inEach(s.m.accounts(), func(account, program string) (bool, error) {
 		_ = s.folder.UpdateLight(account, program) // The Connection's Trouble says if it is still wrong.
 		return s.folder.UpdateMod(account, s.m.config(), program)

@@ -112,7 +112,11 @@ func (r Reply) write(w http.ResponseWriter, id string, request Request) {
 		block(Input{"type": "tool_use", "id": fmt.Sprintf("toolu_%s_%d", id, index), "name": tool.Name, "input": Input{}},
 			Input{"type": "input_json_delta", "partial_json": encode(tool.Input)})
 	}
-	send("message_delta", Input{"delta": Input{"stop_reason": stop}, "usage": Input{"output_tokens": billed.Output}})
+	// The last event repeats the prompt's counts, and only there does Claude Code read those of a fork.
+	send("message_delta", Input{"delta": Input{"stop_reason": stop}, "usage": Input{
+		"input_tokens": billed.Input, "output_tokens": billed.Output,
+		"cache_read_input_tokens": billed.CacheRead, "cache_creation_input_tokens": billed.Written(),
+	}})
 	send("message_stop", Input{})
 }
 

@@ -92,19 +92,17 @@ func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
 // respondedAt dates a response that the last run had not seen, or is zero. An idle session
 // repeats old limits on every redraw, and a resumed one has a context but no limits.
 func (s *Status) respondedAt(last lightReport, known bool, now time.Time) time.Time {
-	requested := s.cacheExpiry().Add(-s.cacheLifetime())
-	worked := s.input.Get("cost.total_api_duration_ms").Int() != last.Work
-	recent := now.Sub(requested) < longestReply
-	changed := !slices.EqualFunc(s.limits, last.Limits, func(a, b Limit) bool { return a.UsedPercent == b.UsedPercent && a.ResetsAt.Equal(b.ResetsAt) })
-	switch uncached := s.cacheExpiry().IsZero(); {
-	case known && len(s.limits) > 0 && (worked && (recent || uncached) || changed && last.Work > 0 && (recent || requested.Before(last.RespondedAt))):
-		return now
-	case known && len(s.limits) == 0 && worked && recent:
-		return now
-	case len(s.limits) > 0 && !uncached && requested.After(last.RespondedAt):
+	// The expiry is rounded up to a second.
+	requested := s.cacheExpiry().Add(-s.cacheLifetime() - time.Second)
+	recent, limited := now.Sub(requested) < longestReply, len(s.limits) > 0
+	switch {
+	case limited && (!known || !recent) && requested.After(last.RespondedAt):
 		return requested
+	case known && s.input.Get("cost.total_api_duration_ms").Int() != last.Work && (recent || limited):
+		return now
+	default:
+		return time.Time{}
 	}
-	return time.Time{}
 }
 
 func (r *lightReport) countTurn(newest *Report) {

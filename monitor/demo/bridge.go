@@ -1,5 +1,143 @@
 package demo
 
-import "context"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
 
-func (s *Stage) bridge(context.Context) error { return nil }
+	"github.com/pitwall-tray/pitwall/monitor/bridge"
+	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const (
+	orderPoll = 250 * time.Millisecond
+	// readingEvery is how often the plan's windows are reported, and fiveHourRise what that adds.
+	readingEvery, fiveHourRise = time.Minute, 0.2
+	compactedTokens            = 21_000
+)
+
+// A mod plays Pitwall's mod in one live session.
+type mod struct {
+	live *Live
+	// The four parts of what it says when asked to explain or to hand off.
+	asked, done, next, short string
+
+	mu      sync.Mutex
+	report  bridge.Report
+	compact bool
+}
+
+// bridge connects the live sessions, and answers their actions with made-up results.
+func (s *Stage) bridge(ctx context.Context) error {
+	folder := bridge.In(s.Paths)
+	program, err := os.Executable()
+	if err == nil {
+		err = folder.InstallMod(s.Account, config.Default(), program)
+	}
+	mods := []*mod{
+		{
+			live: s.Shop, asked: "Find out why the cart's total is a cent off, and fix it.",
+			done:  "Tax was rounded on each line and again on the sum. It is now rounded once, on the sum.",
+			next:  "Try a cart with a discount code: no test covers tax on a discounted line.",
+			short: "The total is right, except perhaps with discounts.",
+		},
+		{
+			live: s.API, asked: "Limit how often each API key may call the service.",
+			done:  "A token bucket for each key now guards every route, and a refused call gets a 429 with Retry-After.",
+			next:  "The buckets live in memory, so two instances would each allow the full rate.",
+			short: "Rate limiting works on one instance.",
+		},
+		{
+			live: s.Blog, asked: "Add search to the blog, with no server behind it.",
+			done:  "An index is built with the site, and subagents are working on the search box and its tests.",
+			next:  "Look at the size of the index once all the posts are in it.",
+			short: "Search is half built.",
+		},
+	}
+	for _, m := range mods {
+		m.report = bridge.Report{Session: m.live.Session, Transcript: m.live.Path()}
+		err = errors.Join(err, m.beat(folder, s.Now))
+		s.beats = append(s.beats, func() error { return m.beat(folder, s.Now) })
+	}
+	s.beats = append(s.beats, func() error { return s.readPlan(folder, mods[len(mods)-1]) })
+
+	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var answering sync.WaitGroup
+	answering.Go(func() {
+		for tick := time.Tick(orderPoll); ctx.Err() == nil; <-tick {
+			for _, m := range mods { // If an answer cannot be written, the action says that none came.
+				_ = folder.Answer(m.report.Session, func(order bridge.Order) bridge.Result { return m.perform(folder, order) })
+			}
+		}
+	})
+	s.undo = append(s.undo, answering.Wait, stop)
+	return err
+}
+
+// readPlan keeps the limits fresh, through a session that is at work.
+func (s *Stage) readPlan(folder bridge.Folder, m *mod) error {
+	if s.Now.Sub(s.Readings[0].At) < readingEvery {
+		return nil
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.report.RespondedAt, m.report.Limits = s.Now, nil
+	for i := range s.Readings {
+		reading := &s.Readings[i]
+		if reading.At = s.Now; reading.Window == state.FiveHour {
+			reading.UsedPercent = min(reading.UsedPercent+fiveHourRise, 99)
+		}
+		m.report.Limits = append(m.report.Limits, bridge.Limit{Window: reading.Window, UsedPercent: reading.UsedPercent, ResetsAt: reading.ResetsAt})
+	}
+	return folder.Tell(m.report)
+}
+
+// beat applies the orders that change the transcript, and reports the context if it has changed.
+func (m *mod) beat(folder bridge.Folder, now time.Time) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.compact {
+		m.live.At, m.compact = now, false
+		m.live.Compact(compactedTokens)
+	}
+	const prompt, tools, memory, skills = 3_100, 9_400, 1_800, 1_200
+	messages := max(m.live.Context-m.live.Growth-prompt-tools-memory-skills, 0)
+	if len(m.report.Categories) > 0 && m.report.Categories[0].Tokens == messages {
+		return nil
+	}
+	m.report.Categories = []state.Category{
+		{Name: "Messages", Tokens: messages}, {Name: "System tools", Tokens: tools}, {Name: "System prompt", Tokens: prompt},
+		{Name: "Memory files", Tokens: memory}, {Name: "Skills", Tokens: skills}, {Name: "MCP tools (deferred)", Tokens: 18_600, Deferred: true},
+	}
+	return folder.Tell(m.report)
+}
+
+func (m *mod) perform(folder bridge.Folder, order bridge.Order) (result bridge.Result) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch order.Kind {
+	case bridge.Compact:
+		m.compact = true
+	case bridge.Model:
+		m.report.ChosenModel = order.Text
+	case bridge.Effort:
+		m.report.ChosenEffort = order.Text
+	case bridge.AllowAgents, bridge.BlockAgents:
+		m.report.AgentsAllowed = order.Kind == bridge.AllowAgents
+	case bridge.Fill:
+		result.Error = "the demo's sessions have no prompt box"
+	case bridge.Fork:
+		result.Text = fmt.Sprintf("What you asked: %s\nWhat was done: %s\nWhat to check next: %s\nIn one sentence: %s", m.asked, m.done, m.next, m.short)
+		if order.Text == bridge.SummaryPrompt {
+			result.Text = fmt.Sprintf("Goal: %s\nDone: %s\nLeft: %s", m.asked, m.done, m.next)
+		}
+	}
+	if err := folder.Tell(m.report); err != nil {
+		result.Error = err.Error()
+	}
+	return result
+}

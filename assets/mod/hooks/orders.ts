@@ -75,7 +75,8 @@ export async function compact($: EngineInterface): Promise<Result> {
 
 async function fork($: EngineInterface, prompt: string): Promise<Result> {
   const reply = await $.model.fork({ prompt })
-  if ('usage' in reply && reply.usage) await spent($, live.model || (await $.session.model()), reply.usage)
+  // A fork goes to the session's own model, whichever Pitwall has chosen.
+  if ('usage' in reply) await spent($, await $.session.model(), reply.usage)
   if (reply.isAnswered) return { text: reply.text }
   throw new Error(
     reply.reason === 'nothing-to-fork'

@@ -75,7 +75,7 @@ function turns(on: On) {
       return { turnId: e.turnId, index: e.index, answer: refusal, toolUses: [], stopReason: 'end_turn', usage: null }
     }
     const step = e.agentId ? e : await steer($, e)
-    if (!e.agentId) Object.assign(live, { working: true, streaming: true, model: step.model })
+    if (!e.agentId) Object.assign(live, { working: true, streaming: true })
     try {
       const result = yield* next(step)
       if (result.usage) aside($, responded($))

@@ -8,7 +8,7 @@ export const live = {
   working: false,
   streaming: false,
   activeAt: Date.now(),
-  model: '',
+ 
   compactions: 0,
 }
 

@@ -1,0 +1,26 @@
+package bridge
+
+import (
+	"errors"
+	"strings"
+	"time"
+)
+
+// The mod's side of the files, for the demo's sessions, which have no Claude Code.
+
+// Tell writes a Report as the mod would.
+func (f Folder) Tell(report Report) error {
+	return writeJSON(f.path("reports", fileName(report.Session)+".json"), report)
+}
+
+// Answer gives each of a session's waiting orders the Result that perform returns.
+func (f Folder) Answer(session string, perform func(Order) Result) (err error) {
+	for _, file := range f.list("inbox", fileName(session)) {
+		path, isOrder := strings.CutSuffix(f.path("inbox", fileName(session), file.Name()), ".order")
+		var order Order
+		if isOrder && !exists(path+".result") && readJSON(path+".order", &order) == nil && time.Now().Before(order.ExpiresAt) {
+			err = errors.Join(err, writeJSON(path+".result", perform(order)))
+		}
+	}
+	return err
+}
