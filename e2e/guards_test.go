@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
+	"github.com/pitwall-tray/pitwall/monitor/repo/fakehub"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -139,11 +140,18 @@ func TestGuardsOnWhatIsWrittenAndPasted(t *testing.T) {
 	wantAll(t, "the prompt with a review", term.turn("what now").Body, "rounded twice", "Weigh it first.")
 }
 
-func TestFactsKeepTheCachedPrefix(t *testing.T) {
+func TestFactsAndThreadsGuards(t *testing.T) {
 	w := newWorld(t)
-	w.run("git", "init", "-q", "-b", "17-cart-tax")
+	pr := w.pullRequest()
+	pr.Edit(func() {
+		pr.pull.Threads = []fakehub.Thread{{Path: "cart.txt", Line: 1, Comments: []fakehub.Comment{{Author: "reviewer", Text: "This rounds twice."}}}}
+	})
+	w.start("python3", "-m", "http.server", "--bind", "127.0.0.1", "4377")
 	w.pitwall("connect")
 	w.pitwall("guard", "facts", "on")
+	w.pitwall("guard", "threads", "on")
+	const tool = "mcp__pitwall__review_threads"
+	w.api.On("read the threads", fakeapi.Use(fakeapi.Load(tool)), fakeapi.Use(fakeapi.Tool{Name: tool, Input: fakeapi.Input{}}))
 	term := w.connected()
 	hear := func(fact string) (request fakeapi.Request) {
 		t.Helper()
@@ -155,13 +163,17 @@ func TestFactsKeepTheCachedPrefix(t *testing.T) {
 		})
 		return request
 	}
-	first := hear("Branch: 17-cart-tax")
+	first := hear("Dev server: http://localhost:4377")
+	wantAll(t, "the facts", first.Body, "Branch: 17-tax", "Issue: #17 Tax is off", "Pull request: PR #42 draft")
 
 	w.tray()
 	w.run("git", "switch", "-q", "-c", "18-shipping")
-	hear("Branch: 18-shipping")
+	changed := hear("Branch: 18-shipping")
+	for range 2 {
+		changed = term.turn("let it settle" + strings.Repeat(".", len(w.api.Requests())))
+	}
 	last := term.turn("nothing changed")
-	if strings.Count(last.Body, "Branch: 17-cart-tax") != 1 || strings.Count(last.Body, "Branch: 18-shipping") != 1 {
+	if strings.Count(last.Body, "Current facts") != strings.Count(changed.Body, "Current facts") {
 		t.Error("facts that did not change were told again")
 	}
 	for _, part := range []string{"system", "tools", "messages.0.content.#.text"} {
@@ -169,6 +181,12 @@ func TestFactsKeepTheCachedPrefix(t *testing.T) {
 			t.Errorf("%s changed, which breaks the cached prefix", part)
 		}
 	}
+
+	w.pitwall("quit")
+	w.run("git", "switch", "-q", "17-tax")
+	term.turn("read the threads")
+	requests := w.api.Requests()
+	wantAll(t, "the tool's result", requests[len(requests)-1].Get("messages").Raw, "1 open review thread", "cart.txt:1", "This rounds twice.")
 }
 
 func TestBand(t *testing.T) {
@@ -184,7 +202,6 @@ func TestBand(t *testing.T) {
 	w.plan(64)
 	term.turn("with the tray")
 	term.await("64% of 5h")
-	t.Log(term.screen())
 	wantAll(t, "the band", term.screen(), "1: activity", "2: context", "14k of 1M", "cart-tax", "8: usage", "cache warm", "9: Handoff", "0: Compact")
 
 	term.keys("0")
@@ -202,8 +219,55 @@ func TestBand(t *testing.T) {
 	term.await("8: usage")
 	term.send("/pitwall show")
 	term.await("9: Handoff")
-	t.Log(term.screen())
 	if strings.Contains(term.turn("afterwards").Body, "8: usage") {
 		t.Error("/pitwall's rows went to the model")
+	}
+}
+
+func TestModFollowsSettingsUpgradesAndDisconnect(t *testing.T) {
+	w := newWorld(t)
+	w.write("~/.claude/commands/pitwall.md", "The user's own command.\n")
+	w.pitwall("connect")
+	w.pitwall("guard", "band", "on")
+	w.api.On("write", fakeapi.Use(fakeapi.Bash("rm -f a.md")), fakeapi.Use(fakeapi.Write(w.path("a.md"), "a — b")))
+	term := w.connected()
+	if _, said, err := w.try("pitwall", "compact"); err == nil {
+		t.Errorf("compacting nothing succeeds: %s", said)
+	} else {
+		t.Log(said)
+	}
+
+	// Another version's mod is replaced when the tray starts, and the clash over /pitwall breaks nothing.
+	const module = "~/.claude/skills/pitwall/hooks/register.ts"
+	current := w.read(module)
+	w.reload(term, func() { w.write(module, "export const register = () => {}\n") })
+	w.reload(term, func() { w.tray() })
+	if term.await("9: Handoff"); w.read(module) != current {
+		t.Error("the mod was not upgraded")
+	}
+	w.reload(term, func() {
+		_, err := state.Set.Call(t.Context(), w.backend(), state.Change{Key: "guards.dashes", Value: "true"})
+		must(t, err)
+	})
+	if term.turn("write once"); w.read("a.md") != "a, b" {
+		t.Errorf("with the guard on in Settings the file holds %q", w.read("a.md"))
+	}
+
+	// /clear begins another session in the same process.
+	w.pitwall("effort", "max")
+	before := term.id()
+	term.send("/clear")
+	eventually(t, "a new session", func() bool { return term.id() != before })
+	term.awaitLink("level", "mod")
+	if request := term.turn("cleared"); effortOf(request) == "max" {
+		t.Error("the last session's effort still holds")
+	}
+	w.pitwall("effort", "low")
+	term.await("low effort for this session")
+
+	w.pitwall("disconnect")
+	eventually(t, "the open session to let go", func() bool { return !strings.Contains(term.screen(), "for this session") })
+	if request := term.turn("write again"); w.read("a.md") != "a — b" || effortOf(request) == "low" {
+		t.Errorf("after disconnecting the file holds %q, at %s effort", w.read("a.md"), effortOf(request))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -139,13 +138,18 @@ func epoch(seconds gjson.Result) time.Time {
 	return time.Unix(seconds.Int(), 0).UTC()
 }
 
-// overwrite writes in place, as the mod does: waiting for the disk would take longer than all the rest.
+// overwrite writes in place and cuts afterwards. Replacing a file or emptying it first makes the
+// file system wait for the disk, which takes longer than all the rest.
 func overwrite(path string, text []byte) error {
-	err := os.WriteFile(path, text, 0o600)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		err = os.WriteFile(path, text, 0o600)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
-	return err
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Truncate(int64(len(text))), file.Close())
 }
 
 func (s *Status) cacheExpiry() time.Time { return epoch(s.input.Get("prompt_cache.expires_at")) }
