@@ -89,6 +89,9 @@ func TestModelAndEffortHoldForOneSession(t *testing.T) {
 	if request := term.turn("reloaded"); request.Model != opus || effortOf(request) != "max" {
 		t.Errorf("after a reload the request went to %s at %q effort", request.Model, effortOf(request))
 	}
+	if side := w.json("status").Get("sessions.0.cache.side_request_usd").Num; side < 0.03 || side > 0.04 {
+		t.Errorf("14k tokens written for Sonnet are priced at $%f", side)
+	}
 	w.pitwall("explain", term.id())
 	w.pitwall("compact", term.id())
 	w.awaitLedger()

@@ -115,6 +115,20 @@ func TestSecretsGuard(t *testing.T) {
 	}
 }
 
+func TestSecretsGuardFailsClosed(t *testing.T) {
+	w := newWorld(t)
+	w.pitwall("connect")
+	w.pitwall("guard", "secrets", "on")
+	const masking = "~/.claude/skills/pitwall/hooks/mask.ts"
+	w.write(masking, strings.Replace(w.read(masking), "const lower =", "if (text.includes('sk-ant')) throw new Error('broken')\n const lower =", 1))
+	w.api.On("look", fakeapi.Use(fakeapi.Read(w.write("key.txt", madeUpKey)), fakeapi.Bash("cat key.txt; exit 1")))
+	w.print("look at @" + w.write("other.txt", madeUpKey))
+	leaked := w.count(func(r fakeapi.Request) bool { return strings.Contains(r.Body, madeUpKey) })
+	if withheld := w.count(func(r fakeapi.Request) bool { return strings.Contains(r.Body, "Withheld, because") }); leaked > 0 || withheld == 0 {
+		t.Errorf("the key is in %d requests, and was withheld from %d", leaked, withheld)
+	}
+}
+
 func TestGuardsOnWhatIsWrittenAndPasted(t *testing.T) {
 	w := newWorld(t)
 	w.write(w.paths.Config, "[guards]\ndashes = true\ndashes_skip = ['legal/**']\npasted = true\npasted_instruction = 'Weigh it first.'\n"+
@@ -146,7 +160,7 @@ func TestFactsAndThreadsGuards(t *testing.T) {
 	pr.Edit(func() {
 		pr.pull.Threads = []fakehub.Thread{{Path: "cart.txt", Line: 1, Comments: []fakehub.Comment{{Author: "reviewer", Text: "This rounds twice."}}}}
 	})
-	w.start("python3", "-m", "http.server", "--bind", "127.0.0.1", "4377")
+	w.start("node", "-e", "require('net').createServer().listen(4377, '127.0.0.1')")
 	w.pitwall("connect")
 	w.pitwall("guard", "facts", "on")
 	w.pitwall("guard", "threads", "on")
@@ -191,17 +205,21 @@ func TestFactsAndThreadsGuards(t *testing.T) {
 
 func TestBand(t *testing.T) {
 	w := newWorld(t)
+	s := w.screen()
 	w.run("git", "init", "-q", "-b", "cart-tax")
 	w.pitwall("connect")
 	w.pitwall("guard", "band", "on")
 	w.plan(62)
 	term := w.connected()
 	term.turn("with the tray closed")
-	term.await("62% of 5h")
-	w.tray()
+	term.await("5h 62%")
+	term.keys("8") // It starts the tray, too.
+	t.Cleanup(func() { _, _, _ = w.try("pitwall", "quit") })
+	s.window()
+	s.shoot("band-opens-usage")
 	w.plan(64)
 	term.turn("with the tray")
-	term.await("64% of 5h")
+	term.await("5h 64%")
 	wantAll(t, "the band", term.screen(), "1: activity", "2: context", "14k of 1M", "cart-tax", "8: usage", "cache warm", "9: Handoff", "0: Compact")
 
 	term.keys("0")
@@ -222,6 +240,9 @@ func TestBand(t *testing.T) {
 	if strings.Contains(term.turn("afterwards").Body, "8: usage") {
 		t.Error("/pitwall's rows went to the model")
 	}
+
+	s.pick("shop", "Compact")
+	eventually(t, "the menu's compaction", func() bool { return w.compactions() == 2 })
 }
 
 func TestModFollowsSettingsUpgradesAndDisconnect(t *testing.T) {
@@ -233,8 +254,6 @@ func TestModFollowsSettingsUpgradesAndDisconnect(t *testing.T) {
 	term := w.connected()
 	if _, said, err := w.try("pitwall", "compact"); err == nil {
 		t.Errorf("compacting nothing succeeds: %s", said)
-	} else {
-		t.Log(said)
 	}
 
 	// Another version's mod is replaced when the tray starts, and the clash over /pitwall breaks nothing.

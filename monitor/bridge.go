@@ -9,6 +9,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -17,6 +18,8 @@ const (
 	// bridgeRecheck is how often the bridge's files are looked at with no event.
 	bridgeRecheck = time.Minute
 	bridgeSweep   = time.Hour
+	// sideLifetime is the cache lifetime that compactions and forks ask for.
+	sideLifetime = 5 * time.Minute
 )
 
 // bridgeSource takes in what the mod and the status line report, and keeps them installed.
@@ -57,6 +60,9 @@ func (s *bridgeSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 		session.Link = s.setups[session.Account].Link(session, report, s.settings.Guards.Agents)
 		if report == nil {
 			continue
+		}
+		if session.Link.Model != "" && session.ContextTokens != nil {
+			session.Cache.SideUSD = s.m.prices().Rewrite(price.Class{Model: report.Model}, *session.ContextTokens, sideLifetime)
 		}
 		if passed[session.ID] = report; s.passed[session.ID] != report {
 			s.m.sessions.report(session.ID, refinement(report))

@@ -33,13 +33,34 @@ func Compose(snap *state.Snapshot, s *state.Session, guards config.Guards, now t
 	if !guards.Band || s.Headless {
 		return lines
 	}
+	// A row that stands for a tab has that tab's number.
+	row := func(name string, tab state.Tab, detail string, level state.Level) state.BandRow {
+		return state.BandRow{Name: name, Figure: words.TabFigure(tab, snap, s, now), Detail: detail, Level: level}
+	}
+	context := row("context", state.TabSession, words.Drift(s.Review.Drift), s.ContextLevel)
+	if s.ContextTokens != nil && s.ContextWindow != nil {
+		context.Detail = words.Join("of "+words.Tokens(*s.ContextWindow), context.Detail)
+	}
+	ci := row("ci", state.TabCI, "", "")
+	if repo := snap.Repo(s.ID); repo != nil {
+		ci.Detail = cmp.Or(words.RepoLine(repo, now), repo.Trouble)
+		ci.Level = map[state.Bucket]state.Level{state.CheckFailed: state.Critical, state.CheckPending: state.Caution, state.CheckPassed: state.Fine}[repo.Verdict()]
+	}
+	memory := row("memory", state.TabMemory, "", "")
+	if index := snap.MemoryOf(s.ID); index != nil {
+		memory.Detail, memory.Level = words.MemoryNearer(index), index.Level
+	}
+	system := row("system", state.TabSystem, words.RAM(snap.System.RAM), "")
+	if len(snap.System.Leaks) > 0 {
+		system.Level = state.Caution
+	}
 	lines.Rows = []state.BandRow{
-		activityRow(s), contextRow(s),
+		activityRow(s), context,
 		{Name: "repo", Figure: words.BranchMarked(s.Git.Tree), Detail: words.Join(words.Upstream(s.Git.Tree), words.AlsoChanged(s.Git.Also))},
-		ciRow(snap, s, now), explainRow(s), memoryRow(snap, s), systemRow(snap), usageRow(snap, s, now),
+		ci, explainRow(s), memory, system, row("usage", state.TabUsage, words.Join("today", fullestWindow(snap, s, now)), ""),
 	}
 	for i := range lines.Rows {
-		lines.Rows[i].Figure = cmp.Or(lines.Rows[i].Figure, words.Cost(nil))
+		lines.Rows[i].Figure = cmp.Or(lines.Rows[i].Figure, words.Unknown)
 	}
 	lines.Compact = words.CompactLabel(s.Cache)
 	lines.Cache = state.BandRow{
@@ -51,30 +72,11 @@ func Compose(snap *state.Snapshot, s *state.Session, guards config.Guards, now t
 
 func activityRow(s *state.Session) state.BandRow {
 	row := state.BandRow{Name: "activity", Figure: words.SessionState(s)}
-	running := slices.DeleteFunc(slices.Clone(s.Agents), func(a state.Agent) bool { return a.State != state.AgentRunning })
-	if len(running) > 0 {
-		row.Detail = words.Plural(len(running), "agent")
+	if running := len(s.RunningAgents()); running > 0 {
+		row.Detail = words.Plural(running, "agent")
 	}
 	if len(s.Shells) > 0 {
 		row.Detail = words.Join(row.Detail, words.Plural(len(s.Shells), "shell"))
-	}
-	return row
-}
-
-func contextRow(s *state.Session) state.BandRow {
-	row := state.BandRow{Name: "context", Figure: words.Maybe(s.ContextTokens, words.Tokens), Level: s.ContextLevel}
-	if s.ContextTokens != nil && s.ContextWindow != nil {
-		row.Detail = "of " + words.Tokens(*s.ContextWindow)
-	}
-	row.Detail = words.Join(row.Detail, words.Drift(s.Review.Drift))
-	return row
-}
-
-func ciRow(snap *state.Snapshot, s *state.Session, now time.Time) state.BandRow {
-	row := state.BandRow{Name: "ci", Figure: words.CINumber(snap, s.ID)}
-	if repo := snap.Repo(s.ID); repo != nil {
-		row.Detail = cmp.Or(words.RepoLine(repo, now), repo.Trouble)
-		row.Level = map[state.Bucket]state.Level{state.CheckFailed: state.Critical, state.CheckPending: state.Caution, state.CheckPassed: state.Fine}[repo.Verdict()]
 	}
 	return row
 }
@@ -90,38 +92,12 @@ func explainRow(s *state.Session) state.BandRow {
 	return row
 }
 
-func memoryRow(snap *state.Snapshot, s *state.Session) state.BandRow {
-	row := state.BandRow{Name: "memory"}
-	if memory := snap.MemoryOf(s.ID); memory != nil {
-		row.Figure, row.Detail, row.Level = words.Percent(memory.Percent), words.MemoryNearer(memory), memory.Level
+// fullestWindow is "5h 62% · Over pace · limit at 15:40" for the session's account, or empty.
+func fullestWindow(snap *state.Snapshot, s *state.Session, now time.Time) string {
+	own := slices.DeleteFunc(slices.Clone(snap.Limits), func(l state.Limit) bool { return l.Account != s.Account })
+	if len(own) == 0 {
+		return ""
 	}
-	return row
-}
-
-func systemRow(snap *state.Snapshot) state.BandRow {
-	row := state.BandRow{Name: "system", Figure: words.RAM(snap.System.RAM)}
-	if leaks := len(snap.System.Leaks); leaks > 0 {
-		row.Detail, row.Level = words.Plural(leaks, "leak"), state.Caution
-	}
-	return row
-}
-
-func usageRow(snap *state.Snapshot, s *state.Session, now time.Time) state.BandRow {
-	var fullest *state.Limit
-	for i := range snap.Limits {
-		if l := &snap.Limits[i]; l.Account == s.Account && (fullest == nil || l.UsedPercent > fullest.UsedPercent) {
-			fullest = l
-		}
-	}
-	if fullest == nil {
-		return state.BandRow{Name: "usage", Figure: words.TodayCost(snap.Today), Detail: "today"}
-	}
-	row := state.BandRow{
-		Name: "usage", Figure: words.Percent(fullest.UsedPercent),
-		Detail: words.Join("of "+words.WindowShort(fullest.Window), words.Pace(*fullest), words.Forecast(*fullest, now), words.Age(*fullest, now)),
-	}
-	if fullest.Pace != nil && *fullest.Pace == state.OverPace {
-		row.Level = state.Caution
-	}
-	return row
+	l := slices.MaxFunc(own, func(a, b state.Limit) int { return cmp.Compare(a.UsedPercent, b.UsedPercent) })
+	return words.Join(words.WindowShort(l.Window)+" "+words.Percent(l.UsedPercent), words.Pace(l), words.Forecast(l, now), words.Age(l, now))
 }

@@ -7,11 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
 // Our command says all that it takes to undo it, so that disconnecting needs no backup. Around the
@@ -166,6 +168,9 @@ func (f Folder) lightMark(account string) string { return f.path("light", fileNa
 // InstallLight has the account's status line report to Pitwall. It changes that one key of
 // settings.json, and keeps the rest byte for byte.
 func (f Folder) InstallLight(account, program string) error {
+	if _, noGit := system.LookPath("git"); runtime.GOOS == "windows" && noGit != nil && os.Getenv("CLAUDE_CODE_GIT_BASH_PATH") == "" {
+		return errors.New("the status line needs Git Bash on Windows: install Git, or use `pitwall connect`")
+	}
 	path := settingsPath(account)
 	old, found, err := readSettings(account)
 	if _, linked := os.Readlink(path); !found && linked == nil {

@@ -130,6 +130,9 @@ type Cache struct {
 	RewriteUSD *float64 `json:"rewrite_usd"`
 	// ReadUSD is what each request pays to carry the context while it is warm.
 	ReadUSD *float64 `json:"read_usd"`
+	// SideUSD is the most that a compaction or a fork pays for the context while Pitwall has
+	// changed the session's model, since those still go to its own. It is nil otherwise.
+	SideUSD *float64 `json:"side_request_usd"`
 	// WorthAlert says that enough is at stake for a notification and for the tray icon.
 	WorthAlert bool `json:"worth_alert"`
 	// Renewing is set while a request that will restart the countdown awaits its answer.

@@ -90,6 +90,9 @@ func CacheLine(s *state.Session, now time.Time) string {
 
 // CompactLabel is "Compact", with the price when the cache is cold.
 func CompactLabel(c state.Cache) string {
+	if c.SideUSD != nil {
+		return "Compact (cold " + About(*c.SideUSD) + ")"
+	}
 	if c.Phase == state.CacheCold && c.RewriteUSD != nil {
 		return "Compact (cold " + About(*c.RewriteUSD) + ")"
 	}

@@ -74,6 +74,9 @@ func ForkPrice(c state.Cache) string {
 	if c.Phase == state.CacheWarm || c.Phase == state.CacheExpiring {
 		usd = c.ReadUSD
 	}
+	if c.SideUSD != nil {
+		usd = c.SideUSD
+	}
 	if usd == nil {
 		return "one request, at an unknown price"
 	}

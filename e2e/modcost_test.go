@@ -1,0 +1,77 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// What the mod costs a session: memory and processor time at rest, and time for each tool call.
+// Run it with -test.benchtime 1x.
+func BenchmarkModCost(b *testing.B) {
+	const calls, settle, rest = 60, 30 * time.Second, time.Minute
+	setups := []string{"unconnected", "mod", "all-guards"}
+	terms := make([]*terminal, len(setups))
+	for i, setup := range setups {
+		w := newWorld(b)
+		if setup != "unconnected" {
+			w.pitwall("connect")
+		}
+		if setup == "all-guards" {
+			for _, guard := range state.Guards {
+				w.pitwall("guard", guard, "on")
+			}
+		}
+		w.tray()
+		terms[i] = w.terminal()
+		terms[i].turn("hello")
+	}
+
+	time.Sleep(settle)
+	var before []time.Duration
+	for _, term := range terms {
+		before = append(before, term.cpuTime())
+	}
+	time.Sleep(rest)
+	for i, term := range terms {
+		b.ReportMetric(100*float64(term.cpuTime()-before[i])/float64(rest), setups[i]+"-idle-%")
+		pages, _ := strconv.ParseFloat(strings.Fields(term.w.read(fmt.Sprintf("/proc/%d/statm", term.pid)))[1], 64)
+		b.ReportMetric(pages/256, setups[i]+"-MB")
+	}
+
+	for i, term := range terms {
+		var steps []fakeapi.Reply
+		for n := range calls {
+			steps = append(steps, fakeapi.Use(fakeapi.Read(term.w.write(fmt.Sprint(n, ".txt"), strings.Repeat("some text\n", 100)))))
+		}
+		term.w.api.On("read them", steps...)
+		term.turn("read them")
+		var gaps []time.Duration
+		requests := term.w.api.Requests()
+		for n := len(requests) - calls; n < len(requests); n++ {
+			gaps = append(gaps, requests[n].At.Sub(requests[n-1].At))
+		}
+		slices.Sort(gaps)
+		b.ReportMetric(gaps[calls/2].Seconds()*1000, setups[i]+"-ms/call")
+	}
+}
+
+// cpuTime sums the time that the session's threads have run.
+func (term *terminal) cpuTime() (sum time.Duration) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", term.pid))
+	for _, thread := range threads {
+		ran, _, _ := strings.Cut(term.w.read(thread), " ")
+		nanoseconds, _ := strconv.ParseInt(ran, 10, 64)
+		sum += time.Duration(nanoseconds)
+	}
+	return sum
+}
