@@ -86,8 +86,7 @@ func TestStatusLineReportsThePace(t *testing.T) {
 	w.awaitPace(20, "under")
 	w.plan(23)
 	term.turn("second")
-	term.await("● cache warm")
-	term.await(" │ ctx 14k │ rewrite ≈ $0.06 │ 5h 23% (+3%) · wk 50% │ session $0.06")
+	term.await("● cache warm 59m │ ctx 14k │ rewrite ≈ $0.06 │ 5h 23% (+3%) · wk 50% │ session $0.06")
 	w.awaitPace(23, "under")
 
 	// The user's own line keeps running, also once Pitwall has gone.

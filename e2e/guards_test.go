@@ -196,6 +196,18 @@ func TestFactsAndThreadsGuards(t *testing.T) {
 		}
 	}
 
+	// A change in the middle of a turn does not wait for the next prompt.
+	release := make(chan struct{})
+	w.api.On("branch off", fakeapi.Use(fakeapi.Bash("git switch -q -c 19-returns")), fakeapi.Reply{Hold: release, Tools: []fakeapi.Tool{fakeapi.Bash("sleep 1")}})
+	term.send("branch off")
+	eventually(t, "the mod to take the facts", func() bool {
+		return strings.Contains(w.read(w.paths.File("bridge/reports/"+term.id()+".json")), "19-returns")
+	})
+	close(release)
+	eventually(t, "Claude to hear them", func() bool {
+		return w.count(func(r fakeapi.Request) bool { return strings.Contains(r.Body, "Branch: 19-returns") }) > 0
+	})
+
 	w.pitwall("quit")
 	w.run("git", "switch", "-q", "17-tax")
 	term.turn("read the threads")

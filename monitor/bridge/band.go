@@ -3,6 +3,7 @@ package bridge
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
@@ -43,7 +44,9 @@ func Compose(snap *state.Snapshot, s *state.Session, guards config.Guards, now t
 	}
 	ci := row("ci", state.TabCI, "", "")
 	if repo := snap.Repo(s.ID); repo != nil {
-		ci.Detail = cmp.Or(words.RepoLine(repo, now), repo.Trouble)
+		parts := strings.Split(words.RepoLine(repo, now), " · ")
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "CI "+ci.Figure })
+		ci.Detail = cmp.Or(words.Join(parts...), repo.Trouble)
 		ci.Level = map[state.Bucket]state.Level{state.CheckFailed: state.Critical, state.CheckPending: state.Caution, state.CheckPassed: state.Fine}[repo.Verdict()]
 	}
 	memory := row("memory", state.TabMemory, "", "")

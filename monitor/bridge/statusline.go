@@ -91,8 +91,7 @@ func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
 // respondedAt dates a response that the last run had not seen, or is zero. An idle session
 // repeats old limits on every redraw, and a resumed one has a context but no limits.
 func (s *Status) respondedAt(last lightReport, known bool, now time.Time) time.Time {
-	// The expiry is rounded up to a second.
-	requested := s.cacheExpiry().Add(-s.cacheLifetime() - time.Second)
+	requested := s.cacheExpiry().Add(-s.cacheLifetime())
 	recent, limited := now.Sub(requested) < longestReply, len(s.limits) > 0
 	switch {
 	case limited && (!known || !recent) && requested.After(last.RespondedAt):
@@ -152,7 +151,14 @@ func overwrite(path string, text []byte) error {
 	return errors.Join(err, file.Truncate(int64(len(text))), file.Close())
 }
 
-func (s *Status) cacheExpiry() time.Time { return epoch(s.input.Get("prompt_cache.expires_at")) }
+// cacheExpiry errs early, where Claude Code rounds up to a second.
+func (s *Status) cacheExpiry() time.Time {
+	expiry := epoch(s.input.Get("prompt_cache.expires_at"))
+	if expiry.IsZero() {
+		return expiry
+	}
+	return expiry.Add(-time.Second)
+}
 
 func (s *Status) cacheLifetime() time.Duration {
 	lifetime, _ := time.ParseDuration(s.input.Get("prompt_cache.ttl").Str)

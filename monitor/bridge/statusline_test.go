@@ -13,7 +13,7 @@ import (
 )
 
 // sampleRequest is when the sample's last request was made.
-var sampleRequest = time.Unix(1798869439, 0).Add(-time.Hour)
+var sampleRequest = time.Unix(1798869438, 0).Add(-time.Hour)
 
 // input is the real sample for a session, with pairs of a path and a value changed. Nil deletes.
 func (d *desk) input(session string, changes ...any) []byte {

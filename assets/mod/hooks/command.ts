@@ -50,6 +50,6 @@ async function answer($: EngineInterface, word: string): Promise<string> {
 function figures(): string {
   const { rows, cache } = view() ?? {}
   if (!rows || !cache) return 'Pitwall has no figures for this session. Start it with `pitwall`.'
-  const text = (row: Row) => `${row.figure} ${row.detail}`.trim()
+  const text = (row: Row) => `${row.figure}  ${row.detail}`.trim()
   return ['', ...rows.map((row, i) => `${i + 1}: ${row.name.padEnd(10)}${text(row)}`), text(cache)].join('\n')
 }

@@ -1,0 +1,41 @@
+//go:build linux
+
+package demo
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func TestDemoAnswersActionsAndConnectsNothingOutside(t *testing.T) {
+	ctx, home, outside := t.Context(), t.TempDir(), t.TempDir()
+	t.Setenv("HOME", home)
+	stage, err := Set(ctx, home, []string{"sh", "-c", "read line"}, time.Now())
+	defer stage.Close()
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := monitor.Start(monitor.Options{Paths: stage.Paths, Home: home, Demo: true})
+	defer m.Close()
+
+	recap, err := state.Explain.Call(ctx, m, state.ExplainOrder{Session: state.SessionRef{Name: stage.Shop.Session}})
+	if err != nil || len(recap.Sections) != 4 || !strings.Contains(recap.Sections[1].Text, "rounded once") {
+		t.Errorf("explain gives %+v, %v", recap, err)
+	}
+
+	// The demo's Settings can add a real folder.
+	if _, err := state.Set.Call(ctx, m, state.Change{Key: "general.folders", Value: outside}); err != nil {
+		t.Fatal(err)
+	}
+	for _, level := range []state.ConnectLevel{state.ConnectMod, state.ConnectLight} {
+		_, err := state.Connect.Call(ctx, m, level)
+		if entries, _ := os.ReadDir(outside); err != nil || len(entries) > 0 {
+			t.Errorf("connecting (%s) gives %v, and leaves %v outside", level, err, entries)
+		}
+	}
+}
