@@ -214,3 +214,24 @@ func TestHostileTitlesStayTextInTheMenuAndInNotifications(t *testing.T) {
 	s.hover("shop")
 	s.shoot("hostile")
 }
+
+func TestCompactFromTheNotificationReachesTheSession(t *testing.T) {
+	w := newWorld(t)
+	w.warnOfColdAfter(time.Second)
+	w.plan(62)
+	s := w.screen()
+	w.pitwall("connect")
+	w.tray()
+	w.connected().turn("read it all")
+	s.row("62% used / 50% gone · Over pace")
+
+	s.notified("cold")
+	s.press("Compact")
+	eventually(t, "the compaction to reach the API", func() bool {
+		return slices.ContainsFunc(w.api.Requests(), func(r fakeapi.Request) bool { return r.Compaction })
+	})
+	if told := s.notified("Compact"); told.Title != "Compact" {
+		t.Errorf("told %+v", told)
+	}
+	eventually(t, "the alert to be withdrawn", func() bool { return s.notifications("goes cold")[0].Withdrawn })
+}

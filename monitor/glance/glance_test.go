@@ -135,13 +135,32 @@ func TestIcon(t *testing.T) {
 }
 
 func TestTheCountdownIsRedrawnAsItsMinuteTurns(t *testing.T) {
-	snap, at := busyDay(), now.Add(20*time.Second)
-	wait := Recount(snap, at)
-	if before, after := Title(snap, at.Add(wait-time.Second)), Title(snap, at.Add(wait)); before != "62% · 11m" || after != "62% · 10m" {
-		t.Errorf("after %v it goes from %q to %q", wait, before, after)
+	snap := busyDay()
+	at := Recount(snap, now.Add(20*time.Second))
+	if before, after := Title(snap, at.Add(-time.Second)), Title(snap, at); before != "62% · 11m" || after != "62% · 10m" {
+		t.Errorf("at %v it goes from %q to %q", at, before, after)
 	}
-	if next := Recount(snap, at.Add(wait)); next != time.Minute {
-		t.Errorf("the next wait is %v", next)
+	if wait := Recount(snap, at).Sub(at); wait != time.Minute {
+		t.Errorf("the next wait is %v", wait)
+	}
+}
+
+func TestOnlyDriftWaitsForTheRecount(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*state.Snapshot)
+		news   bool
+	}{
+		"RAM":          {func(s *state.Snapshot) { s.System.RAM.Used /= 2 }, false},
+		"not shown":    {func(s *state.Snapshot) { s.SettingsRevision++ }, false},
+		"state":        {func(s *state.Snapshot) { s.Sessions[1].State = state.Busy }, true},
+		"phase":        {func(s *state.Snapshot) { s.Sessions[0].Cache.Phase = state.CacheExpiring }, true},
+		"kill's aim":   {func(s *state.Snapshot) { s.System.Leaks[0].Processes[1].PID++ }, true},
+		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, true},
+	} {
+		snap := busyDay()
+		if c.change(snap); News(busyDay(), snap, now) != c.news {
+			t.Errorf("%s: want %v", name, c.news)
+		}
 	}
 }
 

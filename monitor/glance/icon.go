@@ -68,15 +68,6 @@ func steps(percent float64) int {
 	}
 }
 
-// Recount is the wait until an unchanged Snapshot is drawn again: once a minute, as the icon's
-// countdown turns. Following each session's minutes would keep the panel busy.
-func Recount(snap *state.Snapshot, now time.Time) time.Duration {
-	if cache := soonest(snap); cache != nil && cache.ExpiresAt.After(now) {
-		return cache.ExpiresAt.Sub(now)%time.Minute + time.Millisecond
-	}
-	return time.Minute
-}
-
 // Title is the text beside the icon, where the OS has one: "41% · 12m".
 func Title(snap *state.Snapshot, now time.Time) string {
 	var used, left string

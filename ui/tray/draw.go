@@ -9,7 +9,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// breather is the least time between two drawings, since a panel reads the whole menu after each.
+// breather is the least time between two drawings.
 const breather = 250 * time.Millisecond
 
 // face is the icon, its texts and its menu. It tells the OS only what has changed.
@@ -37,24 +37,30 @@ func (f *face) follow(ctx context.Context, backend state.Backend) {
 			snapshots <- snap
 		})
 	}()
-	for snap := new(state.Snapshot); ; {
+	drawn := new(state.Snapshot)
+	for snap, recount := drawn, glance.Recount(drawn, words.Now()); ; {
+		ticked := false
 		select {
 		case snap = <-snapshots:
-		case <-time.After(glance.Recount(snap, words.Now())):
+		case <-time.After(min(recount.Sub(words.Now()), time.Minute)): // The clock may have been set back.
+			ticked = true
 		case <-ctx.Done():
 			return
 		}
-		if f.draw(snap, words.Now()) {
+		// A timer stands still during sleep, so the wall clock is asked as well.
+		if now := words.Now(); ticked || now.After(recount) || glance.News(drawn, snap, now) {
+			drawn, recount = snap, glance.Recount(snap, now)
+			f.draw(snap, now)
 			time.Sleep(breather)
 		}
 	}
 }
 
-func (f *face) draw(snap *state.Snapshot, now time.Time) (menuChanged bool) {
+func (f *face) draw(snap *state.Snapshot, now time.Time) {
 	update(&f.icon, glance.IconOf(snap, now), setIcon)
 	update(&f.title, glance.Title(snap, now), setTitle)
 	update(&f.tooltip, glance.Tooltip(snap, now), setTooltip)
-	return f.menu.draw(glance.Menu(snap, now), now)
+	f.menu.draw(glance.Menu(snap, now), now)
 }
 
 func update[T comparable](have *T, want T, set func(T)) {

@@ -62,16 +62,15 @@ func (m *menu) newSlot(in holder) *slot {
 	return s
 }
 
-func (m *menu) draw(sections []glance.Section, now time.Time) (changed bool) {
+func (m *menu) draw(sections []glance.Section, now time.Time) {
 	for i, section := range sections {
 		if i == len(m.sections) {
 			m.build(section)
 		}
 		for at, row := range place(m.sections[i], section.Rows) {
-			changed = m.fill(m.sections[i][at], row, now) || changed
+			m.fill(m.sections[i][at], row, now)
 		}
 	}
-	return changed
 }
 
 func (m *menu) build(section glance.Section) {
@@ -99,7 +98,7 @@ func place(slots []*slot, rows []glance.Row) []glance.Row {
 	return placed
 }
 
-func (m *menu) fill(s *slot, row glance.Row, now time.Time) (changed bool) {
+func (m *menu) fill(s *slot, row glance.Row, now time.Time) {
 	m.mu.Lock()
 	s.button = row.Button
 	if row.Label != "" && row.Key != s.key {
@@ -110,9 +109,8 @@ func (m *menu) fill(s *slot, row glance.Row, now time.Time) (changed bool) {
 	}
 	m.mu.Unlock()
 
-	changed = s.label != row.Label
 	switch {
-	case !changed:
+	case s.label == row.Label:
 	case row.Label == "":
 		s.hiddenAt = now
 		s.hide()
@@ -131,7 +129,6 @@ func (m *menu) fill(s *slot, row glance.Row, now time.Time) (changed bool) {
 		if i < len(row.Submenu) {
 			under = glance.Row{Key: row.Key, Button: row.Submenu[i]}
 		}
-		changed = m.fill(child, under, now) || changed
+		m.fill(child, under, now)
 	}
-	return changed
 }

@@ -85,7 +85,8 @@ func TestAWeekOfSessionsMakesNoNewItemsAndRestChangesNothing(t *testing.T) {
 		if !slices.Equal(root.labels(), want) {
 			t.Fatalf("step %d shows %q, want %q", i, root.labels(), want)
 		}
-		if changes := *root.change; m.draw(sections, now) || *root.change != changes {
+		changes := *root.change
+		if m.draw(sections, now); *root.change != changes {
 			t.Fatalf("step %d changed the menu with nothing new", i)
 		}
 		if i == 100 {
