@@ -74,7 +74,9 @@ func TestTheColdCacheNotificationComesOnceAndOnTime(t *testing.T) {
 	if !strings.Contains(alert.Body, "$") || !slices.Contains(alert.Buttons, "Handoff") {
 		t.Errorf("it lacks the cost or a remedy: %+v", alert)
 	}
-	s.row("cache expiring 4m · 450k")
+	if row := s.row("cache expiring"); !strings.HasSuffix(row, "cache expiring 4m · 450k · rewrite ≈ $1.13") {
+		t.Errorf("the row is %q", row)
+	}
 	if s.icon("IconPixmap") == plain || !strings.Contains(s.icon("ToolTip"), "Cache expiring") {
 		t.Errorf("the icon did not follow; its tooltip is %s", s.icon("ToolTip"))
 	}
@@ -115,6 +117,23 @@ func TestAnAlertIsNotSentAgainAfterARestart(t *testing.T) {
 	s.notified("pitwall connect")
 	if sent := s.notifications("needs you"); len(sent) != 1 {
 		t.Errorf("sent %+v", sent)
+	}
+}
+
+func TestAClickOnANotificationOpensTheWindow(t *testing.T) {
+	needWindow(t)
+	w := newWorld(t)
+	w.warnOfColdAfter(time.Second)
+	s := w.screen()
+	w.tray()
+	w.terminal().turn("read it all")
+	s.notified("cold")
+	s.clickNotification()
+	s.window()
+	s.pick("shop", "Handoff")
+	s.shoot("handoff")
+	if open := s.pitwallWindows(); len(open) != 1 || len(s.notifications("")) != 1 {
+		t.Errorf("%v are open, after %+v", open, s.notifications(""))
 	}
 }
 

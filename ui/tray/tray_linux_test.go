@@ -63,8 +63,9 @@ func (r *rig) open(tab state.Tab) error {
 	return err
 }
 
-func (r *rig) read(name string) string {
-	text, _ := os.ReadFile(filepath.Join(r.options.Home, name))
+// log is what the window has written.
+func (r *rig) log() string {
+	text, _ := os.ReadFile(filepath.Join(r.options.Home, "log"))
 	return string(text)
 }
 
@@ -105,10 +106,10 @@ func TestOneWindowGetsEveryViewAndEndsWithTheTray(t *testing.T) {
 	if err := errors.Join(r.open(state.TabCI), r.open(state.TabUsage)); err != nil || r.open("nonsense") == nil {
 		t.Fatal(err)
 	}
-	r.eventually("both views", func() bool { return strings.Contains(r.read("log"), "usage") })
+	r.eventually("both views", func() bool { return strings.Contains(r.log(), "usage") })
 	_, _ = state.Quit.Call(t.Context(), r.client, state.None{})
 	err := wait()
-	lines := strings.Split(strings.TrimSpace(r.read("log")), "\n")
+	lines := strings.Split(strings.TrimSpace(r.log()), "\n")
 	if err != nil || len(lines) != 4 || lines[0] != "start "+string(r.client)+" []" || !strings.Contains(lines[1], `"ci"`) || lines[3] != "end" {
 		t.Errorf("%v: the window saw %q", err, lines)
 	}
@@ -125,7 +126,7 @@ func TestAWindowThatCrashesIsReportedAndOpensAgain(t *testing.T) {
 	if err := r.open(""); err != nil {
 		t.Fatal(err)
 	}
-	r.eventually("a second window", func() bool { return r.read("log") == "start\nstart\n" })
+	r.eventually("a second window", func() bool { return r.log() == "start\nstart\n" })
 }
 
 func TestAWindowThatCannotStartSaysWhy(t *testing.T) {
@@ -149,8 +150,8 @@ func TestAFrozenWindowDoesNotHoldTheTrayUp(t *testing.T) {
 func TestADemoEndsWithItsWindow(t *testing.T) {
 	r := newRig(t, "read view; echo $view >log")
 	r.options.Demo = true
-	if err := r.run(&state.View{Tab: state.TabAgents})(); err != nil || !strings.Contains(r.read("log"), "agents") {
-		t.Errorf("%v, after showing %q", err, r.read("log"))
+	if err := r.run(&state.View{Tab: state.TabAgents})(); err != nil || !strings.Contains(r.log(), "agents") {
+		t.Errorf("%v, after showing %q", err, r.log())
 	}
 }
 
