@@ -10,6 +10,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -53,7 +54,7 @@ func (m *Monitor) diagnose(ctx context.Context, _ state.None) ([]state.Diagnosis
 		f.ledger(health)
 	}
 	for _, problem := range snap.Problems {
-		if !slices.ContainsFunc(f, func(d state.Diagnosis) bool { return d.Check == problem.Source && d.Health != state.Healthy }) {
+		if !slices.ContainsFunc(f, func(d state.Diagnosis) bool { return d.Check == problem.Source && d.Health == state.HealthFault }) {
 			f.fault(problem.Source, problem.Text, problem.Remedy)
 		}
 	}
@@ -67,7 +68,9 @@ func (f *findings) folders(snap *state.Snapshot) {
 			"Run Claude Code once, or add its folder in Settings or under general.folders in config.toml.")
 	}
 	for _, account := range snap.Accounts {
-		f.ok("config folders", words.Path(account.Dir))
+		if config.IsDir(account.Dir) { // Any other is among the Problems.
+			f.ok("config folders", words.Path(account.Dir))
+		}
 	}
 }
 
