@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -32,6 +33,7 @@ type eye struct {
 }
 
 func (s *screen) eye() eye {
+	xgb.Logger.SetOutput(io.Discard)
 	conn, err := xgb.NewConnDisplay("127.0.0.1:" + strings.TrimSpace(s.w.read("~/run/display")))
 	must(s.w.t, err)
 	s.w.t.Cleanup(conn.Close)
@@ -65,6 +67,7 @@ func (e eye) awaitTab(b box, index int, theme string) {
 func (s *screen) demo() (box, ipc.Client) {
 	s.w.t.Helper()
 	s.w.env = append(s.w.env, "TMPDIR="+s.w.path("~/run"))
+	s.w.run("dunstctl", "set-paused", "true") // The demo's alerts would cover the window.
 	s.w.start("pitwall", "demo")
 	b := s.window()
 	homes, _ := filepath.Glob(s.w.path("~/run/pitwall-demo*"))

@@ -14,6 +14,7 @@ type Field struct {
 type entry struct {
 	widget.Entry
 	surface *surface
+	palette palette
 	editing bool
 	// settled is the text that was last shown or committed.
 	settled string
@@ -23,7 +24,7 @@ type entry struct {
 // NewField makes a Field of that many lines. It calls commit with changed text when the focus
 // leaves it, and on Enter if it has one line. Escape takes back what was typed.
 func NewField(lines int, placeholder string, commit func(string)) *Field {
-	e := &entry{commit: commit}
+	e := &entry{commit: commit, palette: currentPalette()}
 	e.PlaceHolder, e.MultiLine, e.Wrapping = placeholder, lines > 1, fyne.TextWrap(fyne.TextTruncateClip)
 	e.ExtendBaseWidget(e)
 	if e.MultiLine {
@@ -50,7 +51,11 @@ func (f *Field) Show(text string) {
 }
 
 func (f *Field) paint(s *surface, b box) {
-	f.entry.surface = s
+	// Fyne passes a change of theme only to the widgets that are on the screen.
+	if f.entry.surface = s; f.entry.palette != s.palette {
+		f.entry.palette = s.palette
+		f.entry.Refresh()
+	}
 	f.native.paint(s, b)
 }
 

@@ -175,6 +175,22 @@ func (s *surface) frame(b box, radius float32, fill, stroke color.NRGBA, strokeW
 	// What reaches far out of view is cut, since it would be drawn pixel by pixel.
 	top, bottom := max(b.y, s.top-4*cardRadius), min(b.y+b.h, s.bottom+4*cardRadius)
 	b.y, b.h = top, bottom-top
+	if radius == 0 || b.h < 8*radius || fill.A != 0xff {
+		s.rectangle(b, radius, fill, stroke, strokeWidth)
+		return
+	}
+	// Without a GPU, a rounded shape costs several times as much a pixel as a plain one. So a
+	// card is two rounded ends, joined by a plain middle and two edges.
+	end := 2*radius + 2
+	s.rectangle(box{b.x, b.y, b.w, end}, radius, fill, stroke, strokeWidth)
+	s.rectangle(box{b.x, b.y + b.h - end, b.w, end}, radius, fill, stroke, strokeWidth)
+	middle := b.inset(0, end/2)
+	s.fill(middle, 0, fill)
+	s.fill(box{b.x, middle.y, strokeWidth, middle.h}, 0, stroke)
+	s.fill(box{b.x + b.w - strokeWidth, middle.y, strokeWidth, middle.h}, 0, stroke)
+}
+
+func (s *surface) rectangle(b box, radius float32, fill, stroke color.NRGBA, strokeWidth float32) {
 	r, radius := s.rects.next(), min(radius, b.w/2, b.h/2)
 	if r.FillColor != fill || r.StrokeColor != stroke || r.StrokeWidth != strokeWidth || r.CornerRadius != radius {
 		r.FillColor, r.StrokeColor, r.StrokeWidth, r.CornerRadius, s.dirty = fill, stroke, strokeWidth, radius, true

@@ -32,7 +32,7 @@ func (w *Window) welcome() kit.Node {
 		kit.Row(
 			kit.Portrait(state.Agent{ID: "welcome", Role: state.General, State: state.AgentRunning}, 2),
 			kit.Grow(kit.Column(
-				kit.Text("Connect to see your plan limits").Size(16).Bold(),
+				kit.Text("Connect for live plan limits").Size(16).Bold(),
 				kit.Text("Sessions, caches, agents and costs already work. Disconnecting undoes either way of connecting.").Tone(kit.Muted).Wrap(),
 			).Gap(1)),
 			kit.Button("Not now", notNow).Quiet(),

@@ -10,11 +10,11 @@ import (
 
 const recentSessions = 30
 
-// sessionID is the picked session, live or ended. Until the user picks one it is the live
-// session that last answered, else the last one that ended. With none it is empty.
+// sessionID is the picked session, live or ended. Until the user picks one it is the
+// likeliest live one, else the last that ended. With none it is empty.
 func (w *Window) sessionID() string {
 	if w.picked == "" {
-		w.picked = w.latestSession()
+		w.picked = w.likeliestSession()
 	}
 	if w.picked != "" {
 		return w.picked
@@ -25,11 +25,14 @@ func (w *Window) sessionID() string {
 	return ""
 }
 
-// latestSession is the live session that last answered, if there is one.
-func (w *Window) latestSession() (id string) {
+// likeliestSession is the live session that needs the user, else the one that last answered.
+func (w *Window) likeliestSession() (id string) {
 	var latest time.Time
 	for i := range w.snap.Sessions {
-		if s := &w.snap.Sessions[i]; id == "" || s.Turn.RespondedAt.After(latest) {
+		switch s := &w.snap.Sessions[i]; {
+		case s.State == state.Waiting:
+			return s.ID
+		case id == "" || s.Turn.RespondedAt.After(latest):
 			id, latest = s.ID, s.Turn.RespondedAt
 		}
 	}

@@ -137,6 +137,6 @@ func furnished(tb testing.TB, tab state.Tab) *rig {
 		{Tool: "Bash", Summary: "ls missing", StartedAt: minutesAgo(1), EndedAt: minutesAgo(1), Failed: true},
 	}})
 	r.show(sampleSnapshot())
-	r.open(state.View{Tab: tab})
+	r.open(state.View{Tab: tab, Session: "shop"})
 	return r
 }

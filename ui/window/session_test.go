@@ -13,7 +13,17 @@ import (
 
 var shopRef = state.SessionRef{Name: "shop"}
 
-func TestSessionShowsTheLatestInFull(t *testing.T) {
+func TestTheSessionThatNeedsYouIsPickedAndStaysPicked(t *testing.T) {
+	r, snap := newRig(t), sampleSnapshot()
+	r.show(snap)
+	r.open(state.View{Tab: state.TabSession})
+	r.sees("/srv/api")
+	snap.Sessions[0].State, snap.Sessions[1].State = state.Waiting, state.Busy
+	r.show(snap)
+	r.sees("/srv/api")
+}
+
+func TestSessionShowsAllOfALiveOne(t *testing.T) {
 	r := furnished(t, state.TabSession)
 	r.sees("/srv/shop · Claude Code 2.1.328", "high effort", "Cost $1.01", "own figure is $1.04", "Cache read 2.4M", "Bash npm test 12s", "npm run dev 30m",
 		"Compacts at 167k", "Messages 88k", "would add 23k", "Hit ratio 95%", "98k after a pause", "$0.59", "Read 31", "figma Never used", "postgres Failed connection refused")

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -17,6 +18,8 @@ type settingsTab struct {
 	fields map[string]*kit.Field
 	// edits are the changes that are on their way, or that were refused.
 	edits map[string]*edit
+	// group is the only one shown, unless it is empty.
+	group string
 }
 
 type edit struct {
@@ -27,25 +30,45 @@ func newSettingsTab(w *Window) *settingsTab {
 	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}}
 }
 
+func (t *settingsTab) groups() (groups []string) {
+	for _, setting := range t.w.settings.value.Settings {
+		if !slices.Contains(groups, setting.Group) {
+			groups = append(groups, setting.Group)
+		}
+	}
+	return groups
+}
+
+func (t *settingsTab) tools() kit.Node {
+	const all = "All settings"
+	return kit.Button(cmp.Or(t.group, all), func() {
+		t.w.Menu(220, func() (items []kit.Item) {
+			for _, group := range append([]string{""}, t.groups()...) {
+				items = append(items, kit.Item{Label: cmp.Or(group, all), Chosen: group == t.group, Pick: func() { t.group = group }})
+			}
+			return items
+		})
+	}).Icon(kit.IconDown)
+}
+
 func (t *settingsTab) draw() kit.Node {
 	w := t.w
 	cards := kit.Each(w.snap.Problems, func(p state.Problem) kit.Node {
 		return kit.If(p.Source == "settings" || p.Source == "folders", problemBanner(p))
 	})
-	cards = append(cards, w.connectionCard(), kit.Section("Tray", kit.Rows(w.autostartRow(), t.pauseRow())))
+	if t.group == "" {
+		cards = append(cards, w.connectionCard(), kit.Section("Tray", kit.Rows(w.autostartRow(), t.pauseRow())))
+	}
 	if !w.settings.loaded {
 		return kit.Sections(append(cards, w.settings.pending("the settings"))...)
 	}
-	file := w.settings.value
-	var groups []string
-	rows := map[string][]kit.Node{}
+	file, rows := w.settings.value, map[string][]kit.Node{}
 	for _, setting := range file.Settings {
-		if !slices.Contains(groups, setting.Group) {
-			groups = append(groups, setting.Group)
+		if t.group == "" || t.group == setting.Group {
+			rows[setting.Group] = append(rows[setting.Group], kit.Keyed(setting.Key, t.row(setting)))
 		}
-		rows[setting.Group] = append(rows[setting.Group], kit.Keyed(setting.Key, t.row(setting)))
 	}
-	for _, group := range groups {
+	for _, group := range t.groups() {
 		cards = append(cards, kit.Section(group, kit.Rows(rows[group]...)))
 	}
 	return kit.Sections(append(cards, kit.Row(

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
 // flip presses the switch in the row with that label.
@@ -44,6 +45,26 @@ func TestSettingsAreSavedAsTheyChange(t *testing.T) {
 	askedOnly(r, state.SetAutostart, true)
 	r.press("Until tomorrow")
 	askedOnly(r, state.Pause, state.PauseTomorrow)
+}
+
+func TestOneGroupCanBeShownAlone(t *testing.T) {
+	r := furnished(t, state.TabSettings)
+	r.press("All settings")
+	r.press("Actions")
+	r.sees("Compact stays armed for")
+	r.lacks("Theme", "Start at login")
+}
+
+func TestFieldsTakeAThemeThatChangedWhileTheyWereHidden(t *testing.T) {
+	r := furnished(t, state.TabSettings)
+	r.w.native.Resize(usual)
+	r.open(state.View{Tab: state.TabOverview})
+	fyne.CurrentApp().Settings().SetTheme(kit.Theme("dark"))
+	r.open(state.View{Tab: state.TabSettings})
+	at := r.find("/old")
+	if red, _, _, _ := r.w.native.Canvas().Capture().At(600, int(at.Y)).RGBA(); red > 0x8000 {
+		t.Errorf("the field has red %#x", red)
+	}
 }
 
 func TestTypingSurvivesRedrawsAndARefusal(t *testing.T) {

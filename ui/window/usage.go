@@ -59,7 +59,7 @@ func (t *usageTab) readings(l state.Limit) kit.Node {
 	}
 	return captioned(kit.Line{Height: 76, Points: points, Top: 100, Tone: limitTone(l), Diagonal: true, Tip: func(i int) string {
 		return words.Percent(report.Readings[i].UsedPercent) + " at " + words.Clock(report.Readings[i].At, now)
-	}}, words.Clock(report.StartsAt, now), "dashes: on pace")
+	}}, words.Clock(report.StartsAt, now), "- - pace")
 }
 
 func (t *usageTab) fortnight(spent any) kit.Node {
