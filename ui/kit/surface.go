@@ -179,7 +179,7 @@ func (s *surface) frame(b box, radius float32, fill, stroke color.NRGBA, strokeW
 		s.rectangle(b, radius, fill, stroke, strokeWidth)
 		return
 	}
-	// Without a GPU, a rounded shape costs several times as much a pixel as a plain one. So a
+	// Without a GPU, each pixel of a rounded shape costs more than one of a plain shape. So a
 	// card is two rounded ends, joined by a plain middle and two edges.
 	end := 2*radius + 2
 	s.rectangle(box{b.x, b.y, b.w, end}, radius, fill, stroke, strokeWidth)
