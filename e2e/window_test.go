@@ -47,6 +47,9 @@ func (e eye) pixels(r image.Rectangle) []byte {
 	return got.Data
 }
 
+// column is a line of pixels down the page, below its title.
+func (b box) column(x int) image.Rectangle { return image.Rect(b.x+x, b.y+56, b.x+x+1, b.y+b.height) }
+
 // await waits for a pixel of the window to take a colour, looking often enough to time it.
 func (e eye) await(b box, x, y int, color uint32) {
 	e.w.t.Helper()
@@ -96,7 +99,7 @@ func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 			// Every tab of the demo begins with a card.
 			eventually(t, "a card in "+string(tab), func() bool {
 				card := []byte{byte(paper[theme]), byte(paper[theme] >> 8), byte(paper[theme] >> 16), 0}
-				return bytes.Contains(e.pixels(image.Rect(b.x+212, b.y+56, b.x+213, b.y+b.height)), card)
+				return bytes.Contains(e.pixels(b.column(212)), card)
 			})
 			if dir := os.Getenv("E2E_SHOTS"); dir != "" {
 				time.Sleep(time.Second) // Nothing says when a tab has all its answers.
