@@ -130,6 +130,9 @@ func (s *surface) tip(t *spot, b box, tip string) {
 
 // bubble shows text over b, or under it where there is no room.
 func (s *surface) bubble(b box, text string) {
+	if !s.stage.paintingTop {
+		return
+	}
 	s.above = append(s.above, func() {
 		content := Pad(9, 5, Note(text).Tone(Page).Lines(8))
 		w := min(content.width(), 320)

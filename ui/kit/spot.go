@@ -38,6 +38,8 @@ type spot struct {
 	step    int
 	listed  bool
 	focused bool
+	// held is set from a key's press to the next, so that its repeats confirm nothing.
+	held bool
 }
 
 func (s *surface) spot(id identity, b box, does behaviour) *spot {
@@ -51,7 +53,7 @@ func (s *surface) spot(id identity, b box, does behaviour) *spot {
 func (s *surface) control(b box, radius float32, does behaviour) *spot {
 	t := s.spot(s.nextIdentity(), b, does)
 	if t.focused {
-		s.above = append(s.above, func() { s.frame(b.inset(-2, -2), radius+2, color.NRGBA{}, s.color(Accent), 2) })
+		s.above = append(s.above, func() { s.frame(b.inset(-3, -3), radius+3, color.NRGBA{}, s.color(Accent), 2) })
 	}
 	return t
 }
@@ -130,12 +132,18 @@ func (t *spot) FocusLost() {
 	t.surface.stage.repaint()
 }
 
+func (t *spot) KeyDown(*fyne.KeyEvent) { t.held = false }
+func (t *spot) KeyUp(*fyne.KeyEvent)   {}
+
 func (t *spot) TypedRune(r rune) { t.surface.stage.typedRune(r) }
 
 func (t *spot) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
-		t.Tapped(nil)
+		if !t.held {
+			t.held = true
+			t.Tapped(nil)
+		}
 	case fyne.KeyLeft:
 		t.step = max(t.step-1, 0)
 		t.surface.stage.repaint()

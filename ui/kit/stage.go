@@ -31,6 +31,7 @@ type Stage struct {
 	scroller               *scroller
 	// busy is set while trees are made or painted; again, when that must be repeated.
 	busy, again bool
+	paintingTop bool
 }
 
 type layer struct {
@@ -84,8 +85,8 @@ func (st *Stage) repaint() {
 	pixels, _ := st.window.Canvas().PixelCoordinateForPosition(fyne.NewPos(far, 0))
 	st.scale = max(float32(pixels)/far, 0.1)
 	for _, l := range st.layers {
-		st.scroller, l.root = nil, orEmpty(l.node)
-		if l == st.top() && st.toast.text != "" {
+		st.scroller, st.paintingTop, l.root = nil, l == st.top(), orEmpty(l.node)
+		if st.paintingTop && st.toast.text != "" {
 			l.root = st.toast.over(l.root)
 		}
 		l.repaint()

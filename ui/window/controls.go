@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -62,9 +63,9 @@ func (c *controls) compact(s *state.Session) kit.Node {
 	w, label := c.w, words.CompactLabel(s.Cache)
 	switch {
 	case slices.Contains(c.compacting, s.ID):
-		return kit.Button("Compacting…", nil)
+		return kit.Button("Working…", nil)
 	case c.armed == s.ID && w.now.Before(c.armedUntil):
-		return kit.Button("Press again: "+label, func() {
+		return kit.Button(strings.Replace(label, "Compact", "Confirm", 1), func() {
 			// The button is drawn once a second, so it can outlive the arming.
 			if c.armed = ""; !w.clock().Before(c.armedUntil) {
 				return
@@ -74,7 +75,7 @@ func (c *controls) compact(s *state.Session) kit.Node {
 				c.compacting = slices.DeleteFunc(c.compacting, func(id string) bool { return id == s.ID })
 				w.tell(result, err)
 			})
-		}).Primary().Tip("Costs " + words.ForkPrice(s.Cache))
+		}).Primary().Tip("Press again to compact. Costs " + words.ForkPrice(s.Cache))
 	default:
 		return kit.Button(label, c.connected(s, func() {
 			armFor, err := time.ParseDuration(w.setting("actions.arm_for"))

@@ -56,15 +56,25 @@ func TestCompactRunsOnlyOnASecondPressInTime(t *testing.T) {
 	const label = "Compact (cold ≈ $0.87)"
 	r.press(label)
 	r.time = r.time.Add(6 * time.Second) // With no redraw, so the button still looks armed.
-	r.press("Press again: " + label)
+	r.press("Confirm (cold ≈ $0.87)")
 	askedOnly(r, state.Compact)
 
 	r.press(label)
 	r.pass(5 * time.Second)
-	r.press("Press again: " + label)
+	r.press("Confirm (cold ≈ $0.87)")
 	askedOnly(r, state.Compact, shopRef)
 	r.sees("Compacted.")
-	r.lacks("Press again")
+	r.lacks("Confirm")
+}
+
+func TestHoldingEnterDownIsOnePress(t *testing.T) {
+	r := furnished(t, state.TabSession)
+	r.tabTo("Compact")
+	r.key(fyne.KeyReturn)
+	r.w.native.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
+	r.settle()
+	r.sees("Confirm")
+	askedOnly(r, state.Compact)
 }
 
 func TestASessionThatIsNotConnectedSaysHow(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
@@ -24,6 +25,9 @@ func (r *rig) key(name fyne.KeyName) {
 	case name == fyne.KeyTab:
 		canvas.FocusNext()
 	case focused != nil:
+		if keys, is := focused.(desktop.Keyable); is {
+			keys.KeyDown(event)
+		}
 		focused.TypedKey(event)
 	default:
 		canvas.OnTypedKey()(event)
