@@ -51,6 +51,7 @@ bench: ## Time Pitwall beside its peers, in the sandbox (Linux); BENCH= picks, E
 screenshots: ## Retake the pictures in docs/ from `pitwall demo` (Linux)
 	@scripts/need window desktop
 	scripts/screenshots
+	scripts/screenshot-tray
 
 icon: ## Draw assets/icon.png from assets/icon.svg
 	rsvg-convert --width 512 --output assets/icon.png assets/icon.svg

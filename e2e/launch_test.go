@@ -223,3 +223,22 @@ func TestAFrozenTrayIsNamedAndNotDoubled(t *testing.T) {
 		t.Errorf("after %v: %v: %s", time.Since(began), err, stderr)
 	}
 }
+
+func TestTheDemoFillsTheTray(t *testing.T) {
+	needWindow(t)
+	w := newWorld(t)
+	s := w.screen()
+	w.start("pitwall", "demo")
+	for _, text := range []string{"Over pace", "cache warm", "PR #", "Leaked", "Open Pitwall demo"} {
+		s.row(text)
+	}
+	s.notified("needs you")
+	w.run("xdotool", "windowminimize", s.window().id)
+	s.hover("needs you", "Show terminal")
+	if menu := s.menu(); len(menu.rows[menu.find("Leaked")].rows) != 2 {
+		t.Errorf("a leak lacks Kill or Keep in\n%s", menu)
+	}
+	// display paints the background, and always exits with 1.
+	_, _, _ = w.try("display", "-window", "root", "-size", "8x8", "xc:#5b6472")
+	s.shoot("tray")
+}
