@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/repo/fakehub"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -149,5 +150,17 @@ func TestTreeIsReadAfterACommandAndLetGoWhenItIsRemoved(t *testing.T) {
 	}
 	if repos := p.status().Repos; len(repos) != 0 {
 		t.Errorf("still following %+v", repos)
+	}
+}
+
+func TestProjectsOwnDevCommandComesFromTheConfigFile(t *testing.T) {
+	p := newGitPit(t)
+	p.must(config.WriteFile(p.Paths.Config, []byte("\ufeff[ci]\r\ndev_command = \"make\"\r\n[ci.dev_commands]\r\n\"~/shop\" = \"just café\"\r\n")))
+	p.restart()
+	r := p.racer("shop")
+	r.is("idle")
+	p.awaitLine(r, "tax · clean · no upstream · PR #42 · CI 0/1")
+	if dev := p.status().Sessions[0].Git.Dev; dev.Command != "just café" || dev.Approved {
+		t.Errorf("got %+v", dev)
 	}
 }

@@ -58,7 +58,7 @@ func (t *ciTab) draw() kit.Node {
 	r := w.snap.Repo(s.ID)
 	cards := []kit.Node{kit.Grid(300, ciTreeCard(s), t.dev.card(s.Git.Dev))}
 	if r != nil {
-		cards = append(cards, t.trouble(r), t.pullCard(r), t.checksCard(r), t.threadsCard(s, r))
+		cards = append(cards, t.trouble(r), t.pullCard(s, r), t.checksCard(r), t.threadsCard(s, r))
 	}
 	return kit.Sections(append(cards, t.dev.strays(), t.otherBranches(r))...)
 }
@@ -101,7 +101,7 @@ func (t *ciTab) refreshButton(label string, r *state.Repo) *kit.Control {
 	}).Icon(kit.IconRefresh).Enabled(!t.refreshing)
 }
 
-func (t *ciTab) pullCard(r *state.Repo) kit.Node {
+func (t *ciTab) pullCard(s *state.Session, r *state.Repo) kit.Node {
 	var issue kit.Node
 	if r.Issue != nil {
 		issue = kit.Row(kit.Note("Issue"), kit.Link(kit.Text(words.IssueLine(r.Issue)), func() { t.w.OpenLink(r.Issue.URL) }))
@@ -122,7 +122,7 @@ func (t *ciTab) pullCard(r *state.Repo) kit.Node {
 	case words.NoPR(r) != "":
 		return kit.Card(kit.Row(kit.Heading(words.Capital(words.NoPR(r))), kit.Note(r.Name), kit.Spacer(),
 			kit.If(r.Commit == "", t.refreshButton("Refresh", r).Quiet())), issue)
-	case r.Trouble == "" && r.Branch != "":
+	case r.Trouble == "" && s.Git.Trouble == "":
 		return kit.Card(kit.Loading("Asking GitHub…", 0, 0))
 	default:
 		return nil
