@@ -4,12 +4,13 @@ package e2e
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -54,7 +55,9 @@ func BenchmarkModCost(b *testing.B) {
 			steps = append(steps, fakeapi.Use(fakeapi.Read(term.w.write(fmt.Sprint(n, ".txt"), strings.Repeat("some text\n", 100)))))
 		}
 		term.w.api.On("read them", steps...)
+		began := term.cpuTime()
 		term.turn("read them")
+		b.ReportMetric((term.cpuTime()-began).Seconds()*1000/calls, setups[i]+"-cpu-ms/call")
 		var gaps []time.Duration
 		requests := term.w.api.Requests()
 		for n := len(requests) - calls; n < len(requests); n++ {
@@ -65,13 +68,10 @@ func BenchmarkModCost(b *testing.B) {
 	}
 }
 
-// cpuTime sums the time that the session's threads have run.
-func (term *terminal) cpuTime() (sum time.Duration) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", term.pid))
-	for _, thread := range threads {
-		ran, _, _ := strings.Cut(term.w.read(thread), " ")
-		nanoseconds, _ := strconv.ParseInt(ran, 10, 64)
-		sum += time.Duration(nanoseconds)
-	}
-	return sum
+// cpuTime is how long the session's process has run on a processor.
+func (term *terminal) cpuTime() time.Duration {
+	const schedulerClock = 2
+	var ran unix.Timespec
+	must(term.w.t, unix.ClockGettime(int32(^term.pid<<3|schedulerClock), &ran))
+	return time.Duration(ran.Nano())
 }

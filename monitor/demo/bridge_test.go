@@ -16,7 +16,7 @@ func TestDemoAnswersActionsAndConnectsNothingOutside(t *testing.T) {
 	ctx, home, outside := t.Context(), t.TempDir(), t.TempDir()
 	t.Setenv("HOME", home)
 	stage, err := Set(ctx, home, []string{"sh", "-c", "read line"}, time.Now())
-	defer stage.Close()
+	t.Cleanup(stage.Close)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -69,7 +69,8 @@ export async function compact($: EngineInterface): Promise<Result> {
   }
   const before = live.compactions
   const { text } = await run
-  if (live.compactions === before) throw new Error(text ?? 'Claude Code did not compact the session, and says why there')
+  if (live.compactions === before)
+    throw new Error(text ?? 'Claude Code did not compact the session, and says why there')
   return {}
 }
 

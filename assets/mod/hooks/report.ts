@@ -8,7 +8,7 @@ export const live = {
   working: false,
   streaming: false,
   activeAt: Date.now(),
- 
+
   compactions: 0,
 }
 
