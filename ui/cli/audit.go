@@ -45,7 +45,7 @@ func writeAudit(w io.Writer, report *state.AuditReport) {
 	now := words.Now()
 	paragraph := func(text string) {
 		if text != "" {
-			fmt.Fprintln(w, indented("    ", ansi.Wrap(text, auditWidth, "")))
+			fmt.Fprintln(w, indented(ansi.Wrap(text, auditWidth, "")))
 		}
 	}
 	fmt.Fprintln(w, words.AuditScope(report, now))
@@ -65,7 +65,7 @@ func writeAudit(w io.Writer, report *state.AuditReport) {
 	list := func(title string, items []string) {
 		fmt.Fprintf(w, "\n%s:\n", title)
 		for _, item := range items {
-			fmt.Fprintln(w, "  -"+indented("    ", ansi.Wrap(item, auditWidth, ""))[3:])
+			fmt.Fprintln(w, "  -"+indented(ansi.Wrap(item, auditWidth, ""))[3:])
 		}
 	}
 	list(words.AuditAssumed, report.Assumptions)

@@ -51,7 +51,7 @@ func writeReview(w io.Writer, review *state.Review) {
 		}
 	}
 	if review.Drift != nil {
-		fmt.Fprintf(w, "\n%s. To start afresh:\n\n%s\n", words.Drift(review.Drift), indented("    ", review.Drift.Starter))
+		fmt.Fprintf(w, "\n%s. To start afresh:\n\n%s\n", words.Drift(review.Drift), indented(review.Drift.Starter))
 	}
 	if review.SkippedLines > 0 {
 		fmt.Fprintln(w, "\n"+words.DamagedLines(review.SkippedLines))
@@ -65,11 +65,11 @@ func writeCalls(w io.Writer, calls []state.TurnCall) {
 	for _, call := range calls {
 		fmt.Fprintln(w, words.Join(words.Call(call.ToolCall), words.CallNote(call)))
 		if text := call.Diff + call.Output; text != "" {
-			fmt.Fprintln(w, indented("    ", text))
+			fmt.Fprintln(w, indented(text))
 		}
 	}
 }
 
-func indented(indent, text string) string {
-	return indent + strings.ReplaceAll(text, "\n", "\n"+indent)
+func indented(text string) string {
+	return "    " + strings.ReplaceAll(text, "\n", "\n    ")
 }
