@@ -24,6 +24,7 @@ type reviewSource struct {
 	m        *Monitor
 	followed map[string]*reviewed
 	reading  bool
+	asked    askedReview
 }
 
 // reviewed is a session that is live, or has just ended.
@@ -41,8 +42,8 @@ type reviewed struct {
 
 func newReviewSource(m *Monitor) *reviewSource {
 	s := &reviewSource{m: m, followed: map[string]*reviewed{}}
-	handle(m, state.ReviewTurns, m.reviewTurns)
-	handle(m, state.TurnCalls, m.turnCalls)
+	handle(m, state.ReviewTurns, s.turns)
+	handle(m, state.TurnCalls, s.calls)
 	handle(m, state.Audit, m.audit)
 	handle(m, state.DismissDrift, func(_ context.Context, id string) (state.None, error) {
 		return state.None{}, m.do(func() {
