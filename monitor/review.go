@@ -63,13 +63,17 @@ func (s *reviewSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 	for i := range snap.Sessions {
 		session := &snap.Sessions[i]
 		r := s.followed[session.ID]
-		if r == nil || r.reader == nil || r.reader.Transcript != session.Transcript {
-			r = &reviewed{reader: review.NewReader(review.Options{Transcript: session.Transcript, Home: s.m.Home, Keep: liveTurns})}
+		if r == nil {
+			r = &reviewed{}
 			s.followed[session.ID] = r
+		}
+		// A session that comes back or moves keeps its verdict until it has been read again.
+		if r.reader == nil || r.reader.Transcript != session.Transcript {
+			r.reader, r.turn = review.NewReader(review.Options{Transcript: session.Transcript, Home: s.m.Home, Keep: liveTurns}), state.Turn{}
 		}
 		r.project, r.title, r.leftAt = session.Project, session.Title, time.Time{}
 		// Nothing is judged in the middle of a turn, so nothing is read then.
-		if turn := session.Turn; turn.Number != r.turn.Number || !turn.EndedAt.IsZero() && turn != r.turn {
+		if turn := session.Turn; turn.Number > 0 && turn != r.turn && (turn.Number != r.turn.Number || !turn.EndedAt.IsZero()) {
 			s.read(r, turn)
 		}
 		session.Review = r.brief
@@ -90,7 +94,7 @@ func (s *reviewSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 func (s *reviewSource) part(id string, r *reviewed, now time.Time, snap *state.Snapshot) {
 	if r.leftAt.IsZero() && !s.reading {
 		r.leftAt = now
-		s.read(r, state.Turn{EndedAt: review.Over()})
+		s.read(r, state.Turn{Number: r.turn.Number, EndedAt: review.Over()})
 	}
 	if !s.reading {
 		r.reader = nil
