@@ -21,10 +21,19 @@ import (
 // schemaPackage is the schema that GitHub publishes. It is installed into the ignored .cache folder.
 const schemaPackage = "@octokit/graphql-schema@16.0.0"
 
+// schema is nil only on a machine without npm, outside CI.
 var schema *ast.Schema
 
+func needNpm(t *testing.T) {
+	if schema == nil {
+		t.Skip("npm is not installed")
+	}
+}
+
 func TestMain(m *testing.M) {
-	if err := loadSchema(); err != nil {
+	if _, err := exec.LookPath("npm"); err != nil && os.Getenv("CI") == "" {
+		fmt.Fprintln(os.Stderr, "npm is not installed, so queries are not checked against GitHub's schema")
+	} else if err := loadSchema(); err != nil {
 		fmt.Fprintf(os.Stderr, "these tests need npm and bash to install %s: %v\n", schemaPackage, err)
 		os.Exit(1)
 	}
@@ -50,6 +59,9 @@ type object = map[string]any
 
 // strict holds a fake to the schema: a query must be valid, and gets only the fields that it selects.
 func strict(tb testing.TB, fake http.Handler) http.Handler {
+	if schema == nil {
+		return fake
+	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		var request struct {
@@ -152,6 +164,7 @@ func connections(set ast.SelectionSet) (count int64) {
 }
 
 func TestEveryQueryFitsGitHubsSchemaAndCostsOnePoint(t *testing.T) {
+	needNpm(t)
 	for _, query := range []string{branchQuery, moreChecksQuery, moreThreadsQuery, viewerQuery} {
 		document, err := gqlparser.LoadQueryWithRules(schema, query, nil)
 		if err != nil {
@@ -167,6 +180,7 @@ func TestEveryQueryFitsGitHubsSchemaAndCostsOnePoint(t *testing.T) {
 }
 
 func TestEveryConclusionInTheSchemaIsFinished(t *testing.T) {
+	needNpm(t)
 	for _, conclusion := range schema.Types["CheckConclusionState"].EnumValues {
 		if bucket(conclusion.Name) == bucket("SOMETHING_NEW") {
 			t.Errorf("%s would stay pending for ever", conclusion.Name)

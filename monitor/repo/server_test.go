@@ -25,6 +25,7 @@ func startServer(t *testing.T, dir, command string) *Server {
 }
 
 func TestDevScriptRunsThroughNpmAndIsFoundListening(t *testing.T) {
+	needNpm(t)
 	home := scratch(t)
 	t.Setenv("npm_config_update_notifier", "false")
 	dir := newRepository(t, home, "café shop")

@@ -124,9 +124,10 @@ func (r *reply) commit(repo *Repository, id string) object {
 	var nodes []object
 	for i, c := range repo.Checks[id] {
 		url := cmp.Or(c.URL, r.link(repo, "runs", i+1))
+		required := either(r.number("number") != 0, c.Required, nil)
 		if c.Status {
 			nodes = append(nodes, object{
-				"__typename": "StatusContext", "context": c.Name, "state": c.State, "createdAt": c.Started, "targetUrl": url, "isRequired": c.Required,
+				"__typename": "StatusContext", "context": c.Name, "state": c.State, "createdAt": c.Started, "targetUrl": url, "isRequired": required,
 			})
 			continue
 		}
@@ -136,7 +137,7 @@ func (r *reply) commit(repo *Repository, id string) object {
 			suite["workflowRun"] = object{"event": cmp.Or(c.Event, "pull_request"), "workflow": object{"name": c.Workflow}}
 		}
 		nodes = append(nodes, object{
-			"__typename": "CheckRun", "name": c.Name, "detailsUrl": url, "url": r.link(repo, "runs", i+1), "isRequired": c.Required,
+			"__typename": "CheckRun", "name": c.Name, "detailsUrl": url, "url": r.link(repo, "runs", i+1), "isRequired": required,
 			"status": either(running, c.State, "COMPLETED"), "conclusion": either(running, nil, c.State),
 			"startedAt": orNull(c.Started), "completedAt": orNull(c.Ended), "checkSuite": suite,
 		})
