@@ -16,7 +16,6 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
-	"github.com/shirou/gopsutil/v3/process"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
@@ -126,72 +125,5 @@ func TestWindowSaysWhyItCannotOpen(t *testing.T) {
 		if _, stderr, err := w.try("env", command...); err == nil || !strings.Contains(stderr, want) || strings.Contains(stderr, "panic") {
 			t.Errorf("%q: %v, and it said:\n%s", command, err, stderr)
 		}
-	}
-}
-
-// BenchmarkWindowOpen runs from the tray's Open to the Overview's first card on the screen.
-func BenchmarkWindowOpen(b *testing.B) {
-	w := newWorld(b)
-	e := w.screen().eye()
-	w.write("~/.claude/projects/empty", "")
-	w.write(w.paths.Config, "[general]\ntheme = \"light\"\n")
-	w.tray()
-	w.pitwall("open")
-	at := e.window()
-	for b.Loop() {
-		b.StopTimer()
-		e.await(at, 212, 80, paper["light"])
-		e.keys("ctrl+w")
-		eventually(b, "the window to close", func() bool { return len(e.pitwallWindows()) == 0 })
-		time.Sleep(300 * time.Millisecond) // For its process to end.
-		b.StartTimer()
-		_, err := state.Open.Call(b.Context(), w.backend(), state.View{Tab: state.TabOverview})
-		must(b, err)
-		e.await(at, 212, 80, paper["light"])
-	}
-}
-
-// BenchmarkWindowSwitch runs from the tray's Open to the tab on the screen, over all the demo's tabs.
-func BenchmarkWindowSwitch(b *testing.B) {
-	e := newWorld(b).screen().eye()
-	at, demo := e.demo()
-	_, err := state.Set.Call(b.Context(), demo, state.Change{Key: "general.theme", Value: "light"})
-	must(b, err)
-	e.awaitTab(at, 0, "light")
-	var slowest time.Duration
-	for i := 1; b.Loop(); i++ {
-		start := time.Now()
-		_, err := state.Open.Call(b.Context(), demo, state.View{Tab: state.Tabs[i%len(state.Tabs)]})
-		must(b, err)
-		e.awaitTab(at, i%len(state.Tabs), "light")
-		slowest = max(slowest, time.Since(start))
-		b.StopTimer()
-		time.Sleep(300 * time.Millisecond) // As a person would, let the tab's answers come.
-		b.StartTimer()
-	}
-	b.ReportMetric(float64(slowest.Milliseconds()), "slowest-ms")
-}
-
-// BenchmarkWindowCPU is the open window's share of a core while the demo plays.
-func BenchmarkWindowCPU(b *testing.B) {
-	for _, tab := range []state.Tab{state.TabAgents, state.TabOverview, state.TabSettings} {
-		b.Run(string(tab), func(b *testing.B) {
-			s := newWorld(b).screen()
-			at, demo := s.demo()
-			_, err := state.Open.Call(b.Context(), demo, state.View{Tab: tab})
-			must(b, err)
-			pid, err := strconv.ParseInt(strings.TrimSpace(s.w.run("xdotool", "getwindowpid", at.id)), 10, 32)
-			must(b, err)
-			window := process.Process{Pid: int32(pid)}
-			time.Sleep(3 * time.Second)
-			for b.Loop() {
-				percent, err := window.Percent(15 * time.Second)
-				must(b, err)
-				b.ReportMetric(percent, "%core")
-			}
-			memory, err := window.MemoryInfo()
-			must(b, err)
-			b.ReportMetric(float64(memory.RSS>>20), "MB")
-		})
 	}
 }

@@ -105,6 +105,14 @@ func RewriteCause(cause state.Cause, tokens int64) string {
 	return Tokens(tokens) + " after a " + string(cause)
 }
 
+// AxisLabel names a row of a usage report under its bar, where a day or week is "2 Jan".
+func AxisLabel(row state.UsageRow) string {
+	if date, err := time.Parse(time.DateOnly, row.Key); err == nil {
+		return date.Format("2 Jan")
+	}
+	return row.Label
+}
+
 // Points writes a share of a plan window, with a decimal while it is small: "0.4%", "12%".
 func Points(percent float64) string {
 	switch {

@@ -54,7 +54,7 @@ func avatar(agent state.Agent, zoom int, moves bool) Node {
 func poseOf(agent state.Agent, frame int) pose {
 	hash := fnv.New32a()
 	hash.Write([]byte(agent.ID))
-	seed := int(hash.Sum32() >> 4)
+	seed := int(hash.Sum32() >> 9)
 	p := pose{role: agent.Role, state: agent.State, coat: seed % len(coats), marking: seed / len(coats) % len(markings)}
 	if _, known := outfits[p.role]; !known {
 		p.role = state.General

@@ -107,11 +107,6 @@ func Vacant(picture Node, title, text string, actions ...Node) Node {
 	))))
 }
 
-// Failure is Empty for an error. With a nil retry it has no button.
-func Failure(title string, err error, retry func()) Node {
-	return Empty(IconAlert, title, err.Error(), If(retry != nil, Button("Try again", retry)))
-}
-
 // Loading says what is awaited, and how far it has come when total is not 0.
 func Loading(text string, done, total int64) Node {
 	return Pad(0, 44, Centre(Width(280, Column(

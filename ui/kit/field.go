@@ -7,8 +7,8 @@ import (
 
 // Field is a box to type in. Unlike other Nodes it holds a state: make it once and keep it.
 type Field struct {
-	native
 	entry *entry
+	wheel wheel
 }
 
 type entry struct {
@@ -33,7 +33,7 @@ func NewField(lines int, placeholder string, commit func(string)) *Field {
 	} else {
 		e.OnSubmitted = func(string) { e.settle() }
 	}
-	return &Field{native{e}, e}
+	return &Field{entry: e}
 }
 
 // Value is what the Field holds now.
@@ -56,7 +56,23 @@ func (f *Field) paint(s *surface, b box) {
 		f.entry.palette = s.palette
 		f.entry.Refresh()
 	}
-	f.native.paint(s, b)
+	s.place(f.entry, b)
+	if s.scroller != nil && (!f.entry.editing || !f.entry.MultiLine) {
+		f.wheel.page = s.scroller
+		s.place(&f.wheel, b)
+	}
+}
+
+func (f *Field) width() float32 { return f.entry.MinSize().Width }
+
+// height lets a Field of several lines grow with its text, up to a point.
+func (f *Field) height(w float32) float32 {
+	least := f.entry.MinSize().Height
+	if !f.entry.MultiLine {
+		return least
+	}
+	const most, inset = 12, 14
+	return max(least, Text(f.entry.Text+" ").Lines(most).height(w-inset)+inset)
 }
 
 func (e *entry) settle() {

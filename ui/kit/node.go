@@ -6,8 +6,6 @@
 // never widens the window, and a tree that looks like the last one repaints nothing.
 package kit
 
-import "fyne.io/fyne/v2"
-
 // Node is a piece of a screen. A nil Node takes no room.
 type Node interface {
 	// width is what the Node would like; it may be given more or less.
@@ -192,10 +190,13 @@ func (n responsive) width() float32           { return n.wide.width() }
 func (n responsive) height(w float32) float32 { return n.at(w).height(w) }
 func (n responsive) paint(s *surface, b box)  { n.at(b.w).paint(s, b) }
 
-type native struct{ object fyne.CanvasObject }
-
-func (n native) width() float32         { return n.object.MinSize().Width }
-func (n native) height(float32) float32 { return n.object.MinSize().Height }
-func (n native) paint(s *surface, b box) {
-	s.place(n.object, b)
+type capped struct {
+	Node
+	most float32
 }
+
+// AtMost keeps a Node to that width, in the middle of any more.
+func AtMost(width float32, node Node) Node { return capped{orEmpty(node), width} }
+
+func (n capped) height(w float32) float32 { return n.Node.height(min(w, n.most)) }
+func (n capped) paint(s *surface, b box)  { n.Node.paint(s, b.centre(min(b.w, n.most), b.h)) }

@@ -1,6 +1,8 @@
 package kit
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 )
@@ -64,14 +66,43 @@ func (v *scroller) show(node Node) {
 func (st *Stage) newScroller() *scroller {
 	content := newSurface(st)
 	content.scroller = &scroller{Scroll: container.NewVScroll(content), content: content}
-	content.scroller.OnScrolled = func(fyne.Position) { st.repaint() }
+	content.scroller.OnScrolled = func(fyne.Position) { content.scroller.scrolled() }
 	return content.scroller
 }
 
 func (v *scroller) scrollTo(y float32) {
 	v.ScrollToOffset(fyne.NewPos(0, max(min(y, v.content.least.Height-v.Size().Height), 0)))
-	v.content.stage.repaint()
+	v.scrolled()
 }
+
+// scrolled paints what has come into view, and finds what now lies under a pointer that has not moved.
+func (v *scroller) scrolled() {
+	stage := v.content.stage
+	if stage.busy {
+		return
+	}
+	stage.repaint()
+	if stage.hovered == nil || stage.hovered.surface != v.content {
+		return
+	}
+	at := stage.pointer.AddXY(0, v.Offset.Y)
+	for _, object := range slices.Backward(v.content.objects) {
+		if t, is := object.(*spot); is && t.holds(at) {
+			if t.pointAt(at) {
+				stage.repaint()
+			}
+			return
+		}
+	}
+}
+
+// wheel lies over a widget that would keep the mouse wheel to itself, and passes it to the page.
+type wheel struct {
+	blank
+	page *scroller
+}
+
+func (w *wheel) Scrolled(event *fyne.ScrollEvent) { w.page.Scrolled(event) }
 
 // reveal scrolls an object of the surface into view.
 func (s *surface) reveal(object fyne.CanvasObject) {

@@ -30,6 +30,11 @@ func (b *blank) Hide()                   {}
 func (b *blank) Show()                   {}
 func (b *blank) Refresh()                {}
 
+func (b *blank) holds(at fyne.Position) bool {
+	at = at.Subtract(b.position)
+	return at.X >= 0 && at.Y >= 0 && at.X < b.size.Width && at.Y < b.size.Height
+}
+
 // spot takes the pointer and the keyboard for a part of a surface.
 type spot struct {
 	blank
@@ -91,33 +96,35 @@ func (t *spot) Tapped(*fyne.PointEvent) {
 	}
 }
 
-func (t *spot) MouseIn(event *desktop.MouseEvent) {
-	t.surface.stage.hovered, t.surface.stage.left = t, nil
-	t.step = t.stepAt(event)
-	t.surface.stage.repaint()
-}
+func (t *spot) MouseIn(event *desktop.MouseEvent) { t.MouseMoved(event) }
 
 func (t *spot) MouseMoved(event *desktop.MouseEvent) {
-	if t.step != t.stepAt(event) {
-		t.MouseIn(event)
+	stage := t.surface.stage
+	stage.leaving = false
+	if t.pointAt(t.position.Add(event.Position)) {
+		stage.repaint()
 	}
 }
 
-func (t *spot) stepAt(event *desktop.MouseEvent) int {
-	return max(min(int(event.Position.X/max(t.Size().Width, 1)*float32(t.steps)), t.steps-1), 0)
+// pointAt puts the pointer at a place on the spot's surface, and reports whether that shows.
+func (t *spot) pointAt(at fyne.Position) (changed bool) {
+	stage := t.surface.stage
+	step := max(min(int((at.X-t.position.X)/max(t.size.Width, 1)*float32(t.steps)), t.steps-1), 0)
+	changed = !t.hovered() || step != t.step
+	stage.hovered, stage.pointer, t.step = t, at.SubtractXY(0, t.surface.top), step
+	return changed
 }
 
 func (t *spot) MouseOut() {
-	if stage := t.surface.stage; t.hovered() {
-		// The pointer may be passing to the next spot, so this waits to see.
-		stage.left = t
-		stage.NextFrame(func() {
-			if stage.left == t {
-				stage.hovered, stage.left = nil, nil
-				stage.repaint()
-			}
-		})
-	}
+	// The pointer may be passing to the next spot, so this waits to see.
+	stage := t.surface.stage
+	stage.leaving = true
+	stage.NextFrame(func() {
+		if stage.leaving {
+			stage.hovered, stage.leaving = nil, false
+			stage.repaint()
+		}
+	})
 }
 
 func (t *spot) FocusGained() {

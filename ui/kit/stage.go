@@ -27,8 +27,11 @@ type Stage struct {
 	// booked is set while a frame is awaited.
 	booked bool
 
-	hovered, left, pressed *spot
-	scroller               *scroller
+	hovered, pressed *spot
+	// pointer is where the pointer is in the view of the hovered spot's surface.
+	pointer  fyne.Position
+	leaving  bool
+	scroller *scroller
 	// busy is set while trees are made or painted; again, when that must be repeated.
 	busy, again bool
 	paintingTop bool

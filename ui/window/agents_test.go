@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -55,4 +56,17 @@ func TestTabReachesRowsFarOutOfView(t *testing.T) {
 	askedOnly(r, state.Work, state.AgentRef{Session: "shop", Agent: "agent59"})
 	r.key(fyne.KeyHome)
 	r.sees("Map module 0")
+}
+
+func TestScrollingMovesWhatIsHeldUnderThePointer(t *testing.T) {
+	r, snap := furnished(t, state.TabAgents), sampleSnapshot()
+	r.w.native.Resize(smallest)
+	r.hover("Map module 1")
+	pointer := r.find("Map module 1")
+	test.Scroll(r.w.native.Canvas(), pointer, 0, -2*agentHeight)
+	snap.Sessions[0].Agents = slices.Insert(snap.Sessions[0].Agents, 2, sampleAgent(8))
+	r.show(snap)
+	if at := r.find("Map module 3"); at.Y != pointer.Y {
+		t.Errorf("the row is at %v and the pointer at %v", at, pointer)
+	}
 }

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -12,6 +13,10 @@ func (w *Window) addFolderButton() *kit.Control {
 	const key = "general.folders"
 	return kit.Button("Add folder…", func() {
 		w.askForPath("Add a config folder", "The folder that holds Claude Code's projects/, as CLAUDE_CONFIG_DIR would name it.", "Add", "", func(path string, done func(error)) {
+			if !w.settings.loaded { // The new list would lack the folders added before.
+				done(errors.New("the settings could not be read"))
+				return
+			}
 			folders := strings.TrimSpace(w.setting(key) + "\n" + path)
 			call(w, state.Set, state.Change{Key: key, Value: folders}, func(_ state.None, err error) { done(err) })
 		})

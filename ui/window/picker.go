@@ -15,6 +15,7 @@ const recentSessions = 30
 func (w *Window) sessionID() string {
 	if w.picked == "" {
 		w.picked = w.likeliestSession()
+		w.guessed = w.picked
 	}
 	if w.picked != "" {
 		return w.picked
@@ -70,7 +71,7 @@ func (w *Window) picker() kit.Node {
 func (w *Window) pickerItems() (items []kit.Item) {
 	current := w.sessionID()
 	add := func(id string, item kit.Item) {
-		item.Chosen, item.Pick = id == current, func() { w.picked = id }
+		item.Chosen, item.Pick = id == current, func() { w.picked, w.guessed = id, "" }
 		items = append(items, item)
 	}
 	for i := range w.snap.Sessions {

@@ -40,6 +40,9 @@ func (t *sessionTab) receive(view state.View) {
 func (t *sessionTab) draw() kit.Node {
 	w := t.w
 	id := w.sessionID()
+	if id == "" && !w.recent.loaded {
+		return w.recent.pending("past sessions")
+	}
 	if id == "" {
 		return kit.Empty(kit.IconSession, "No session yet", "Start `claude` in any folder to see its activity, context, cache and cost here.")
 	}
@@ -62,9 +65,9 @@ func (t *sessionTab) draw() kit.Node {
 		kit.If(live, t.controls.draw(s)),
 		kit.If(!live && detail.Resume != "", kit.Section("Resume it", kit.Row(kit.Grow(kit.Code(detail.Resume)), w.copyButton("Copy", detail.Resume)))),
 		kit.If(live, t.activity(s)),
-		kit.Grid(340, contextCard(s), t.cache(s, detail.Rewrites)),
+		kit.Grid(340, contextCard(s), kit.Sections(kit.Grow(t.cache(s, detail.Rewrites)), serversCard(detail.Servers))),
 		kit.If(t.detail.err != nil, kit.Card(t.detail.pending("the session's tools"))),
-		kit.Grid(240, countsCard("Tools", detail.Tools), countsCard("Skills", detail.Skills), serversCard(detail.Servers)),
+		kit.Grid(340, countsCard("Tools", detail.Tools), countsCard("Skills", detail.Skills)),
 		kit.If(!live && len(s.Agents) > 0, t.agents.card(kit.Heading("Subagents"), id, s.Agents)),
 		t.review.draw(s),
 	))

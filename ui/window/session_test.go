@@ -21,6 +21,10 @@ func TestTheSessionThatNeedsYouIsPickedAndStaysPicked(t *testing.T) {
 	snap.Sessions[0].State, snap.Sessions[1].State = state.Waiting, state.Busy
 	r.show(snap)
 	r.sees("/srv/api")
+	snap.Sessions = snap.Sessions[:1]
+	r.show(snap)
+	r.open(state.View{Tab: state.TabSession})
+	r.sees("/srv/shop")
 }
 
 func TestSessionShowsAllOfALiveOne(t *testing.T) {

@@ -100,3 +100,13 @@ func TestTypingIsSavedWhenTheWindowCloses(t *testing.T) {
 	r.w.finish()
 	askedOnly(r, state.Set, state.Change{Key: "actions.arm_for", Value: "16s"})
 }
+
+func TestTheWheelScrollsThePageOverAField(t *testing.T) {
+	r := furnished(t, state.TabSettings)
+	r.w.native.Resize(smallest)
+	was := r.find("/old")
+	test.Scroll(r.w.native.Canvas(), was, 0, -50)
+	if at := r.find("/old"); at.Y != was.Y-50 {
+		t.Errorf("the field went from %v to %v", was, at)
+	}
+}

@@ -59,7 +59,7 @@ func (t *usageTab) readings(l state.Limit) kit.Node {
 	}
 	return captioned(kit.Line{Height: 76, Points: points, Top: 100, Tone: limitTone(l), Diagonal: true, Tip: func(i int) string {
 		return words.Percent(report.Readings[i].UsedPercent) + " at " + words.Clock(report.Readings[i].At, now)
-	}}, words.Clock(report.StartsAt, now), "- - pace")
+	}}, words.Clock(report.StartsAt, now), "dashes: pace")
 }
 
 func (t *usageTab) fortnight(spent any) kit.Node {
@@ -72,7 +72,7 @@ func (t *usageTab) fortnight(spent any) kit.Node {
 }
 
 func captioned(chart kit.Node, left, right string) kit.Node {
-	return kit.Column(chart, kit.Row(kit.Note(left).Size(11), kit.Spacer(), kit.Note(right).Size(11)).Gap(2)).Gap(0)
+	return kit.Column(chart, kit.Row(kit.Note(left).Size(11), kit.Spacer(), kit.Note(right).Size(11)).Gap(1)).Gap(0)
 }
 
 // lastDays asks for that many local days, today among them, or with 0 for all.

@@ -45,8 +45,9 @@ type Window struct {
 
 	tabs    map[state.Tab]tab
 	current state.Tab
-	picked  string
-	recent  query[int, []state.PastSession]
+	// picked is the session that the tabs show; guessed is the same while the user has chosen none.
+	picked, guessed string
+	recent          query[int, []state.PastSession]
 
 	settings   query[state.None, state.SettingsFile]
 	theme      kit.Theme
@@ -189,7 +190,9 @@ func (w *Window) lose(err error) {
 // open goes to a View.
 func (w *Window) open(view state.View) {
 	if view.Session != "" {
-		w.picked = view.Session
+		w.picked, w.guessed = view.Session, ""
+	} else if w.picked == w.guessed && w.snap.Session(w.picked) == nil {
+		w.picked = "" // The guess has ended, so the next tab starts on a live session.
 	}
 	switch {
 	case len(view.Kill) > 0:
