@@ -1,5 +1,6 @@
 PREFIX ?= $(HOME)/.local
 export PREFIX
+export MACOSX_DEPLOYMENT_TARGET := 12.0
 
 # Only macOS needs C for the tray, and for Fyne's software driver, which the ci tag selects.
 CGO := $(if $(filter Darwin,$(shell uname -s)),1,0)

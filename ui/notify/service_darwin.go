@@ -1,7 +1,7 @@
 package notify
 
 /*
-#cgo CFLAGS: -fobjc-arc
+#cgo CFLAGS: -x objective-c -fobjc-arc
 #cgo LDFLAGS: -framework Foundation -framework UserNotifications
 #include <stdbool.h>
 #include <stdlib.h>
