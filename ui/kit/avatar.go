@@ -140,7 +140,6 @@ func (st *Stage) animate() int {
 		st.NextFrame(func() {
 			st.booked = false
 			st.frame++
-			st.repaint()
 		})
 	}
 	return st.frame

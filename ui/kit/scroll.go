@@ -81,7 +81,7 @@ func (v *scroller) scrolled() {
 	if stage.busy {
 		return
 	}
-	stage.repaint()
+	stage.Repaint()
 	if stage.hovered == nil || stage.hovered.surface != v.content {
 		return
 	}
@@ -89,7 +89,7 @@ func (v *scroller) scrolled() {
 	for _, object := range slices.Backward(v.content.objects) {
 		if t, is := object.(*spot); is && t.holds(at) {
 			if t.pointAt(at) {
-				stage.repaint()
+				stage.Repaint()
 			}
 			return
 		}

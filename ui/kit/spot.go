@@ -102,7 +102,7 @@ func (t *spot) MouseMoved(event *desktop.MouseEvent) {
 	stage := t.surface.stage
 	stage.leaving = false
 	if t.pointAt(t.position.Add(event.Position)) {
-		stage.repaint()
+		stage.Repaint()
 	}
 }
 
@@ -122,7 +122,6 @@ func (t *spot) MouseOut() {
 	stage.NextFrame(func() {
 		if stage.leaving {
 			stage.hovered, stage.leaving = nil, false
-			stage.repaint()
 		}
 	})
 }
@@ -131,12 +130,12 @@ func (t *spot) FocusGained() {
 	t.focused = true
 	t.step = max(t.steps-1, 0)
 	t.surface.reveal(t)
-	t.surface.stage.repaint()
+	t.surface.stage.Repaint()
 }
 
 func (t *spot) FocusLost() {
 	t.focused = false
-	t.surface.stage.repaint()
+	t.surface.stage.Repaint()
 }
 
 func (t *spot) KeyDown(*fyne.KeyEvent) { t.held = false }
@@ -153,10 +152,10 @@ func (t *spot) TypedKey(event *fyne.KeyEvent) {
 		}
 	case fyne.KeyLeft:
 		t.step = max(t.step-1, 0)
-		t.surface.stage.repaint()
+		t.surface.stage.Repaint()
 	case fyne.KeyRight:
 		t.step = max(min(t.step+1, t.steps-1), 0)
-		t.surface.stage.repaint()
+		t.surface.stage.Repaint()
 	default:
 		t.surface.stage.typedKey(event)
 	}

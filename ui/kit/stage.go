@@ -12,7 +12,7 @@ type Stage struct {
 	OnRune func(rune)
 	// OnRedraw runs after every tree has been made and painted.
 	OnRedraw func()
-	// NextFrame must run step on the UI thread when the next Frame is due.
+	// NextFrame must run step on the UI thread when the next Frame is due, and then Repaint.
 	NextFrame func(step func())
 
 	window fyne.Window
@@ -69,15 +69,15 @@ func (st *Stage) Redraw() {
 		l.node = l.draw()
 	}
 	st.busy = false
-	st.repaint()
+	st.Repaint()
 	st.OnRedraw()
 	if st.again {
 		st.Redraw()
 	}
 }
 
-// repaint lays out the last trees again, for a change of size, theme, pointer or focus.
-func (st *Stage) repaint() {
+// Repaint lays out the last trees again, for a change of size, theme, pointer or focus.
+func (st *Stage) Repaint() {
 	if st.busy {
 		return
 	}

@@ -227,6 +227,6 @@ func (r surfaceRenderer) Objects() []fyne.CanvasObject { return r.objects }
 func (r surfaceRenderer) Layout(fyne.Size)             { r.Refresh() }
 func (r surfaceRenderer) Refresh() {
 	if r.scroller == nil {
-		r.stage.repaint()
+		r.stage.Repaint()
 	}
 }

@@ -20,7 +20,7 @@ func (st *Stage) say(text string, failed bool) {
 		stay *= 2
 	}
 	st.toast = toast{text, failed, time.Now().Add(stay)}
-	st.repaint()
+	st.Repaint()
 }
 
 // Expire takes down a toast that has had its time.

@@ -25,7 +25,6 @@ func crowd(generation int) *state.Snapshot {
 // crowded is a rig of the usual size with a crowd, every setting and a year of history.
 func crowded(tb testing.TB) *rig {
 	r := furnished(tb, state.TabUsage)
-	r.w.NextFrame = func(func()) {}
 	r.press("All")
 	reply(r, state.Settings, state.SettingsFile{Settings: config.Default().Settings()})
 	r.w.settings.reload()

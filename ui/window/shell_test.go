@@ -167,6 +167,24 @@ func TestALostTrayLeavesNoFrozenFigures(t *testing.T) {
 	}
 }
 
+// racing is a tray that publishes faster than the window draws.
+type racing struct{ *rig }
+
+func (racing) Watch(ctx context.Context, show func(*state.Snapshot)) error {
+	for dollars := range 1000 {
+		show(&state.Snapshot{Today: state.Today{CostUSD: new(float64(dollars))}})
+	}
+	<-ctx.Done()
+	return ctx.Err()
+}
+
+func TestTheLatestSnapshotWins(t *testing.T) {
+	r := newRig(t)
+	r.w.backend = racing{r}
+	go r.w.follow(t.Context(), nil, nil)
+	r.until("the last Snapshot", func() bool { return strings.Contains(r.text(), "$999.00") })
+}
+
 func TestViewsSteerTheWindowUntilTheyEnd(t *testing.T) {
 	r := furnished(t, state.TabOverview)
 	views, ended := make(chan state.View, 1), false
@@ -198,25 +216,22 @@ func TestOnlyWebLinksOpen(t *testing.T) {
 func TestAvatarsMoveOnlyInViewAndKeepTheirFrame(t *testing.T) {
 	r := furnished(t, state.TabOverview)
 	r.w.native.Resize(smallest)
-	var booked []func()
-	r.w.NextFrame = func(step func()) { booked = append(booked, step) }
 	look := func() string { return fmt.Sprint(r.w.native.Canvas().Capture()) }
-	step := func() { next := booked[0]; booked = booked[1:]; next() }
 
 	r.pass(0)
-	if len(booked) != 0 {
+	if len(r.w.steps) != 0 {
 		t.Fatal("the Overview asks for frames")
 	}
 	r.open(state.View{Tab: state.TabAgents})
 	first := look()
-	if r.show(sampleSnapshot()); look() != first || len(booked) != 1 {
-		t.Fatalf("a refresh moved the avatars, or started more clocks: %d", len(booked))
+	if r.show(sampleSnapshot()); look() != first || len(r.w.steps) != 1 {
+		t.Fatalf("a refresh moved the avatars, or started more clocks: %d", len(r.w.steps))
 	}
-	if step(); look() == first {
+	if r.w.beat(nil); look() == first {
 		t.Error("a frame moved nothing")
 	}
 	r.open(state.View{Tab: state.TabSettings})
-	if step(); len(booked) != 0 {
+	if r.w.beat(nil); len(r.w.steps) != 0 {
 		t.Error("a hidden tab asks for frames")
 	}
 }

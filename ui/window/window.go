@@ -6,7 +6,6 @@ package window
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -55,6 +54,10 @@ type Window struct {
 	// welcomed is set once the first-run card has been turned down.
 	welcomed bool
 
+	// steps wait for the next frame, and hurry asks for that frame.
+	steps []func()
+	hurry chan struct{}
+
 	tasks
 }
 
@@ -86,7 +89,7 @@ func newWindow(app fyne.App, backend state.Backend, post func(func()), clock fun
 	w.native = app.NewWindow("Pitwall")
 	w.Stage = kit.NewStage(w.native, smallest, w.draw)
 	w.OnRune, w.OnRedraw = w.typed, w.sweep
-	w.NextFrame = func(step func()) { time.AfterFunc(untilNext(kit.Frame), func() { post(step) }) }
+	w.hurry, w.NextFrame = make(chan struct{}, 1), w.nextFrame
 	w.native.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyW, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { w.native.Close() })
 	w.native.Resize(usual)
 	return w
@@ -112,64 +115,6 @@ func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 func (w *Window) finish() {
 	if settings, is := w.tabs[state.TabSettings].(*settingsTab); is {
 		settings.flush()
-	}
-}
-
-// untilNext is the wait for the next multiple of a period. Avatars, timers and Snapshots all
-// keep to that beat, so that they share their repaints.
-func untilNext(period time.Duration) time.Duration {
-	return time.Until(time.Now().Truncate(period).Add(period))
-}
-
-// follow hands each event to the UI thread and waits for it, so that none pile up there.
-func (w *Window) follow(ctx context.Context, views <-chan state.View, quit func()) {
-	var latest atomic.Pointer[state.Snapshot]
-	changed, lost := make(chan struct{}, 1), make(chan error, 1)
-	go func() {
-		lost <- w.backend.Watch(ctx, func(snap *state.Snapshot) {
-			latest.Store(snap)
-			select {
-			case changed <- struct{}{}:
-			default:
-			}
-		})
-	}()
-	beat, first := time.NewTimer(untilNext(time.Second)), true
-	defer beat.Stop()
-	for {
-		event := w.Redraw
-		select {
-		case <-changed:
-			if first {
-				first = false
-				beat.Reset(0)
-			} else {
-				beat.Reset(untilNext(kit.Frame))
-			}
-			continue
-		case <-beat.C:
-			beat.Reset(untilNext(time.Second))
-			if snap := latest.Swap(nil); snap != nil {
-				event = func() { w.show(snap) }
-			}
-		case err := <-lost:
-			latest.Store(nil)
-			event = func() { w.lose(err) }
-		case view, open := <-views:
-			if !open {
-				w.post(quit)
-				return
-			}
-			event = func() { w.open(view); w.native.RequestFocus() }
-		case <-ctx.Done():
-			return
-		}
-		done := make(chan struct{})
-		w.post(func() { event(); close(done) })
-		select {
-		case <-done:
-		case <-ctx.Done():
-		}
 	}
 }
 
