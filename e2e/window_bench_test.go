@@ -28,9 +28,12 @@ func BenchmarkWindowOpen(b *testing.B) {
 	for b.Loop() {
 		b.StopTimer()
 		e.await(at, 212, 80, paper["light"])
+		window := e.process(e.window())
 		e.keys("ctrl+w")
-		eventually(b, "the window to close", func() bool { return len(e.pitwallWindows()) == 0 })
-		time.Sleep(300 * time.Millisecond) // For its process to end.
+		eventually(b, "the window to end", func() bool {
+			exists, _ := process.PidExists(window.Pid)
+			return !exists
+		})
 		b.StartTimer()
 		_, err := state.Open.Call(b.Context(), w.backend(), state.View{Tab: state.TabOverview})
 		must(b, err)
@@ -82,10 +85,14 @@ func BenchmarkWindowCPU(b *testing.B) {
 	})
 }
 
+func (s *screen) process(b box) *process.Process {
+	pid, err := strconv.ParseInt(strings.TrimSpace(s.w.run("xdotool", "getwindowpid", b.id)), 10, 32)
+	must(s.w.t, err)
+	return &process.Process{Pid: int32(pid)}
+}
+
 func reportCPU(b *testing.B, s *screen, at box) {
-	pid, err := strconv.ParseInt(strings.TrimSpace(s.w.run("xdotool", "getwindowpid", at.id)), 10, 32)
-	must(b, err)
-	window := process.Process{Pid: int32(pid)}
+	window := s.process(at)
 	time.Sleep(3 * time.Second)
 	for b.Loop() {
 		percent, err := window.Percent(15 * time.Second)

@@ -39,13 +39,14 @@ func main() {
 		}
 	}()
 	details := pitwall.App()
-	app.SetMetadata(fyne.AppMetadata{ID: details.ID, Name: details.Name, Version: details.Version, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true}})
-	open(details.ID, ipc.Client(os.Args[1])).Run(context.Background(), views)
+	// With an id, Fyne would keep a preferences file, for which the window has no use.
+	app.SetMetadata(fyne.AppMetadata{Name: details.Name, Version: details.Version, Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true}})
+	open(ipc.Client(os.Args[1])).Run(context.Background(), views)
 }
 
 // open makes the window. Fyne has no error for a display that does not answer: it carries on,
 // and GLFW then panics with this one.
-func open(id string, backend state.Backend) *window.Window {
+func open(backend state.Backend) *window.Window {
 	defer func() {
 		switch cause := recover(); {
 		case cause == nil:
@@ -55,7 +56,7 @@ func open(id string, backend state.Backend) *window.Window {
 			panic(cause)
 		}
 	}()
-	return window.New(app.NewWithID(id), backend)
+	return window.New(app.NewWithID(""), backend)
 }
 
 func fail(message string) {
