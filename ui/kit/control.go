@@ -141,6 +141,7 @@ func (s *surface) bubble(b box, text string) {
 		if at.y = b.y - at.h - 6; at.y < s.top {
 			at.y = b.y + b.h + 6
 		}
+		at.y = min(at.y, s.bottom-at.h-4)
 		s.fill(at, controlRadius, s.color(Plain))
 		content.paint(s, at)
 	})

@@ -2,13 +2,18 @@ package window
 
 import (
 	"strings"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-type overviewTab struct{ w *Window }
+type overviewTab struct {
+	w    *Window
+	pace pacer
+	days fortnight
+}
 
 func newOverviewTab(w *Window) *overviewTab { return &overviewTab{w: w} }
 
@@ -44,7 +49,7 @@ func (t *overviewTab) notices() kit.Node {
 func (t *overviewTab) figures() kit.Node {
 	w := t.w
 	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, nil) })
-	cards = append(cards, w.todayCard(nil))
+	cards = append(cards, w.todayCard(t.days.draw(w, 34, t.pace.of(w, time.Minute, []any{w.snap.Today, w.snap.Indexing.Total}))))
 	if len(w.snap.Limits) == 0 && !w.welcoming() {
 		cards = append(cards, kit.Card(
 			kit.Note("Plan limits"), kit.Text(words.NoLimits(w.snap)).Wrap(),
@@ -98,14 +103,15 @@ func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
 	if l.ElapsedPercent != nil {
 		meter, gone = meter.Tick(*l.ElapsedPercent/100), words.Percent(*l.ElapsedPercent)+" gone"
 	}
-	return kit.Card(kit.Column(
+	return kit.Card(kit.Grow(kit.Column(
 		kit.Note(words.Join(words.WindowName(l.Window), words.AccountName(w.snap, l.Account))),
 		kit.Row(figure, kit.Spacer(), kit.Chip(words.Pace(l), tone)).Gap(2),
 		meter,
 		kit.Note(words.Capital(words.Join(gone, words.Resets(l, w.now)))).Wrap(),
 		kit.Note(words.Capital(words.Forecast(l, w.now))).Tone(kit.Plain).Wrap(),
 		kit.Note(words.Capital(words.Join(words.LastTurn(l), words.Age(l, w.now)))).Wrap(),
-	).Gap(3), kit.If(chart != nil, kit.Spacer()), chart)
+		kit.If(chart != nil, kit.Spacer()), chart,
+	).Gap(3)))
 }
 
 // todayCard is the day's cost against the budget, over its chart if it has one.
@@ -122,9 +128,10 @@ func (w *Window) todayCard(chart kit.Node) kit.Node {
 		}
 		budget, note = kit.Meter(share, tone), words.Percent(100*share)+" of your "+words.USD(today.BudgetUSD)+" budget"
 	}
-	return kit.Card(kit.Column(
+	return kit.Card(kit.Grow(kit.Column(
 		kit.Note("Today"), kit.Figure(words.TodayCost(today)), budget, kit.Note(note).Wrap(), unpricedNote(today.Unpriced),
-	).Gap(3), kit.If(chart != nil, kit.Spacer()), chart)
+		kit.If(chart != nil, kit.Spacer()), chart,
+	).Gap(3)))
 }
 
 func problemBanner(p state.Problem) kit.Node {

@@ -9,13 +9,16 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-const sparkDays = 14
+const (
+	sparkDays   = 14
+	chartHeight = 76
+)
 
 type usageTab struct {
 	w       *Window
 	pace    pacer
 	windows query[state.None, []state.WindowReport]
-	days    query[state.UsageQuery, state.UsageReport]
+	days    fortnight
 	shares  shares
 	history history
 }
@@ -40,7 +43,9 @@ func (t *usageTab) draw() kit.Node {
 		where = t.shares.draw(t.windows.value)
 	}
 	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, t.readings(l)) })
-	return kit.Sections(kit.Grid(168, append(cards, w.todayCard(t.fortnight(spent)))...), kit.Keyed("shares", where), kit.Keyed("history", t.history.draw(spent)))
+	days := t.days.draw(w, chartHeight, spent)
+	cards = append(cards, w.todayCard(kit.If(days != nil, captioned(days, words.Plural(sparkDays, "day"), words.Cost(t.days.value.Total.CostUSD)))))
+	return kit.Sections(kit.Grid(168, cards...), kit.Keyed("shares", where), kit.Keyed("history", t.history.draw(spent)))
 }
 
 // readings charts a window's readings against the line of an even pace.
@@ -57,18 +62,22 @@ func (t *usageTab) readings(l state.Limit) kit.Node {
 	for i, reading := range report.Readings {
 		points[i] = kit.Point{X: reading.At.Sub(report.StartsAt).Seconds() / l.ResetsAt.Sub(report.StartsAt).Seconds(), Y: reading.UsedPercent}
 	}
-	return captioned(kit.Line{Height: 76, Points: points, Top: 100, Tone: limitTone(l), Diagonal: true, Tip: func(i int) string {
+	return captioned(kit.Line{Height: chartHeight, Points: points, Top: 100, Tone: limitTone(l), Diagonal: true, Tip: func(i int) string {
 		return words.Percent(report.Readings[i].UsedPercent) + " at " + words.Clock(report.Readings[i].At, now)
 	}}, words.Clock(report.StartsAt, now), "dashes: pace")
 }
 
-func (t *usageTab) fortnight(spent any) kit.Node {
-	if !t.days.get(t.w, state.Usage, lastDays(state.ByDay, sparkDays, t.w.now), spent) || len(t.days.value.Rows) == 0 {
+// fortnight is the sparkline of daily costs.
+type fortnight struct {
+	query[state.UsageQuery, state.UsageReport]
+}
+
+func (f *fortnight) draw(w *Window, height float32, revision any) kit.Node {
+	if !f.get(w, state.Usage, lastDays(state.ByDay, sparkDays, w.now), revision) || f.value.Total.Requests == 0 {
 		return nil
 	}
-	rows := t.days.value.Rows
-	line := kit.Line{Height: 76, Points: kit.Spread(costs(rows)), Tone: kit.Accent, Tip: func(i int) string { return usageTip(rows[i]) }}
-	return captioned(line, words.Plural(sparkDays, "day"), words.Cost(t.days.value.Total.CostUSD))
+	rows := f.value.Rows
+	return kit.Line{Height: height, Points: kit.Spread(costs(rows)), Tone: kit.Accent, Tip: func(i int) string { return usageTip(rows[i]) }}
 }
 
 func captioned(chart kit.Node, left, right string) kit.Node {
