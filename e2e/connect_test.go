@@ -59,8 +59,11 @@ func TestModReportsThePace(t *testing.T) {
 	w.plan(20)
 	early.turn("first")
 	w.awaitPace(20, "under")
+	w.plan(50)
+	script := w.print("from a script").Get("session_id").Str
+	w.awaitPace(50, "on")
 	w.plan(70)
-	w.print("from a script")
+	w.print("resumed", "--resume", script)
 	w.awaitPace(70, "over")
 
 	// The idle session writes its report again, with its old 20%.
