@@ -41,11 +41,7 @@ func (m *Monitor) Call(ctx context.Context, op string, in json.RawMessage) (json
 
 func (m *Monitor) handleOwn() {
 	handle(m, state.Status, func(ctx context.Context, _ state.None) (*state.Snapshot, error) {
-		m.post(func() {
-			m.sessions.hurry()
-			m.bridge.hurry()
-		})
-		return m.current(ctx)
+		return m.status(ctx)
 	})
 	handle(m, state.Hold, func(ctx context.Context, topic state.Topic) (state.None, error) {
 		m.post(func() { m.held[topic]++ })
@@ -57,6 +53,18 @@ func (m *Monitor) handleOwn() {
 		})
 		return state.None{}, nil
 	})
+}
+
+// status is current with nothing left to a hint, and with today's cost and the limits read.
+func (m *Monitor) status(ctx context.Context) (*state.Snapshot, error) {
+	m.post(func() {
+		m.sessions.hurry()
+		m.bridge.hurry()
+		if !m.resident() {
+			m.history.sweepSoon()
+		}
+	})
+	return m.current(ctx)
 }
 
 // showing reports whether something holds the topic. Only the owner may call it.

@@ -186,12 +186,12 @@ func (b *bill) charge(s *state.Session, prices *price.List) {
 	}
 }
 
-// sweep reads every transcript that has changed. A command reads only those that can bear on
-// today and on the limits.
+// sweep reads every transcript that has changed. A command sweeps only if it asks to, and only
+// those that can bear on today and on the limits.
 func (s *historySource) sweep(now time.Time) (next time.Time) {
 	scope := s.m.scope()
 	switch {
-	case s.sweeping:
+	case s.sweeping, !s.m.resident() && !s.sweepWanted:
 		return next
 	case due(now, s.sweptAt, sweepEvery), !slices.Equal(s.swept, scope.Accounts):
 	case !s.sweepWanted || !s.m.resident():

@@ -17,7 +17,7 @@ import (
 
 // recheck is the longest wait between two steps. Timers stand still while a machine sleeps, so
 // wall-clock deadlines are looked at again this often.
-const recheck = 3 * time.Second
+const recheck = 5 * time.Second
 
 // shortestWait keeps a deadline that has passed from spinning the owner.
 const shortestWait = 5 * time.Millisecond

@@ -13,7 +13,7 @@ import (
 const (
 	// rollEvery is how often the registry is read with no hint, and projects are looked at for
 	// sessions that keep no registry.
-	rollEvery = 15 * time.Second
+	rollEvery = 30 * time.Second
 	// searchEvery is how often every project is listed for such sessions: an append to an old
 	// transcript does not show on its folder.
 	searchEvery = 5 * time.Minute

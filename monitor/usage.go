@@ -36,7 +36,7 @@ func (m *Monitor) usage(ctx context.Context, query state.UsageQuery) (report sta
 }
 
 func (m *Monitor) windows(ctx context.Context, _ state.None) (reports []state.WindowReport, err error) {
-	snap, err := m.current(ctx)
+	snap, err := m.status(ctx)
 	if err != nil {
 		return nil, err
 	}

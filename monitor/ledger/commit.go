@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	json "github.com/goccy/go-json"
@@ -77,19 +78,26 @@ type writer struct {
 
 func newWriter(tx *sql.Tx) *writer { return &writer{tx: tx, prepared: map[string]*sql.Stmt{}} }
 
-func (w *writer) exec(query string, args ...any) (changed bool) {
+func (w *writer) prepare(query string) (*sql.Stmt, error) {
 	if w.err == nil && w.prepared[query] == nil {
 		w.prepared[query], w.err = w.tx.Prepare(query)
 	}
-	if w.err != nil {
-		return false
+	return w.prepared[query], w.err
+}
+
+func (w *writer) exec(query string, args ...any) {
+	if statement, err := w.prepare(query); err == nil {
+		_, w.err = statement.Exec(args...)
 	}
-	var result sql.Result
-	if result, w.err = w.prepared[query].Exec(args...); w.err != nil {
-		return false
+}
+
+// Query makes a writer a querier.
+func (w *writer) Query(query string, args ...any) (*sql.Rows, error) {
+	statement, err := w.prepare(query)
+	if err != nil {
+		return nil, err
 	}
-	count, _ := result.RowsAffected() // SQLite always knows.
-	return count > 0
+	return statement.Query(args...)
 }
 
 func (b *batch) commit(tx *sql.Tx) error {
@@ -114,30 +122,54 @@ func (b *batch) commit(tx *sql.Tx) error {
 	return w.err
 }
 
+// groupRows is how many rows one statement looks up or stores, which saves much of a row's cost.
+const groupRows = 64
+
 // responses stores the rows, each merged with any copy that is already there.
 func (w *writer) responses(rows []row) changes {
 	c := changes{periods: map[sumKey]Counts{}, sessions: map[sumKey]Counts{}}
-	const into = " INTO responses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.id, b.id) })
-	var args []any
+	distinct := batch{rows: rows[:0]}
 	for _, r := range rows {
-		args = r.values(args[:0])
-		if w.exec("INSERT OR IGNORE"+into, args...) {
+		distinct.add(r)
+	}
+	var args []any
+	for group := range slices.Chunk(distinct.rows, groupRows) {
+		stored := w.stored(group)
+		args = args[:0]
+		for _, r := range group {
+			if old, known := stored[r.id]; known {
+				if r = old.merge(r); r == old {
+					continue
+				}
+				c.count(old, -1)
+			}
 			c.count(r, 1)
-			continue
+			args = r.values(args)
 		}
-		var old row
-		if w.err == nil {
-			w.err = w.tx.QueryRow("SELECT "+rowColumns+" FROM responses WHERE id = ?", r.id).Scan(old.targets()...)
-		}
-		if merged := old.merge(r); merged != old {
-			w.exec("REPLACE"+into, merged.values(nil)...)
-			c.count(old, -1)
-			c.count(merged, 1)
+		const values = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+		if count := len(args) / strings.Count(values, "?"); count > 0 {
+			w.exec("REPLACE INTO responses VALUES "+repeated(values, count), args...)
 		}
 	}
 	return c
 }
+
+// stored fetches the rows that have the ids of these.
+func (w *writer) stored(rows []row) map[int64]row {
+	ids := make([]any, len(rows))
+	for i := range rows {
+		ids[i] = rows[i].id
+	}
+	found := map[int64]row{}
+	var r row
+	if w.err == nil {
+		w.err = each(w, "SELECT "+rowColumns+" FROM responses WHERE id IN ("+repeated("?", len(ids))+")", ids, r.targets(), func() { found[r.id] = r })
+	}
+	return found
+}
+
+func repeated(item string, count int) string { return item + strings.Repeat(", "+item, count-1) }
 
 func (w *writer) sums(c changes) {
 	for key, sum := range c.periods {
