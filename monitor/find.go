@@ -75,7 +75,7 @@ func (m *Monitor) resolve(ctx context.Context, ref state.SessionRef) (*state.Ses
 	if err != nil {
 		return nil, transcript.File{}, err
 	}
-	all = append(live, slices.DeleteFunc(all, func(f transcript.File) bool { return snap.Session(f.Session) != nil })...)
+	all = slices.Concat(live, slices.DeleteFunc(all, func(f transcript.File) bool { return snap.Session(f.Session) != nil }))
 
 	var main transcript.File
 	if ref.Name == "" {

@@ -3,6 +3,7 @@ package monitor
 import (
 	"errors"
 	"io/fs"
+	"log/slog"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -65,7 +66,8 @@ func newWatcher(m *Monitor) *watcher {
 					wanted = w.mark(event.Name, everyEntry)
 					wanted = w.mark(filepath.Dir(event.Name), filepath.Base(event.Name)) || wanted
 				}
-			case <-notify.Errors: // Events were lost.
+			case err := <-notify.Errors:
+				slog.Warn("file events were lost", "error", err)
 				for _, path := range notify.WatchList() {
 					wanted = w.mark(path, everyEntry) || wanted
 				}

@@ -45,15 +45,15 @@ type Live struct {
 }
 
 // Set builds the stage in home. standIn is a command that does nothing until its input closes.
-// Close the Stage even after an error.
 func Set(ctx context.Context, home string, standIn []string, now time.Time) (*Stage, error) {
 	s := &Stage{Home: home, Account: filepath.Join(home, ".claude"), Paths: config.PathsUnder(filepath.Join(home, ".pitwall")), Now: now, standIn: standIn}
 	for _, scene := range []func(context.Context) error{s.past, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge} {
-		if err := scene(ctx); err != nil {
-			return s, err
+		if err := errors.Join(scene(ctx), s.flush()); err != nil {
+			s.Close()
+			return nil, err
 		}
 	}
-	return s, s.flush()
+	return s, nil
 }
 
 // Play moves the sessions on until ctx ends.
@@ -121,7 +121,7 @@ func (s *Stage) spawn(ctx context.Context, project string, args, env []string) (
 	if err != nil {
 		return nil, err
 	}
-	ended := make(chan error)
+	ended := make(chan struct{})
 	go func() { // At once, so that one that the user kills does not linger.
 		_ = cmd.Wait()
 		close(ended)

@@ -26,9 +26,6 @@ func (s *Stage) limits(ctx context.Context) error {
 	history := ledger.New(s.Paths.Ledger())
 	defer history.Close()
 	scope := ledger.Scope{Accounts: []string{s.Account}, Standing: true}
-	if err := s.flush(); err != nil {
-		return err
-	}
 	if _, err := history.Sweep(ctx, scope, time.Time{}); err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (l *Ledger) Update(ctx context.Context, scope Scope, files []transcript.Fil
 // reports its progress to ctx. It returns the files that could not be read, with the reasons.
 func (l *Ledger) Sweep(ctx context.Context, scope Scope, since time.Time) (unreadable []string, err error) {
 	listing := sync.OnceValues(func() ([]transcript.File, []string) { return transcript.List(ctx, scope.Accounts) })
-	go listing() //nolint:errcheck // It runs while the ledger opens; its result is taken below.
+	go listing() // While the ledger opens.
 
 	err = l.use(ctx, func(db *sql.DB) error {
 		accounts, err := l.enrol(ctx, db, scope)

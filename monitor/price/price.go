@@ -39,7 +39,7 @@ func (r Rates) Check() error {
 		return errors.New("needs both input and output")
 	}
 	for _, rate := range []*float64{r.Input, r.Output, r.CacheRead, r.CacheWrite5m, r.CacheWrite1h, &r.Fast, &r.Long} {
-		if rate != nil && !(*rate >= 0 && *rate < 1e6) { //nolint:staticcheck // This form also catches NaN.
+		if rate != nil && !(*rate >= 0 && *rate < 1e6) { // This form also catches NaN.
 			return fmt.Errorf("has a rate of %v", *rate)
 		}
 	}

@@ -82,9 +82,10 @@ func Decode(text []byte) (*Record, error) {
 		r.Call.Model, r.Call.Effort = l.Params.Model, scalar(l.Params.OutputConfig.Effort)
 	case "system":
 		r.Tokens = l.Compact.PostTokens
-		if l.Subtype == "turn_duration" {
+		switch l.Subtype {
+		case "turn_duration":
 			r.Kind = TurnEnd
-		} else if l.Subtype == "local_command" {
+		case "local_command":
 			r.tagged(scalar(l.Content))
 		}
 	case "queue-operation":

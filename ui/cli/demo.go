@@ -36,10 +36,10 @@ func (a *app) playDemo(ctx context.Context) error {
 		return err
 	}
 	stage, err := demo.Set(ctx, home, []string{self, "demo", "stand-in"}, words.Now())
-	defer stage.Close()
 	if err != nil {
 		return err
 	}
+	defer stage.Close()
 
 	ctx, stop := context.WithCancel(ctx)
 	played := make(chan error, 1)
