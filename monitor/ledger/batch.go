@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"math"
+	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -50,7 +51,7 @@ func (b *batch) claim(name, project string, rank, at int64) int64 {
 	id := hash(name)
 	s, known := b.sessions[id]
 	if !known || cmp.Or(cmp.Compare(rank, s.rank), cmp.Compare(project, s.project)) < 0 {
-		s.name, s.project, s.rank = name, project, rank
+		s.name, s.project, s.rank = strings.Clone(name), strings.Clone(project), rank
 	}
 	s.lastAt = max(s.lastAt, at)
 	b.sessions[id] = s
@@ -60,6 +61,7 @@ func (b *batch) claim(name, project string, rank, at int64) int64 {
 func (b *batch) class(class price.Class) int64 {
 	id, known := b.classes[class]
 	if !known {
+		class.Model, class.Region = strings.Clone(class.Model), strings.Clone(class.Region)
 		id = classID(class)
 		b.classes[class] = id
 	}

@@ -16,9 +16,9 @@ import (
 const (
 	// maxReaders bounds memory: each may hold one very long line.
 	maxReaders = 4
-	// Ids are random, so a commit rewrites most pages of the table: commits of commitRows are
+	// Ids are random, so a commit rewrites most pages of their index: commits of commitRows are
 	// cheapest. Towards the end they shrink to lastRows, since nothing overlaps the last one.
-	commitRows = 24_000
+	commitRows = 20_000
 	lastRows   = 1500
 	// progressSteps is how often a long index reports.
 	progressSteps = 50

@@ -112,7 +112,7 @@ func create(ctx context.Context, path string) (*sql.DB, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	db, err := connect(path, "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)&_pragma=journal_size_limit(1048576)&_pragma=temp_store(memory)")
+	db, err := connect(path, "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)&_pragma=journal_size_limit(1048576)&_pragma=temp_store(memory)&_pragma=wal_autocheckpoint(4000)")
 	if err != nil {
 		return nil, info, err
 	}

@@ -99,7 +99,7 @@ func salvage(ctx context.Context, from, to string) error {
 		rescue(old, "SELECT * FROM sessions", &id, []any{&id, &s.name, &s.project, &s.rank, &s.lastAt}, func() { b.sessions[id] = s })
 
 		var r row
-		rescue(old, "SELECT "+rowColumns+" FROM responses", &r.id, r.targets(), func() {
+		rescue(old, "SELECT "+rowColumns+", rowid FROM responses", &id, append(r.targets(), &id), func() {
 			if _, known := classes[r.class]; !known {
 				r.class = b.class(price.Class{Model: "unknown"})
 			}
@@ -116,13 +116,20 @@ func salvage(ctx context.Context, from, to string) error {
 	return errors.Join(err, fresh.Close())
 }
 
-// rescue reads a table in the order of its ids, which lie evenly over all integers, and steps
-// over each stretch that cannot be read. The query scans the id into last.
+// rescue reads a table in the order of its row ids, and steps over each stretch that cannot be
+// read, in ever longer steps. The query scans the row id into last.
 func rescue(old *sql.DB, query string, last *int64, targets []any, take func()) {
-	const step = 1 << 50
-	for from := int64(math.MinInt64); ; from = max(from, *last) + step {
+	for from, step := int64(math.MinInt64), int64(1); ; from += step {
 		*last = from
-		if each(old, query+" WHERE id > ? ORDER BY id", []any{from}, targets, take) == nil || max(from, *last) > math.MaxInt64-step {
+		if each(old, query+" WHERE rowid > ? ORDER BY rowid", []any{from}, targets, take) == nil {
+			return
+		}
+		if *last > from {
+			from, step = *last, 1
+		} else if step += step/8 + 1; from < 0 && from+step >= 0 {
+			from, step = 0, 1 // Rows that are numbered in order start here.
+		}
+		if step < 0 || from > math.MaxInt64-step {
 			return
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/djherbis/times"
 
@@ -36,11 +37,13 @@ type scan struct {
 
 	accounts string
 	batch    *batch
+	// reader's strings are those of the line, so what is kept of them is cloned.
+	reader *transcript.BillReader
 }
 
 // next reads up to scanRows responses into the batch, and reports whether the file has more.
 func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
-	s.batch, s.accounts = into, strconv.FormatInt(s.account, 10)
+	s.batch, s.reader, s.accounts = into, new(transcript.BillReader), strconv.FormatInt(s.account, 10)
 	if s.place.Born == 0 {
 		s.place.Born = born(s.file)
 	}
@@ -62,7 +65,7 @@ func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 }
 
 func (s *scan) line(text []byte) error {
-	record, err := transcript.DecodeBilled(text)
+	record, err := s.reader.Peek(text)
 	if err != nil {
 		return err
 	}
@@ -95,8 +98,12 @@ func (s *scan) line(text []byte) error {
 		claim = claimSent
 	}
 	at := billed.At.UnixMilli()
+	agent := s.file.Agent
+	if agent == "" {
+		agent = strings.Clone(record.Agent)
+	}
 	s.batch.add(row{
-		id: billed.ID, accounts: s.accounts, agent: cmp.Or(s.file.Agent, record.Agent), at: at,
+		id: billed.ID, accounts: s.accounts, agent: agent, at: at,
 		session: s.batch.claim(session, record.Cwd, aside+claimPlain+at, at),
 		class:   s.batch.class(price.ClassOf(r)),
 		cause:   int64(slices.Index(causes, billed.Cause)),

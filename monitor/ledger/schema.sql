@@ -24,9 +24,10 @@ CREATE TABLE classes (
 
 -- One row for each response. accounts lists the ids of the config folders that hold a copy.
 -- cause is why it rewrote a cold cache, or 0. partial is set when its output count is not final.
--- rank and born order the claims of several files to it.
+-- rank and born order the claims of several files to it. Ids are random, so rows lie in the order
+-- of their arrival: a commit then rewrites only the narrow index, not the whole table.
 CREATE TABLE responses (
-  id INTEGER PRIMARY KEY, accounts TEXT NOT NULL, session INTEGER NOT NULL, agent TEXT NOT NULL,
+  id INTEGER NOT NULL UNIQUE, accounts TEXT NOT NULL, session INTEGER NOT NULL, agent TEXT NOT NULL,
   at INTEGER NOT NULL, class INTEGER NOT NULL, cause INTEGER NOT NULL,
   input INTEGER NOT NULL, output INTEGER NOT NULL, cache_read INTEGER NOT NULL,
   cache_write_5m INTEGER NOT NULL, cache_write_1h INTEGER NOT NULL, searches INTEGER NOT NULL,

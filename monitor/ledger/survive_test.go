@@ -135,14 +135,21 @@ func TestFormatOneOpensWhole(t *testing.T) {
 
 func TestDamagedLedgerIsSetAsideAndSalvaged(t *testing.T) {
 	const page = 4096
+	overwrite := func(text []byte, pages ...int) []byte {
+		for _, n := range pages {
+			copy(text[n*page:], bytes.Repeat([]byte{0xee}, page))
+		}
+		return text
+	}
 	for name, c := range map[string]struct {
 		damage func(text []byte) []byte
 		// saved is the least share that must survive with no transcripts to fill the gaps.
 		saved float64
 	}{
-		"a page overwritten": {func(text []byte) []byte { copy(text[30*page:], bytes.Repeat([]byte{0xee}, page)); return text }, 0.95},
-		"its end cut off":    {func(text []byte) []byte { return text[:len(text)/2/page*page] }, 0.2},
-		"no database at all": {func([]byte) []byte { return bytes.Repeat([]byte("rubbish "), page) }, 0},
+		"a page overwritten":         {func(text []byte) []byte { return overwrite(text, 30) }, 0.95},
+		"the first rows overwritten": {func(text []byte) []byte { return overwrite(text, 12, 13, 14, 15, 16, 17) }, 0.9},
+		"its end cut off":            {func(text []byte) []byte { return text[:len(text)/2/page*page] }, 0.2},
+		"no database at all":         {func([]byte) []byte { return bytes.Repeat([]byte("rubbish "), page) }, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)

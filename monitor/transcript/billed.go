@@ -56,15 +56,29 @@ func earlyType(start []byte) []byte {
 
 // DecodeBilled is Decode for the ledger. It tells only Request, Reply, Failure and Compaction from
 // Other, and passes over all text, which makes it several times faster.
-func DecodeBilled(text []byte) (*Record, error) {
-	var line struct {
+func DecodeBilled(text []byte) (*Record, error) { return new(BillReader).decode(text) }
+
+// BillReader is DecodeBilled with next to no allocation. The zero value is ready.
+type BillReader struct {
+	line struct {
 		envelope
 		Message billing `json:"message"`
 	}
-	if err := json.Unmarshal(text, &line); err != nil {
+	record   Record
+	response Response
+}
+
+// Peek gives a Record that lasts until the next call, and whose strings last as long as text does.
+func (d *BillReader) Peek(text []byte) (*Record, error) {
+	*d = BillReader{}
+	return d.decode(text, json.DecodeNoCopyString())
+}
+
+func (d *BillReader) decode(text []byte, options ...json.DecodeOptionFunc) (*Record, error) {
+	if err := json.UnmarshalWithOption(text, &d.line, options...); err != nil {
 		return foreign(text, err)
 	}
-	return line.record(&line.Message)
+	return &d.record, d.line.describe(&d.line.Message, &d.record, &d.response)
 }
 
 // MayPlace is MayBill for a line that says which folder the session is in.

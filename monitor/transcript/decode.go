@@ -64,8 +64,8 @@ func Decode(text []byte) (*Record, error) {
 	if err := json.Unmarshal(text, &l); err != nil {
 		return foreign(text, err)
 	}
-	r, err := l.record(&l.Message.billing)
-	if err != nil {
+	r := new(Record)
+	if err := l.describe(&l.Message.billing, r, nil); err != nil {
 		return nil, err
 	}
 	r.UUID, r.Branch, r.Version, r.Entrypoint = l.UUID, l.GitBranch, l.Version, l.Entrypoint

@@ -3,6 +3,7 @@ package transcript
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -38,7 +39,7 @@ type billing struct {
 	ID         string `json:"id"`
 	Model      string `json:"model"`
 	StopReason string `json:"stop_reason"`
-	Usage      *struct {
+	Usage      struct {
 		Input         int64 `json:"input_tokens"`
 		Output        int64 `json:"output_tokens"`
 		CacheRead     int64 `json:"cache_read_input_tokens"`
@@ -54,11 +55,11 @@ type billing struct {
 	} `json:"usage"`
 }
 
-// record classifies the records that both readers know: requests, replies, failures and compactions.
-func (e *envelope) record(message *billing) (*Record, error) {
-	r := &Record{Session: e.SessionID, Cwd: e.Cwd, Sidechain: e.IsSidechain, Agent: e.AgentID}
+// describe fills in the records that both readers know: requests, replies, failures and
+// compactions. A reply takes response, or a new one if that is nil.
+func (e *envelope) describe(message *billing, r *Record, response *Response) error {
+	*r = Record{Session: e.SessionID, Cwd: e.Cwd, Sidechain: e.IsSidechain, Agent: e.AgentID}
 	r.At, _ = time.Parse(time.RFC3339Nano, e.Timestamp) // Many records have no time.
-	var err error
 	switch {
 	case e.Type == "api-request":
 		r.Kind, r.Call = Request, &Call{ID: e.ID}
@@ -67,10 +68,12 @@ func (e *envelope) record(message *billing) (*Record, error) {
 	case e.Type == "assistant" && message.Model == "<synthetic>":
 		r.Kind, r.Limit = Failure, e.limit(r.At)
 	case e.Type == "assistant":
-		r.Kind = Reply
-		r.Response, err = e.response(message)
+		if r.Kind, r.Response = Reply, response; response == nil {
+			r.Response = new(Response)
+		}
+		return e.response(message, r.Response)
 	}
-	return r, err
+	return nil
 }
 
 func (e *envelope) limit(at time.Time) *state.Reading {
@@ -78,25 +81,22 @@ func (e *envelope) limit(at time.Time) *state.Reading {
 	if quota == nil || quota.Status != "rejected" || quota.Type == "" {
 		return nil
 	}
-	reading := &state.Reading{Session: e.SessionID, Window: state.Window(quota.Type), UsedPercent: 100, At: at}
+	reading := &state.Reading{Session: strings.Clone(e.SessionID), Window: state.Window(strings.Clone(quota.Type)), UsedPercent: 100, At: at}
 	if quota.ResetsAt > 0 {
 		reading.ResetsAt = time.Unix(quota.ResetsAt, 0)
 	}
 	return reading
 }
 
-func (e *envelope) response(message *billing) (*Response, error) {
-	r := &Response{
+func (e *envelope) response(message *billing, r *Response) error {
+	*r = Response{
 		ID: message.ID, RequestID: e.RequestID, Call: e.RequestRef, Origin: e.RequestSessionID,
 		Model: cmp.Or(message.Model, e.RequestedModel, "unknown"), RequestedModel: e.RequestedModel, Stop: message.StopReason,
 	}
-	usage := message.Usage
-	if usage == nil {
-		return r, nil
-	}
+	usage := &message.Usage
 	for _, n := range []int64{usage.Input, usage.Output, usage.CacheRead, usage.CacheWrite, usage.CacheCreation.Hour, usage.ServerToolUse.Searches} {
 		if n < 0 || n > maxCount {
-			return nil, errors.New("token count out of range")
+			return errors.New("token count out of range")
 		}
 	}
 	// The total rules: a zeroed copy keeps its split, and old versions have none.
@@ -117,5 +117,5 @@ func (e *envelope) response(message *billing) (*Response, error) {
 	case hour > 0:
 		r.Lifetime = time.Hour
 	}
-	return r, nil
+	return nil
 }
