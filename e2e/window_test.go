@@ -115,6 +115,17 @@ func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 	eventually(t, "the window to close", func() bool { return len(e.pitwallWindows()) == 0 })
 }
 
+// TestWindowAlwaysEndsCleanly guards against a process that outlives its window, which the tray
+// would go on trying to raise. A race shows only over many rounds.
+func TestWindowAlwaysEndsCleanly(t *testing.T) {
+	w := newWorld(t)
+	w.bareScreen()
+	w.tray()
+	for range 30 {
+		w.run("sh", "-c", `echo {} | timeout -s KILL 60 pitwall-window "$0"`, string(w.backend()))
+	}
+}
+
 func TestWindowSaysWhyItCannotOpen(t *testing.T) {
 	w := newWorld(t)
 	for want, command := range map[string][]string{

@@ -6,6 +6,7 @@ package window
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -68,7 +69,20 @@ var (
 
 // New makes the window, not yet shown.
 func New(app fyne.App, backend state.Backend) *Window {
-	return newWindow(app, backend, fyne.Do, words.Now)
+	// Fyne 2.7 queues its hook for saving preferences while it drains that queue, and now and then
+	// waits for it for ever: a process with no window, which the tray would go on trying to raise.
+	if life, has := app.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); has {
+		life.SetOnStoppedHookExecuted(nil)
+	}
+	// It also closes the queue, so nothing may be posted once the window has closed.
+	var closed atomic.Bool
+	w := newWindow(app, backend, func(f func()) {
+		if !closed.Load() {
+			fyne.Do(f)
+		}
+	}, words.Now)
+	w.native.SetOnClosed(func() { closed.Store(true) })
+	return w
 }
 
 func newWindow(app fyne.App, backend state.Backend, post func(func()), clock func() time.Time) *Window {
@@ -105,7 +119,7 @@ func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 	stop()
 	w.applyTheme()
 	w.Redraw()
-	go w.follow(ctx, views, fyne.CurrentApp().Quit)
+	go w.follow(ctx, views, w.native.Close)
 	w.native.SetMaster()
 	w.native.ShowAndRun()
 	w.finish()
