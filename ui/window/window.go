@@ -35,6 +35,7 @@ type Window struct {
 	// post runs a function on the UI thread.
 	post  func(func())
 	clock func() time.Time
+	quit  func()
 
 	// snap is never nil, and now is the time of this drawing.
 	snap *state.Snapshot
@@ -81,7 +82,12 @@ func New(app fyne.App, backend state.Backend) *Window {
 			fyne.Do(f)
 		}
 	}, words.Now)
-	w.native.SetOnClosed(func() { closed.Store(true) })
+	// Closing the window itself would panic if the pointer moved before the next frame.
+	w.quit = func() {
+		closed.Store(true)
+		app.Driver().Quit()
+	}
+	w.native.SetCloseIntercept(w.quit)
 	return w
 }
 
@@ -101,10 +107,11 @@ func newWindow(app fyne.App, backend state.Backend, post func(func()), clock fun
 	}
 	app.Settings().SetTheme(w.theme)
 	w.native = app.NewWindow("Pitwall")
+	w.quit = w.native.Close
 	w.Stage = kit.NewStage(w.native, smallest, w.draw)
 	w.OnRune, w.OnRedraw = w.typed, w.sweep
 	w.hurry, w.NextFrame = make(chan struct{}, 1), w.nextFrame
-	w.native.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyW, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { w.native.Close() })
+	w.native.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyW, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { w.quit() })
 	w.native.Resize(usual)
 	return w
 }
@@ -119,8 +126,7 @@ func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 	stop()
 	w.applyTheme()
 	w.Redraw()
-	go w.follow(ctx, views, w.native.Close)
-	w.native.SetMaster()
+	go w.follow(ctx, views, w.quit)
 	w.native.ShowAndRun()
 	w.finish()
 }
