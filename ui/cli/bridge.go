@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -35,7 +36,7 @@ func (a *app) bridgeCommands() []*cobra.Command {
 
 	statusline := &cobra.Command{
 		Use: "statusline", Short: "Be Claude Code's status line, as `connect --light` sets up", GroupID: groupSet, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.statusline(cmd, quiet) },
+		RunE: func(*cobra.Command, []string) error { return a.statusline(quiet) },
 	}
 	statusline.Flags().BoolVar(&quiet, "quiet", false, "record the plan limits and print nothing")
 
@@ -95,8 +96,8 @@ func (a *app) guard(cmd *cobra.Command, args []string) error {
 }
 
 // statusline starts no Monitor, since Claude Code runs it at every change.
-func (a *app) statusline(cmd *cobra.Command, quiet bool) error {
-	input, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxStatusInput))
+func (a *app) statusline(quiet bool) error {
+	input, err := io.ReadAll(io.LimitReader(os.Stdin, maxStatusInput))
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,7 @@ func (a *app) statusline(cmd *cobra.Command, quiet bool) error {
 	status, err := bridge.In(a.options.Paths).Record(input, now)
 	if status != nil && !quiet {
 		settings, _ := config.Load(a.options.Paths) // The last good settings will do.
-		fmt.Fprintln(cmd.OutOrStdout(), redact.Plain(status.Line(settings, now)))
+		fmt.Println(redact.Plain(status.Line(settings, now)))
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -46,21 +47,30 @@ var errReported = errors.New("failed")
 
 // Main runs the command in os.Args and returns its exit status.
 func Main(tray Tray) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	home, _ := os.UserHomeDir() // With none, only folders that are named are searched.
 	a := &app{tray: tray, options: monitor.Options{Paths: config.UserPaths(), Home: home, ConfigDirs: os.Getenv("CLAUDE_CONFIG_DIR")}}
 
+	// Claude Code runs this at every change, so it skips the other commands and the signal handler.
+	if args := strings.Join(os.Args[1:], " "); args == "statusline" || args == "statusline --quiet" {
+		return exitStatus(a.statusline(args != "statusline"))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	err := a.root().ExecuteContext(ctx)
 	if a.own != nil {
 		a.own.Close()
 	}
-	switch {
-	case err == nil:
-		return 0
-	case ctx.Err() != nil:
+	if err != nil && ctx.Err() != nil {
 		return 130
-	case !errors.Is(err, errReported):
+	}
+	return exitStatus(err)
+}
+
+func exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
 		fmt.Fprintln(os.Stderr, "pitwall:", redact.Text(err.Error()))
 	}
 	return 1
