@@ -120,6 +120,7 @@ func BenchmarkUsage(b *testing.B) {
 		write shape
 	}{
 		{"small", 10 * megabyte, ordinary},
+		{"dense", gigabyte, dense},
 		{"tiny-sessions", 200 * megabyte, tiny},
 		{"one-session", 1, endless},
 		{"long-lines", gigabyte, longLines},

@@ -28,7 +28,7 @@ var source = sync.OnceValue(func() string {
 func excerpt(size int) string { return strings.ToValidUTF8(source()[:size], "") }
 
 // work adds a turn of that many steps. As in real histories, a response takes two lines and most
-// results are small: a gigabyte holds about 86,000 responses.
+// results are small.
 func work(t *scribe.Thread, dice *rand.Rand, steps int) {
 	t.Prompt("Tighten the checks")
 	for step := range steps {
@@ -47,7 +47,23 @@ func work(t *scribe.Thread, dice *rand.Rand, steps int) {
 // A shape writes one session, of a history that ended two days ago.
 type shape func(t *scribe.Thread, dice *rand.Rand)
 
+// ordinary has the proportions of real sessions: a gigabyte is some 2,500 files and 80,000
+// responses, and a third of it is progress records.
 func ordinary(t *scribe.Thread, dice *rand.Rand) {
+	for range 1 + dice.IntN(7) {
+		steps := 4 + dice.IntN(16)
+		work(t, dice, steps)
+		for range 7 * steps {
+			t.Record("progress", scribe.Object{"data": scribe.Object{"type": "bash_progress", "output": excerpt(dice.IntN(700))}})
+		}
+	}
+	for range dice.IntN(2) {
+		work(t.Agent("Explore", "Look around", "claude-haiku-4-5"), dice, 2+dice.IntN(8))
+	}
+}
+
+// dense is nothing but requests, responses and results: 114,000 responses and 6,500 files a gigabyte.
+func dense(t *scribe.Thread, dice *rand.Rand) {
 	for range 1 + dice.IntN(5) {
 		work(t, dice, 4+dice.IntN(16))
 	}

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	json "github.com/goccy/go-json"
@@ -50,15 +49,13 @@ type sumKey struct {
 // changes is what a commit adds to the two tables of sums.
 type changes struct{ periods, sessions map[sumKey]Counts }
 
-func (c changes) count(r row, times int64) {
+func (c changes) count(r *row, times int64) {
 	bump := func(sums map[sumKey]Counts, key sumKey) {
 		sum := sums[key]
 		sum.Requests += times
 		sum.Add(r.Tokens, times)
 		sum.Searches += r.searches * times
-		if r.partial {
-			sum.Partial += times
-		}
+		sum.Partial += r.partial * times
 		sums[key] = sum
 	}
 	bump(c.periods, sumKey{at: r.at - r.at%periodSlot, accounts: r.accounts, class: r.class})
@@ -69,114 +66,114 @@ func (c changes) count(r row, times int64) {
 	bump(c.sessions, sumKey{session: r.session, accounts: r.accounts, class: r.class, agent: r.agent, at: at, cause: r.cause})
 }
 
-// A writer runs statements in one transaction, and stops at the first error.
-type writer struct {
-	tx       *sql.Tx
-	prepared map[string]*sql.Stmt
-	err      error
-}
-
-func newWriter(tx *sql.Tx) *writer { return &writer{tx: tx, prepared: map[string]*sql.Stmt{}} }
-
-func (w *writer) prepare(query string) (*sql.Stmt, error) {
-	if w.err == nil && w.prepared[query] == nil {
-		w.prepared[query], w.err = w.tx.Prepare(query)
-	}
-	return w.prepared[query], w.err
-}
-
-func (w *writer) exec(query string, args ...any) {
-	if statement, err := w.prepare(query); err == nil {
-		_, w.err = statement.Exec(args...)
-	}
-}
-
-// Query makes a writer a querier.
-func (w *writer) Query(query string, args ...any) (*sql.Rows, error) {
-	statement, err := w.prepare(query)
-	if err != nil {
-		return nil, err
-	}
-	return statement.Query(args...)
-}
-
 func (b *batch) commit(tx *sql.Tx) error {
 	w := newWriter(tx)
 	w.sums(w.responses(b.rows))
 	for class, id := range b.classes {
 		w.exec("INSERT OR IGNORE INTO classes VALUES (?, ?, ?, ?, ?)", id, class.Model, class.Fast, class.Region, class.Band)
 	}
-	for id, s := range b.sessions {
-		w.exec(`INSERT INTO sessions VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET name = max(name, excluded.name),
-			project = iif((excluded.rank, excluded.project) < (rank, project), excluded.project, project),
-			rank = min(rank, excluded.rank), last_at = max(last_at, excluded.last_at)`, id, s.name, s.project, s.rank, s.lastAt)
-	}
-	for _, f := range b.files {
-		place, err := json.Marshal(&f.place)
-		if err != nil {
-			return err
+	w.insert("INSERT OR FAIL INTO sessions", ` ON CONFLICT DO UPDATE SET name = max(name, excluded.name),
+		project = iif((excluded.rank, excluded.project) < (rank, project), excluded.project, project),
+		rank = min(rank, excluded.rank), last_at = max(last_at, excluded.last_at)`, func(add func(...any)) {
+		for _, id := range slices.Sorted(maps.Keys(b.sessions)) {
+			s := b.sessions[id]
+			add(id, s.name, s.project, s.rank, s.lastAt)
 		}
-		w.exec("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)", f.id, f.account, f.stamp, f.place.Skipped, string(place))
-	}
+	})
+	w.files(b.files)
 	w.readings(b.readings)
 	return w.err
 }
 
-// groupRows is how many rows one statement looks up or stores, which saves much of a row's cost.
-const groupRows = 64
+func (w *writer) files(files []fileRow) {
+	w.insert("REPLACE INTO files", "", func(add func(...any)) {
+		for _, f := range ordered(files, func(f *fileRow) int64 { return f.id }) {
+			place, err := json.Marshal(&f.place)
+			w.err = cmp.Or(w.err, err)
+			add(f.id, f.account, f.stamp, f.place.Skipped, string(place))
+		}
+	})
+}
 
 // responses stores the rows, each merged with any copy that is already there.
 func (w *writer) responses(rows []row) changes {
 	c := changes{periods: map[sumKey]Counts{}, sessions: map[sumKey]Counts{}}
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.id, b.id) })
-	distinct := batch{rows: rows[:0]}
-	for _, r := range rows {
-		distinct.add(r)
-	}
-	var args []any
-	for group := range slices.Chunk(distinct.rows, groupRows) {
-		stored := w.stored(group)
-		args = args[:0]
+	var newest int64
+	w.each("SELECT coalesce(max(rowid), 0) FROM responses", nil, []any{&newest}, func() {})
+	for group := range slices.Chunk(distinct(rows), groupRows) {
+		added := w.insert("INSERT OR IGNORE INTO responses", "", func(add func(...any)) {
+			for _, r := range group {
+				add(r.id, r.pack())
+			}
+		})
+		var stored map[int64]row
+		if added < int64(len(group)) {
+			stored = w.stored(group, newest)
+		}
 		for _, r := range group {
 			if old, known := stored[r.id]; known {
-				if r = old.merge(r); r == old {
+				if *r = old.merge(*r); *r == old {
 					continue
 				}
-				c.count(old, -1)
+				c.count(&old, -1)
+				w.exec("UPDATE responses SET packed = ? WHERE id = ?", r.pack(), r.id)
 			}
 			c.count(r, 1)
-			args = r.values(args)
-		}
-		const values = "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-		if count := len(args) / strings.Count(values, "?"); count > 0 {
-			w.exec("REPLACE INTO responses VALUES "+repeated(values, count), args...)
 		}
 	}
 	return c
 }
 
-// stored fetches the rows that have the ids of these.
-func (w *writer) stored(rows []row) map[int64]row {
-	ids := make([]any, len(rows))
-	for i := range rows {
-		ids[i] = rows[i].id
+// distinct merges the copies among the rows, and orders them.
+func distinct(rows []row) []*row {
+	all := ordered(rows, func(r *row) int64 { return r.id })
+	kept := all[:0]
+	for _, r := range all {
+		if last := len(kept) - 1; last >= 0 && kept[last].id == r.id {
+			*kept[last] = kept[last].merge(*r)
+		} else {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+// ordered points to the items by their ids, and among equals as they stand. SQLite is much faster
+// with keys in order.
+func ordered[T any](items []T, idOf func(*T) int64) []*T {
+	keys := make([][2]int64, len(items))
+	for i := range items {
+		keys[i] = [2]int64{idOf(&items[i]), int64(i)}
+	}
+	slices.SortFunc(keys, func(a, b [2]int64) int { return slices.Compare(a[:], b[:]) })
+	sorted := make([]*T, len(items))
+	for i, key := range keys {
+		sorted[i] = &items[key[1]]
+	}
+	return sorted
+}
+
+// stored fetches the rows, up to the newest, that have the ids of these.
+func (w *writer) stored(rows []*row, newest int64) map[int64]row {
+	args := []any{newest}
+	for _, r := range rows {
+		args = append(args, r.id)
 	}
 	found := map[int64]row{}
 	var r row
-	if w.err == nil {
-		w.err = each(w, "SELECT "+rowColumns+" FROM responses WHERE id IN ("+repeated("?", len(ids))+")", ids, r.targets(), func() { found[r.id] = r })
-	}
+	w.each("SELECT * FROM responses WHERE +rowid <= ? AND id IN ("+repeated("?", len(rows))+")", args, []any{&r.id, &r}, func() { found[r.id] = r })
 	return found
 }
 
-func repeated(item string, count int) string { return item + strings.Repeat(", "+item, count-1) }
-
 func (w *writer) sums(c changes) {
-	for key, sum := range c.periods {
-		w.exec("INSERT INTO period_sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+addToSums, sum.values(key.at, key.accounts, key.class)...)
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(c.sessions), func(a, b sumKey) int { return cmp.Compare(a.session, b.session) }) {
-		w.exec("INSERT INTO session_sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"+addToSums,
-			c.sessions[key].values(key.session, key.accounts, key.class, key.agent, key.at, key.cause)...)
-	}
+	w.insert("INSERT OR FAIL INTO period_sums", addToSums, func(add func(...any)) {
+		for _, key := range slices.SortedFunc(maps.Keys(c.periods), func(a, b sumKey) int { return cmp.Compare(a.at, b.at) }) {
+			add(c.periods[key].values(key.at, key.accounts, key.class)...)
+		}
+	})
+	w.insert("INSERT OR FAIL INTO session_sums", addToSums, func(add func(...any)) {
+		for _, key := range slices.SortedFunc(maps.Keys(c.sessions), func(a, b sumKey) int { return cmp.Compare(a.session, b.session) }) {
+			add(c.sessions[key].values(key.session, key.accounts, key.class, key.agent, key.at, key.cause)...)
+		}
+	})
 }

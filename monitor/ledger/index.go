@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -20,15 +21,15 @@ const (
 	// cheapest. Towards the end they shrink to lastRows, since nothing overlaps the last one.
 	commitRows = 20_000
 	lastRows   = 1500
+	// bytesPerRow is about how much of a transcript one response takes.
+	bytesPerRow = 10_000
 	// progressSteps is how often a long index reports.
 	progressSteps = 50
 )
 
-// An index reads files on several cores. Whichever reader fills the pending batch commits it,
-// while the others read on.
+// An index reads files on several cores. A full batch is committed while they fill the next.
 type index struct {
-	*Ledger
-	db *sql.DB
+	commit func(*batch) error
 
 	mu         sync.Mutex
 	queue      []*scan
@@ -38,7 +39,7 @@ type index struct {
 	// committed and reported are the bytes that were done at the last commit and report.
 	committed, reported int64
 
-	// committing is taken before mu is let go, so that no offset is committed ahead of its rows.
+	// committing is held during a commit and taken under mu, so that no offset is committed ahead of its rows.
 	committing sync.Mutex
 	spare      *batch
 	failure    error
@@ -48,18 +49,23 @@ func (l *Ledger) run(ctx context.Context, db *sql.DB, scans []*scan) (unreadable
 	if len(scans) == 0 {
 		return nil, nil
 	}
-	x := &index{Ledger: l, db: db, queue: scans, pending: newBatch(), spare: newBatch()}
+	x := &index{commit: func(b *batch) error { return l.write(ctx, db, b.commit) }, queue: scans, pending: newBatch(), spare: newBatch()}
 	for _, s := range scans {
 		x.progress.Total += max(s.file.Size-s.place.Offset, 0)
 	}
 	state.Report(ctx, x.progress)
+	room := min(x.progress.Total/bytesPerRow, commitRows+scanRows)
+	x.pending.rows, x.spare.rows = make([]row, 0, room), make([]row, 0, room)
 
 	readers, reading := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), maxReaders, len(scans)) {
 		readers.Go(func() error { return x.read(reading) })
 	}
-	if err = readers.Wait(); err == nil && len(x.pending.files) > 0 {
-		err = l.write(ctx, db, x.pending.commit)
+	err = readers.Wait()
+	x.committing.Lock()
+	defer x.committing.Unlock()
+	if err = cmp.Or(x.failure, err); err == nil && len(x.pending.files) > 0 {
+		err = x.commit(x.pending)
 	}
 	return x.unreadable, err
 }
@@ -102,6 +108,7 @@ func (x *index) take(unread error) (next *scan) {
 // hand takes what was read from that many bytes.
 func (x *index) hand(ctx context.Context, b *batch, bytes int64) error {
 	x.mu.Lock()
+	defer x.mu.Unlock()
 	x.pending.absorb(b)
 	p := &x.progress
 	if p.Done = min(p.Done+bytes, p.Total); p.Done-x.reported > p.Total/progressSteps {
@@ -112,16 +119,17 @@ func (x *index) hand(ctx context.Context, b *batch, bytes int64) error {
 	if rows >= commitRows {
 		x.committing.Lock()
 	} else if rows < lastRows || p.Done-x.committed < p.Total-p.Done || !x.committing.TryLock() {
-		x.mu.Unlock()
 		return nil
 	}
-	defer x.committing.Unlock()
-	x.pending, x.spare, x.committed = x.spare, x.pending, p.Done
-	x.mu.Unlock()
-
-	if x.failure == nil { // After one that failed, a commit would skip its rows.
-		x.failure = x.write(ctx, x.db, x.spare.commit)
+	if x.failure != nil { // After one that failed, a commit would skip its rows.
+		defer x.committing.Unlock()
+		return x.failure
 	}
-	x.spare.reset()
-	return x.failure
+	x.pending, x.spare, x.committed = x.spare, x.pending, p.Done
+	go func() {
+		defer x.committing.Unlock()
+		x.failure = x.commit(x.spare)
+		x.spare.reset()
+	}()
+	return nil
 }

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,23 +25,44 @@ type row struct {
 	cause    int64
 	state.Tokens
 	searches int64
-	partial  bool
-	rank     int64
-	born     int64
+	// partial is 1 while the output count is not final.
+	partial int64
+	rank    int64
+	born    int64
 }
 
-const rowColumns = "id, accounts, session, agent, at, class, cause, input, output, cache_read, cache_write_5m, cache_write_1h, searches, partial, rank, born"
-
-func (r *row) values(into []any) []any {
-	return append(into, r.id, r.accounts, r.session, r.agent, r.at, r.class, r.cause,
-		r.Input, r.Output, r.CacheRead, r.CacheWrite5m, r.CacheWrite1h, r.searches, r.partial, r.rank, r.born)
-}
-
-func (r *row) targets() []any {
-	return []any{
-		&r.id, &r.accounts, &r.session, &r.agent, &r.at, &r.class, &r.cause,
-		&r.Input, &r.Output, &r.CacheRead, &r.CacheWrite5m, &r.CacheWrite1h, &r.searches, &r.partial, &r.rank, &r.born,
+// numbers lists the fields that are packed as varints. Its order is part of the format.
+func (r *row) numbers() [13]*int64 {
+	return [...]*int64{
+		&r.session, &r.at, &r.class, &r.cause, &r.Input, &r.Output, &r.CacheRead, &r.CacheWrite5m, &r.CacheWrite1h,
+		&r.searches, &r.partial, &r.rank, &r.born,
 	}
+}
+
+// pack gives all but the id as one value. A column for each field makes a first index a sixth slower.
+func (r *row) pack() []byte {
+	packed := make([]byte, 0, 96)
+	for _, n := range r.numbers() {
+		packed = binary.AppendVarint(packed, *n)
+	}
+	return append(append(append(packed, r.accounts...), 0), r.agent...)
+}
+
+// Scan undoes pack.
+func (r *row) Scan(value any) error {
+	packed, _ := value.([]byte)
+	for _, n := range r.numbers() {
+		var size int
+		if *n, size = binary.Varint(packed); size <= 0 {
+			return errDamaged
+		}
+		packed = packed[size:]
+	}
+	var whole bool
+	if r.accounts, r.agent, whole = strings.Cut(string(packed), "\x00"); !whole {
+		return errDamaged
+	}
+	return nil
 }
 
 // causes gives the meaning of a row's cause. Its order is part of the format.
@@ -66,7 +88,7 @@ func (r row) merge(other row) row {
 		owner = other
 	}
 	switch fuller := cmp.Or(cmp.Compare(r.rank&claimAside, other.rank&claimAside), cmp.Compare(other.Total(), r.Total()), cmp.Compare(other.searches, r.searches)); {
-	case fuller > 0, fuller == 0 && r.partial && !other.partial:
+	case fuller > 0, fuller == 0 && r.partial > other.partial:
 		counts = other
 	}
 	counts.session, counts.agent, counts.cause, counts.rank, counts.born = owner.session, owner.agent, owner.cause, owner.rank, owner.born

@@ -99,7 +99,7 @@ func salvage(ctx context.Context, from, to string) error {
 		rescue(old, "SELECT * FROM sessions", &id, []any{&id, &s.name, &s.project, &s.rank, &s.lastAt}, func() { b.sessions[id] = s })
 
 		var r row
-		rescue(old, "SELECT "+rowColumns+", rowid FROM responses", &id, append(r.targets(), &id), func() {
+		rescue(old, "SELECT *, rowid FROM responses", &id, []any{&r.id, &r, &id}, func() {
 			if _, known := classes[r.class]; !known {
 				r.class = b.class(price.Class{Model: "unknown"})
 			}

@@ -102,12 +102,16 @@ func (s *scan) line(text []byte) error {
 	if agent == "" {
 		agent = strings.Clone(record.Agent)
 	}
+	partial := int64(0)
+	if r.Stop == "" {
+		partial = 1
+	}
 	s.batch.add(row{
 		id: billed.ID, accounts: s.accounts, agent: agent, at: at,
 		session: s.batch.claim(session, record.Cwd, aside+claimPlain+at, at),
 		class:   s.batch.class(price.ClassOf(r)),
 		cause:   int64(slices.Index(causes, billed.Cause)),
-		Tokens:  r.Tokens, searches: r.Searches, partial: r.Stop == "",
+		Tokens:  r.Tokens, searches: r.Searches, partial: partial,
 		rank: aside + claim + cmp.Or(s.place.Opened, at), born: s.place.Born,
 	})
 	return nil

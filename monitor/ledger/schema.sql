@@ -22,17 +22,15 @@ CREATE TABLE classes (
   id INTEGER PRIMARY KEY, model TEXT NOT NULL, fast INTEGER NOT NULL, region TEXT NOT NULL, band INTEGER NOT NULL
 );
 
--- One row for each response. accounts lists the ids of the config folders that hold a copy.
--- cause is why it rewrote a cold cache, or 0. partial is set when its output count is not final.
--- rank and born order the claims of several files to it. Ids are random, so rows lie in the order
--- of their arrival: a commit then rewrites only the narrow index, not the whole table.
-CREATE TABLE responses (
-  id INTEGER NOT NULL UNIQUE, accounts TEXT NOT NULL, session INTEGER NOT NULL, agent TEXT NOT NULL,
-  at INTEGER NOT NULL, class INTEGER NOT NULL, cause INTEGER NOT NULL,
-  input INTEGER NOT NULL, output INTEGER NOT NULL, cache_read INTEGER NOT NULL,
-  cache_write_5m INTEGER NOT NULL, cache_write_1h INTEGER NOT NULL, searches INTEGER NOT NULL,
-  partial INTEGER NOT NULL, rank INTEGER NOT NULL, born INTEGER NOT NULL
-);
+-- One row for each response. Ids are random, so rows lie in the order of their arrival: a commit
+-- then rewrites only the narrow index, not the whole table. packed holds, as Go's signed varints,
+--   session, at, class
+--   cause: why it rewrote a cold cache, or 0
+--   input, output, cache_read, cache_write_5m, cache_write_1h, searches
+--   partial: 1 while its output count is not final
+--   rank, born: they order the claims of several files to it
+-- and then accounts (the ids of the config folders that hold a copy), a zero byte and agent.
+CREATE TABLE responses (id INTEGER NOT NULL UNIQUE, packed BLOB NOT NULL);
 
 -- Sums of responses, kept in the same transaction, from which every report is made.
 -- By quarter of an hour, which every time zone's midnight is a multiple of:

@@ -179,6 +179,17 @@ func TestDamagedLedgerIsSetAsideAndSalvaged(t *testing.T) {
 	}
 }
 
+func TestGarbledRowIsDamage(t *testing.T) {
+	r := newRig(t)
+	want := r.fill(3, 10)
+	r.expect(want)
+	_, err := r.db.Exec("UPDATE responses SET packed = x'02ff' WHERE rowid = 7; DELETE FROM files")
+	must(t, err)
+	if r.expect(want); len(r.SetAside()) != 1 {
+		t.Errorf("set aside: %v", r.SetAside())
+	}
+}
+
 func TestFullDiskSaysSoAndLosesNothing(t *testing.T) {
 	r := newRig(t)
 	r.report(state.ByDay)

@@ -13,6 +13,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 	json "github.com/goccy/go-json"
+	"golang.org/x/sync/semaphore"
+	"runtime"
 )
 
 const (
@@ -23,6 +25,8 @@ const (
 	// overlap is kept between the chunks of a long line, so that no marker is cut in two.
 	overlap  = 64
 	markSize = 256
+	// longBudget bounds the bytes of long lines that all readers hold at once. A longer line goes alone.
+	longBudget = 12 << 20
 )
 
 // Cursor is a place in a file, between two lines. The zero Cursor is the start.
@@ -59,7 +63,10 @@ type Follower struct {
 	Full func() bool
 }
 
-var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+var (
+	chunks    = sync.Pool{New: func() any { return new([chunkSize]byte) }}
+	longBytes = semaphore.NewWeighted(longBudget)
+)
 
 // Follow reads on from the cursor and returns the next one. A half-written last line waits.
 func (f Follower) Follow(ctx context.Context, path string, from Cursor) (Cursor, error) {
@@ -151,14 +158,8 @@ func (p *pass) longLine(text []byte) (finished bool, err error) {
 	length := end - p.at.Offset
 	switch {
 	case wanted && length <= MaxLine && (ended || bytes.HasSuffix(text, []byte{'}'})):
-		line := make([]byte, length)
-		if _, err := p.file.ReadAt(line, p.at.Offset); err != nil {
+		if err := p.load(length, ended); err != nil {
 			return false, err
-		}
-		if ended {
-			p.take(line)
-		} else {
-			p.takeIfWhole(line)
 		}
 	case wanted && ended:
 		p.at.Skipped++
@@ -167,6 +168,26 @@ func (p *pass) longLine(text []byte) (finished bool, err error) {
 		p.at.Offset = end + 1
 	}
 	return !ended, nil
+}
+
+// load takes the long line at the cursor.
+func (p *pass) load(length int64, ended bool) error {
+	share := min(length, longBudget)
+	_ = longBytes.Acquire(context.Background(), share) // A holder only reads and decodes one line.
+	defer longBytes.Release(share)
+	if length > longBudget/4 {
+		defer runtime.GC() // Or several dead lines would pile up before the next collection.
+	}
+	line := make([]byte, length)
+	if _, err := p.file.ReadAt(line, p.at.Offset); err != nil {
+		return err
+	}
+	if ended {
+		p.take(line)
+	} else {
+		p.takeIfWhole(line)
+	}
+	return nil
 }
 
 func (p *pass) read(offset int64) (text []byte, last bool, err error) {
@@ -194,7 +215,10 @@ func (p *pass) take(line []byte) {
 
 func (p *pass) skips(start []byte) bool { return p.Skips != nil && p.Skips(start) }
 
-func (p *pass) wants(text []byte) bool { return p.Wants == nil || p.Wants(text) }
+// wants does not search a long line again: it was loaded because a part of it was wanted.
+func (p *pass) wants(text []byte) bool {
+	return p.Wants == nil || len(text) > chunkSize || p.Wants(text)
+}
 
 func trim(text []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))) }
 
