@@ -26,6 +26,11 @@ var schema string
 // migrations[n] takes a ledger from format n to format n+1. Never change one that was released.
 var migrations = []string{schema}
 
+// tuning keeps a first index of many gigabytes near linear: each of its commits rewrites the index
+// of ids in order, which wants large pages and few checkpoints, and gains nothing from a cache.
+const tuning = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)&_pragma=temp_store(memory)" +
+	"&_pragma=cache_size(-500)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(1048576)"
+
 // Ledger is the history in one file, which is opened on first use.
 type Ledger struct {
 	path string
@@ -112,7 +117,7 @@ func create(ctx context.Context, path string) (*sql.DB, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	db, err := connect(path, "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)&_pragma=journal_size_limit(1048576)&_pragma=temp_store(memory)&_pragma=wal_autocheckpoint(4000)")
+	db, err := connect(path, tuning)
 	if err != nil {
 		return nil, info, err
 	}
@@ -139,7 +144,7 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	if format < 0 || format > len(migrations) {
 		return fmt.Errorf("a newer Pitwall wrote it (format %d; this one reads up to %d), so it is left untouched: upgrade Pitwall", format, len(migrations))
 	}
-	if _, err := db.ExecContext(ctx, "PRAGMA journal_mode = wal"); err != nil {
+	if _, err := db.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = wal"); err != nil {
 		return err
 	}
 	return transact(ctx, db, nil, func(tx *sql.Tx) error {

@@ -134,7 +134,7 @@ func TestFormatOneOpensWhole(t *testing.T) {
 }
 
 func TestDamagedLedgerIsSetAsideAndSalvaged(t *testing.T) {
-	const page = 4096
+	const page = 16384
 	overwrite := func(text []byte, pages ...int) []byte {
 		for _, n := range pages {
 			copy(text[n*page:], bytes.Repeat([]byte{0xee}, page))
@@ -153,7 +153,7 @@ func TestDamagedLedgerIsSetAsideAndSalvaged(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			want := r.fill(40, 100)
+			want := r.fill(40, 400)
 			r.expect(want)
 			r.Close()
 			text, err := os.ReadFile(r.path)
@@ -164,8 +164,8 @@ func TestDamagedLedgerIsSetAsideAndSalvaged(t *testing.T) {
 			must(t, r.Check(t.Context()))
 			saved, err := r.Report(t.Context(), r.scope(), state.UsageQuery{By: state.BySession}, prices, noon)
 			must(t, err)
-			if float64(saved.Total.Requests) < c.saved*4000 {
-				t.Errorf("only %d of 4000 responses were saved", saved.Total.Requests)
+			if float64(saved.Total.Requests) < c.saved*16_000 {
+				t.Errorf("only %d of 16000 responses were saved", saved.Total.Requests)
 			}
 			aside := r.SetAside()
 			if len(aside) != 1 {

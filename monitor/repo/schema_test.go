@@ -21,28 +21,30 @@ import (
 // schemaPackage is the schema that GitHub publishes. It is installed into the ignored .cache folder.
 const schemaPackage = "@octokit/graphql-schema@16.0.0"
 
-// schema is nil only on a machine without npm, outside CI.
+// schema is nil only where npm cannot install it, outside CI.
 var schema *ast.Schema
 
 func needNpm(t *testing.T) {
 	if schema == nil {
-		t.Skip("npm is not installed")
+		t.Skip("npm could not install " + schemaPackage)
 	}
 }
 
 func TestMain(m *testing.M) {
-	if _, err := exec.LookPath("npm"); err != nil && os.Getenv("CI") == "" {
-		fmt.Fprintln(os.Stderr, "npm is not installed, so queries are not checked against GitHub's schema")
-	} else if err := loadSchema(); err != nil {
-		fmt.Fprintf(os.Stderr, "these tests need npm and bash to install %s: %v\n", schemaPackage, err)
-		os.Exit(1)
+	if err := loadSchema(); err != nil {
+		fmt.Fprintf(os.Stderr, "queries cannot be checked against GitHub's schema, since npm did not install %s: %v\n", schemaPackage, err)
+		if os.Getenv("CI") != "" {
+			os.Exit(1)
+		}
 	}
 	m.Run()
 }
 
 func loadSchema() error {
 	install := exec.Command("bash", "../../scripts/npm-install", schemaPackage)
-	install.Stderr = os.Stderr
+	if install.Stderr = os.Stderr; os.Getenv("CI") == "" {
+		install.Env = append(os.Environ(), "npm_config_fetch_retries=0") // Offline, they take over a minute.
+	}
 	if err := install.Run(); err != nil {
 		return err
 	}
