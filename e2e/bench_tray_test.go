@@ -22,6 +22,8 @@ type effort struct {
 	at      time.Time
 	cpu     time.Duration
 	wakeUps float64
+	// resident and anonymous are the most kB that weigh has seen.
+	resident, anonymous float64
 }
 
 func effortSoFar(pid int) effort {
@@ -44,13 +46,18 @@ func procField(path, label string) (n float64) {
 	return n
 }
 
-func (e effort) report(b *testing.B, pid int) {
+func (e *effort) weigh(pid int) {
+	status := fmt.Sprintf("/proc/%d/status", pid)
+	e.resident, e.anonymous = max(e.resident, procField(status, "VmRSS:")), max(e.anonymous, procField(status, "RssAnon:"))
+}
+
+func (e *effort) report(b *testing.B, pid int) {
 	now := effortSoFar(pid)
 	seconds := now.at.Sub(e.at).Seconds()
 	b.ReportMetric(100*(now.cpu-e.cpu).Seconds()/seconds, "%core")
 	b.ReportMetric((now.wakeUps-e.wakeUps)/seconds, "wake-ups/s")
-	b.ReportMetric(procField(fmt.Sprintf("/proc/%d/status", pid), "VmRSS:")/1024, "RSS-MB")
-	b.ReportMetric(procField(fmt.Sprintf("/proc/%d/status", pid), "RssAnon:")/1024, "anon-MB")
+	b.ReportMetric(e.resident/1024, "RSS-MB")
+	b.ReportMetric(e.anonymous/1024, "anon-MB")
 	b.ReportMetric(0, "ns/op")
 }
 
@@ -81,7 +88,10 @@ func BenchmarkTray(b *testing.B) {
 
 	b.Run("idle", func(b *testing.B) {
 		before := effortSoFar(pid)
-		time.Sleep(5 * time.Minute) // One of everything that the tray does by the clock.
+		for range 60 { // Five minutes hold one of everything that the tray does by the clock.
+			time.Sleep(5 * time.Second)
+			before.weigh(pid)
+		}
 		before.report(b, pid)
 		b.ReportMetric(w.writtenSince(before.at), "files-written")
 	})
@@ -102,6 +112,7 @@ func BenchmarkTray(b *testing.B) {
 			}
 			must(b, t.Flush())
 			time.Sleep(500 * time.Millisecond)
+			before.weigh(pid)
 		}
 		before.report(b, pid)
 	})

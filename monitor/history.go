@@ -3,7 +3,6 @@ package monitor
 import (
 	"context"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -21,7 +20,7 @@ const (
 	// sweepRest spaces out the sweeps that ending sessions ask for.
 	sweepRest = 5 * time.Second
 	// billEvery gathers the responses of busy sessions into one commit.
-	billEvery = time.Second
+	billEvery = 3 * time.Second
 	// longIndex is how many bytes make an index worth a progress bar.
 	longIndex = 64 << 20
 	// maxListed bounds the unreadable files that are named.
@@ -211,10 +210,8 @@ func (s *historySource) sweep(now time.Time) (next time.Time) {
 				s.m.post(func() { s.progress = p })
 			}
 		}), scope, since)
-		if s.m.resident() {
-			debug.FreeOSMemory() // The listing is by far the most that an idle tray allocates.
-		}
 		return func() {
+			s.m.tidy.burst() // The listing is by far the most that an idle tray allocates.
 			s.outdated = s.outdated || read || !s.whole || s.billErr != nil
 			s.m.limits.outdated = s.m.limits.outdated || read
 			s.sweeping, s.whole, s.progress, s.problems = false, s.whole || err == nil, state.Progress{}, fileProblems(failed)

@@ -85,6 +85,7 @@ type Monitor struct {
 	history  *historySource
 	limits   *limitSource
 	bridge   *bridgeSource
+	tidy     *tidySource
 }
 
 // Start runs a Monitor until Close.
@@ -99,6 +100,7 @@ func Start(options Options) *Monitor {
 	m.watcher = newWatcher(m)
 	m.handleOwn()
 
+	m.tidy = &tidySource{m: m}
 	m.settings = newSettingsSource(m)
 	m.sessions = newSessionSource(m)
 	m.history = newHistorySource(m)
@@ -108,7 +110,7 @@ func Start(options Options) *Monitor {
 	m.sources = []source{
 		m.settings, m.sessions, m.history, m.bridge, m.limits,
 		newSystemSource(m), newRepoSource(m), newMemorySource(m), newReviewSource(m), newDesktopSource(m),
-		newAlertSource(m), newBandSource(m, m.bridge),
+		newAlertSource(m), newBandSource(m, m.bridge), m.tidy,
 	}
 	m.workers.Go(m.run)
 	return m

@@ -102,6 +102,7 @@ func (s *repoSource) step(now time.Time, snap *state.Snapshot) (next time.Time) 
 	for i := range snap.Sessions {
 		next = sooner(next, s.stepVisit(now, &snap.Sessions[i]))
 	}
+	snap.Repos = slices.Grow(snap.Repos, len(s.trees))
 	for root, t := range s.trees {
 		if !t.used {
 			delete(s.trees, root)

@@ -3,7 +3,6 @@ package monitor
 import (
 	"context"
 	"errors"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -97,8 +96,6 @@ func (m *Monitor) audit(ctx context.Context, query state.AuditQuery) (state.Audi
 	files = slices.DeleteFunc(files, func(f transcript.File) bool { return f.Session == query.Except || f.Size == 0 })
 	report, err := audit.Run(ctx, files[:min(len(files), query.Sessions)], m.prices(), m.Now())
 	report.Found = len(files)
-	if m.resident() {
-		debug.FreeOSMemory() // An idle tray would not collect for minutes.
-	}
+	m.post(m.tidy.burst)
 	return report, err
 }

@@ -71,6 +71,7 @@ func (s *sessionSource) settled() bool {
 func (s *sessionSource) step(now time.Time, snap *state.Snapshot) (next time.Time) {
 	s.callRoll(now)
 	settings, prices := s.m.config(), s.m.prices()
+	snap.Sessions = slices.Grow(snap.Sessions, len(s.followed))
 	for _, f := range s.followed {
 		if !f.busy && (f.watch.changed(now) || due(now, f.readAt, reread)) {
 			s.read(f, now)

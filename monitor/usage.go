@@ -19,6 +19,7 @@ import (
 const maxLabelled = 20
 
 func (m *Monitor) usage(ctx context.Context, query state.UsageQuery) (report state.UsageReport, err error) {
+	defer m.post(m.tidy.burst)
 	scope, history := m.scope(), m.history.ledger
 	failed, err := history.Sweep(ctx, scope, time.Time{})
 	if err != nil {

@@ -136,30 +136,36 @@ func TestIcon(t *testing.T) {
 
 func TestTheCountdownIsRedrawnAsItsMinuteTurns(t *testing.T) {
 	snap := busyDay()
-	at := Recount(snap, now.Add(20*time.Second))
+	at := recount(snap, now.Add(20*time.Second))
 	if before, after := Title(snap, at.Add(-time.Second)), Title(snap, at); before != "62% · 11m" || after != "62% · 10m" {
 		t.Errorf("at %v it goes from %q to %q", at, before, after)
 	}
-	if wait := Recount(snap, at).Sub(at); wait != time.Minute {
+	if wait := recount(snap, at).Sub(at); wait != time.Minute {
 		t.Errorf("the next wait is %v", wait)
 	}
 }
 
-func TestOnlyDriftWaitsForTheRecount(t *testing.T) {
+func TestOnlyDriftAndGrowthWaitToBeDrawn(t *testing.T) {
+	drawnAt := recount(busyDay(), now)
+	at := drawnAt.Add(time.Second)
 	for name, c := range map[string]struct {
 		change func(*state.Snapshot)
-		news   bool
+		wait   time.Duration
 	}{
-		"RAM":          {func(s *state.Snapshot) { s.System.RAM.Used /= 2 }, false},
-		"not shown":    {func(s *state.Snapshot) { s.SettingsRevision++ }, false},
-		"state":        {func(s *state.Snapshot) { s.Sessions[1].State = state.Busy }, true},
-		"phase":        {func(s *state.Snapshot) { s.Sessions[0].Cache.Phase = state.CacheExpiring }, true},
-		"kill's aim":   {func(s *state.Snapshot) { s.System.Leaks[0].Processes[1].PID++ }, true},
-		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, true},
+		"RAM":          {func(s *state.Snapshot) { s.System.RAM.Used /= 2 }, time.Minute},
+		"not shown":    {func(s *state.Snapshot) { s.SettingsRevision++ }, time.Minute},
+		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, figuresEvery},
+		"a response":   {func(s *state.Snapshot) { *s.Sessions[1].ContextTokens += 5000 }, figuresEvery},
+		"a compaction": {func(s *state.Snapshot) { *s.Sessions[1].ContextTokens /= 2 }, time.Second},
+		"a new day":    {func(s *state.Snapshot) { s.Today.CostUSD = new(0.0) }, time.Second},
+		"state":        {func(s *state.Snapshot) { s.Sessions[1].State = state.Busy }, time.Second},
+		"phase":        {func(s *state.Snapshot) { s.Sessions[0].Cache.Phase = state.CacheExpiring }, time.Second},
+		"kill's aim":   {func(s *state.Snapshot) { s.System.Leaks[0].Processes[1].PID++ }, time.Second},
 	} {
 		snap := busyDay()
-		if c.change(snap); News(busyDay(), snap, now) != c.news {
-			t.Errorf("%s: want %v", name, c.news)
+		c.change(snap)
+		if wait := Due(busyDay(), drawnAt, snap, at).Sub(drawnAt); wait != c.wait {
+			t.Errorf("%s is drawn %v after the last drawing, want %v", name, wait, c.wait)
 		}
 	}
 }

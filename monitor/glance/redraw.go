@@ -2,26 +2,58 @@ package glance
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// A panel reads the whole menu again after each change, which costs more than the rest of the idle
-// tray. So what only drifts, the countdowns and the RAM in use, is drawn together once a minute.
+// A panel reads the whole menu again after each change, which costs more than all else that the
+// tray does. So what only drifts, the countdowns and the RAM in use, is drawn together once a
+// minute, and the figures that grow with each response at most once in figuresEvery.
+const figuresEvery = 15 * time.Second
 
-// Recount is when that is next done: as the icon's countdown turns, if there is one.
-func Recount(snap *state.Snapshot, now time.Time) time.Time {
+// Due is when snap is to take the place of what was drawn at drawnAt.
+func Due(drawn *state.Snapshot, drawnAt time.Time, snap *state.Snapshot, now time.Time) time.Time {
+	was := *drawn
+	was.System.RAM.Used = snap.System.RAM.Used
+	next, wanted := recount(drawn, drawnAt), lookOf(snap, now)
+	switch figures := drawnAt.Add(figuresEvery); {
+	case reflect.DeepEqual(lookOf(&was, now), wanted):
+		return next
+	case !reflect.DeepEqual(lookOf(grown(was, snap), now), wanted):
+		return now
+	case figures.Before(next):
+		return figures
+	default:
+		return next
+	}
+}
+
+// recount is when the icon's countdown turns, if there is one, and else in a minute.
+func recount(snap *state.Snapshot, now time.Time) time.Time {
 	if cache := soonest(snap); cache != nil && cache.ExpiresAt.After(now) {
 		return now.Add(cache.ExpiresAt.Sub(now)%time.Minute + time.Millisecond)
 	}
 	return now.Add(time.Minute)
 }
 
-// News reports whether snap has something to show that cannot wait for the Recount.
-func News(drawn, snap *state.Snapshot, now time.Time) bool {
-	was := *drawn
-	was.System.RAM.Used = snap.System.RAM.Used
-	return IconOf(&was, now) != IconOf(snap, now) || Tooltip(&was, now) != Tooltip(snap, now) ||
-		!reflect.DeepEqual(Menu(&was, now), Menu(snap, now))
+func lookOf(snap *state.Snapshot, now time.Time) []any {
+	return []any{IconOf(snap, now), Tooltip(snap, now), Menu(snap, now)}
+}
+
+// grown is was with those figures of snap that have only grown, as they do with each response.
+func grown(was state.Snapshot, snap *state.Snapshot) *state.Snapshot {
+	if was.Today.CostUSD != nil && snap.Today.CostUSD != nil && *snap.Today.CostUSD > *was.Today.CostUSD {
+		was.Today.CostUSD = snap.Today.CostUSD
+	}
+	was.Sessions = slices.Clone(was.Sessions)
+	for i := range was.Sessions {
+		old, s := &was.Sessions[i], snap.Session(was.Sessions[i].ID)
+		if s != nil && s.Cache.Phase == state.CacheWarm && old.Cache.Phase == state.CacheWarm &&
+			old.ContextTokens != nil && s.ContextTokens != nil && *s.ContextTokens >= *old.ContextTokens {
+			old.ContextTokens, old.Cache = s.ContextTokens, s.Cache
+		}
+	}
+	return &was
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"fyne.io/systray"
+
 	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -37,19 +39,21 @@ func (f *face) follow(ctx context.Context, backend state.Backend) {
 			snapshots <- snap
 		})
 	}()
-	drawn := new(state.Snapshot)
-	for snap, recount := drawn, glance.Recount(drawn, words.Now()); ; {
-		ticked := false
+	drawn, drawnAt := new(state.Snapshot), words.Now()
+	for snap, due := drawn, drawnAt.Add(time.Minute); ; {
+		asked := true
 		select {
 		case snap = <-snapshots:
-		case <-time.After(min(recount.Sub(words.Now()), time.Minute)): // The clock may have been set back.
-			ticked = true
+			asked = false
+		case <-time.After(min(due.Sub(words.Now()), time.Minute)): // The clock may have been set back.
+		case <-systray.TrayOpenedCh:
 		case <-ctx.Done():
 			return
 		}
 		// A timer stands still during sleep, so the wall clock is asked as well.
-		if now := words.Now(); ticked || now.After(recount) || glance.News(drawn, snap, now) {
-			drawn, recount = snap, glance.Recount(snap, now)
+		now := words.Now()
+		if due = glance.Due(drawn, drawnAt, snap, now); asked || !due.After(now) {
+			drawn, drawnAt, due = snap, now, glance.Due(snap, now, snap, now)
 			f.draw(snap, now)
 			time.Sleep(breather)
 		}
