@@ -122,7 +122,7 @@ func BenchmarkUsage(b *testing.B) {
 		{"small", 10 * megabyte, ordinary},
 		{"dense", gigabyte, dense},
 		{"tiny-sessions", 200 * megabyte, tiny},
-		{"one-session", 1, endless},
+		{"one-session", 1, lasting(3000)},
 		{"long-lines", gigabyte, longLines},
 		{"10GB", 10 * gigabyte, ordinary},
 	} {
@@ -190,6 +190,19 @@ func BenchmarkCommands(b *testing.B) {
 			fmt.Print(&table)
 			b.ReportMetric(0, "ns/op")
 		})
+	}
+}
+
+// BenchmarkAudit reads thirty sessions of 25 MB.
+func BenchmarkAudit(b *testing.B) {
+	dir := history(b, 800*megabyte, lasting(100))
+	defer os.RemoveAll(dir)
+	w, audit := newWorld(b).watching(dir), pitwallLap("audit")
+	if sessions := w.json("audit").Get("sessions").Int(); sessions != 30 {
+		b.Fatalf("%d sessions were read", sessions)
+	}
+	for unit, value := range map[string]float64{"ms": w.race(5, audit)[0], "MB": w.peak(audit), "ns/op": 0} {
+		b.ReportMetric(value, unit)
 	}
 }
 

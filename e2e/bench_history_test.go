@@ -74,11 +74,14 @@ func dense(t *scribe.Thread, dice *rand.Rand) {
 
 func tiny(t *scribe.Thread, dice *rand.Rand) { work(t, dice, 1) }
 
-func endless(t *scribe.Thread, dice *rand.Rand) {
-	for range 3000 {
-		if work(t, dice, 20); t.Context > 180_000 {
-			t.Compact(20_000)
-			_ = t.Flush() // The last Flush reports a full disk.
+// lasting is a session of that many turns, each about a quarter of a megabyte.
+func lasting(turns int) shape {
+	return func(t *scribe.Thread, dice *rand.Rand) {
+		for range turns {
+			if work(t, dice, 20); t.Context > 180_000 {
+				t.Compact(20_000)
+				_ = t.Flush() // The last Flush reports a full disk.
+			}
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	sweepEvery = 5 * time.Minute
+	sweepEvery = 10 * time.Minute
 	// sweepRest spaces out the sweeps that ending sessions ask for.
 	sweepRest = 5 * time.Second
 	// billEvery gathers the responses of busy sessions into one commit.
