@@ -122,18 +122,21 @@ func (s *historySource) bill(now time.Time) (next time.Time) {
 	day := words.Midnight(now, 0)
 	bills := map[string]*bill{}
 	var files []transcript.File
+	// Only a cost that is already shown, and has merely grown, can wait.
+	pressing := s.outdated || len(s.m.waiting) > 0
 	for id, f := range s.m.sessions.followed {
 		if f.view == nil {
 			continue
 		}
 		if b := s.bills[id]; b == nil || b.lines != f.view.BilledLines || s.outdated {
 			bills[id], files = &bill{lines: f.view.BilledLines}, append(files, f.view.Files...)
+			pressing = pressing || b == nil || b.lines == 0
 		}
 	}
 	if len(bills) == 0 && !s.outdated && day.Equal(s.day) {
 		return words.Midnight(now, 1)
 	}
-	if len(s.m.waiting) == 0 && !due(now, s.billedAt, billEvery) {
+	if !pressing && !due(now, s.billedAt, billEvery) {
 		return s.billedAt.Add(billEvery)
 	}
 

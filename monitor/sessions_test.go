@@ -50,6 +50,15 @@ func TestFileEventsAloneBringASessionInAndOut(t *testing.T) {
 	p.until("its end", func(snap *state.Snapshot) bool { return len(snap.Sessions) == 0 })
 }
 
+func TestFirstCostsDoNotWaitForTheClock(t *testing.T) {
+	p := newPit(t)
+	p.racer("shop").turn()
+	p.restart()
+	p.until("both costs", func(snap *state.Snapshot) bool {
+		return len(snap.Sessions) == 1 && snap.Sessions[0].CostUSD != nil && snap.Today.CostUSD != nil && *snap.Today.CostUSD > 0
+	})
+}
+
 func TestRestartForgetsNoRunningAgentAndNoCost(t *testing.T) {
 	p := newPit(t)
 	shop := p.racer("shop")
