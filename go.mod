@@ -3,6 +3,7 @@ module github.com/pitwall-tray/pitwall
 go 1.26.7
 
 require (
+	codeberg.org/go-fonts/liberation v0.6.0
 	fyne.io/fyne/v2 v2.7.1
 	fyne.io/systray v1.12.2
 	git.sr.ht/~jackmordaunt/go-toast v1.1.2
@@ -29,7 +30,7 @@ require (
 	github.com/tidwall/gjson v1.21.0
 	github.com/tidwall/sjson v1.2.11
 	github.com/vektah/gqlparser/v2 v2.5.64
-	golang.org/x/image v0.24.0
+	golang.org/x/image v0.40.0
 	golang.org/x/mod v0.44.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0

@@ -68,7 +68,9 @@ func (w *world) sessionGit(what string, holds func(state.SessionGit) bool) (git 
 
 func (w *world) awaitGitLine(want string) {
 	w.t.Helper()
-	w.sessionGit(want, func(git state.SessionGit) bool { return words.GitLine(git) == want })
+	w.sessionGit(want, func(git state.SessionGit) bool {
+		return git.Known && words.Join(words.TreeLine(git.Tree), words.AlsoChanged(git.Also)) == want
+	})
 }
 
 func TestPullRequestGoesFromPendingToFailedToGreen(t *testing.T) {

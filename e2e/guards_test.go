@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -220,6 +221,7 @@ func TestBand(t *testing.T) {
 	s := w.screen()
 	w.run("git", "init", "-q", "-b", "cart-tax")
 	w.pitwall("connect")
+	w.write(w.paths.Config, "[general]\ntheme = 'light'\n")
 	w.pitwall("guard", "band", "on")
 	w.plan(62)
 	term := w.connected()
@@ -252,6 +254,17 @@ func TestBand(t *testing.T) {
 	if strings.Contains(term.turn("afterwards").Body, "8: usage") {
 		t.Error("/pitwall's rows went to the model")
 	}
+
+	e, window := s.eye(), s.window()
+	term.send("/pitwall memory")
+	e.awaitTab(window, slices.Index(state.Tabs, state.TabMemory), "light")
+	term.send("/pitwall handoff")
+	eventually(t, "the Handoff dialog to dim the sidebar", func() bool {
+		return e.pixel(window, 14, 76+36) != paper["light"] && e.pixel(window, 14, 76+4*36) != paper["light"]
+	})
+	e.shoot("band-opens-handoff")
+	e.keys("Escape")
+	e.awaitTab(window, slices.Index(state.Tabs, state.TabSession), "light")
 
 	s.pick("shop", "Compact")
 	eventually(t, "the menu's compaction", func() bool { return w.compactions() == 2 })

@@ -46,13 +46,17 @@ func (e eye) pixels(r image.Rectangle) []byte {
 	return got.Data
 }
 
+func (e eye) pixel(b box, x, y int) uint32 {
+	return xgb.Get32(e.pixels(image.Rect(b.x+x, b.y+y, b.x+x+1, b.y+y+1))) & 0xffffff
+}
+
 // column is a line of pixels down the page, below its title.
 func (b box) column(x int) image.Rectangle { return image.Rect(b.x+x, b.y+56, b.x+x+1, b.y+b.height) }
 
 // await waits for a pixel of the window to take a colour, looking often enough to time it.
 func (e eye) await(b box, x, y int, color uint32) {
 	e.w.t.Helper()
-	for start := time.Now(); xgb.Get32(e.pixels(image.Rect(b.x+x, b.y+y, b.x+x+1, b.y+y+1)))&0xffffff != color; time.Sleep(time.Millisecond) {
+	for start := time.Now(); e.pixel(b, x, y) != color; time.Sleep(time.Millisecond) {
 		if time.Since(start) > time.Minute {
 			e.w.t.Fatalf("the window's pixel %d,%d never became %06x", x, y, color)
 		}
@@ -110,6 +114,8 @@ func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 	tour("dark", "dark")
 	b = e.resize(b, 760, 480)
 	tour("light", "small")
+	b = e.resize(b, 1200, 730)
+	tour("dark", "large")
 
 	e.keys("ctrl+w")
 	eventually(t, "the window to close", func() bool { return len(e.pitwallWindows()) == 0 })

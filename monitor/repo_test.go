@@ -63,8 +63,9 @@ func (p *gitPit) awaitLine(r *racer, want string) {
 		if p.clock().Sub(start) > 20*time.Second {
 			step = 0
 		}
-		if snap := p.pass(step); snap.Session(r.Session) != nil {
-			if got = words.GitLine(snap.Session(r.Session).Git); snap.Repo(r.Session) != nil {
+		if snap := p.pass(step); snap.Session(r.Session) != nil && snap.Session(r.Session).Git.Known {
+			git := snap.Session(r.Session).Git
+			if got = words.Join(words.TreeLine(git.Tree), words.AlsoChanged(git.Also)); snap.Repo(r.Session) != nil {
 				got = words.Join(got, words.RepoLine(snap.Repo(r.Session), p.clock()))
 			}
 		}

@@ -75,14 +75,6 @@ func AlsoChanged(trees []state.Tree) string {
 	return "also changed: " + strings.Join(names, ", ")
 }
 
-// GitLine is a session's TreeLine and AlsoChanged, or empty until its folder has been looked at.
-func GitLine(g state.SessionGit) string {
-	if !g.Known {
-		return ""
-	}
-	return Join(TreeLine(g.Tree), AlsoChanged(g.Also))
-}
-
 type tally struct {
 	n    int
 	what string

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"golang.org/x/image/font/opentype"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -29,6 +31,28 @@ func TestEachRoleStateAndStrideLooksDifferent(t *testing.T) {
 	}
 	if len(outfits) != 8 {
 		t.Errorf("there are %d outfits", len(outfits))
+	}
+}
+
+// Fyne rounds the baseline down the page and may round the line's height up it.
+func TestNoFontLosesItsUnderscoresOrDescenders(t *testing.T) {
+	for _, style := range []fyne.TextStyle{{}, {Bold: true}, {Monospace: true}} {
+		parsed, err := opentype.Parse(new(Theme).Font(style).Content())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, scale := range []float64{1, 1.25, 1.5, 2} {
+			face, err := opentype.NewFace(parsed, &opentype.FaceOptions{Size: bodySize * scale, DPI: 72})
+			if err != nil {
+				t.Fatal(err)
+			}
+			line := face.Metrics()
+			for _, r := range "_gjy" {
+				if bounds, _, _ := face.GlyphBounds(r); line.Ascent.Ceil()+bounds.Max.Y.Round() > (line.Ascent + line.Descent).Round() {
+					t.Errorf("%+v at scale %v cuts %q", style, scale, r)
+				}
+			}
+		}
 	}
 }
 

@@ -61,7 +61,7 @@ func (l *Label) Tone(tone Tone) *Label { l.tone = tone; return l }
 // Bold sets it in bold.
 func (l *Label) Bold() *Label { l.style.Bold = true; return l }
 
-// Mono sets it as code. Below the body size, Fyne cuts the underscores off that font.
+// Mono sets it as code.
 func (l *Label) Mono() *Label { l.style.Monospace, l.size = true, bodySize; return l }
 
 // Right aligns it to the right.

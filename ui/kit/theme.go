@@ -3,6 +3,7 @@ package kit
 import (
 	"image/color"
 
+	"codeberg.org/go-fonts/liberation/liberationmonoregular"
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 )
@@ -152,8 +153,16 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 	}
 }
 
-// Font gives Fyne's bundled fonts.
-func (Theme) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
+// Font gives Fyne's bundled fonts, but for code.
+func (Theme) Font(style fyne.TextStyle) fyne.Resource {
+	if style.Monospace {
+		return codeFont
+	}
+	return theme.DefaultTheme().Font(style)
+}
+
+// codeFont replaces Fyne's own, whose line is so tight that underscores and descenders are cut off.
+var codeFont = fyne.NewStaticResource("LiberationMono-Regular.ttf", liberationmonoregular.TTF)
 
 // Icon gives Fyne's bundled icons.
 func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTheme().Icon(name) }
