@@ -56,8 +56,8 @@ func when(holds bool, phrase string) string {
 	return phrase
 }
 
-// modMB is what any mod adds to each session of Claude Code.
-const modMB = 65
+// modMB is about what the mod adds to each session of Claude Code.
+const modMB = 50
 
 // ConnectCost says what a level of connection costs, with that many sessions open.
 func ConnectCost(level state.ConnectLevel, sessions int) string {

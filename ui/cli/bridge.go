@@ -15,6 +15,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // maxStatusInput is far above what Claude Code passes to a status line.
@@ -24,7 +25,7 @@ func (a *app) bridgeCommands() []*cobra.Command {
 	var light, quiet bool
 	connect := &cobra.Command{
 		Use: "connect", Short: "Get plan limits, actions and guards from Claude Code", GroupID: groupSet, Args: cobra.NoArgs,
-		Long: "Install a mod in each of Claude Code's config folders. It gives plan limits, the context's\nbreakdown, actions and guards, edits no file of yours, and takes about 65 MB in each session.",
+		Long: "Install a mod in each of Claude Code's config folders. It gives plan limits, the context's\nbreakdown, actions and guards. " + words.ConnectCost(state.ConnectMod, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if light {
 				return say(a, cmd, state.Connect, state.ConnectLight)

@@ -85,7 +85,7 @@ func TestLinesKeepTheirBreaksAndIndents(t *testing.T) {
 // FuzzWrap checks that wrapping ends, loses no character and keeps to its width.
 func FuzzWrap(f *testing.F) {
 	test.NewTempApp(f)
-	for _, text := range []string{"plain words in a row", strings.Repeat("W", 900), "é宽😀 \n\n  x", "  ", strings.Repeat(" ", 700) + "x"} {
+	for _, text := range []string{"plain words in a row", strings.Repeat("W", 900), "é宽😀 \n\n  x", "  ", strings.Repeat(" ", 700) + "x", "         \x1e" + strings.Repeat(" ", 40)} {
 		f.Add(text, uint16(80))
 		f.Add(text, uint16(0))
 	}

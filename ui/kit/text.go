@@ -146,9 +146,21 @@ func (f font) ellipsis(text []rune, width float32) string {
 	return strings.TrimRight(string(text[:f.fit(text, "…", width)]), " ") + "…"
 }
 
-// breakLine takes the words that fit, or as much of one long word as does. It adds up the
-// widths of words, which recur, so that a long text needs little shaping.
+// breakLine takes a line that fits. A space beside a character of another font is set in that
+// font, so such a line can be wider than its words suggest.
 func (f font) breakLine(text []rune, width float32) (line string, rest []rune) {
+	borrows := func(r rune) bool { return r < ' ' || r > '~' }
+	for room := width; ; room *= 0.9 {
+		line, rest = f.takeWords(text, room)
+		if !strings.Contains(line, " ") || !strings.ContainsFunc(line, borrows) || f.measure(line) <= width+1 {
+			return line, rest
+		}
+	}
+}
+
+// takeWords takes the words that fit, or as much of one long word as does. It adds up the
+// widths of words, which recur, so that a long text needs little shaping.
+func (f font) takeWords(text []rune, width float32) (line string, rest []rune) {
 	space := fyne.MeasureText(" ", f.size, f.style).Width
 	var used float32
 	for start, end := 0, 0; ; start = end + 1 {
