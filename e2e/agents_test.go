@@ -90,12 +90,15 @@ func TestParallelNestedAndStoppedAgentsCostWhatWasBilled(t *testing.T) {
 func TestCountdownFollowsTheRealClient(t *testing.T) {
 	w := newWorld(t)
 	w.tray()
-	w.api.On("say hello", fakeapi.Reply{Text: "Hello.", Context: 109_000})
+	slow := make(chan struct{})
+	w.api.On("say hello", fakeapi.Reply{Text: "Hello.", Context: 109_000, Hold: slow})
 	term := w.terminal()
+	time.AfterFunc(4*time.Second, func() { close(slow) })
 	request := term.turn("say hello")
 	eventually(t, "a warm cache", func() bool { return w.live().Cache.Phase == state.CacheWarm })
 	s := w.live()
-	if sent := s.Cache.ExpiresAt.Add(-time.Hour); sent.After(request.At) || sent.Before(s.Turn.StartedAt) || *s.ContextTokens != request.Billed.Prompt() || *s.PID != term.pid {
+	// Claude Code notes a request a moment after it has sent it.
+	if sent := s.Cache.ExpiresAt.Add(-time.Hour); sent.After(request.At.Add(time.Second/2)) || sent.Before(s.Turn.StartedAt) || *s.ContextTokens != request.Billed.Prompt() || *s.PID != term.pid {
 		t.Errorf("the request arrived at %v with %d tokens: %+v", request.At, request.Billed.Prompt(), s)
 	}
 

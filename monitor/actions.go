@@ -159,7 +159,7 @@ func (s *bridgeSource) handoff(ctx context.Context, order state.HandoffOrder) (s
 	if handoff.Asks, err = bridge.LastAsks(ctx, session.Transcript); err != nil {
 		return state.HandoffText{}, err
 	}
-	dirs, err := s.workedIn(ctx, session)
+	dirs, err := workedIn(ctx, session)
 	if err != nil {
 		return state.HandoffText{}, err
 	}
@@ -171,17 +171,11 @@ func (s *bridgeSource) handoff(ctx context.Context, order state.HandoffOrder) (s
 	return text, nil
 }
 
-// workedIn lists the folders in which a session ran commands or changed files.
-func (s *bridgeSource) workedIn(ctx context.Context, one *state.Session) (dirs []string, err error) {
-	if one.State == state.Ended {
-		view, err := session.NewReader(transcript.File{Path: one.Transcript, Account: one.Account, Session: one.ID}).Read(ctx)
-		return view.Dirs, err
-	}
-	err = s.m.do(func() {
-		_, worked := s.m.sessions.work(one.ID)
-		dirs = slices.Clone(worked)
-	})
-	return dirs, err
+// workedIn lists the folders in which a session ran commands or changed files. It reads them anew,
+// since Claude Code writes a turn's last lines a moment after the turn has ended.
+func workedIn(ctx context.Context, one *state.Session) ([]string, error) {
+	view, err := session.NewReader(transcript.File{Path: one.Transcript, Account: one.Account, Session: one.ID}).Read(ctx)
+	return view.Dirs, err
 }
 
 func (s *bridgeSource) explain(ctx context.Context, order state.ExplainOrder) (state.Recap, error) {

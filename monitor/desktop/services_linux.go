@@ -13,7 +13,8 @@ import (
 const (
 	// Notifications is the bus name of the notification daemon.
 	Notifications = "org.freedesktop.Notifications"
-	trayWatcher   = "org.kde.StatusNotifierWatcher"
+	// TrayWatcher is that of the panel's registry of icons.
+	TrayWatcher = "org.kde.StatusNotifierWatcher"
 	// BusTimeout keeps a frozen panel or daemon from holding Pitwall up.
 	BusTimeout = 3 * time.Second
 )
@@ -66,7 +67,7 @@ func Follow(ctx context.Context, changed func(Services)) {
 	defer conn.Close()
 	signals := make(chan *dbus.Signal, 16)
 	conn.Signal(signals)
-	for _, match := range [][]dbus.MatchOption{OwnerChanges(trayWatcher), OwnerChanges(Notifications), {dbus.WithMatchInterface(trayWatcher)}} {
+	for _, match := range [][]dbus.MatchOption{OwnerChanges(TrayWatcher), OwnerChanges(Notifications), {dbus.WithMatchInterface(TrayWatcher)}} {
 		if conn.AddMatchSignalContext(ctx, match...) != nil {
 			return
 		}
@@ -90,12 +91,12 @@ func probe(ctx context.Context, conn *dbus.Conn) Services {
 	_ = conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.ListActivatableNames", 0).Store(&startable)
 	found := Services{
 		Display:  HasDisplay(),
-		TrayHost: slices.Contains(owned, trayWatcher),
+		TrayHost: slices.Contains(owned, TrayWatcher),
 		Notifier: slices.Contains(owned, Notifications) || slices.Contains(startable, Notifications),
 	}
 	if found.TrayHost { // A watcher can run with no panel to serve. One that does not answer yet is starting.
-		_ = conn.Object(trayWatcher, "/StatusNotifierWatcher").
-			CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", dbus.FlagNoAutoStart, trayWatcher, "IsStatusNotifierHostRegistered").
+		_ = conn.Object(TrayWatcher, "/StatusNotifierWatcher").
+			CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", dbus.FlagNoAutoStart, TrayWatcher, "IsStatusNotifierHostRegistered").
 			Store(&found.TrayHost)
 	}
 	return found

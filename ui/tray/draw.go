@@ -27,8 +27,8 @@ func newFace(press func(state.Button)) *face {
 	return f
 }
 
-// follow draws the backend's Snapshots until ctx ends.
-func (f *face) follow(ctx context.Context, backend state.Backend) {
+// follow draws the backend's Snapshots until ctx ends, with new submenus whenever renew asks.
+func (f *face) follow(ctx context.Context, backend state.Backend, renew <-chan struct{}) {
 	snapshots := make(chan *state.Snapshot, 1)
 	go func() {
 		_ = backend.Watch(ctx, func(snap *state.Snapshot) { // It ends with ctx.
@@ -47,6 +47,8 @@ func (f *face) follow(ctx context.Context, backend state.Backend) {
 			asked = false
 		case <-time.After(min(due.Sub(words.Now()), time.Minute)): // The clock may have been set back.
 		case <-systray.TrayOpenedCh:
+		case <-renew:
+			f.menu.dropSubmenus()
 		case <-ctx.Done():
 			return
 		}

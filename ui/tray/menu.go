@@ -13,7 +13,7 @@ import (
 // standing for another. Such a click was aimed at the first, and may have been a Kill.
 const settle = 700 * time.Millisecond
 
-// A holder is a native menu or submenu, which can only be added to.
+// A holder is a native menu or submenu, which is added to at its end.
 type holder interface {
 	add(clicked func()) item
 	divide()
@@ -26,6 +26,7 @@ type item interface {
 	name(label string)
 	show()
 	hide()
+	remove()
 }
 
 // menu keeps a fixed set of native items and changes their labels, so that an open menu keeps its
@@ -70,6 +71,16 @@ func (m *menu) draw(sections []glance.Section, now time.Time) {
 		for at, row := range place(m.sections[i], section.Rows) {
 			m.fill(m.sections[i][at], row, now)
 		}
+	}
+}
+
+// dropSubmenus has the next draw make the items of every submenu anew.
+func (m *menu) dropSubmenus() {
+	for _, s := range slices.Concat(m.sections...) {
+		for _, child := range s.children {
+			child.remove()
+		}
+		s.children = nil
 	}
 }
 

@@ -28,6 +28,7 @@ func (p *paperItem) add(clicked func()) item {
 }
 
 func (p *paperItem) divide() {}
+func (p *paperItem) remove() { p.hide() }
 func (p *paperItem) hide()   { p.hidden, *p.change = true, *p.change+1 }
 func (p *paperItem) show()   { p.hidden, *p.change = false, *p.change+1 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"strings"
+	"time"
 
 	"fyne.io/systray"
 	"github.com/godbus/dbus/v5"
@@ -34,7 +35,33 @@ func showIcon(ctx context.Context, backend state.Backend, press func(state.Butto
 	f := newFace(press)
 	start, _ := systray.RunWithExternalLoop(nil, nil)
 	start()
-	f.follow(ctx, backend)
+	f.follow(ctx, backend, afterNewPanels(ctx, shared))
+}
+
+// afterNewPanels asks for new submenus once a restarted panel has read the menu. Panels built on
+// libdbusmenu drop the items of a submenu that reach them together with their parent, and systray
+// spares only the first panel that. Nothing tells when a panel has read it, so it asks twice.
+func afterNewPanels(ctx context.Context, conn *dbus.Conn) <-chan struct{} {
+	renew, signals := make(chan struct{}, 1), make(chan *dbus.Signal, 16)
+	conn.Signal(signals)
+	if err := conn.AddMatchSignalContext(ctx, desktop.OwnerChanges(desktop.TrayWatcher)...); err != nil {
+		slog.Warn("cannot follow the panel", "error", err)
+	}
+	ask := func() {
+		select {
+		case renew <- struct{}{}:
+		default:
+		}
+	}
+	go func() {
+		for signal := range signals { // It closes with the connection.
+			if len(signal.Body) == 3 && signal.Body[0] == desktop.TrayWatcher && signal.Body[2] != "" {
+				time.AfterFunc(time.Second, ask)
+				time.AfterFunc(5*time.Second, ask)
+			}
+		}
+	}()
+	return renew
 }
 
 // sharedBus is the connection that systray will use. Left to itself, it would launch a bus.

@@ -14,6 +14,7 @@ func (systrayMenu) divide()                 { systray.AddSeparator() }
 func (i systrayItem) add(clicked func()) item { return listen(i.AddSubMenuItem("", ""), clicked) }
 func (i systrayItem) divide()                 { i.AddSeparator() }
 func (i systrayItem) hide()                   { i.Hide() }
+func (i systrayItem) remove()                 { i.Remove() }
 func (i systrayItem) show()                   { i.Show() }
 func (i systrayItem) name(label string)       { i.SetTitle(escapeLabel(label)) }
 
