@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
 	json "github.com/goccy/go-json"
 	"golang.org/x/sync/semaphore"
-	"runtime"
 )
 
 const (
