@@ -88,8 +88,7 @@ func captioned(chart kit.Node, left, right string) kit.Node {
 func lastDays(by state.Grouping, days int, now time.Time) state.UsageQuery {
 	q := state.UsageQuery{By: by, Fill: true}
 	if days > 0 {
-		year, month, day := now.Date()
-		q.Since, q.Until = time.Date(year, month, day+1-days, 0, 0, 0, 0, now.Location()), time.Date(year, month, day+1, 0, 0, 0, 0, now.Location())
+		q.Since, q.Until = words.Midnight(now, 1-days), words.Midnight(now, 1)
 	}
 	return q
 }

@@ -53,6 +53,16 @@ func TestChartsGiveValuesToThePointerAndTheKeyboard(t *testing.T) {
 	r.sees("62% at 12:00")
 }
 
+func TestADayWithNoMidnightStartsAtOne(t *testing.T) {
+	santiago, err := time.LoadLocation("America/Santiago")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if since := lastDays(state.ByDay, 1, time.Date(2024, 9, 8, 15, 0, 0, 0, santiago)).Since.Format(time.DateTime); since != "2024-09-08 01:00:00" {
+		t.Errorf("the day starts at %s", since)
+	}
+}
+
 func TestDaysStartAtLocalMidnightAcrossAClockChange(t *testing.T) {
 	zone, err := time.LoadLocation("America/New_York")
 	if err != nil {
