@@ -36,7 +36,7 @@ func Compose(snap *state.Snapshot, s *state.Session, guards config.Guards, now t
 	}
 	// A row that stands for a tab has that tab's number.
 	row := func(name string, tab state.Tab, detail string, level state.Level) state.BandRow {
-		return state.BandRow{Name: name, Figure: words.TabFigure(tab, snap, s, now), Detail: detail, Level: level}
+		return state.BandRow{Name: name, Figure: words.TabFigure(tab, snap, s), Detail: detail, Level: level}
 	}
 	context := row("context", state.TabSession, words.Drift(s.Review.Drift), s.ContextLevel)
 	if s.ContextTokens != nil && s.ContextWindow != nil {

@@ -61,7 +61,7 @@ func (b *batch) claim(name, project string, rank, at int64) int64 {
 func (b *batch) class(class price.Class) int64 {
 	id, known := b.classes[class]
 	if !known {
-		class.Model, class.Region = strings.Clone(class.Model), strings.Clone(class.Region)
+		class = class.Own()
 		id = classID(class)
 		b.classes[class] = id
 	}

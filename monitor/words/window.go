@@ -9,7 +9,7 @@ import (
 )
 
 // TabFigure is a tab's one number, or empty. With a nil session it covers them all.
-func TabFigure(tab state.Tab, snap *state.Snapshot, s *state.Session, _ time.Time) string {
+func TabFigure(tab state.Tab, snap *state.Snapshot, s *state.Session) string {
 	switch tab {
 	case state.TabOverview:
 		fullest := -1.0

@@ -105,7 +105,7 @@ func (h *history) table(report state.UsageReport) kit.Node {
 func reportNotes(report state.UsageReport) kit.Node {
 	return kit.Column(
 		unpricedNote(report.Unpriced),
-		kit.If(report.SkippedLines > 0, kit.Note(words.Plural(report.SkippedLines, "transcript line")+" could not be read.")),
+		kit.If(report.SkippedLines > 0, kit.Note(words.DamagedLines(report.SkippedLines))),
 		kit.Column(kit.Each(report.Problems, problemBanner)...),
 	)
 }

@@ -25,7 +25,7 @@ func newSessionTab(w *Window) *sessionTab {
 func (t *sessionTab) tools() kit.Node { return t.w.picker() }
 
 func (t *sessionTab) badge() (string, kit.Tone) {
-	return words.TabFigure(state.TabSession, t.w.snap, t.w.snap.Session(cmp.Or(t.w.picked, t.w.likeliestSession())), t.w.now), kit.Muted
+	return words.TabFigure(state.TabSession, t.w.snap, t.w.snap.Session(cmp.Or(t.w.picked, t.w.likeliestSession()))), kit.Muted
 }
 
 func (t *sessionTab) receive(view state.View) {

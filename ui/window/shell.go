@@ -66,7 +66,7 @@ func (w *Window) sidebar() kit.Node {
 }
 
 func (w *Window) sidebarRow(id state.Tab, digit int) kit.Node {
-	number, tone := words.TabFigure(id, w.snap, nil, w.now), kit.Muted
+	number, tone := words.TabFigure(id, w.snap, nil), kit.Muted
 	if t, has := w.tabs[id].(interface{ badge() (string, kit.Tone) }); has {
 		number, tone = t.badge()
 	}
