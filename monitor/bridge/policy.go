@@ -22,7 +22,7 @@ type policy struct {
 	Facts    bool             `json:"facts,omitzero"`
 	Threads  bool             `json:"threads,omitzero"`
 	Band     *bandPolicy      `json:"band,omitempty"`
-	Patterns []redact.Pattern `json:"patterns"`
+	Masking  redact.Rules     `json:"masking"`
 }
 
 type agentsPolicy struct {
@@ -50,7 +50,7 @@ func dashRules(skip []string) []config.Rewrite {
 func (f Folder) policy(settings *config.Config, program string) policy {
 	guards := settings.Guards
 	p := policy{
-		Dir: f, Program: program, Places: slices.Sorted(maps.Keys(Places())), Patterns: redact.Patterns(),
+		Dir: f, Program: program, Places: slices.Sorted(maps.Keys(Places())), Masking: redact.Definition(),
 		Secrets: guards.Secrets, Facts: guards.Facts, Threads: guards.Threads,
 	}
 	if guards.Agents {

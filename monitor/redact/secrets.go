@@ -28,8 +28,11 @@ type Pattern struct {
 	compiled func() *regexp.Regexp
 }
 
-// Patterns lists every kind of secret.
-var Patterns = sync.OnceValue(func() (patterns []Pattern) {
+// Rules say what a secret is. The mod gets them as JSON.
+type Rules []Pattern
+
+// Definition gives the Rules that both the display and the secrets guard follow.
+var Definition = sync.OnceValue(func() (patterns Rules) {
 	var file struct {
 		Pattern []struct {
 			Pattern
@@ -58,7 +61,7 @@ var Patterns = sync.OnceValue(func() (patterns []Pattern) {
 // Secrets masks keys, tokens and passwords.
 func Secrets(text string) string {
 	lower := strings.ToLower(text)
-	for _, p := range Patterns() {
+	for _, p := range Definition() {
 		if slices.ContainsFunc(p.Hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 			text = p.mask(text)
 		}

@@ -2,7 +2,9 @@ import { policy } from './policy'
 
 export const MASK = '[masked-by-pitwall]'
 
-const patterns = policy.patterns.map((p) => ({ hints: p.hints, match: new RegExp(p.match, p.fold ? 'dgi' : 'dg') }))
+export type Rules = { match: string; hints: string[]; fold: boolean }[]
+
+const patterns = policy.masking.map((p) => ({ hints: p.hints, match: new RegExp(p.match, p.fold ? 'dgi' : 'dg') }))
 
 export function mask(text: string): string {
   const lower = text.toLowerCase()

@@ -1,11 +1,12 @@
 // What Pitwall and the mod write to each other. monitor/bridge has the same shapes in Go.
 import type { ModelEffort } from 'claude-code'
+import type { Rules } from './mask'
 
 export type Policy = {
   /** The folder that both sides write in. */
   dir: string
   program: string
-  patterns: { match: string; hints: string[]; fold: boolean }[]
+  masking: Rules
   /** The names that `/pitwall` opens in the window. */
   places: string[]
   agents?: { models: string[]; percent: number }
