@@ -12,6 +12,7 @@ require (
 	github.com/charmbracelet/x/ansi v0.12.2
 	github.com/cli/go-gh/v2 v2.17.0
 	github.com/djherbis/times v1.6.0
+	github.com/evanw/esbuild v0.28.2
 	github.com/fsnotify/fsnotify v1.10.1
 	github.com/fyne-io/oksvg v0.2.0
 	github.com/go-json-experiment/json v1.27.2

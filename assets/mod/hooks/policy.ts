@@ -2,4 +2,4 @@
 // source because hooks are chosen at load: a guard that is off has none.
 import type { Policy } from './wire'
 
-export const policy: Policy = { dir: '', program: '', masking: [], places: [] }
+export const policy: Policy = { dir: '', program: '', masking: null, places: [] }

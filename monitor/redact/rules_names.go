@@ -1,0 +1,49 @@
+package redact
+
+import "strings"
+
+// services are the vendors whose keys have no form of their own, and are often named after the vendor alone.
+const services = "adafruit airtable algolia alibaba artifactory asana atlassian beamer bintray bitbucket bittrex cloudflare codecov cohere " +
+	"coinbase confluence confluent contentful datadog discord droneci dropbox etsy facebook fastly finicity finnhub flickr freshbooks gitter " +
+	"gocardless heroku hubspot intercom jfrog jira kraken kucoin launchdarkly linkedin looker mailchimp mailgun mapbox mattermost meraki " +
+	"messagebird netlify newrelic nytimes okta plaid privateai rapidapi sendbird sentry snyk squarespace sumologic travis twitch twitter " +
+	"typeform yandex zendesk"
+
+const qualifier = `(?i)\b(?:public|host|primary|foreign|cache|unknown|unrecognized|unexpected|illegal) $`
+
+func nameHints() []string {
+	return strings.Fields("pass pw psk secret token key cred auth salt pepper _pat jwt sess sonar contribsys " + services)
+}
+
+func nameKinds(values valueTests) []nameKind {
+	const (
+		word = `(?:^|_)`
+		// variant may follow a name without changing what it means.
+		variant = `(?:_(?:base|value|str|string|b64|base64|hex|data|plain|raw|prod|production|dev|staging|live|old|new|confirm|confirmation|v\d+))*_?\d*$`
+	)
+	return []nameKind{
+		// The name describes a secret, or says where it is.
+		{Ordinary: true, Match: expr(`(?i)_(?:file|filename|path|dir|url|uri|endpoint|host|port|name|names|ids?|arn|ref|type|kind|mode|method|format|version|` +
+			`length|len|size|count|limit|budget|usage|index|offset|pos|ttl|timeout|expiry|expires|expiration|lifetime|at|time|date|days|seconds|ms|` +
+			`field|label|title|text|message|msg|error|hint|prompt|placeholder|description|help|pattern|regexp?|prefix|suffix|header|param|env|var|` +
+			`policy|algorithm|alg|encoding|encoder|provider|class|selector|command|cmd|helper|stdin|source|scope|user|username|email|sha|digest|checksum|fingerprint)$`)},
+		// The name is of another kind of key, token or pass.
+		{Ordinary: true, Match: expr(`(?i)` + word + `(?:(?:pub|public|publishable|site|host|gpg|primary|foreign|sort|partition|cache|idempotency|object|row|routing|map)_?keys?|` +
+			`(?:page|next|continuation|sync|cancel|cancellation|bos|eos|pad|unk|sep|cls|mask|max|per)_?token|` +
+			`(?:first|second|last|next|single|multi|one|two|render|low|high|by|proxy|should|must|will|did|to|all|tests?|num|n|total)_pass|(?:old_?|sqlite_\w*)pwd)$`)},
+
+		// A person may have chosen the secret, so even a plain word is one.
+		{Match: expr(`(?i)(?:pass_?(?:word|wd|phrase|code)|secret|(?:_|db|require|store|key|ssh|bind|root|admin|smtp|user)pass|` + word + `(?:pwd|psk)|_pw|` +
+			`(?:api|_access|secret|private|account|master|encryption|signing|license|app|auth|shared)_?key|` +
+			`(?:auth|access|api|refresh|bearer|private|bot)_?token|master_?auth|cli_auth)` + variant)},
+		{Match: expr(`^(?:[A-Z0-9]+_)+TOKEN$`)},
+
+		// The secret is one that a machine made, or the name has other meanings too.
+		{Needs: values.unwordlike, Match: expr(`(?i)(?:token|pass(?:word|wd|phrase)s?|secrets?|(?:api|access)_?keys?)(?:_|\d*$)|` +
+			word + `(?:pass|pw|auth|authorization|cred(?:ential)?s?|pat|jwt|sonar_login|contribsys_com)` + variant)},
+		{Needs: values.unwordlike, Match: expr(`^(?:[A-Z0-9]+_)+(?:KEYS?|SALT|PEPPER|TOKENS)$`)},
+
+		// The name mostly has another meaning, so only a long and random value counts.
+		{Needs: values.random, Match: expr(`(?i)(?:key|salt|pepper|tokens|sessid|jsessionid|^sessionid|` + strings.ReplaceAll(services, " ", "|") + `)` + variant)},
+	}
+}

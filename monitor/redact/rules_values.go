@@ -1,0 +1,80 @@
+package redact
+
+// scrambled matches text that a machine made up: digits strewn among letters, cases that change
+// too often for words, letters that nobody can pronounce, hexadecimal, or a UUID.
+const scrambled = `\d[A-Za-z]{1,12}\d{1,12}[A-Za-z]{1,12}\d|[a-z][A-Z]{1,4}[a-z]{1,2}[A-Z]{1,4}[a-z]{1,2}[A-Z]|[A-Z]\d[a-z]|[a-z]\d[a-z]{1,3}[A-Z]{2}|` +
+	`[b-df-hj-np-tv-xz]{7}|[B-DF-HJ-NP-TV-XZ]{8}|[0-9a-fA-F]{16}|[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-|\d[A-Za-z0-9]{20}|[A-Za-z]\d{6}`
+
+// secretWord is a word that names a secret.
+const secretWord = `(?:pass(?:word|wd|phrase)?|pwd?|secret|tok(?:en)?|key|cred(?:ential)?s?|auth)`
+
+// valueTests are what the rules share to tell a literal from a word or from code.
+type valueTests struct {
+	scrambled, scrambledHard *pattern
+	// unwordlike and random are the two levels that a doubtful name or syntax needs of a value.
+	unwordlike, random patterns
+	// expression is surely code. Where code is likely, so are looseExpression and variable.
+	expression, looseExpression, variable *pattern
+	typeName, englishWord, command        *pattern
+}
+
+func newValueTests() valueTests {
+	isScrambled := expr(scrambled)
+	return valueTests{
+		scrambled:     isScrambled,
+		scrambledHard: expr(`\d[A-Za-z]{1,12}\d{1,12}[A-Za-z]{1,12}\d|(?:[a-z0-9][A-Z]{1,4}[a-z0-9]?){4}|[b-df-hj-np-tv-xz]{7}`),
+		unwordlike: patterns{
+			expr(`^[^ \t]{6,}$`),
+			expr(`[A-Za-z][_.-]?\d|\d[_.-]?[A-Za-z]|\d{6}|[A-Za-z0-9][!@#$%^&*]|[A-Za-z]=$|[a-z]{24}|` + scrambled),
+		},
+		random: patterns{expr(`^(?:base64:)?[\w+/=.~:|%-]{16,}$`), isScrambled},
+
+		expression: expr(`^(?:[a-z_]{2}[A-Za-z_]*(?:\d\d)?|[A-Z][a-z]{2}[A-Za-z]*|ENV)(?:(?:\??\.|::|->)\w+)*[(\[<](?:[\w.$()\[\]<>,:|]*$|["'])|` +
+			`^(?:self|this|cls|os|process|import|env|ENV|settings|config|conf|cfg|opts|options|args|params|props|var|local|data|module|secrets|inputs|req|request|ctx)(?:\??\.[A-Za-z_][\w-]*)+!?$|` +
+			`^[A-Za-z_][\w.]*\.[A-Za-z_]*(?:[Pp]ass(?:word)?|PASS(?:WORD)?|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY)$|^!(?:Ref|Sub|GetAtt|vault|secret|ENV|!\w+)$`),
+		looseExpression: expr(`^[-+&*!^(\[{@:]*[A-Za-z_$][\w$]*(?:[(\[{<]|::|->|\?\.|[-+*/]\d*$)|^[&*!]*[A-Za-z_$][\w$]{0,30}(?:\.[A-Za-z_$(][\w$]{0,30})+(?:$|[^\w$.])|` +
+			`^[(\[{&*<\\/]|^-?(?:0[xX][0-9a-fA-F]{1,16}|[\d_.]+[a-zA-Z]{0,3})$`),
+		variable: expr(`^(?:[a-z]+_)*` + secretWord + `(?:_[a-z]+)*_?\d?$|^_*[a-z]+\d{0,3}(?:[A-Z][a-z]{2,}\d{0,3}|[A-Z]{2,4}[a-z]{2,}|ID)+$|^(?:[A-Z][a-z]{2,}){2,}$`),
+		typeName: expr(`^(?:[iuf](?:8|16|32|64|128|size)|[Uu]?[Ii]nt(?:8|16|32|64|ptr|eger)?|[Ff]loat(?:32|64)?|[Bb]ool(?:ean)?|[Bb]ytes?|[Cc]har|[Nn]umber|` +
+			`[Aa]ny|unknown|never|void|[Oo]bject|dict|list|[Tt]ext|TEXT|Buffer|Uint8Array|Secret|Token|[Ff]unction|func|lambda|await|new|[TKV]|[a-z_0-9]+_t)[?!]?$`),
+		// This is what stands in a shell's backquotes.
+		command: expr(`^(?:cat|echo|openssl|gh|aws|gcloud|az|op|pass|vault|kubectl|curl|security|pwgen|head) `),
+		englishWord: expr(`(?i)^(?:an?|the|and|or|but|if|is|was|are|be|to|of|in|on|at|as|by|for|from|with|without|when|which|that|this|it|not|instead|` +
+			`will|would|can|cannot|may|must|should|has|have|does|takes?|sets?|needs?|requires?|overrides?|works|only|also|then|too|so|here|via|` +
+			`flags?|options?|arg(?:ument)?s?|param(?:eter)?s?|switch|values?|headers?|given|provided|specified|use[sd]?|auth(?:entication)?)[.:,?]?$`),
+	}
+}
+
+// harmless lists the values that are no secrets, whatever names them.
+func harmless() patterns {
+	return patterns{
+		// Nothing but punctuation, or the code between two strings, as in "password=" + value + "&".
+		expr(`^[ -/:-@\[-\x60{-~•●…]*$|^[ \t,)\];]|^\+[\w.()\[\] ]+\+$|^\+[a-z][A-Za-z.]*[,)]|^\.\$|^(?:\\[nrt0])+$`),
+
+		// A reference that a shell, a template or a format fills in.
+		expr(`^\\?\$+(?:[({]|[A-Z_][A-Z0-9_]*(?:$|[^\w$])|[a-z_][A-Za-z_]*\d?(?:$|[-:.\[/])|\d$)|[$#]\{[A-Za-z_][\w.:\[\]() -]*\}|\{\{[ .$-]*[A-Za-z_]|^<[%?]|^\{%|^\{[\w.\[\]()'"!:]*\}?$|` +
+			`^%\w+%$|^%[({]|^[A-Za-z _:=-]*%[-+#.\d]*[sdvqxw](?:$|[ \\,;:&)])|^@\w+@$|^__[A-Z_]+__$|^\\[1-9]$|^[A-Z][A-Z0-9]{1,11}(?:_[A-Z]+\d{0,3})+$|^[Xx](?:-[A-Za-z]+){2,}$`),
+
+		// The place where a secret is kept: a file, a URL or a vault.
+		expr(`^(?:~|\.\.?)/|^/(?:[a-z_.-]{3,}|Users|Library)(?:/[\w.@ -]*)*$|^[A-Z]:\\|^[a-z][a-z0-9+]*://|^(?:arn:aws|vault:|env:|file:|secretref:|projects/)|` +
+			`^[\w./-]+\.(?:pem|key|crt|json|ya?ml|toml|txt|env|p12|jks|md|go|[jt]sx?|py|html)(?::\d+)*$`),
+
+		// A placeholder.
+		expr(`(?i)^<[\w .:|/-]*>?$|^[\w-]*<[\w -]+>$|^\[[\w .:-]*\]?$|\[masked|^your|[_ .-]your[_ .-]|[_ -]here$|^x{3,}$|x{6}|[_-]x{3,}$|\.\.\.$|…|\*{3}|•{3}|` +
+			`^(?:change|replace)[_ -]?(?:me|this|with)[a-z_ -]*$|^(?:redacted|placeholder|todo|tbd|hidden|masked|foo|bar)$|` +
+			`^(?:[a-z]+[_-])?(?:test|fake|dummy|mock|example|sample|some|invalid)(?:[_ -]?(?:api|access|auth|value|` + secretWord + `))*$`),
+
+		// A keyword, a setting, or the name of an algorithm.
+		expr(`(?i)^(?:null|nil|none|undefined|true|false|yes|no|on|off|[01]|-1|n/a|str|string|empty|unset|not|set|required|optional|enabled|disabled|default|auto|` +
+			`inherit|include|omit|same-origin|read|write|always|bearer|basic|ok|error|missing|invalid|expired|` +
+			`(?:sha|md|aes|rsa|hs|rs|es|base|utf|argon|pbkdf|oauth|ed|x|ipv|scram-sha|hmac-sha)-?\d{1,5}(?:id|-[a-z]{3})?)[.:?]?$`),
+
+		// A version or a range of them, as a package called "…-secret" has.
+		expr(`^(?:[~^v]|[<>]?=|workspace:)?\d{1,3}\.\d{1,3}\.[\dx]{1,4}(?:[-+][\w.-]+)?$`),
+
+		// A label or a message.
+		expr(`^[A-Z][a-z']*(?: [^ ]+)*? (?:the|an?|is|are|to|of|for|your|must|not|or|and|with|[Pp]asswords?|[Tt]okens?|[Kk]eys?|[Ss]ecrets?)(?:$|[ .:?!,])|` +
+			`^(?:Password|Token|Secret|API [Kk]ey)(?:$|[ :])|(?:^| )(?:must|should|cannot|required|invalid|missing|expired|incorrect|failed)(?: |\.?$)|^[^ ]+ [^\n]*[:?] ?$|` +
+			`^(?:Passwort|Kennwort|Mot de passe|Contraseña|Senha|Wachtwoord|Hasło|Lösenord|Пароль|密码|密碼|パスワード|비밀번호)$`),
+	}
+}
