@@ -1,39 +1,33 @@
 package words
 
 import (
-	"os"
 	"sync"
 	"time"
 )
 
-const (
-	zoneFile    = "/etc/localtime"
-	zoneRecheck = time.Minute
-)
-
+// zone is the time zone as it was last loaded, and what told it apart from others.
 var zone struct {
 	sync.Mutex
 	location *time.Location
-	rules    string
-	checked  time.Time
+	mark     string
 }
 
 // Now is the wall-clock time in the machine's present time zone. Go reads the zone once, and its
 // monotonic clock stands still during sleep; neither suits a program that runs for weeks.
 func Now() time.Time {
-	now := time.Now().Round(0)
+	mark := zoneMark()
 	zone.Lock()
 	defer zone.Unlock()
-	switch _, fixed := os.LookupEnv("TZ"); {
-	case zone.location == nil:
-		zone.location, zone.checked = time.Local, now
-	case !fixed && now.Sub(zone.checked).Abs() > zoneRecheck:
-		zone.checked = now
-		if rules, err := os.ReadFile(zoneFile); err == nil && string(rules) != zone.rules {
-			if location, err := time.LoadLocationFromTZData("Local", rules); err == nil {
-				zone.location, zone.rules = location, string(rules)
-			}
+	if zone.location == nil {
+		zone.location = time.Local
+		zone.mark = mark
+		_ = zone.location.String() // This makes Go read the zone now, while the mark is its own.
+	}
+	if mark != zone.mark {
+		if location, err := loadZone(); err == nil {
+			zone.location = location
+			zone.mark = mark
 		}
 	}
-	return now.In(zone.location)
+	return time.Now().Round(0).In(zone.location)
 }
