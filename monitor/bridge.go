@@ -57,7 +57,7 @@ func (s *bridgeSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 	for i := range snap.Sessions {
 		session := &snap.Sessions[i]
 		report := s.reports.Of(session)
-		session.Link = s.setups[session.Account].Link(session, report, s.settings.Guards.Agents)
+		session.Link = s.setups[session.Account].Link(session, report, s.settings.Guards, now)
 		if report == nil {
 			continue
 		}
@@ -78,7 +78,8 @@ func (s *bridgeSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 			Remedy: "See that the folder is writable, and that its disk has room.",
 		})
 	}
-	if s.m.resident() && s.reports != nil && s.m.sessions.ready() && due(now, s.sweptAt, bridgeSweep) {
+	takenIn := s.reports != nil && !s.reading && s.m.limits.saved()
+	if takenIn && s.m.sessions.ready() && due(now, s.sweptAt, bridgeSweep) {
 		s.sweep(now, snap)
 	}
 	return next
@@ -93,7 +94,7 @@ func refinement(report *bridge.Report) reported {
 }
 
 func (s *bridgeSource) readIfDue(now time.Time) {
-	settings, accounts := s.m.config(), s.m.accounts()
+	settings, accounts := s.m.config(), s.m.inUse()
 	timely := s.m.resident() && due(now, s.readAt, bridgeRecheck)
 	update := settings != s.settings || !slices.Equal(accounts, s.accounts) || timely && s.updateErr != nil
 	inspect := s.installed.changed(now) || update || timely || s.stale
@@ -113,7 +114,7 @@ func (s *bridgeSource) readIfDue(now time.Time) {
 		if inspect {
 			setups = make(map[string]bridge.Setup, len(accounts))
 			for _, account := range accounts {
-				setups[account] = s.folder.Inspect(account)
+				setups[account] = s.folder.Inspect(account, settings.File)
 			}
 			if s.m.resident() {
 				dirs, _ = s.folder.Prepare() // The ledger reports a private folder that cannot be written.
@@ -149,7 +150,7 @@ func (s *bridgeSource) readIfDue(now time.Time) {
 // collectSide moves the compactions and forks that the mod has reported into the ledger.
 // The owner may not call it.
 func (s *bridgeSource) collectSide(ctx context.Context) error {
-	return s.folder.Spent(ctx, s.m.resident(), func(ctx context.Context, spent []bridge.Spend) error {
+	return s.folder.Spent(ctx, !s.m.resident(), func(ctx context.Context, spent []bridge.Spend) error {
 		requests := make([]sideRequest, len(spent))
 		for i, one := range spent {
 			requests[i] = sideRequest{ID: one.ID, Account: one.Account, Session: one.Session, Model: one.Model, At: one.At, Tokens: one.Tokens}
@@ -169,7 +170,7 @@ func (s *bridgeSource) sweep(now time.Time, snap *state.Snapshot) {
 			wanted[newest.Session] = true
 		}
 	}
-	s.m.workers.Go(func() { s.folder.Sweep(now, reports, accounts, wanted) })
+	s.m.workers.Go(func() { s.folder.Sweep(now, reports, accounts, wanted) }) // Close waits for it.
 }
 
 // hurry has the next step look at everything, for a caller who cannot wait for a hint.

@@ -19,6 +19,10 @@ func (s *bridgeSource) handleSetup() {
 	handle(s.m, state.Connect, s.connect)
 	handle(s.m, state.Disconnect, s.disconnect)
 	handle(s.m, state.Guard, s.guard)
+	handle(s.m, state.Upkeep, func(ctx context.Context, _ state.None) (state.None, error) {
+		_, err := s.fresh(ctx)
+		return state.None{}, err
+	})
 }
 
 // inEach changes every config folder, and lists those in which there was something to do.
@@ -31,30 +35,57 @@ func (s *bridgeSource) inEach(accounts []string, change func(account, program st
 	s.installing.Lock()
 	defer s.installing.Unlock()
 	for _, account := range accounts {
-		if inHome, _ := filepath.Rel(s.m.Home, account); bridge.InWSL(account) || s.m.Demo && !filepath.IsLocal(inHome) {
+		inHome, _ := filepath.Rel(s.m.Home, account)
+		outsideDemo := s.m.Demo && !filepath.IsLocal(inHome)
+		if bridge.InWSL(account) || outsideDemo {
 			continue
 		}
 		done, failure := change(account, program)
-		if err = errors.Join(err, failure); done && failure == nil {
+		err = errors.Join(err, failure)
+		if done && failure == nil {
 			changed = append(changed, account)
 		}
 	}
 	return changed, err
 }
 
-// update brings what is installed in line with this program and its settings, and lists the folders that have the mod.
+// update brings what is installed in line with this program and its settings, and lists the folders
+// whose mod follows them. While the settings have a mistake, every mod stays as it is.
 func (s *bridgeSource) update() ([]string, error) {
-	return s.inEach(s.m.accounts(), func(account, program string) (bool, error) {
+	return s.inEach(s.m.inUse(), func(account, program string) (bool, error) {
 		_ = s.folder.UpdateLight(account, program) // The Connection's Trouble says if it is still wrong.
-		return s.folder.UpdateMod(account, s.m.config(), program)
+		settings := s.m.settings.current.Load()
+		if settings.mistaken {
+			return false, nil
+		}
+		return s.folder.UpdateMod(account, settings.config, program)
 	})
 }
 
-func (s *bridgeSource) connect(ctx context.Context, level state.ConnectLevel) (string, error) {
-	if level != state.ConnectMod && level != state.ConnectLight {
-		return "", fmt.Errorf("there is no way to connect called %q", level)
+// chosenFolders checks the config folders that the user has named. With none, it gives all that are in use.
+func (s *bridgeSource) chosenFolders(named []string) (accounts []string, err error) {
+	s.m.settings.load()
+	if len(named) == 0 {
+		return s.m.inUse(), nil
 	}
-	accounts := s.m.accounts()
+	for _, dir := range named {
+		account, err := filepath.EvalSymlinks(dir)
+		if err != nil || !slices.Contains(s.m.accounts(), account) {
+			return nil, fmt.Errorf("%s is not one of the config folders that Pitwall watches: add it in Settings, or name it in CLAUDE_CONFIG_DIR", words.Path(dir))
+		}
+		accounts = append(accounts, account)
+	}
+	return accounts, nil
+}
+
+func (s *bridgeSource) connect(ctx context.Context, order state.ConnectOrder) (string, error) {
+	if order.Level != state.ConnectMod && order.Level != state.ConnectLight {
+		return "", fmt.Errorf("there is no way to connect called %q", order.Level)
+	}
+	accounts, err := s.chosenFolders(order.Dirs)
+	if err != nil {
+		return "", err
+	}
 	if len(accounts) == 0 && s.m.Home != "" { // Claude Code has yet to run.
 		accounts = []string{filepath.Join(s.m.Home, ".claude")}
 	}
@@ -62,7 +93,7 @@ func (s *bridgeSource) connect(ctx context.Context, level state.ConnectLevel) (s
 		return "", err
 	}
 	connected, err := s.inEach(accounts, func(account, program string) (bool, error) {
-		if level == state.ConnectLight {
+		if order.Level == state.ConnectLight {
 			return true, s.folder.InstallLight(account, program)
 		}
 		return true, s.folder.InstallMod(account, s.m.config(), program)
@@ -80,11 +111,21 @@ func (s *bridgeSource) connect(ctx context.Context, level state.ConnectLevel) (s
 	if err != nil {
 		return "", err
 	}
-	return words.Connected(level, connected, snap), nil
+	said := words.Connected(order.Level, connected, snap)
+	if len(order.Dirs) == 0 {
+		for _, folder := range snap.Copies {
+			said += "\n" + words.Path(folder.Dir) + " is left alone. " + words.CopyOf(folder)
+		}
+	}
+	return said, nil
 }
 
-func (s *bridgeSource) disconnect(ctx context.Context, _ state.None) (string, error) {
-	disconnected, err := s.inEach(s.m.accounts(), func(account, _ string) (bool, error) {
+func (s *bridgeSource) disconnect(ctx context.Context, dirs []string) (string, error) {
+	accounts, err := s.chosenFolders(dirs)
+	if err != nil {
+		return "", err
+	}
+	disconnected, err := s.inEach(accounts, func(account, _ string) (bool, error) {
 		hadMod, modErr := bridge.RemoveMod(account)
 		hadLight, lightErr := s.folder.RemoveLight(account)
 		return hadMod || hadLight, errors.Join(modErr, lightErr)
@@ -105,14 +146,13 @@ func (s *bridgeSource) guard(ctx context.Context, change state.GuardChange) (str
 	if _, err := state.Set.Call(ctx, s.m, state.Change{Key: "guards." + change.Name, Value: strconv.FormatBool(change.On)}); err != nil {
 		return "", err
 	}
-	accounts, err := s.update()
-	switch {
-	case err != nil:
+	updated, err := s.update()
+	if err != nil {
 		return "", fmt.Errorf("the setting is saved, but the mod could not be updated: %w", err)
-	case !change.On:
-		return "The " + change.Name + " guard is off.", nil
-	case len(accounts) == 0:
-		return "The " + change.Name + " guard is on, but does nothing until you run `pitwall connect`.", nil
 	}
-	return "The " + change.Name + " guard is on in " + words.PathList(accounts) + ".", nil
+	snap, err := s.m.status(ctx)
+	if err != nil {
+		return "", err
+	}
+	return words.GuardSwitched(change, updated, snap), nil
 }

@@ -50,7 +50,7 @@ func newDesktopSource(m *Monitor) *desktopSource {
 		if m.Demo {
 			return state.None{}, errors.New("the demo does not change what starts at login")
 		}
-		return state.None{}, desktop.SetAutostart(m.Home, on)
+		return state.None{}, desktop.SetAutostart(m.Home, on, m.Flags())
 	})
 	return s
 }

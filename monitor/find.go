@@ -15,15 +15,28 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// transcripts lists every session's main transcript, newest first. The owner may not call it.
+// transcripts lists every session's main transcript, newest first. A copy of a config folder adds
+// only the sessions that no other has. The owner may not call it.
 func (m *Monitor) transcripts(ctx context.Context) (files []transcript.File, err error) {
-	for _, account := range m.accounts() {
+	folders := m.settings.current.Load().folders
+	accounts := slices.Clone(folders.inUse)
+	for _, folder := range folders.copies {
+		accounts = append(accounts, folder.Dir)
+	}
+	listed := map[string]bool{}
+	for _, account := range accounts {
 		projects, err := transcript.Projects(account)
 		if err != nil {
 			return nil, err
 		}
+		inUse := slices.Contains(folders.inUse, account)
 		for _, project := range projects {
-			files = append(files, transcript.Mains(ctx, account, project)...)
+			for _, file := range transcript.Mains(ctx, account, project) {
+				if inUse || !listed[file.Session] {
+					files = append(files, file)
+				}
+				listed[file.Session] = true
+			}
 		}
 	}
 	slices.SortFunc(files, func(a, b transcript.File) int {

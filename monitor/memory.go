@@ -43,7 +43,7 @@ type memoryReading struct {
 
 func newMemorySource(m *Monitor) *memorySource {
 	handle(m, state.MemoryProjects, func(ctx context.Context, _ state.None) ([]state.MemoryProject, error) {
-		return memory.Projects(ctx, m.Home, m.accounts()), ctx.Err()
+		return memory.Projects(ctx, m.Home, m.inUse()), ctx.Err()
 	})
 	handle(m, state.MemoryText, func(_ context.Context, page state.MemoryPage) ([]state.Passage, error) { return memory.Text(page) })
 	s := &memorySource{m: m}
@@ -120,7 +120,7 @@ func (s *memorySource) refresh(now time.Time, sessions []state.Session) {
 
 // describe reads a project's memory. Of several accounts it takes the one whose index changed last.
 func (s *memorySource) describe(_ context.Context, project state.MemoryProject) (state.Memory, error) {
-	accounts := s.m.accounts()
+	accounts := s.m.inUse()
 	if project.Account != "" {
 		accounts = []string{project.Account}
 	}

@@ -5,12 +5,10 @@ package monitor
 import (
 	"context"
 	"errors"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -23,25 +21,6 @@ const recheck = 5 * time.Second
 const shortestWait = 5 * time.Millisecond
 
 var errStopped = errors.New("the monitor has stopped")
-
-// Options say what a Monitor watches.
-type Options struct {
-	Paths config.Paths
-	// Home is searched for config folders, unless ConfigDirs is set.
-	Home string
-	// ConfigDirs is the value of CLAUDE_CONFIG_DIR.
-	ConfigDirs string
-	// Shell is the tray. With none, the Monitor serves one command: it reads only what an Op
-	// needs, watches nothing, sends no alert and deletes no file.
-	Shell Shell
-	// Demo labels the Snapshot, and keeps Actions away from all that the demo did not make.
-	Demo bool
-	// Now is the clock; nil is the real one.
-	Now func() time.Time
-}
-
-// Scope is the same for two Options that find the same config folders and cut days alike.
-func (o Options) Scope() string { return o.Home + "\n" + o.ConfigDirs + "\n" + os.Getenv("TZ") }
 
 // Shell is what the tray does for the Monitor. Notify and Withdraw must not block.
 type Shell interface {

@@ -30,7 +30,7 @@ type roll struct {
 }
 
 func (s *sessionSource) callRoll(now time.Time) {
-	r, accounts := &s.roll, s.m.accounts()
+	r, accounts := &s.roll, s.m.inUse()
 	if due(now, r.checkedAt, recheck/2) {
 		r.checkedAt = now
 		s.drop(func(f *followed) bool { return f.entry.PID > 0 && f.elsewhere == "" && !alive(f.entry) })

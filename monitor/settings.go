@@ -2,7 +2,6 @@ package monitor
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -10,12 +9,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/system"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -37,11 +36,13 @@ type settingsSource struct {
 
 // settings never change.
 type settings struct {
-	config             *config.Config
-	prices             func() *price.List
-	accounts, searched []string
-	problems           []state.Problem
-	revision           int
+	config *config.Config
+	// mistaken is set while config.toml has a mistake, and config is the last that was good.
+	mistaken bool
+	prices   func() *price.List
+	folders
+	problems []state.Problem
+	revision int
 }
 
 func newSettingsSource(m *Monitor) *settingsSource {
@@ -60,11 +61,12 @@ func newSettingsSource(m *Monitor) *settingsSource {
 	return s
 }
 
-// config, prices and accounts (the config folders) may be called from any goroutine. config
-// returns the same pointer until the settings change.
+// These may be called from any goroutine. config returns the same pointer until the settings change.
+// accounts gives every config folder, and inUse those that are no copy.
 func (m *Monitor) config() *config.Config { return m.settings.current.Load().config }
 func (m *Monitor) prices() *price.List    { return m.settings.current.Load().prices() }
 func (m *Monitor) accounts() []string     { return m.settings.current.Load().accounts }
+func (m *Monitor) inUse() []string        { return m.settings.current.Load().inUse }
 
 func (m *Monitor) scope() ledger.Scope {
 	return ledger.Scope{Accounts: m.accounts(), Standing: m.ConfigDirs == ""}
@@ -74,28 +76,26 @@ func (s *settingsSource) load() {
 	s.loading.Lock()
 	defer s.loading.Unlock()
 	c, err := config.Load(s.m.Paths)
-	fresh := &settings{config: c, prices: sync.OnceValue(func() *price.List { return price.NewList(c.Prices, c.Aliases) })}
+	fresh := &settings{config: c, mistaken: err != nil}
+	fresh.prices = sync.OnceValue(func() *price.List { return price.NewList(c.Prices, c.Aliases) })
+	fresh.folders, fresh.problems = findFolders(s.m.life, s.m.Options, c)
 	if err != nil {
-		fresh.problems = []state.Problem{{Source: "settings", Text: redact.Line(err.Error(), 400), Remedy: "Correct it; the last good settings apply until then."}}
+		mistake := state.Problem{Source: "settings", Text: redact.Line(err.Error(), 400), Remedy: "Correct it; the last good settings apply until then."}
+		fresh.problems = append([]state.Problem{mistake}, fresh.problems...)
 	}
-	homes := []string{s.m.Home}
-	if !s.m.Demo && s.m.ConfigDirs == "" {
-		homes = append(homes, system.OtherHomes()...)
-	}
-	fresh.accounts, fresh.searched = c.Folders(s.m.ConfigDirs, homes...)
-	for _, dir := range fresh.accounts {
-		if !config.IsDir(dir) {
-			fresh.problems = append(fresh.problems, state.Problem{Source: "folders", Text: fmt.Sprintf("%s is not a folder", words.Path(dir)), Remedy: "Check CLAUDE_CONFIG_DIR."})
-		}
-	}
+	c.KeepGuardsOn(bridge.GuardsOn(fresh.inUse))
 
-	if old := s.current.Load(); old != nil {
-		if fresh.revision = old.revision + 1; reflect.DeepEqual(old.config, c) {
-			fresh.config, fresh.prices, fresh.revision = old.config, old.prices, old.revision
-			if slices.Equal(old.accounts, fresh.accounts) && slices.Equal(old.searched, fresh.searched) && slices.Equal(old.problems, fresh.problems) {
-				return
-			}
-		}
+	old := s.current.Load()
+	switch {
+	case old == nil:
+	case old.mistaken != fresh.mistaken || !reflect.DeepEqual(old.config, c):
+		fresh.revision = old.revision + 1
+	case reflect.DeepEqual(old.folders, fresh.folders) && slices.Equal(old.problems, fresh.problems):
+		return
+	default:
+		fresh.config = old.config
+		fresh.prices = old.prices
+		fresh.revision = old.revision
 	}
 	s.current.Store(fresh)
 }
@@ -116,11 +116,12 @@ func (s *settingsSource) step(now time.Time, snap *state.Snapshot) (next time.Ti
 	current := s.current.Load()
 	if current != s.shown {
 		s.shown, s.accounts = current, nil
-		for _, dir := range current.accounts {
+		for _, dir := range current.inUse {
 			s.accounts = append(s.accounts, state.Account{Dir: dir, Name: words.Account(dir)})
 		}
 	}
 	snap.Accounts, snap.Searched, snap.SettingsRevision = slices.Clone(s.accounts), current.searched, current.revision
+	snap.Copies = current.copies
 	snap.Problems = append(snap.Problems, current.problems...)
 	return next
 }

@@ -6,6 +6,7 @@
 //	inbox/SESSION/view.json     the band and the facts
 //	recaps/SESSION.json         the last Explain
 //	newest/ACCOUNT.json         the latest limits that any status line saw
+//	upkeep/MOD.json             when a mod last had Pitwall apply the settings and sweep
 //	light/ACCOUNT               marks a config folder whose status line was connected
 //
 // The mod writes in place and cannot delete, so a file that does not parse is tried again later.
@@ -18,20 +19,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-)
-
-// How long files are kept after their last change.
-const (
-	keepUsed   = time.Hour
-	keepUnread = 8 * 24 * time.Hour // No reading outlives its week.
-	keepRecaps = 30 * 24 * time.Hour
 )
 
 // Folder is where Pitwall and Claude Code leave files for each other.
@@ -103,29 +95,4 @@ func (f Folder) HideAll() {
 	for _, session := range f.list("inbox") {
 		f.Hide(session.Name())
 	}
-}
-
-// Sweep deletes what is of no more use. The reports of the accounts have been taken in, and only
-// those of the wanted sessions are still needed. Another account's wait for whoever watches it.
-func (f Folder) Sweep(now time.Time, reports Reports, accounts []string, wanted map[string]bool) {
-	older := func(age time.Duration, parts ...string) {
-		for _, file := range f.list(parts...) {
-			if now.Sub(file.ModTime()) > age {
-				_ = os.Remove(filepath.Join(f.path(parts...), file.Name())) // A folder that is in use stays.
-			}
-		}
-	}
-	for _, file := range f.list("reports") {
-		report, age := reports[file.Name()], now.Sub(file.ModTime())
-		taken := report != nil && slices.Contains(accounts, report.Account)
-		if taken && age > keepUsed && !wanted[report.Session] || !taken && age > keepUnread {
-			_ = os.Remove(f.path("reports", file.Name()))
-		}
-	}
-	for _, session := range f.list("inbox") {
-		older(keepUsed, "inbox", session.Name())
-	}
-	older(keepUsed, "inbox")
-	older(keepUnread, "newest")
-	older(keepRecaps, "recaps")
 }

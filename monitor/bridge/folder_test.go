@@ -67,17 +67,17 @@ func TestFolderStaysFlat(t *testing.T) {
 	}
 }
 
-func TestSideRequestStaysUntilTheTrayHasRecordedIt(t *testing.T) {
+func TestSideRequestStaysUntilItIsRecorded(t *testing.T) {
 	d := newDesk(t)
-	d.write(d.path("spent", "1.json"), `{"session": "a", "at": "2027-01-02T03:04:05Z", "tokens": {"output": 7}}`)
+	d.write(d.path("spent", "1.json"), `{"session": "a", "at": "`+time.Now().Format(time.RFC3339)+`", "tokens": {"output": 7}}`)
 	d.write(d.path("spent", "2.json"), `{"session": "a", "at`)
 	for _, step := range []struct {
-		settle bool
-		err    error
-		left   int
-	}{{false, nil, 2}, {true, errors.New("disk full"), 2}, {true, nil, 1}} {
+		leaveRecent bool
+		err         error
+		left        int
+	}{{true, nil, 2}, {false, errors.New("disk full"), 2}, {false, nil, 1}} {
 		var got []Spend
-		err := d.Spent(t.Context(), step.settle, func(_ context.Context, spent []Spend) error { got = spent; return step.err })
+		err := d.Spent(t.Context(), step.leaveRecent, func(_ context.Context, spent []Spend) error { got = spent; return step.err })
 		if !errors.Is(err, step.err) || len(got) != 1 || got[0].ID != "1.json" || got[0].Tokens.Output != 7 || len(d.files()) != step.left {
 			t.Errorf("%+v: %v, %+v, %q", step, err, got, d.files())
 		}
@@ -106,7 +106,7 @@ func TestRecapKeepsAllOfTheAnswer(t *testing.T) {
 	}
 }
 
-// A command reads every report, and they pile up while no tray ever runs.
+// A command reads every report that has come since the last sweep.
 func BenchmarkThousandReports(b *testing.B) {
 	d := newDesk(b)
 	for i := range 1000 {

@@ -16,17 +16,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
-// Our command says all that it takes to undo it, so that disconnecting needs no backup. Around the
-// user's own command it is plain shell, which works the same with Pitwall gone.
 const (
-	wrapStart = `pitwall_input=$(cat); printf '%s\n' "$pitwall_input" | `
-	wrapOwn   = ` statusline --quiet >/dev/null 2>&1; printf '%s\n' "$pitwall_input" | (:` + "\n"
-	wrapEnd   = "\n)"
-
-	alone      = " statusline 2>/dev/null || true # added by pitwall connect"
-	wasMissing = ", with this file"
-	wasBlank   = ", to an empty file"
-
 	// refreshSeconds keeps the countdown moving in a session at rest.
 	refreshSeconds = 30
 	byteOrderMark  = "\uFEFF"
@@ -70,27 +60,13 @@ func (s claudeSettings) check() error {
 
 // program is the path of Pitwall in our command, or empty when the status line is not ours.
 func (s claudeSettings) program() string {
-	command := s.get("statusLine.command").Str
-	quoted, _, found := strings.Cut(command, alone)
-	if rest, wraps := strings.CutPrefix(command, wrapStart); wraps {
-		quoted, _, found = strings.Cut(rest, wrapOwn)
-		found = found && strings.HasSuffix(rest, wrapEnd)
-	}
-	program := strings.ReplaceAll(strings.Trim(quoted, "'"), `'\''`, "'")
-	if !found || shellQuote(program) != quoted {
-		return ""
-	}
-	return program
+	return splitCommand(s.get("statusLine.command").Str).program
 }
 
 // mentions reports whether the status line runs Pitwall, even inside a command that is not ours.
 func (s claudeSettings) mentions() bool {
 	command := s.get("statusLine.command").Str
 	return strings.Contains(command, "pitwall") && strings.Contains(command, " statusline")
-}
-
-func shellQuote(path string) string {
-	return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
 }
 
 // escape writes text for the inside of a JSON string, as JavaScript would.
@@ -107,11 +83,13 @@ func (s claudeSettings) splice(from, to int, text string) claudeSettings {
 }
 
 func (s claudeSettings) connect(program string, found bool) (claudeSettings, error) {
-	command := shellQuote(program) + alone
+	command := shellQuote(program) + alone + aloneNote
 	if s.body() == "" {
 		s += "{}\n"
-		if command += wasBlank; !found {
-			command = shellQuote(program) + alone + wasMissing
+		if found {
+			command += wasBlank
+		} else {
+			command += wasMissing
 		}
 	}
 	if err := s.check(); err != nil {
@@ -135,13 +113,25 @@ func (s claudeSettings) connect(program string, found bool) (claudeSettings, err
 	return s.splice(start, start, entry), nil
 }
 
+// withProgram points our command at another copy of Pitwall, and keeps what the user has added to it.
+func (s claudeSettings) withProgram(program string) claudeSettings {
+	command := s.get("statusLine.command")
+	old := shellQuote(s.program()) + " statusline"
+	edited := strings.Replace(command.Str, old, shellQuote(program)+" statusline", 1)
+	if edited == command.Str {
+		return s
+	}
+	return s.splice(command.Index+1, command.Index+len(command.Raw)-1, escape(edited))
+}
+
 // disconnect undoes connect. It reports false for a file that was not there before.
 func (s claudeSettings) disconnect() (_ claudeSettings, keep bool) {
 	command := s.get("statusLine.command")
-	if strings.HasPrefix(command.Str, wrapStart) {
-		_, own, _ := strings.Cut(command.Str, wrapOwn)
-		raw := escape(strings.TrimSuffix(own, wrapEnd))
-		if _, written, intact := strings.Cut(command.Raw, escape(wrapOwn)); intact && strings.HasSuffix(written, escape(wrapEnd)+`"`) {
+	parts := splitCommand(command.Str)
+	if parts.wraps || parts.isEdited() {
+		raw := escape(parts.usersOwn())
+		_, written, intact := strings.Cut(command.Raw, escape(wrapOwn))
+		if parts.wraps && !parts.isEdited() && intact && strings.HasSuffix(written, escape(wrapEnd)+`"`) {
 			raw = strings.TrimSuffix(written, escape(wrapEnd)+`"`) // With the user's own escapes.
 		}
 		return s.splice(command.Index+1, command.Index+len(command.Raw)-1, raw), true
@@ -157,7 +147,9 @@ func (s claudeSettings) disconnect() (_ claudeSettings, keep bool) {
 		before = strings.TrimSuffix(before, ",")
 	}
 	s = claudeSettings(before + after)
-	if missing := strings.HasSuffix(command.Str, wasMissing); len(s.get("@keys").Array()) == 0 && (missing || strings.HasSuffix(command.Str, wasBlank)) {
+	missing := strings.HasSuffix(command.Str, wasMissing)
+	heldNothing := missing || strings.HasSuffix(command.Str, wasBlank)
+	if heldNothing && len(s.get("@keys").Array()) == 0 {
 		return s[:strings.IndexByte(string(s), '{')], !missing
 	}
 	return s, true
@@ -177,15 +169,16 @@ func (f Folder) InstallLight(account, program string) error {
 		err = errors.New("it is a link that leads nowhere")
 	}
 	settings := old
-	if err == nil && old.program() != "" {
-		if err = old.check(); err == nil && old.program() != filepath.ToSlash(program) {
-			settings, found = old.disconnect()
-		}
+	switch {
+	case err != nil:
+	case old.program() != "":
+		err = old.check()
+		settings = old.withProgram(program)
+	case !old.mentions():
+		settings, err = old.connect(program, found)
 	}
-	if err == nil && (settings != old || !old.mentions() && old.program() == "") {
-		if settings, err = settings.connect(program, found); err == nil {
-			err = config.WriteFile(path, []byte(settings))
-		}
+	if err == nil && settings != old {
+		err = config.WriteFile(path, []byte(settings))
 	}
 	if err != nil {
 		return fmt.Errorf("%s is unchanged: %w", path, err)

@@ -89,10 +89,10 @@ func TestLightIsUndoneByteForByte(t *testing.T) {
 		d.must(d.InstallLight(d.account, d.program))
 		once := d.settings()
 		d.must(d.InstallLight(d.account, d.program))
-		if setup := d.Inspect(d.account); d.settings() != once || setup != (Setup{Level: state.ConnectLight}) {
+		if setup := d.Inspect(d.account, ""); d.settings() != once || setup != (Setup{Level: state.ConnectLight}) {
 			t.Errorf("%q: connecting twice gave %q and %+v", text, d.settings(), setup)
 		}
-		if d.disconnect(); d.settings() != text || d.Inspect(d.account) != (Setup{}) {
+		if d.disconnect(); d.settings() != text || d.Inspect(d.account, "") != (Setup{}) {
 			t.Errorf("%q came back as %q", text, d.settings())
 		}
 	}
@@ -119,6 +119,35 @@ func TestLightKeepsLaterEditsAndLeavesNoFileOfItsOwn(t *testing.T) {
 		if got := gjson.Parse(d.settings()); !gjson.Valid(d.settings()) || got.Get("model").Str != "opus" || got.Get("a").Int() != 1 ||
 			got.Get("statusLine.command").Str != gjson.Get(own, "statusLine.command").Str {
 			t.Errorf("%s came back as %s", own, d.settings())
+		}
+	}
+}
+
+func TestLightKeepsWhatTheUserAddsToItsCommand(t *testing.T) {
+	const wrapped = `{"statusLine": {"command": "mine # hi"}}`
+	for _, c := range []struct{ settings, before, after, want string }{
+		{"", "", "; echo extra", "echo extra"},
+		{"{}", "", "\necho extra", "echo extra"},
+		{"{}", "", " && echo extra", "echo extra"},
+		{"{}", "", " | tr a b", "true | tr a b"},
+		{"{}", "printf 'it: '; ", "", "printf 'it: '; true"},
+		{wrapped, "", " | tr a b", "(:\nmine # hi\n) | tr a b"},
+		{wrapped, "export A='b'; ", "; (date)", "export A='b'; (:\nmine # hi\n); (date)"},
+	} {
+		d := newDesk(t)
+		d.write(settingsPath(d.account), c.settings)
+		d.must(d.InstallLight(d.account, d.program))
+		edited, err := sjson.Set(d.settings(), "statusLine.command", c.before+gjson.Get(d.settings(), "statusLine.command").Str+c.after)
+		d.must(err)
+		d.write(settingsPath(d.account), edited)
+
+		d.must(d.InstallLight(d.account, d.program+"2"))
+		if got := claudeSettings(d.settings()).program(); got != filepath.ToSlash(d.program+"2") {
+			t.Errorf("%+v: after a move the program is %q", c, got)
+		}
+		d.disconnect()
+		if got := gjson.Get(d.settings(), "statusLine.command").Str; got != c.want {
+			t.Errorf("%+v: the command is %q, want %q", c, got, c.want)
 		}
 	}
 }
@@ -165,11 +194,11 @@ func TestLightNoticesBeingDisplacedOrMoved(t *testing.T) {
 	d := newDesk(t)
 	d.must(d.InstallLight(d.account, d.program))
 	d.must(os.Rename(d.program, d.program+"2"))
-	if trouble := d.Inspect(d.account).Trouble; trouble != words.ProgramMoved {
+	if trouble := d.Inspect(d.account, "").Trouble; trouble != words.ProgramMoved {
 		t.Errorf("with the program moved, the trouble is %q", trouble)
 	}
 	d.must(d.UpdateLight(d.account, d.program+"2"))
-	if setup := d.Inspect(d.account); setup != (Setup{Level: state.ConnectLight}) {
+	if setup := d.Inspect(d.account, ""); setup != (Setup{Level: state.ConnectLight}) {
 		t.Errorf("after the update: %+v", setup)
 	}
 
@@ -177,10 +206,10 @@ func TestLightNoticesBeingDisplacedOrMoved(t *testing.T) {
 	d.must(err)
 	d.write(settingsPath(d.account), theirs)
 	d.must(d.UpdateLight(d.account, d.program+"2"))
-	if trouble := d.Inspect(d.account).Trouble; trouble != words.Displaced {
+	if trouble := d.Inspect(d.account, "").Trouble; trouble != words.Displaced {
 		t.Errorf("the trouble is %q", trouble)
 	}
-	if d.disconnect(); d.settings() != theirs || d.Inspect(d.account) != (Setup{}) {
+	if d.disconnect(); d.settings() != theirs || d.Inspect(d.account, "") != (Setup{}) {
 		t.Errorf("their settings became %s", d.settings())
 	}
 }

@@ -29,6 +29,8 @@ type Report struct {
 	ChosenModel   string           `json:"chosen_model,omitzero"`
 	ChosenEffort  string           `json:"chosen_effort,omitzero"`
 	AgentsAllowed bool             `json:"agents_allowed,omitzero"`
+	// FollowsGuards is set by a mod that takes a change of the guards within a turn.
+	FollowsGuards bool `json:"follows_guards,omitzero"`
 
 	Account   string             `json:"-"`
 	Level     state.ConnectLevel `json:"-"`
@@ -136,8 +138,9 @@ type Spend struct {
 	Tokens     state.Tokens `json:"tokens"`
 }
 
-// Spent passes record the requests that wait in the folder, if any. With settle, it deletes those recorded.
-func (f Folder) Spent(ctx context.Context, settle bool, record func(context.Context, []Spend) error) error {
+// Spent passes record the requests that wait in the folder, if any, and deletes those recorded. A
+// command, which passes leaveRecent, leaves the last hour's for a tray to notice.
+func (f Folder) Spent(ctx context.Context, leaveRecent bool, record func(context.Context, []Spend) error) error {
 	var spent []Spend
 	accounts := accounts{}
 	for _, file := range f.list("spent") {
@@ -145,17 +148,20 @@ func (f Folder) Spent(ctx context.Context, settle bool, record func(context.Cont
 		if file.Mode().IsRegular() && readJSON(f.path("spent", spend.ID), &spend) == nil && !spend.At.IsZero() {
 			spend.Account, spend.Model = accounts.of(spend.Transcript), name(spend.Model)
 			spent = append(spent, spend)
-		} else if settle && time.Since(file.ModTime()) > keepUnread {
+		} else if time.Since(file.ModTime()) > keepUnread {
 			_ = os.Remove(f.path("spent", spend.ID))
 		}
 	}
 	if len(spent) == 0 {
 		return nil
 	}
-	if err := record(ctx, spent); err != nil || !settle {
+	if err := record(ctx, spent); err != nil {
 		return err
 	}
 	for _, spend := range spent {
+		if leaveRecent && time.Since(spend.At) < keepUsed {
+			continue
+		}
 		_ = os.Remove(f.path("spent", spend.ID)) // If it stays, its id keeps it from counting twice.
 	}
 	return nil

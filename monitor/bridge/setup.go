@@ -6,12 +6,17 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// loadTime is how long a new session gets to load the mod.
-const loadTime = 30 * time.Second
+const (
+	// reportTime is how long a new session usually takes to load the mod and to report.
+	reportTime = 5 * time.Second
+	// loadTime is how long it gets before the connection is called broken.
+	loadTime = 30 * time.Second
+)
 
 // Setup is what is installed in a config folder.
 type Setup struct {
@@ -34,8 +39,21 @@ func Watched(accounts []string) (dirs []string) {
 // InWSL reports a config folder seen from Windows, whose Claude Code could not use our paths.
 func InWSL(account string) bool { return strings.HasPrefix(strings.ToLower(account), `\\wsl`) }
 
-// Inspect looks at a config folder, and changes nothing.
-func (f Folder) Inspect(account string) Setup {
+// foreignTrouble explains a mod that was connected with another Folder or other settings, and is
+// empty for one that is ours to update.
+func (f Folder) foreignTrouble(installed policy, settingsFile string) string {
+	switch {
+	case installed.Dir != "" && installed.Dir != f:
+		return words.ModElsewhere
+	case installed.followsOthers(settingsFile):
+		return words.ModFollowsOthers(installed.Settings)
+	default:
+		return ""
+	}
+}
+
+// Inspect looks at a config folder, and changes nothing. settingsFile is the config.toml in use.
+func (f Folder) Inspect(account, settingsFile string) Setup {
 	if InWSL(account) {
 		return Setup{}
 	}
@@ -46,11 +64,12 @@ func (f Folder) Inspect(account string) Setup {
 		setup.Level = state.ConnectMod
 		if settings.get(`enabledPlugins.pitwall\@skills-dir`).Type == gjson.False {
 			setup.Trouble = words.ModDisabled
-		} else if dir := installedPolicy(account).Dir; dir != "" && dir != f {
-			setup.Trouble = words.ModElsewhere
+		} else {
+			setup.Trouble = f.foreignTrouble(installedPolicy(account), settingsFile)
 		}
 	case program != "" || settings.mentions():
-		if setup.Level = state.ConnectLight; program != "" && !exists(program) {
+		setup.Level = state.ConnectLight
+		if program != "" && !exists(program) {
 			setup.Trouble = words.ProgramMoved
 		}
 	case exists(f.lightMark(account)):
@@ -87,17 +106,38 @@ func (s Setup) Connection(account string, sessions []state.Session, reports Repo
 }
 
 // Link describes a session by its report, which may be nil.
-func (s Setup) Link(session *state.Session, report *Report, agentsGuarded bool) state.Link {
+func (s Setup) Link(session *state.Session, report *Report, guards config.Guards, now time.Time) state.Link {
 	link := state.Link{NeedsReload: s.Level == state.ConnectMod && !session.Headless && session.StartedAt.Before(s.Since)}
 	switch {
 	case report == nil:
 	case report.Level == state.ConnectMod && s.Level == state.ConnectMod:
 		link = state.Link{
 			Level: state.ConnectMod, Categories: report.Categories, Model: report.ChosenModel, Effort: report.ChosenEffort,
-			AgentsGuarded: agentsGuarded, AgentsAllowed: agentsGuarded && report.AgentsAllowed,
+			AgentsGuarded: guards.Agents, AgentsAllowed: guards.Agents && report.AgentsAllowed,
 		}
 	case report.Level == state.ConnectLight && s.Level != state.NotConnected:
 		link.Level = state.ConnectLight
 	}
+	if guards.Protects() {
+		link.Unprotected = s.unprotected(session, link, report, now)
+	}
 	return link
+}
+
+// unprotected says why the guards do not hold in a session, and is empty where they do.
+func (s Setup) unprotected(session *state.Session, link state.Link, report *Report, now time.Time) state.Unprotected {
+	switch {
+	case s.Level != state.ConnectMod:
+		return state.FolderNotConnected
+	case link.NeedsReload:
+		return state.UntilReloaded
+	case link.Level != state.ConnectMod && now.Sub(session.StartedAt) < reportTime:
+		return ""
+	case link.Level != state.ConnectMod:
+		return state.ModNotLoaded
+	case !report.FollowsGuards && session.State != state.Idle:
+		return state.UntilTurnEnds
+	default:
+		return ""
+	}
 }

@@ -38,8 +38,8 @@ type Status struct {
 	share  *state.TurnShare
 }
 
-// Record keeps what Claude Code tells its status line. It touches two small files and scans
-// nothing. An error in writing them leaves the Status good.
+// Record keeps what Claude Code tells its status line. It touches two small files, and lists a
+// folder only at a session's first run. An error in writing them leaves the Status good.
 func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
 	in := gjson.ParseBytes(input)
 	session, transcript := in.Get("session_id").Str, in.Get("transcript_path").Str
@@ -56,7 +56,16 @@ func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
 	var newest Report
 	lastText, _ := os.ReadFile(ownPath)
 	known := json.Unmarshal(lastText, &last) == nil
-	_ = readJSON(newestPath, &newest) // There is none before the first response.
+	_ = readJSON(newestPath, &newest)  // There is none before the first response.
+	if newest.RespondedAt.After(now) { // The clock has been set back, so any new response is newer.
+		newest.RespondedAt = time.Time{}
+	}
+	if last.RespondedAt.After(now) {
+		last.RespondedAt = time.Time{}
+	}
+	if len(lastText) == 0 {
+		f.sweepUnread(now)
+	}
 
 	report := last
 	report.Session, report.Transcript, report.Work = session, transcript, in.Get("cost.total_api_duration_ms").Int()

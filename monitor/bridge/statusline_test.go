@@ -113,3 +113,23 @@ func BenchmarkStatusLine(b *testing.B) {
 		d.line(2*time.Minute+time.Duration(i), inputs[i%2])
 	}
 }
+
+func TestLineFollowsNewResponsesAfterTheClockIsSetBack(t *testing.T) {
+	d := newDesk(t)
+	d.line(2*time.Hour, d.reply("a", 2*time.Hour, 10))
+	if got := d.line(time.Hour, d.reply("b", time.Hour, 92)); !strings.Contains(got, "5h 92%") {
+		t.Errorf("the line is %q, want 92%%", got)
+	}
+}
+
+func TestASessionsFirstLineDeletesReportsThatAreTooOldToTellAnything(t *testing.T) {
+	d := newDesk(t)
+	for name, age := range map[string]time.Duration{"old": 9 * 24 * time.Hour, "young": 6 * 24 * time.Hour} {
+		d.write(d.path("reports", name+lightSuffix), "{}")
+		d.must(os.Chtimes(d.path("reports", name+lightSuffix), sampleRequest, sampleRequest.Add(-age)))
+	}
+	d.line(0, d.input("a"))
+	if old, young := exists(d.path("reports", "old"+lightSuffix)), exists(d.path("reports", "young"+lightSuffix)); old || !young {
+		t.Errorf("the old report stays: %t, and the young one: %t; want only the young", old, young)
+	}
+}

@@ -23,6 +23,9 @@ type Config struct {
 	Prices map[string]price.Rates `toml:"prices"`
 	// Aliases gives the model behind an id that names none, such as a Bedrock profile ARN.
 	Aliases map[string]string `toml:"aliases"`
+
+	// File is the path that the settings were loaded from, whether or not a file is there.
+	File string `toml:"-"`
 }
 
 // General is the [general] section.

@@ -61,6 +61,20 @@ func TestMistakeIsReportedWithItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 	}
 }
 
+func TestAnEmptyFileNeverBecomesTheLastGoodOne(t *testing.T) {
+	paths := saved(t, "general.daily_budget_usd = 20")
+	var c *Config
+	for _, text := range []string{"general.daily_budget_usd = 20", "", "general.daily_budget_usd = 2O"} {
+		if err := WriteFile(paths.Config, []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+		c, _ = Load(paths)
+	}
+	if c.General.DailyBudget != 20 {
+		t.Errorf("the budget is %v, want the last good 20", c.General.DailyBudget)
+	}
+}
+
 func TestSetKeepsTheRestOfTheFile(t *testing.T) {
 	for _, c := range []struct{ before, key, value, after string }{
 		{"", "cache.lead_1h", "10 m", "[cache]\nlead_1h = '10m'\n"},

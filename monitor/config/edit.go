@@ -40,7 +40,7 @@ func Set(paths Paths, key, value string) error {
 		return err
 	}
 	defer lock.Close()
-	text, err := readText(paths.Config)
+	text, err := readSaved(paths.Config)
 	if err == nil {
 		text = outline(text).assign(f, literal)
 		_, err = decode(text)

@@ -7,27 +7,44 @@ import (
 	"strings"
 )
 
+// NamedFolders gives the full paths of the folders in configDirs, the value of CLAUDE_CONFIG_DIR.
+func NamedFolders(configDirs, home string) (dirs []string) {
+	names := strings.Split(configDirs, ",")
+	if IsDir(configDirs) { // A name with a comma in it.
+		names = []string{configDirs}
+	}
+	for _, name := range names {
+		if name = strings.TrimSpace(name); name != "" {
+			dir, _ := filepath.Abs(expand(name, home)) // It fails only without a working folder.
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// AddedFolders gives the full paths of general.folders.
+func (c *Config) AddedFolders(home string) (dirs []string) {
+	for _, dir := range c.General.Folders {
+		dirs = append(dirs, filepath.Clean(expand(dir, home)))
+	}
+	return dirs
+}
+
 // Folders finds Claude Code's config folders, with symlinks resolved, and lists where it looked.
 // configDirs is the value of CLAUDE_CONFIG_DIR; when it is set, only its folders count.
 func (c *Config) Folders(configDirs string, homes ...string) (found, searched []string) {
 	add := func(dir string, wanted bool) {
-		dir, _ = filepath.Abs(dir) // It fails only without a working folder.
 		searched = append(searched, dir)
 		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			dir, wanted = resolved, true
+			dir = resolved
+			wanted = true
 		}
 		if wanted && !slices.Contains(found, dir) {
 			found = append(found, dir)
 		}
 	}
-	if IsDir(configDirs) { // A name with a comma in it.
-		add(configDirs, true)
-		return found, searched
-	}
-	for dir := range strings.SplitSeq(configDirs, ",") {
-		if dir = strings.TrimSpace(dir); dir != "" {
-			add(expand(dir, homes[0]), true)
-		}
+	for _, dir := range NamedFolders(configDirs, homes[0]) {
+		add(dir, true)
 	}
 	if len(found) > 0 {
 		return found, searched
@@ -47,8 +64,8 @@ func (c *Config) Folders(configDirs string, homes ...string) (found, searched []
 		}
 		searched = append(searched, filepath.Join(home, ".claude-*"))
 	}
-	for _, dir := range c.General.Folders {
-		add(expand(dir, homes[0]), false)
+	for _, dir := range c.AddedFolders(homes[0]) {
+		add(dir, false)
 	}
 	return found, searched
 }

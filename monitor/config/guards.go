@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // Actions is the [actions] section.
@@ -35,6 +38,9 @@ type Guards struct {
 
 	// Rewrites apply to the text that Claude writes to files, as the dashes guard does.
 	Rewrites []Rewrite `toml:"rewrites"`
+
+	// switchedOff names the guards that the file sets to false.
+	switchedOff []string
 }
 
 // Rewrite is one [[guards.rewrites]] rule.
@@ -56,6 +62,37 @@ func defaultGuards() Guards {
 			"blocker*", "must fix", "severity", "verdict", "requested changes",
 		},
 	}
+}
+
+// KeepGuardsOn leaves the named guards on, but for those that the file sets to false. So only the
+// user's own switch ends a guard, and never a file that was cut short, emptied or deleted.
+func (c *Config) KeepGuardsOn(names []string) {
+	for _, f := range c.fields() {
+		if f.section == "guards" && slices.Contains(names, f.name) && !slices.Contains(c.Guards.switchedOff, f.name) {
+			f.value.SetBool(true)
+		}
+	}
+}
+
+// guardsSwitchedOff names the guards that a good config.toml sets to false.
+func guardsSwitchedOff(text string) (names []string) {
+	if !strings.Contains(text, "false") {
+		return nil
+	}
+	var file struct{ Guards map[string]any }
+	_ = toml.Unmarshal([]byte(text), &file) // The text has been decoded once already.
+	for name, value := range file.Guards {
+		if value == false {
+			names = append(names, strings.ToLower(name))
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Protects reports whether a guard is on that keeps Claude from seeing or doing something.
+func (g Guards) Protects() bool {
+	return g.Secrets || g.Agents || g.Dashes || g.Pasted || len(g.Rewrites) > 0
 }
 
 // check returns the first key whose value makes no sense.

@@ -11,34 +11,56 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-const maxFile = 1 << 20
+const (
+	maxFile = 1 << 20
+	// saveTime is how long an editor may take between emptying a file and writing it.
+	saveTime = 250 * time.Millisecond
+)
 
 // Load reads the settings. If the file has a mistake, it returns the error beside the last
 // settings that were good, of which it keeps a copy.
 func Load(paths Paths) (*Config, error) {
 	spare := paths.File("last-good-config.toml")
 	kept, _ := readText(spare) // With no copy, the defaults are the last good settings.
-	text, err := readText(paths.Config)
+	text, err := readSaved(paths.Config)
 	var c *Config
 	if err == nil {
 		c, err = decode(text)
 	}
-	if err == nil {
-		if text != kept {
-			_ = WriteFile(spare, []byte(text)) // Only the fallback is lost.
+	if err != nil {
+		if c, _ = decode(kept); c == nil {
+			c = Default()
 		}
-		return c, nil
+		c.File = paths.Config
+		return c, fmt.Errorf("%s: %w", paths.Config, err)
 	}
-	if c, _ = decode(kept); c == nil {
-		c = Default()
+	// A file that is empty or missing may be in the middle of a save, and is nothing to fall back on.
+	if text != kept && strings.TrimSpace(text) != "" {
+		_ = WriteFile(spare, []byte(text)) // Only the fallback is lost.
 	}
-	return c, fmt.Errorf("%s: %w", paths.Config, err)
+	c.File = paths.Config
+	c.Guards.switchedOff = guardsSwitchedOff(text)
+	return c, nil
+}
+
+// readSaved is readText that gives a file which has just been emptied the time to be written.
+func readSaved(path string) (string, error) {
+	text, err := readText(path)
+	if text != "" || err != nil {
+		return text, err
+	}
+	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()).Abs() < saveTime {
+		time.Sleep(saveTime)
+		return readText(path)
+	}
+	return "", nil
 }
 
 // readText gives a missing file as an empty one.

@@ -59,7 +59,7 @@ func (s *Stage) bridge(ctx context.Context) error {
 		},
 	}
 	for _, m := range mods {
-		m.report = bridge.Report{Session: m.live.Session, Transcript: m.live.Path()}
+		m.report = bridge.Report{Session: m.live.Session, Transcript: m.live.Path(), FollowsGuards: true}
 		err = errors.Join(err, m.beat(folder, s.Now))
 		s.beats = append(s.beats, func() error { return m.beat(folder, s.Now) })
 	}

@@ -33,7 +33,7 @@ func TestDemoAnswersActionsAndConnectsNothingOutside(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, level := range []state.ConnectLevel{state.ConnectMod, state.ConnectLight} {
-		_, err := state.Connect.Call(ctx, m, level)
+		_, err := state.Connect.Call(ctx, m, state.ConnectOrder{Level: level})
 		if entries, _ := os.ReadDir(outside); err != nil || len(entries) > 0 {
 			t.Errorf("connecting (%s) gives %v, and leaves %v outside", level, err, entries)
 		}

@@ -5,16 +5,15 @@ import (
 	"os"
 )
 
-// SetAutostart has the tray start at login, or not, for the user whose home folder is given.
-func SetAutostart(home string, on bool) error {
-	var err error
-	if on {
-		var program string
-		if program, err = os.Executable(); err == nil {
-			err = addLoginItem(home, program)
-		}
-	} else {
+// SetAutostart has the tray start at login, or not, for the user whose home folder is given. The
+// flags name the tray's folders, since a login sees none of the variables that a shell sets.
+func SetAutostart(home string, on bool, flags []string) error {
+	program, err := os.Executable()
+	switch {
+	case !on:
 		err = removeLoginItem(home)
+	case err == nil:
+		err = addLoginItem(home, program, flags)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot change what starts at login: %w", err)

@@ -9,20 +9,24 @@ import (
 	"github.com/pitwall-tray/pitwall"
 )
 
-func loginFile(home string) string {
-	return filepath.Join(home, "Library", "LaunchAgents", pitwall.App().ID+".plist")
+func loginFiles(home string) []string {
+	return []string{filepath.Join(home, "Library", "LaunchAgents", pitwall.App().ID+".plist")}
 }
 
 // loginItem is a launch agent, which launchd loads at the next login.
-func loginItem(program string) string {
+func loginItem(program string, args []string) string {
 	if target, err := filepath.EvalSymlinks(program); err == nil {
 		program = target // Only a program that runs from inside its bundle gets the bundle's notifications.
+	}
+	command := ""
+	for _, arg := range append([]string{program}, args...) {
+		command += "<string>" + html.EscapeString(arg) + "</string>"
 	}
 	return `<?xml version="1.0" encoding="UTF-8"?>
 <plist version="1.0"><dict>
 <key>Label</key><string>` + pitwall.App().ID + `</string>
 <key>AssociatedBundleIdentifiers</key><string>` + pitwall.App().ID + `</string>
-<key>ProgramArguments</key><array><string>` + html.EscapeString(program) + `</string><string>tray</string></array>
+<key>ProgramArguments</key><array>` + command + `</array>
 <key>RunAtLoad</key><true/>
 <key>LimitLoadToSessionType</key><string>Aqua</string>
 <key>ProcessType</key><string>Interactive</string>

@@ -10,19 +10,37 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/config"
 )
 
-func addLoginItem(home, program string) error {
-	return config.WriteFile(loginFile(home), []byte(loginItem(program)))
+func addLoginItem(home, program string, flags []string) error {
+	item := loginItem(program, append([]string{"tray"}, flags...))
+	for _, path := range loginFiles(home) {
+		if err := config.WriteFile(path, []byte(item)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func removeLoginItem(home string) error {
-	if err := os.Remove(loginFile(home)); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	for _, path := range loginFiles(home) {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return nil
 }
 
 // Autostarts reports whether the tray starts at login.
 func Autostarts(home string) bool {
-	text, err := os.ReadFile(loginFile(home))
-	return err == nil && inForce(string(text))
+	found := false
+	for _, path := range loginFiles(home) {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			continue
+		}
+		if !inForce(string(text)) {
+			return false
+		}
+		found = true
+	}
+	return found
 }

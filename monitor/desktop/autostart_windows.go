@@ -12,12 +12,13 @@ import (
 
 const runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
 
-func addLoginItem(_, program string) error {
-	command := `"` + program + `"`
+func addLoginItem(_, program string, flags []string) error {
+	args := []string{program}
 	// pitwallw has no console. pitwall has one, so it is told to start the tray apart and end.
 	if quiet, found := beside("pitwallw"); found {
-		command = `"` + quiet + `" tray`
+		args = []string{quiet, "tray"}
 	}
+	command := windows.ComposeCommandLine(append(args, flags...))
 	return editRunKey(func(key registry.Key) error { return key.SetStringValue(pitwall.App().Name, command) })
 }
 

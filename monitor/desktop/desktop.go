@@ -1,5 +1,4 @@
-// Package desktop knows the user's desktop: what it can show, how a program starts at login, and
-// whether a tray already runs on it.
+// Package desktop knows the user's desktop: what it can show, and how a program starts at login.
 package desktop
 
 import (

@@ -1,8 +1,15 @@
 package ipc
 
-import "os"
+import (
+	"os"
+	"path/filepath"
+)
 
-func shortDir() string { return os.TempDir() }
+// shortDir ignores TMP, which differs between Git Bash and the desktop.
+func shortDir() string {
+	local, _ := os.UserCacheDir() // Every Windows login has one.
+	return filepath.Join(local, "Temp")
+}
 
 // checkPrivate has nothing to do: folders in a user's profile inherit a private access list.
 func checkPrivate(string) error { return nil }

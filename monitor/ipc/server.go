@@ -25,11 +25,7 @@ const (
 
 // Listen opens the socket, replacing one that a killed tray left. The caller holds the tray's lock.
 func Listen(ctx context.Context, address string) (net.Listener, error) {
-	dir := filepath.Dir(address)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	if err := errors.Join(os.Chmod(dir, 0o700), checkPrivate(dir)); err != nil {
+	if err := makePrivate(filepath.Dir(address)); err != nil {
 		return nil, err
 	}
 	if err := os.Remove(address); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -40,6 +36,14 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 		_ = os.Chmod(address, 0o600) // The folder is closed already, and Windows has no such mode.
 	}
 	return listener, err
+}
+
+// makePrivate sees that a folder is there, and that only its user can open it.
+func makePrivate(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return errors.Join(os.Chmod(dir, 0o700), checkPrivate(dir))
 }
 
 // Serve answers until ctx ends, and then closes the listener.

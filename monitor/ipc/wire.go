@@ -6,11 +6,7 @@
 package ipc
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -40,17 +36,4 @@ type frame struct {
 	Progress *state.Progress `json:",omitempty"`
 	Result   json.RawMessage `json:",omitempty"`
 	Error    string          `json:",omitempty"`
-}
-
-// maxPath is the longest socket path that every OS takes.
-const maxPath = 100
-
-// Address gives the socket's path for Pitwall's private folder.
-func Address(dataDir string) string {
-	const name = "pitwall.sock"
-	if path := filepath.Join(dataDir, name); len(path) <= maxPath {
-		return path
-	}
-	sum := sha256.Sum256([]byte(dataDir))
-	return filepath.Join(shortDir(), fmt.Sprintf("pitwall-%d-%x", os.Getuid(), sum[:6]), name)
 }

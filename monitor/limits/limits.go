@@ -51,16 +51,29 @@ type key struct {
 type Book struct {
 	// rounds are in order of time, so that the last reading is the one that counts.
 	rounds map[key][]state.Reading
+	// undated holds, for a window, the furthest on of the readings that are Misdated.
+	undated map[key]state.Reading
+	// Misdated is replaced whenever it grows, which MisdatedRevision counts.
+	Misdated         Misdated
+	MisdatedRevision int
 }
 
 // Add takes a reading, and reports whether it told anything new.
-func (b *Book) Add(r state.Reading) bool {
+func (b *Book) Add(r state.Reading, now time.Time) bool {
 	if r.At.IsZero() || math.IsNaN(r.UsedPercent) || r.UsedPercent < 0 || r.Window == "" {
 		return false
 	}
 	r.At, r.ResetsAt = r.At.Truncate(time.Millisecond), r.ResetsAt.Truncate(time.Millisecond) // As the ledger keeps them.
+	if b.rounds == nil {
+		b.rounds = map[key][]state.Reading{}
+	}
+	b.FollowClock(now)
 	k := key{r.Account, r.Window}
 	round := b.rounds[k]
+	if before := b.undated[k]; b.setAside(r, now) {
+		b.rounds[k] = round // Limits goes by the keys of rounds.
+		return b.undated[k] != before
+	}
 	at, known := slices.BinarySearchFunc(round, r, func(a, b state.Reading) int {
 		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.UsedPercent, b.UsedPercent), cmp.Compare(a.Session, b.Session))
 	})
@@ -73,16 +86,14 @@ func (b *Book) Add(r state.Reading) bool {
 		}
 		round, at = nil, 0
 	}
-	if b.rounds == nil {
-		b.rounds = map[key][]state.Reading{}
-	}
 	b.rounds[k] = slices.Insert(round, at, r)
 	return true
 }
 
 // Readings returns a copy of those behind a limit, oldest first.
 func (b *Book) Readings(limit state.Limit) []state.Reading {
-	return slices.Clone(b.rounds[key{limit.Account, limit.Window}])
+	round, _ := b.trusted(key{limit.Account, limit.Window})
+	return slices.Clone(round)
 }
 
 // Activity is a session's latest turn, in one account.
@@ -99,11 +110,11 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 			cmp.Compare(cmp.Or(Length(x.window), math.MaxInt64), cmp.Or(Length(y.window), math.MaxInt64)), cmp.Compare(x.window, y.window))
 	}
 	for _, k := range slices.SortedFunc(maps.Keys(b.rounds), order) {
-		round := b.rounds[k]
+		round, dated := b.trusted(k)
 		latest := round[len(round)-1]
 		limit := state.Limit{
 			Account: k.account, Window: state.Window(redact.Line(string(k.window), 60)), UsedPercent: latest.UsedPercent,
-			ResetsAt: latest.ResetsAt, ReadAt: latest.At, Stale: now.Sub(latest.At) > staleAfter,
+			ResetsAt: latest.ResetsAt, ReadAt: latest.At, Stale: !dated || now.Sub(latest.At) > staleAfter,
 			Round: cmp.Or(round[0].ResetsAt, round[0].At).Round(jitter).Unix(),
 		}
 		switch ends := Ends(limit); {

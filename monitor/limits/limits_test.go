@@ -23,7 +23,7 @@ func read(at, used float64) state.Reading {
 func limitsAt(now float64, turns map[string]Activity, readings ...state.Reading) (current, replenished []state.Limit) {
 	var book Book
 	for _, r := range readings {
-		book.Add(r)
+		book.Add(r, minute(now))
 	}
 	return book.Limits([]string{"a", "b"}, turns, minute(now))
 }
@@ -165,5 +165,26 @@ func TestWindowIsApportionedByCostAndUseElsewhereLeftOver(t *testing.T) {
 	}
 	if report := Apportion(report.Limit, readings, nil, nil); report.UnassignedPercent != 40 {
 		t.Errorf("with nothing spent here, %v is unassigned", report.UnassignedPercent)
+	}
+}
+
+func TestReadingsDatedAheadGoByWhatTheServerSaid(t *testing.T) {
+	nextRound := read(200, 3)
+	nextRound.ResetsAt = minute(400)
+	for _, c := range []struct {
+		name     string
+		readings []state.Reading
+		want     float64
+	}{
+		{"alone", []state.Reading{read(200, 10)}, 10},
+		{"behind a later one", []state.Reading{read(200, 10), read(99, 92)}, 92},
+		{"in either order", []state.Reading{read(99, 92), read(200, 10)}, 92},
+		{"further on than an older one", []state.Reading{read(50, 8), read(200, 10), read(190, 9)}, 10},
+		{"in the next round", []state.Reading{read(50, 80), nextRound}, 3},
+		{"before one that is lower but fresh", []state.Reading{read(200, 60), read(100, 5)}, 5},
+	} {
+		if got := only(t, 100, c.readings...); got.UsedPercent != c.want || got.ReadAt.After(minute(100)) {
+			t.Errorf("%s: got %v%% read at %v, want %v%% and no date ahead", c.name, got.UsedPercent, got.ReadAt, c.want)
+		}
 	}
 }

@@ -46,8 +46,32 @@ func (f *Finder) Registry(accounts []string) (all []Registered) {
 		}
 	}
 	f.entries = entries
+	if len(accounts) > 1 {
+		all = withoutCopied(all)
+	}
 	slices.SortStableFunc(all, func(a, b Registered) int { return b.StartedAt.Compare(a.StartedAt) })
 	return all
+}
+
+// withoutCopied drops the entries that came along when a config folder was copied under a running
+// session. Of two entries for one process and one transcript, the process writes to the one that
+// changed last, or else to the older folder's.
+func withoutCopied(all []Registered) []Registered {
+	outranks := func(a, b Registered) bool {
+		if a.Account == b.Account || a.PID != b.PID || a.Start != b.Start || a.Domain != b.Domain {
+			return false
+		}
+		if _, err := os.Stat(transcript.MainPath(a.Account, b.Cwd, b.Session)); err != nil && a.Session != b.Session {
+			return false
+		}
+		if !a.StateSince.Equal(b.StateSince) {
+			return a.StateSince.After(b.StateSince)
+		}
+		return transcript.MadeAt(a.Account).Before(transcript.MadeAt(b.Account))
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(entry Registered) bool {
+		return slices.ContainsFunc(all, func(other Registered) bool { return outranks(other, entry) })
+	})
 }
 
 // Unregistered lists the transcripts written since then by a version that keeps no registry.

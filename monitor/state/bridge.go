@@ -35,6 +35,28 @@ type Link struct {
 	// AgentsGuarded is set while the agents guard is on; AgentsAllowed, while it is lifted here.
 	AgentsGuarded bool `json:"agents_guarded"`
 	AgentsAllowed bool `json:"agents_allowed"`
+	// Unprotected is set while a guard is on that does not hold in this session.
+	Unprotected Unprotected `json:"unprotected"`
+}
+
+// Unprotected is why the guards do not hold in a session.
+type Unprotected string
+
+// The reasons.
+const (
+	// UntilTurnEnds is a session that runs an older mod, which Claude Code replaces after the turn.
+	UntilTurnEnds Unprotected = "until_turn_ends"
+	// UntilReloaded is a session that opened before the mod was installed.
+	UntilReloaded      Unprotected = "until_reloaded"
+	ModNotLoaded       Unprotected = "mod_not_loaded"
+	FolderNotConnected Unprotected = "not_connected"
+)
+
+// ConnectOrder asks for a connection.
+type ConnectOrder struct {
+	Level ConnectLevel
+	// Dirs are the config folders to connect. With none, it is all that are in use.
+	Dirs []string
 }
 
 // Category is a part of the context.
@@ -108,8 +130,9 @@ type RecapSection struct {
 
 // Ops that go through the bridge. A string result says what happened, for the user to read.
 const (
-	Connect    Op[ConnectLevel, string] = "connect"
-	Disconnect Op[None, string]         = "disconnect"
+	Connect Op[ConnectOrder, string] = "connect"
+	// Disconnect takes config folders. With none, it is all that are in use.
+	Disconnect Op[[]string, string] = "disconnect"
 
 	Compact   Op[SessionRef, string]        = "compact"
 	SetModel  Op[Choice, string]            = "model"
@@ -156,3 +179,6 @@ type BandRow struct {
 
 // Lines composes the SessionLines of the session with that id, for a mod whose tray is closed.
 const Lines Op[string, SessionLines] = "lines"
+
+// Upkeep does for the mod what a tray would: it applies the settings, and takes in and deletes old reports.
+const Upkeep Op[None, None] = "upkeep"

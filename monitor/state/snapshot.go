@@ -7,6 +7,8 @@ import "time"
 type Snapshot struct {
 	Demo     bool      `json:"demo"`
 	Accounts []Account `json:"accounts"`
+	// Copies are config folders that count as history only.
+	Copies []FolderCopy `json:"copies"`
 	// Searched lists the folders where Claude Code's files were looked for.
 	Searched []string `json:"searched"`
 	Limits   []Limit  `json:"limits"`
@@ -42,6 +44,12 @@ type Account struct {
 	Dir        string     `json:"dir"`
 	Name       string     `json:"name"`
 	Connection Connection `json:"connection"`
+}
+
+// FolderCopy is a config folder that was copied from another, and in which Claude Code has not run since.
+type FolderCopy struct {
+	Dir string `json:"dir"`
+	Of  string `json:"of"`
 }
 
 // Today is the cost of the local day over all accounts.

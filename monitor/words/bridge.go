@@ -18,6 +18,58 @@ const (
 	ProgramMoved  = "The status line calls a Pitwall that has been moved. Run `pitwall connect --light` again."
 )
 
+// ModFollowsOthers is the trouble of a mod that was connected with another config.toml, which may be unknown.
+func ModFollowsOthers(file string) string {
+	whose := "other settings"
+	if file != "" {
+		whose = Path(file)
+	}
+	return "The mod takes its guards from " + whose + ". Run `pitwall connect` to have it follow the settings in use here."
+}
+
+// GuardSwitched reports on `pitwall guard`. updated lists the config folders whose mod has taken the change.
+func GuardSwitched(change state.GuardChange, updated []string, snap *state.Snapshot) string {
+	guard := "The " + change.Name + " guard is "
+	var lines []string
+	switch {
+	case !change.On:
+		lines = []string{guard + "off."}
+	case len(updated) == 0:
+		lines = []string{guard + "on, but does nothing until you run `pitwall connect`."}
+	case change.Name == "band" || change.Name == "threads":
+		lines = []string{guard + "on in " + PathList(updated) + ". A session that is at work gets it when its turn ends."}
+	default:
+		lines = append([]string{guard + "on in " + PathList(updated) + "."}, UnprotectedSessions(snap)...)
+	}
+	for _, account := range snap.Accounts {
+		if account.Connection.Level == state.ConnectMod && !slices.Contains(updated, account.Dir) {
+			lines = append(lines, Path(account.Dir)+" has not changed. "+account.Connection.Trouble)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// UnprotectedSessions has a line for each session in which the guards do not hold, with the reason.
+func UnprotectedSessions(snap *state.Snapshot) (lines []string) {
+	reasons := map[state.Unprotected]string{
+		state.UntilTurnEnds:      "until its turn ends",
+		state.UntilReloaded:      "until you run /reload-plugins in it",
+		state.ModNotLoaded:       "because it has not loaded the mod",
+		state.FolderNotConnected: "until its config folder is connected with the mod",
+	}
+	for i := range snap.Sessions {
+		if s := &snap.Sessions[i]; s.Link.Unprotected != "" {
+			lines = append(lines, SessionName(s)+" ("+ShortID(s.ID)+") is unprotected "+reasons[s.Link.Unprotected]+".")
+		}
+	}
+	return lines
+}
+
+// CopyOf says why a config folder is history only.
+func CopyOf(folder state.FolderCopy) string {
+	return "A copy of " + Path(folder.Of) + ", so only its history counts."
+}
+
 // CannotAct says why a session takes no actions and how to connect it, or is empty when it takes them.
 func CannotAct(s *state.Session, connection state.Connection) string {
 	switch {
@@ -43,7 +95,7 @@ func Connected(level state.ConnectLevel, accounts []string, snap *state.Snapshot
 		}
 	}
 	for i := range snap.Sessions {
-		if s := &snap.Sessions[i]; s.Link.NeedsReload && level == state.ConnectMod {
+		if s := &snap.Sessions[i]; s.Link.NeedsReload && level == state.ConnectMod && slices.Contains(accounts, s.Account) {
 			reload = append(reload, "  "+Join(SessionName(s), ShortID(s.ID)))
 		}
 	}

@@ -24,13 +24,18 @@ const maxStatusInput = 1 << 20
 func (a *app) bridgeCommands() []*cobra.Command {
 	var light, quiet bool
 	connect := &cobra.Command{
-		Use: "connect", Short: "Get plan limits, actions and guards from Claude Code", GroupID: groupSet, Args: cobra.NoArgs,
-		Long: "Install a mod in each of Claude Code's config folders. It gives plan limits, the context's\nbreakdown, actions and guards. " + words.ConnectCost(state.ConnectMod, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if light {
-				return say(a, cmd, state.Connect, state.ConnectLight)
+		Use: "connect [FOLDER]...", Short: "Get plan limits, actions and guards from Claude Code", GroupID: groupSet,
+		Long: "Install a mod in the named config folders of Claude Code, or in all that are in use. It gives plan\nlimits, the context's breakdown, actions and guards. " + words.ConnectCost(state.ConnectMod, 0),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dirs, err := dirArgs(args)
+			if err != nil {
+				return err
 			}
-			return say(a, cmd, state.Connect, state.ConnectMod)
+			order := state.ConnectOrder{Level: state.ConnectMod, Dirs: dirs}
+			if light {
+				order.Level = state.ConnectLight
+			}
+			return say(a, cmd, state.Connect, order)
 		},
 	}
 	connect.Flags().BoolVar(&light, "light", false, "plan limits only, through the status line; your own keeps running")
@@ -41,11 +46,18 @@ func (a *app) bridgeCommands() []*cobra.Command {
 	}
 	statusline.Flags().BoolVar(&quiet, "quiet", false, "record the plan limits and print nothing")
 
-	return append(a.actionCommands(), connect,
-		&cobra.Command{
-			Use: "disconnect", Short: "Undo either kind of connect", GroupID: groupSet, Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return say(a, cmd, state.Disconnect, state.None{}) },
-		},
+	return append(a.actionCommands(), withJSON(connect),
+		withJSON(&cobra.Command{
+			Use: "disconnect [FOLDER]...", Short: "Undo either kind of connect", GroupID: groupSet,
+			Long: "Undo either kind of connect, in the named config folders or in all that are in use.",
+			RunE: func(cmd *cobra.Command, args []string) error {
+				dirs, err := dirArgs(args)
+				if err != nil {
+					return err
+				}
+				return say(a, cmd, state.Disconnect, dirs)
+			},
+		}),
 		withJSON(&cobra.Command{
 			Use: "guard [NAME on|off]", Short: "Switch a guard, or list them", GroupID: groupSet, Args: cobra.MaximumNArgs(2),
 			Long: "Switch a guard on or off in every connected session, or list the guards.\nNAME is one of " + strings.Join(state.Guards, ", ") + ".",
@@ -53,6 +65,18 @@ func (a *app) bridgeCommands() []*cobra.Command {
 		}),
 		statusline, a.modCommand(),
 	)
+}
+
+// dirArgs reads arguments that name folders as absolute paths.
+func dirArgs(args []string) (dirs []string, err error) {
+	for _, arg := range args {
+		dir, err := dirArg([]string{arg})
+		if err != nil {
+			return nil, err
+		}
+		dirs = append(dirs, dir)
+	}
+	return dirs, nil
 }
 
 // say performs an Op whose result is a sentence.
@@ -85,6 +109,10 @@ func (a *app) guard(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	snap, err := ask(a, cmd, state.Status, state.None{})
+	if err != nil {
+		return err
+	}
 	on := map[string]bool{}
 	var rows [][]string
 	for _, setting := range file.Settings {
@@ -93,7 +121,12 @@ func (a *app) guard(cmd *cobra.Command, args []string) error {
 			rows = append(rows, []string{name, map[bool]string{true: "on", false: "off"}[on[name]], setting.Label})
 		}
 	}
-	return show(cmd, on, func(w io.Writer) { table(w, "lll", rows) })
+	return show(cmd, on, func(w io.Writer) {
+		table(w, "lll", rows)
+		for _, line := range words.UnprotectedSessions(snap) {
+			fmt.Fprintln(w, line)
+		}
+	})
 }
 
 // statusline starts no Monitor, since Claude Code runs it at every change.

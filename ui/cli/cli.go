@@ -88,6 +88,7 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		RunE:          a.launch,
 	}
+	a.folderFlags(root)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
@@ -105,15 +106,27 @@ func (a *app) root() *cobra.Command {
 	return root
 }
 
+// folderFlags lets a program that has none of the shell's variables, such as the tray at login, use its folders.
+func (a *app) folderFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.options.Paths.Config, "settings", a.options.Paths.Config, "the path of config.toml")
+	flags.StringVar(&a.options.Paths.Data, "data-dir", a.options.Paths.Data, "Pitwall's folder")
+	flags.StringVar(&a.options.ConfigDirs, "claude-dir", a.options.ConfigDirs, "in place of CLAUDE_CONFIG_DIR")
+	for _, name := range []string{"settings", "data-dir", "claude-dir"} {
+		flags.Lookup(name).Hidden = true
+	}
+}
+
 // client reaches the tray, if one runs.
-func (a *app) client() ipc.Client { return ipc.Client(ipc.Address(a.options.Paths.Data)) }
+func (a *app) client(ctx context.Context) ipc.Client { return ipc.Locate(ctx, a.options.Places()) }
 
 // backend is the running tray if it watches the same folders, and otherwise a Monitor of our own.
 func (a *app) backend(ctx context.Context) state.Backend {
 	if a.own == nil {
-		hello, err := a.client().Hello(ctx)
+		tray := a.client(ctx)
+		hello, err := tray.Hello(ctx)
 		if err == nil && hello.Version == pitwall.App().Version && hello.Scope == a.options.Scope() {
-			return a.client()
+			return tray
 		}
 		a.own = monitor.Start(a.options)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -24,7 +24,7 @@ func (a *app) desktopCommands() []*cobra.Command {
 			Use: "tray", Short: "Run the tray in the foreground, with no window", GroupID: groupApp, Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				err := a.tray(cmd.Context(), a.options, nil)
-				if errors.Is(err, desktop.ErrRunning) {
+				if errors.Is(err, ipc.ErrRunning) {
 					return fmt.Errorf("%w: `pitwall open` shows it, and `pitwall quit` stops it", err)
 				}
 				return err

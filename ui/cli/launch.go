@@ -37,10 +37,10 @@ func (a *app) launch(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	if !started {
-		_, err := state.Open.Call(ctx, a.client(), state.View{})
+		_, err := state.Open.Call(ctx, a.client(ctx), state.View{})
 		return err
 	}
-	opened, err := state.Welcome.Call(ctx, a.client(), state.None{})
+	opened, err := state.Welcome.Call(ctx, a.client(ctx), state.None{})
 	if err == nil && !opened {
 		fmt.Fprintln(cmd.OutOrStdout(), "Pitwall is in your tray. Run `pitwall` again for its window.")
 	}
@@ -55,7 +55,7 @@ func (a *app) open(cmd *cobra.Command, view state.View) error {
 		}
 	}
 	// A tray on the desktop can open its window for a shell that has no display.
-	_, err := state.Open.Call(ctx, a.client(), view)
+	_, err := state.Open.Call(ctx, a.client(ctx), view)
 	if errors.Is(err, ipc.ErrNoTray) && !desktop.HasDisplay() {
 		return errors.New(words.NoDisplay + "; try `pitwall status`")
 	}
@@ -65,7 +65,7 @@ func (a *app) open(cmd *cobra.Command, view state.View) error {
 // ensureTray starts a tray unless one runs. It replaces one of another version, which could not
 // serve the window that is installed now.
 func (a *app) ensureTray(ctx context.Context) (started bool, err error) {
-	hello, err := a.client().Hello(ctx)
+	hello, err := a.client(ctx).Hello(ctx)
 	switch {
 	case err != nil:
 		return true, a.startTray(ctx)
@@ -84,11 +84,9 @@ func (a *app) startTray(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tray := system.Command(context.WithoutCancel(ctx), self, "tray")
+	tray := system.Command(context.WithoutCancel(ctx), self, append([]string{"tray"}, a.options.Flags()...)...)
 	desktop.Detach(tray)
-	if a.options.ConfigDirs == "" { // Those may be relative. Otherwise the tray keeps no folder in use.
-		tray.Dir = a.options.Home
-	}
+	tray.Dir = a.options.Home // The tray keeps no other folder in use.
 	output, err := tray.StderrPipe()
 	if err == nil {
 		err = tray.Start()
@@ -106,10 +104,10 @@ func (a *app) startTray(ctx context.Context) error {
 	defer cancel()
 	var failure string
 	for {
-		if _, err := a.client().Hello(ctx); err == nil { // It may be one that started at the same moment.
+		if _, err := a.client(ctx).Hello(ctx); err == nil { // It may be one that started at the same moment.
 			return nil
 		} else if failure != "" {
-			if strings.HasPrefix(failure, desktop.ErrRunning.Error()) {
+			if strings.HasPrefix(failure, ipc.ErrRunning.Error()) {
 				return errFrozen
 			}
 			return errors.New(failure)
@@ -127,17 +125,14 @@ func (a *app) startTray(ctx context.Context) error {
 func (a *app) stopTray(ctx context.Context) (ran bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, trayPatience)
 	defer cancel()
-	_, err = state.Quit.Call(ctx, a.client(), state.None{})
+	_, err = state.Quit.Call(ctx, a.client(ctx), state.None{})
 	if errors.Is(err, ipc.ErrNoTray) {
 		return false, nil
 	}
 	if err == nil {
-		var unlock func()
-		if unlock, err = desktop.Lock(ctx, a.options.Paths, trayPatience); err == nil {
-			unlock()
-		}
+		err = ipc.AwaitRelease(ctx, a.options.Places())
 	}
-	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, desktop.ErrRunning) {
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, ipc.ErrRunning) {
 		err = errFrozen
 	}
 	return true, err

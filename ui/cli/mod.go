@@ -18,21 +18,22 @@ import (
 // modPatience bounds what the mod runs, so that nothing piles up behind a slow disk or network.
 const modPatience = 30 * time.Second
 
-// modCommand holds what the mod runs for the band, facts and threads guards.
+// modCommand holds what the mod runs: for the band, facts and threads guards, and for upkeep.
 func (a *app) modCommand() *cobra.Command {
-	// A frozen tray must not hold up a session, so these two never ask it.
-	alone := func(run func(ctx context.Context, cmd *cobra.Command, arg string) error) func(*cobra.Command, []string) error {
+	// A frozen tray must not hold up a session, so these never ask it.
+	alone := func(run func(ctx context.Context, cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
 			ctx, cancel := context.WithTimeout(cmd.Context(), modPatience)
 			defer cancel()
 			a.own = monitor.Start(a.options)
-			return run(ctx, cmd, args[0])
+			return run(ctx, cmd, args)
 		}
 	}
 	parent := &cobra.Command{Use: "bridge", Short: "What Pitwall's mod runs", Hidden: true}
 	parent.AddCommand(
 		&cobra.Command{Use: "view SESSION", Args: cobra.ExactArgs(1), RunE: alone(a.printLines)},
 		&cobra.Command{Use: "threads DIR", Args: cobra.ExactArgs(1), RunE: alone(a.printThreads)},
+		&cobra.Command{Use: "upkeep", Args: cobra.NoArgs, RunE: alone(a.upkeep)},
 		&cobra.Command{Use: "open PLACE SESSION", Args: cobra.ExactArgs(2), RunE: func(cmd *cobra.Command, args []string) error {
 			view := bridge.Places()[args[0]]
 			view.Session = args[1]
@@ -42,16 +43,22 @@ func (a *app) modCommand() *cobra.Command {
 	return parent
 }
 
-func (a *app) printLines(ctx context.Context, cmd *cobra.Command, session string) error {
-	lines, err := state.Lines.Call(ctx, a.own, session)
+// upkeep applies the settings to the mod, takes in what sessions have reported, and deletes the old reports.
+func (a *app) upkeep(ctx context.Context, _ *cobra.Command, _ []string) error {
+	_, err := state.Upkeep.Call(ctx, a.own, state.None{})
+	return err
+}
+
+func (a *app) printLines(ctx context.Context, cmd *cobra.Command, args []string) error {
+	lines, err := state.Lines.Call(ctx, a.own, args[0])
 	if err != nil {
 		return err
 	}
 	return writeJSON(cmd.OutOrStdout(), lines)
 }
 
-func (a *app) printThreads(ctx context.Context, cmd *cobra.Command, dir string) error {
-	report, err := state.CI.Call(ctx, a.own, dir)
+func (a *app) printThreads(ctx context.Context, cmd *cobra.Command, args []string) error {
+	report, err := state.CI.Call(ctx, a.own, args[0])
 	switch {
 	case err != nil:
 		return err

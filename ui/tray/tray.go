@@ -20,8 +20,12 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/notify"
 )
 
-// handover is how long a new tray waits for one that is quitting.
-const handover = 500 * time.Millisecond
+const (
+	// handover is how long a new tray waits for one that is quitting.
+	handover = 500 * time.Millisecond
+	// reclaimEvery is how often the tray sees that its lock and socket have not been deleted.
+	reclaimEvery = time.Minute
+)
 
 // shell is the monitor.Shell.
 type shell struct {
@@ -35,23 +39,18 @@ func (s shell) Quit() { s.quit() }
 // Run is a cli.Tray. It must be called on the main goroutine. With no desktop it shows nothing,
 // and still serves commands. A demo ends with its window.
 func Run(ctx context.Context, options monitor.Options, view *state.View) error {
-	unlock, err := desktop.Lock(ctx, options.Paths, handover)
+	claim, err := ipc.NewClaim(ctx, options.Places(), handover)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer claim.Release()
 	defer startLog(options.Paths)()
 	slog.Info("started", "version", pitwall.App().Version, "pid", os.Getpid())
 	defer slog.Info("stopped")
 
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
-	address := ipc.Address(options.Paths.Data)
-	listener, err := ipc.Listen(ctx, address)
-	if err != nil {
-		return err
-	}
-	s := shell{Notifier: notify.New(), window: newWindow(address), quit: quit}
+	s := shell{Notifier: notify.New(), window: newWindow(claim.Address()), quit: quit}
 	options.Shell = s
 	m := monitor.Start(options)
 	defer m.Close()
@@ -69,7 +68,7 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	})
 	// The socket outlasts the window, which would otherwise see the tray vanish before it is told to end.
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
-	parts.Go(func() { ipc.Serve(serving, listener, m, options.Scope()) })
+	parts.Go(func() { claim.Serve(serving, m, options.Scope(), time.Tick(reclaimEvery)) })
 	parts.Go(func() {
 		defer stopServing()
 		s.attend(ctx, func(err error) {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor"
 	"github.com/pitwall-tray/pitwall/monitor/config"
-	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -87,7 +86,7 @@ func TestWithNoDisplayOneTrayServesUntilItIsToldToQuit(t *testing.T) {
 	r := newRig(t, "")
 	t.Setenv("DISPLAY", "")
 	wait := r.run(nil)
-	if err := Run(t.Context(), r.options, nil); !errors.Is(err, desktop.ErrRunning) {
+	if err := Run(t.Context(), r.options, nil); !errors.Is(err, ipc.ErrRunning) {
 		t.Errorf("a second tray gave %v", err)
 	}
 	if err := r.open(""); err == nil || !strings.Contains(err.Error(), "no desktop") {
@@ -110,7 +109,7 @@ func TestOneWindowGetsEveryViewAndEndsWithTheTray(t *testing.T) {
 	_, _ = state.Quit.Call(t.Context(), r.client, state.None{})
 	err := wait()
 	lines := strings.Split(strings.TrimSpace(r.log()), "\n")
-	if err != nil || len(lines) != 4 || lines[0] != "start "+string(r.client)+" []" || !strings.Contains(lines[1], `"ci"`) || lines[3] != "end" {
+	if err != nil || len(lines) != 4 || lines[0] != "start "+r.options.Places()[1].Socket+" []" || !strings.Contains(lines[1], `"ci"`) || lines[3] != "end" {
 		t.Errorf("%v: the window saw %q", err, lines)
 	}
 }

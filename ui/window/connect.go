@@ -37,29 +37,48 @@ func (w *Window) welcome() kit.Node {
 			).Gap(1)),
 			kit.Button("Not now", notNow).Quiet(),
 		).Gap(kit.Gap),
-		w.levels(func() {}),
+		w.levels(nil, func() {}),
 		w.autostartRow(),
 	)
 }
 
-// levels offers both ways to connect, each with what it gives and costs.
-func (w *Window) levels(chosen func()) kit.Node {
-	offer := func(level state.ConnectLevel, title, gives string, button *kit.Control) kit.Node {
+// levels offers both ways to connect those config folders, or all, each with what it gives and costs.
+func (w *Window) levels(dirs []string, chosen func()) kit.Node {
+	offer := func(level state.ConnectLevel, title, gives, label string) kit.Node {
+		button := w.connectButton(label, state.ConnectOrder{Level: level, Dirs: dirs}, chosen)
+		if level == state.ConnectMod {
+			button = button.Primary()
+		}
 		return kit.Fill(kit.Page, 8, kit.Pad(12, 12, kit.Column(
 			kit.Text(title).Bold(), kit.Text(gives).Wrap(), kit.Note(words.ConnectCost(level, len(w.snap.Sessions))).Wrap(), kit.Spacer(), button,
 		).Gap(4)))
 	}
 	return kit.Grid(230,
-		offer(state.ConnectMod, "With a mod", "Plan limits, the context's breakdown, Compact and the other buttons, and guards.", w.connectButton("Connect", state.ConnectMod, chosen).Primary()),
-		offer(state.ConnectLight, "With the status line", "Plan limits only, from sessions in a terminal.", w.connectButton("Connect light", state.ConnectLight, chosen)),
+		offer(state.ConnectMod, "With a mod", "Plan limits, the context's breakdown, Compact and the other buttons, and guards.", "Connect"),
+		offer(state.ConnectLight, "With the status line", "Plan limits only, from sessions in a terminal.", "Connect light"),
 	)
 }
 
-func (w *Window) connectButton(label string, level state.ConnectLevel, chosen func()) *kit.Control {
+func (w *Window) connectButton(label string, order state.ConnectOrder, chosen func()) *kit.Control {
 	return kit.Button(label, func() {
 		chosen()
-		act(w, state.Connect, level)
+		act(w, state.Connect, order)
 	})
+}
+
+// askToConnectFolder offers both levels for one config folder.
+func (w *Window) askToConnectFolder(dir string) {
+	w.Open(func(dismiss func()) kit.Dialog {
+		body := w.levels([]string{dir}, dismiss)
+		return kit.Dialog{Title: "Connect " + words.Path(dir), Width: 600, Body: body, Buttons: []kit.Node{kit.Button("Close", dismiss)}}
+	})
+}
+
+// unprotectedNotice names the sessions in which the guards do not hold.
+func (w *Window) unprotectedNotice() kit.Node {
+	lines := words.UnprotectedSessions(w.snap)
+	title := "The guards do not hold in " + words.Plural(len(lines), "session")
+	return kit.If(len(lines) > 0, kit.Banner(kit.Warn, title, strings.Join(lines, "\n")))
 }
 
 // reloadNotice lists the sessions that opened before the mod was installed.
@@ -84,7 +103,7 @@ func (w *Window) askToConnect(session string) {
 		cancel := kit.Button("Close", dismiss)
 		switch s := w.snap.Session(session); {
 		case s == nil:
-			return kit.Dialog{Title: "Connect to Claude Code", Width: 600, Body: w.levels(dismiss), Buttons: []kit.Node{cancel}}
+			return kit.Dialog{Title: "Connect to Claude Code", Width: 600, Body: w.levels(nil, dismiss), Buttons: []kit.Node{cancel}}
 		case s.Link.Level == state.ConnectMod:
 			return kit.Dialog{Title: "This session is connected", Body: kit.Text("Its buttons work now."), Buttons: []kit.Node{cancel}}
 		default:
@@ -101,36 +120,53 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Contro
 			connection = account.Connection
 		}
 	}
+	order := state.ConnectOrder{Level: state.ConnectMod, Dirs: []string{s.Account}}
 	switch {
 	case connection.Level != state.ConnectMod:
 		text = "Acting on a session needs Pitwall's mod. " + words.ConnectCost(state.ConnectMod, len(w.snap.Sessions))
-		return text, w.connectButton("Connect", state.ConnectMod, func() {})
+		return text, w.connectButton("Connect", order, func() {})
 	case connection.Trouble != "":
-		return connection.Trouble, w.connectButton("Connect again", state.ConnectMod, func() {})
+		return connection.Trouble, w.connectButton("Connect again", order, func() {})
 	default:
 		return words.Capital(words.CannotAct(s, connection)) + ".", w.copyButton("Copy command", reloadCommand)
 	}
 }
 
 func (w *Window) connectionCard() kit.Node {
-	rows := kit.Each(w.snap.Accounts, func(a state.Account) kit.Node {
-		chip := kit.Chip("Not connected", kit.Muted)
-		switch a.Connection.Level {
-		case state.ConnectMod:
-			chip = kit.Chip("Connected with the mod", kit.Good)
-		case state.ConnectLight:
-			chip = kit.Chip("Connected with the status line", kit.Good)
-		}
-		return kit.Column(
-			kit.Row(kit.Mark(kit.IconFolder, kit.Muted), kit.Grow(kit.Text(words.Path(a.Dir))), chip),
-			kit.Note(a.Connection.Trouble).Tone(kit.Warn).Wrap(),
-		).Gap(2)
-	})
-	return kit.Section("Claude Code", kit.Rows(rows...), kit.If(len(rows) == 0, kit.Note("No config folder was found.")), kit.Flow(
-		kit.Button("Connect…", func() { w.askToConnect("") }).Icon(kit.IconPlug).Enabled(len(rows) > 0),
-		kit.If(w.connected(), kit.Button("Disconnect", func() { act(w, state.Disconnect, state.None{}) })),
-		w.addFolderButton(),
-	))
+	rows := append(kit.Each(w.snap.Accounts, w.connectionRow), kit.Each(w.snap.Copies, copyRow)...)
+	return kit.Section("Claude Code",
+		w.unprotectedNotice(),
+		kit.Rows(rows...),
+		kit.If(len(rows) == 0, kit.Note("No config folder was found.")),
+		kit.Flow(w.addFolderButton()),
+	)
+}
+
+func (w *Window) connectionRow(a state.Account) kit.Node {
+	chip := kit.Chip("Not connected", kit.Muted)
+	switch a.Connection.Level {
+	case state.ConnectMod:
+		chip = kit.Chip("Connected with the mod", kit.Good)
+	case state.ConnectLight:
+		chip = kit.Chip("Connected with the status line", kit.Good)
+	}
+	connect := kit.Button("Connect…", func() { w.askToConnectFolder(a.Dir) }).Icon(kit.IconPlug)
+	disconnect := kit.Button("Disconnect", func() { act(w, state.Disconnect, []string{a.Dir}) })
+	canGain := a.Connection.Level != state.ConnectMod || a.Connection.Trouble != ""
+	return kit.Keyed(a.Dir, kit.Column(
+		kit.Row(
+			kit.Mark(kit.IconFolder, kit.Muted), kit.Grow(kit.Text(words.Path(a.Dir))), chip,
+			kit.If(canGain, connect), kit.If(a.Connection.Level != state.NotConnected, disconnect),
+		),
+		kit.Note(a.Connection.Trouble).Tone(kit.Warn).Wrap(),
+	).Gap(2))
+}
+
+func copyRow(folder state.FolderCopy) kit.Node {
+	return kit.Column(
+		kit.Row(kit.Mark(kit.IconFolder, kit.Muted), kit.Grow(kit.Text(words.Path(folder.Dir))), kit.Chip("History only", kit.Muted)),
+		kit.Note(words.CopyOf(folder)).Wrap(),
+	).Gap(2)
 }
 
 func (w *Window) autostartRow() kit.Node {

@@ -77,7 +77,7 @@ func TestFirstRunOffersBothLevelsAndThenNamesSessionsToReload(t *testing.T) {
 	r.shoot("welcome")
 	r.press("Connect light")
 	r.press("Connect")
-	askedOnly(r, state.Connect, state.ConnectLight, state.ConnectMod)
+	askedOnly(r, state.Connect, state.ConnectOrder{Level: state.ConnectLight}, state.ConnectOrder{Level: state.ConnectMod})
 
 	snap.Accounts[0].Connection.Level, snap.Sessions[1].Link.NeedsReload = state.ConnectMod, true
 	r.show(snap)

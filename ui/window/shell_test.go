@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -55,9 +55,9 @@ func (r *rig) tabTo(label string) {
 func (r *rig) hover(label string) { r.Helper(); test.MoveMouse(r.w.native.Canvas(), r.find(label)) }
 
 // askedOnly fails unless an Op has had exactly these inputs.
-func askedOnly[In comparable, Out any](r *rig, op state.Op[In, Out], want ...In) {
+func askedOnly[In, Out any](r *rig, op state.Op[In, Out], want ...In) {
 	r.Helper()
-	if got := asked(r, op); !slices.Equal(got, want) {
+	if got := asked(r, op); len(got)+len(want) > 0 && !reflect.DeepEqual(got, want) {
 		r.Errorf("%s was asked %+v, want %+v", op, got, want)
 	}
 }

@@ -1,12 +1,12 @@
 import type { EngineInterface, On, TurnStepInput } from 'claude-code'
-import { policy } from './policy'
+import { guards, knownGuards } from './guards'
 import { current, live } from './report'
 
 const STREAM_WAIT_MS = 2000
 const LIFT = 'The user can lift this with /pitwall allow-agents.'
 
-function refuseModel(model: string | undefined): string | undefined {
-  if (!model || !policy.agents?.models.some((name) => model.toLowerCase().includes(name))) return undefined
+function refuseModel(refused: string[], model: string | undefined): string | undefined {
+  if (!model || !refused.some((name) => model.toLowerCase().includes(name))) return undefined
   return `Pitwall's agents guard refuses subagents on ${model}. Name a cheaper model, or do the work yourself. ${LIFT}`
 }
 
@@ -18,16 +18,20 @@ async function refuseWindow($: EngineInterface, percent: number): Promise<string
   return `Pitwall's agents guard refuses all subagents, as the 5-hour window is at ${window.percentUsed}%. Do the work yourself. ${LIFT}`
 }
 
-export function agents(on: On, percent: number) {
+export function agents(on: On) {
   on('agent.spawn', async ($, e, next) => {
-    if ((await current($)).agents_allowed) return next(e)
-    const deny = (await refuseWindow($, percent)) ?? refuseModel(e.fork ? e.parentModel : e.model)
+    const guard = (await guards($)).agents
+    if (!guard || (await current($)).agents_allowed) return next(e)
+    const deny = (await refuseWindow($, guard.percent)) ?? refuseModel(guard.models, e.fork ? e.parentModel : e.model)
     return deny ? { deny } : next(e)
-  }).catch((_, e, next) => (next.called ? next(e) : { deny: `Pitwall's agents guard could not check this. ${LIFT}` }))
+  }).catch((_, e, next) => {
+    if (next.called || !knownGuards().agents) return next(e)
+    return { deny: `Pitwall's agents guard could not check this. ${LIFT}` }
+  })
 }
 
 /** A model that is inherited, or set in the agent's definition, is first known at the agent's first request. */
 export async function refuseStep($: EngineInterface, step: TurnStepInput): Promise<string | undefined> {
-  const refusal = refuseModel(step.model)
+  const refusal = refuseModel(knownGuards().agents?.models ?? [], step.model)
   return refusal && !(await current($)).agents_allowed ? refusal : undefined
 }

@@ -1,6 +1,9 @@
 // All that the mod reads, writes and runs outside Claude Code goes through this file.
 import type { EngineInterface } from 'claude-code'
 import { policy } from './policy'
+import type { Policy } from './wire'
+
+const POLICY_MARK = ': Policy = '
 
 /** Gives nothing for a file that is missing or half written. */
 export async function read<T>($: EngineInterface, name: string): Promise<T | undefined> {
@@ -11,6 +14,22 @@ export async function read<T>($: EngineInterface, name: string): Promise<T | und
   }
 }
 
+/** Reads the policy as it is on disk, which may be newer than the one that was loaded. */
+export async function readPolicy($: EngineInterface): Promise<Policy | undefined> {
+  try {
+    const source = await $.fs.read(`${$.plugin.root}/hooks/policy.ts`)
+    return JSON.parse(source.slice(source.indexOf(POLICY_MARK) + POLICY_MARK.length))
+  } catch {
+    return undefined
+  }
+}
+
+/** Gives nothing for a file that is missing. */
+export async function modifiedAt($: EngineInterface, path: string): Promise<number | undefined> {
+  const stat = await $.fs.stat(path).catch(() => undefined)
+  return stat?.mtimeMs
+}
+
 export async function list($: EngineInterface, name: string) {
   return await $.fs.list(`${policy.dir}/${name}`).catch(() => [])
 }
@@ -19,10 +38,15 @@ export async function write($: EngineInterface, name: string, value: unknown) {
   await $.fs.write(`${policy.dir}/${name}`, JSON.stringify(value))
 }
 
-/** Runs `pitwall bridge`. Unlike `$.process.run`, this cannot hold up the session's exit. */
+/**
+ * Runs `pitwall bridge` on the files that the mod was connected with, wherever the session's own
+ * variables point. Unlike `$.process.run`, this cannot hold up the session's exit.
+ */
 export async function pitwall($: EngineInterface, ...args: string[]): Promise<string> {
+  const dataDir = policy.dir.replace(/[\\/][^\\/]+$/, '')
+  const argv = [policy.program, '--settings', policy.settings, '--data-dir', dataDir, 'bridge', ...args]
   const output = { stdout: '', stderr: '' }
-  for await (const { stream, text } of $.process.spawn({ argv: [policy.program, 'bridge', ...args] })) {
+  for await (const { stream, text } of $.process.spawn({ argv })) {
     output[stream] += text
   }
   if (output.stdout === '' && output.stderr !== '') throw new Error(output.stderr.trim())

@@ -1,18 +1,19 @@
 // Notes for Claude join the end of the conversation, which leaves the cached prefix as it was.
 import type { EngineInterface, On, PromptSubmitInput } from 'claude-code'
+import { guards } from './guards'
 import { aside, pitwall, reason } from './host'
-import { policy } from './policy'
 import { current, live, update } from './report'
 import { view } from './view'
+import type { Guards } from './wire'
 
 const PASTE_LINES = 4
 const PASTE_LENGTH = 400
 
-function pastedNote({ text, origin, command }: PromptSubmitInput): string | undefined {
-  if (!policy.pasted || command || origin.kind === 'task-notification' || origin.kind === 'plugin') return undefined
+function pastedNote(guard: Guards['pasted'], { text, origin, command }: PromptSubmitInput): string | undefined {
+  if (!guard || command || origin.kind === 'task-notification' || origin.kind === 'plugin') return undefined
   if (text.length < PASTE_LENGTH && text.trim().split('\n').length < PASTE_LINES) return undefined
-  const isReview = policy.pasted.words.some((word) => new RegExp(word, 'i').test(text))
-  return isReview ? policy.pasted.instruction : undefined
+  const isReview = guard.words.some((word) => new RegExp(word, 'i').test(text))
+  return isReview ? guard.instruction : undefined
 }
 
 /** Gives the facts if Claude has yet to hear them, and takes them as told. */
@@ -27,7 +28,8 @@ async function factsNote($: EngineInterface): Promise<string | undefined> {
 
 export function notes(on: On) {
   on('prompt.submit', async ($, e, next) => {
-    const added = [pastedNote(e), await factsNote($)].filter((note) => note !== undefined)
+    const { pasted, facts } = await guards($)
+    const added = [pastedNote(pasted, e), facts ? await factsNote($) : undefined].filter((note) => note !== undefined)
     return next(added.length ? { ...e, context: [...(e.context ?? []), ...added] } : e)
   }).catch((_, e, next) => next(e))
 }

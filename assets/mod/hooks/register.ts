@@ -4,13 +4,14 @@ import type { EngineInterface, On, Register } from 'claude-code'
 import { agents, refuseStep } from './agents'
 import { band } from './band'
 import { command, registerCommand } from './command'
+import { knownGuards } from './guards'
 import { aside, list } from './host'
 import { notes, registerThreads, tellFacts, threads } from './notes'
 import { takeOrders } from './orders'
 import { policy } from './policy'
 import { current, end, live, measure, responded, spent, update } from './report'
 import { rewrites } from './rewrites'
-import { secrets } from './secrets'
+import { maskForModel, maskForTranscript, refuseMasks } from './secrets'
 import { chooseEffort, chooseModel, showChoices, steer } from './steer'
 import { followView, outdate } from './view'
 
@@ -30,8 +31,9 @@ async function poll($: EngineInterface) {
     `inbox/${session}`,
     files.map(({ name }) => name),
   )
-  if (policy.facts || (policy.band && live.interactive)) await followView($, session, files)
-  if (policy.facts) await tellFacts($)
+  const { facts, band } = knownGuards()
+  if (facts || (band && live.interactive)) await followView($, session, files)
+  if (facts) await tellFacts($)
 }
 
 function lifecycle(on: On) {
@@ -101,10 +103,12 @@ function turns(on: On) {
 export const register: Register = (on) => {
   lifecycle(on)
   turns(on)
-  if (policy.secrets) secrets(on)
-  if (policy.agents) agents(on, policy.agents.percent)
-  if (policy.rewrites) rewrites(on, policy.rewrites)
-  if (policy.pasted || policy.facts) notes(on)
+  maskForModel(on)
+  refuseMasks(on)
+  agents(on)
+  notes(on)
+  if (policy.secrets) maskForTranscript(on)
+  rewrites(on)
   if (policy.threads) threads(on)
   if (policy.band) band(on, policy.band.arm_ms)
   if (policy.band || policy.agents) command(on)

@@ -26,8 +26,8 @@ export async function current($: EngineInterface): Promise<Report> {
 async function open($: EngineInterface, session: string): Promise<Report> {
   const transcript = (await $.session.info()).transcriptPath
   const saved = await read<Report>($, `reports/${session}.json`)
-  if (saved && !saved.ended) return { ...saved, transcript }
-  return { session, transcript, responded_at: saved?.responded_at, limits: saved?.limits }
+  if (saved && !saved.ended) return { ...saved, transcript, follows_guards: true }
+  return { session, transcript, follows_guards: true, responded_at: saved?.responded_at, limits: saved?.limits }
 }
 
 /** Changes the report and writes it, if that made a difference. */

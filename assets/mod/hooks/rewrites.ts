@@ -1,7 +1,8 @@
 import type { EngineInterface, On } from 'claude-code'
-import type { Rewrite } from './wire'
+import { guards } from './guards'
 
-function rewrite($: EngineInterface, rules: Rewrite[], file: string, text: string): string {
+async function rewrite($: EngineInterface, file: string, text: string): Promise<string> {
+  const rules = (await guards($)).rewrites ?? []
   const path = file.replaceAll('\\', '/')
   const rewritten = rules
     .filter(({ skip }) => !skip.some((pattern) => new RegExp(pattern).test(path)))
@@ -10,11 +11,11 @@ function rewrite($: EngineInterface, rules: Rewrite[], file: string, text: strin
   return rewritten
 }
 
-export function rewrites(on: On, rules: Rewrite[]) {
-  on('tool.call', { tool: 'Write' }, ($, e, next) =>
-    next({ ...e, content: rewrite($, rules, e.file_path, e.content) }),
+export function rewrites(on: On) {
+  on('tool.call', { tool: 'Write' }, async ($, e, next) =>
+    next({ ...e, content: await rewrite($, e.file_path, e.content) }),
   ).catch((_, e, next) => next(e))
-  on('tool.call', { tool: 'Edit' }, ($, e, next) =>
-    next({ ...e, new_string: rewrite($, rules, e.file_path, e.new_string) }),
+  on('tool.call', { tool: 'Edit' }, async ($, e, next) =>
+    next({ ...e, new_string: await rewrite($, e.file_path, e.new_string) }),
   ).catch((_, e, next) => next(e))
 }

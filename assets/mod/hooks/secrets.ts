@@ -1,4 +1,5 @@
 import type { On, SessionAppendInput } from 'claude-code'
+import { guards, knownGuards } from './guards'
 import { MASK, mask, maskAll } from './mask'
 
 const WITHHELD = "Withheld, because Pitwall's secrets guard could not check it."
@@ -7,17 +8,61 @@ const WRITE_BACK = `${MASK} stands for a secret that Pitwall hides from you. Wri
 /** Tools that only search or talk, and so may quote a mask. */
 const HARMLESS = /^(Read|Grep|Glob|Agent|SendMessage|AskUserQuestion|ExitPlanMode|TodoWrite|Task[A-Z]\w*)$/
 
-/** What the user typed and what Claude said stay as they are. */
+/** Every way into the conversation but Claude's own replies, those that later versions add included. */
+const NOT_A_REPLY = /^(?!response$)/
+
+/** What the user typed stays as it is. */
 function isOutput({ door, message }: SessionAppendInput): boolean {
-  if (door !== 'prompt' && door !== 'queue') return door !== 'response'
+  if (door !== 'prompt' && door !== 'queue') return true
   return /<(bash-stdout|bash-stderr|task-notification)>/.test(JSON.stringify(message.content))
 }
 
-export function secrets(on: On) {
-  // This one covers the transcript's own record of a call.
-  on('tool.call', async (_, e, next) => {
-    if (!HARMLESS.test(e.tool) && JSON.stringify(e).includes(MASK)) return { deny: WRITE_BACK }
+function withheld(e: SessionAppendInput): SessionAppendInput {
+  const content = e.message.content.map((block) =>
+    block.type === 'tool_result' ? { ...block, content: WITHHELD } : { type: 'text', text: WITHHELD },
+  )
+  return { ...e, message: { ...e.message, content } }
+}
+
+/** Masks all that the model is sent, from the moment that the guard is on. */
+export function maskForModel(on: On) {
+  on('session.append', { door: NOT_A_REPLY }, async ($, e, next) => {
+    const masking = (await guards($)).secrets && isOutput(e)
+    return next(masking ? { ...e, message: maskAll(e.message) } : e)
+  }).catch((_, e, next) => next(next.called || !knownGuards().secrets ? e : withheld(e)))
+
+  // Mentioned files, and those that Claude Code reads again after a compaction.
+  on('prompt.attachment', async ($, e, next) => {
+    const attachment = await next(e)
+    return (await guards($)).secrets ? maskAll(attachment) : attachment
+  }).catch((_, e, next) => (knownGuards().secrets ? { text: WITHHELD } : next(e)))
+
+  // CLAUDE.md, what it imports, and the memory index.
+  on('prompt.context', async ($, e, next) => {
+    const context = await next(e)
+    if (!(await guards($)).secrets) return context
+    if (!context.instructionFiles) return maskAll(context)
+    return { ...context, instructionFiles: maskAll(context.instructionFiles) }
+  }).catch((_, e, next) => (knownGuards().secrets ? { blocks: [{ name: 'claudeMd', text: WITHHELD }] } : next(e)))
+}
+
+/** Keeps a mask from replacing the real value. A conversation can hold masks long after the guard is off. */
+export function refuseMasks(on: On) {
+  on('tool.check', async ($, e, next) => {
+    const writesMask = !HARMLESS.test(e.tool) && JSON.stringify(e.input).includes(MASK)
+    if (writesMask && (await guards($)).refuse_masks) return { decision: 'deny', reason: WRITE_BACK }
+    return next(e)
+  }).catch((_, e, next) => (knownGuards().refuse_masks ? { decision: 'deny', reason: WITHHELD } : next(e)))
+}
+
+/**
+ * Masks Claude Code's own record of each call in the transcript, which the model is not sent. A hook on
+ * every tool changes how some of them run, so this one is there only while the guard is on.
+ */
+export function maskForTranscript(on: On) {
+  on('tool.call', async ($, e, next) => {
     const answer = await next(e)
+    if (!(await guards($)).secrets) return answer
     if (answer.deny !== undefined) return { deny: mask(answer.deny) }
     if (answer.isError) {
       const text = answer.text ?? String(answer.result)
@@ -26,16 +71,4 @@ export function secrets(on: On) {
     const result = maskAll(answer.result)
     return result === answer.result ? answer : { result, context: answer.context }
   }).catch(() => ({ deny: WITHHELD }))
-
-  // These two cover what the model is sent, such as the files that Claude Code reads again after a compaction.
-  on('session.append', (_, e, next) => next(isOutput(e) ? { ...e, message: maskAll(e.message) } : e)).catch(
-    (_, e, next) => {
-      if (next.called) return next(e)
-      const content = e.message.content.map((block) =>
-        block.type === 'tool_result' ? { ...block, content: WITHHELD } : { type: 'text', text: WITHHELD },
-      )
-      return next({ ...e, message: { ...e.message, content } })
-    },
-  )
-  on('prompt.attachment', async (_, e, next) => maskAll(await next(e))).catch(() => ({ text: WITHHELD }))
 }

@@ -2,15 +2,23 @@
 import type { ModelEffort } from 'claude-code'
 import type { Rules } from './mask'
 
-export type Policy = {
+export type Policy = Guards & {
   /** The folder that both sides write in. */
   dir: string
+  /** The config.toml that the mod was connected with. */
+  settings: string
   program: string
   masking: Rules
   /** The names that `/pitwall` opens in the window. */
   places: string[]
+}
+
+/** A guard that is off is left out. */
+export type Guards = {
   agents?: { models: string[]; percent: number }
   secrets?: boolean
+  /** Set from the first time that the secrets guard is on. */
+  refuse_masks?: boolean
   rewrites?: Rewrite[]
   pasted?: { instruction: string; words: string[] }
   facts?: boolean
@@ -36,6 +44,8 @@ export type Report = {
   chosen_model?: string
   chosen_effort?: Effort
   agents_allowed?: boolean
+  /** Says that this mod takes a change of the guards within a turn. */
+  follows_guards?: boolean
   // The rest is the mod's own, kept here so that it outlives a reload.
   /** The session's own model and effort when Pitwall's were chosen. */
   over_model?: string

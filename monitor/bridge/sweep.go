@@ -1,0 +1,67 @@
+package bridge
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// How long files are kept after their last change.
+const (
+	keepUsed   = time.Hour
+	keepUnread = 8 * 24 * time.Hour // No reading outlives its week.
+	keepRecaps = 30 * 24 * time.Hour
+)
+
+// mostReports is how many reports of sessions that are over are kept, however young they are.
+const mostReports = 200
+
+// Sweep deletes what is of no more use. The readings in the accounts' reports are in the ledger, so
+// only the reports of the wanted sessions are still needed. Another account's wait for whoever watches it.
+func (f Folder) Sweep(now time.Time, reports Reports, accounts []string, wanted map[string]bool) {
+	f.sweepReports(now, reports, accounts, wanted)
+	removeOlder := func(age time.Duration, parts ...string) {
+		for _, file := range f.list(parts...) {
+			if now.Sub(file.ModTime()) > age {
+				_ = os.Remove(filepath.Join(f.path(parts...), file.Name())) // A folder that is in use stays.
+			}
+		}
+	}
+	for _, session := range f.list("inbox") {
+		removeOlder(keepUsed, "inbox", session.Name())
+	}
+	removeOlder(keepUsed, "inbox")
+	removeOlder(keepUnread, "newest")
+	removeOlder(keepUnread, "upkeep")
+	removeOlder(keepRecaps, "recaps")
+}
+
+func (f Folder) sweepReports(now time.Time, reports Reports, accounts []string, wanted map[string]bool) {
+	files := f.list("reports")
+	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	over := 0
+	for _, file := range files {
+		report := reports[file.Name()]
+		taken := report != nil && report.WrittenAt.Equal(file.ModTime()) && slices.Contains(accounts, report.Account)
+		if report != nil && wanted[report.Session] {
+			continue
+		}
+		keep := keepUnread
+		if taken {
+			keep = keepUsed
+		}
+		isOver := taken || report != nil && report.Ended
+		if isOver {
+			over++
+		}
+		if now.Sub(file.ModTime()) > keep || isOver && over > mostReports {
+			_ = os.Remove(f.path("reports", file.Name())) // If it stays, the next sweep tries again.
+		}
+	}
+}
+
+// sweepUnread deletes the reports that are too old to tell anything. It is for the status line,
+// which may be the only part of Pitwall that ever runs.
+func (f Folder) sweepUnread(now time.Time) { f.sweepReports(now, nil, nil, nil) }

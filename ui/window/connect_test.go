@@ -1,0 +1,26 @@
+package window
+
+import (
+	"testing"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func TestEachConfigFolderHasItsOwnButtons(t *testing.T) {
+	r, snap := furnished(t, state.TabSettings), sampleSnapshot()
+	reply(r, state.Connect, "Connected.")
+	reply(r, state.Disconnect, "Disconnected.")
+	const work = "/home/dev/.claude-work"
+	snap.Accounts = append(snap.Accounts, state.Account{Dir: work, Name: "work"})
+	snap.Copies = []state.FolderCopy{{Dir: "/home/dev/.claude-backup", Of: work}}
+	snap.Sessions[1].Link.Unprotected = state.UntilTurnEnds
+	r.show(snap)
+	r.sees("History only", "A copy of "+work, "The guards do not hold in 1 session", "is unprotected until its turn ends")
+	r.shoot("settings-connections")
+
+	r.press("Disconnect")
+	askedOnly(r, state.Disconnect, []string{snap.Accounts[0].Dir})
+	r.press("Connect…")
+	r.press("Connect light")
+	askedOnly(r, state.Connect, state.ConnectOrder{Level: state.ConnectLight, Dirs: []string{work}})
+}
