@@ -85,7 +85,7 @@ func TestModelAndEffortHoldForOneSession(t *testing.T) {
 	}
 
 	// The choices outlive a reload of the mod, and side requests are counted under the model that served them.
-	w.guard(term, "threads")
+	w.reload(term, func() { w.pitwall("guard", "threads", "on") })
 	if request := term.turn("reloaded"); request.Model != opus || effortOf(request) != "max" {
 		t.Errorf("after a reload the request went to %s at %q effort", request.Model, effortOf(request))
 	}

@@ -21,12 +21,6 @@ func (w *world) reload(term *terminal, change func()) {
 	eventually(w.t, "the mod to be reloaded", func() bool { return strings.Count(term.screen(), notice) > before })
 }
 
-// guard switches a guard on under an open session.
-func (w *world) guard(term *terminal, name string) {
-	w.t.Helper()
-	w.reload(term, func() { w.pitwall("guard", name, "on") })
-}
-
 func TestAgentsGuard(t *testing.T) {
 	w := newWorld(t)
 	w.write("~/.claude/agents/deep.md", "---\nname: deep\ndescription: Thinks hard\nmodel: fable\n---\nThink.\n")
@@ -45,7 +39,7 @@ func TestAgentsGuard(t *testing.T) {
 		})
 	}
 	term := w.connected("--model", "opus")
-	w.guard(term, "agents")
+	w.reload(term, func() { w.pitwall("guard", "agents", "on") }) // The reload brings /pitwall.
 
 	term.turn("three helpers")
 	told("refuses subagents on opus")
@@ -289,9 +283,10 @@ func TestModFollowsSettingsUpgradesAndDisconnect(t *testing.T) {
 	if term.await("9: Handoff"); w.read(module) != current {
 		t.Error("the mod was not upgraded")
 	}
-	w.reload(term, func() {
-		_, err := state.Set.Call(t.Context(), w.backend(), state.Change{Key: "guards.dashes", Value: "true"})
-		must(t, err)
+	_, err := state.Set.Call(t.Context(), w.backend(), state.Change{Key: "guards.dashes", Value: "true"})
+	must(t, err)
+	eventually(t, "the tray to pass the guard on", func() bool {
+		return strings.Contains(w.read("~/.claude/skills/pitwall/hooks/policy.ts"), `"rewrites"`)
 	})
 	if term.turn("write once"); w.read("a.md") != "a, b" {
 		t.Errorf("with the guard on in Settings the file holds %q", w.read("a.md"))

@@ -20,9 +20,9 @@ func (p *pit) connect() string {
 	return said
 }
 
-func (p *pit) guard(name string, on bool) string {
+func (p *pit) guardOn(name string) string {
 	p.t.Helper()
-	said, err := state.Guard.Call(p.t.Context(), p, state.GuardChange{Name: name, On: on})
+	said, err := state.Guard.Call(p.t.Context(), p, state.GuardChange{Name: name, On: true})
 	p.must(err)
 	return said
 }
@@ -48,8 +48,8 @@ func (p *pit) commandStatus(paths config.Paths) *state.Snapshot {
 func TestOnlyTheUsersOwnSwitchTurnsAGuardOff(t *testing.T) {
 	p := newPit(t)
 	p.connect()
-	p.guard("secrets", true)
-	p.guard("dashes", true)
+	p.guardOn("secrets")
+	p.guardOn("dashes")
 	save := func(text string) func() {
 		return func() { p.must(os.WriteFile(p.Paths.Config, []byte(text), 0o600)) }
 	}
@@ -85,7 +85,7 @@ func TestOnlyTheUsersOwnSwitchTurnsAGuardOff(t *testing.T) {
 func TestTheModFollowsTheSettingsThatConnectedIt(t *testing.T) {
 	p := newPit(t)
 	p.connect()
-	p.guard("secrets", true)
+	p.guardOn("secrets")
 	other := config.Paths{Config: filepath.Join(p.home, "elsewhere", "config.toml"), Data: p.Paths.Data}
 	p.commandStatus(other)
 	p.wantGuards("after a command with other, missing settings", "secrets")
@@ -119,7 +119,7 @@ func TestSessionsThatCannotTakeAGuardAreNamed(t *testing.T) {
 		}
 	}
 
-	said := p.guard("secrets", true)
+	said := p.guardOn("secrets")
 	want := map[string]state.Unprotected{"older": state.UntilTurnEnds, "bare": state.ModNotLoaded}
 	for _, s := range p.status().Sessions {
 		if s.Link.Unprotected != want[s.Project] || strings.Contains(said, s.ID[:8]) != (want[s.Project] != "") {

@@ -68,7 +68,7 @@ func TestRemovingTheModKeepsTheUsersFilesInItsFolder(t *testing.T) {
 	d.must(err)
 	left, _ := fs.Glob(os.DirFS(modDir(d.account)), "*/*")
 	top, _ := fs.Glob(os.DirFS(modDir(d.account)), "*")
-	if got, want := append(left, top...), []string{"hooks/mine.ts", "hooks", "notes.md"}; !slices.Equal(got, want) {
+	if got, want := slices.Concat(left, top), []string{"hooks/mine.ts", "hooks", "notes.md"}; !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q, want %q", got, want)
 	}
 	if err := d.InstallMod(d.account, config.Default(), d.program); err != nil {
