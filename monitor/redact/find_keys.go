@@ -5,6 +5,8 @@ import "strings"
 const (
 	base64Alphabet  alphabet = "+/"
 	shortestKeyLine          = 32
+	// fewestCapitals spares most paths and hashes any further look, unless the text has a key's header.
+	fewestCapitals = 4
 )
 
 // keyRules tell the lines of a private key from other base64. They judge a block, which is a series
@@ -52,7 +54,11 @@ func (k *keyRules) find(text string) []span {
 func (k *keyRules) blocks(text string) [][]span {
 	var blocks [][]span
 	end := 0
+	mentionsKey := strings.Contains(text, "KEY")
 	for run := range base64Alphabet.runs(text, shortestKeyLine) {
+		if !mentionsKey && countCapitals(run.of(text)) < fewestCapitals {
+			continue
+		}
 		run = withoutEscape(text, run)
 		run.end = len(text) - len(strings.TrimLeft(text[run.end:], "="))
 		gap := text[end:run.start]
@@ -64,6 +70,16 @@ func (k *keyRules) blocks(text string) [][]span {
 		end = run.end
 	}
 	return blocks
+}
+
+func countCapitals(text string) int {
+	count := 0
+	for i := range len(text) {
+		if isUpper(text[i]) {
+			count++
+		}
+	}
+	return count
 }
 
 func (k *keyRules) isPrivate(text string, block []span) bool {

@@ -11,54 +11,36 @@ const (
 	longestName           = 120
 )
 
-// A hint is a text that starts a phrase or, with no phrase, lies in a secret-sounding name.
-type hint struct {
-	text   string
-	phrase *syntax
-}
-
-// hintsByFirstByte lets one pass over a text find every hint.
-var hintsByFirstByte = sync.OnceValue(func() *[256][]hint {
-	var table [256][]hint
-	rules := definition()
-	for _, text := range rules.NameHints {
-		table[text[0]] = append(table[text[0]], hint{text: text})
+// valueHints stand for the phrase that they start or, with none, for a secret-sounding name.
+var valueHints = sync.OnceValue(func() *hintIndex[*syntax] {
+	var index hintIndex[*syntax]
+	index.add(definition().NameHints, nil)
+	for _, p := range definition().Phrases {
+		index.add(p.Hints, &p.Syntax)
 	}
-	for _, p := range rules.Phrases {
-		for _, text := range p.Hints {
-			table[text[0]] = append(table[text[0]], hint{text, &p.Syntax})
-		}
-	}
-	return &table
+	return &index
 })
 
 // findValues finds the values of secret-sounding names, and those in phrases.
 func (r *Rules) findValues(text string) []span {
 	var found []span
-	lower := lowerASCII(text)
-	hints := hintsByFirstByte()
 	var name, secret span
-	for at := range len(text) {
+	for at, phrase := range valueHints().in(lowerASCII(text)) {
 		// What lies within the last secret is not read again, which keeps a long one linear.
 		if secret.start <= at && at < secret.end {
 			continue
 		}
-		for _, h := range hints[lower[at]] {
-			if !strings.HasPrefix(lower[at:], h.text) {
-				continue
-			}
-			var value span
-			var ok bool
-			if h.phrase != nil {
-				value, ok = r.secretAt(text, at, h.phrase)
-			} else if at >= name.end {
-				name = nameAround(text, at)
-				value, ok = r.secretOf(text, name)
-			}
-			if ok {
-				secret = value
-				found = append(found, secret)
-			}
+		var value span
+		var ok bool
+		if phrase != nil {
+			value, ok = r.secretAt(text, at, phrase)
+		} else if at >= name.end {
+			name = nameAround(text, at)
+			value, ok = r.secretOf(text, name)
+		}
+		if ok {
+			secret = value
+			found = append(found, secret)
 		}
 	}
 	return found
@@ -77,6 +59,9 @@ func nameAround(text string, at int) span {
 
 // secretOf finds the secret that a text gives to the name.
 func (r *Rules) secretOf(text string, name span) (span, bool) {
+	if !r.AfterName.matches(windowAfter(text, name.end)) {
+		return span{}, false
+	}
 	words := nameWords(name.of(text))
 	index := slices.IndexFunc(r.Names, func(kind nameKind) bool { return kind.Match.matches(words) })
 	if index < 0 || r.Names[index].Ordinary || r.Qualifier.matches(windowBefore(text, name.start)) {
@@ -106,7 +91,14 @@ func (r *Rules) secretAt(text string, at int, s *syntax, tests ...func(value str
 			return span{}, false
 		}
 	}
-	if !s.Needs.all(value) || !s.fitsAfter(windowBefore(text, at)) || s.Unless.any(value) || r.Harmless.any(value) {
+	if !s.Needs.all(value) {
+		return span{}, false
+	}
+	spared := s.OnlyNoise || s.Unless.any(value) || r.Harmless.any(value)
+	if spared && !r.Noise.matches(value) {
+		return span{}, false
+	}
+	if !s.fitsAfter(windowBefore(text, at)) {
 		return span{}, false
 	}
 	if found.end == len(window) {
@@ -121,6 +113,17 @@ func (s *syntax) fitsAfter(before string) bool {
 		return false
 	}
 	return s.NotBefore == nil || !s.NotBefore.matches(before)
+}
+
+func (n *noise) matches(value string) bool {
+	if !n.Needs.all(value) {
+		return false
+	}
+	inWords := 0
+	for _, word := range n.Word.findAll(value) {
+		inWords += word.end - word.start
+	}
+	return 100*inWords <= n.MostWordPercent*len(value)
 }
 
 // nameWords joins the words at the end of a name with underscores: --db.authToken becomes db_auth_Token.
@@ -159,7 +162,8 @@ func (r *Rules) findSections(text string) []span {
 		for _, part := range s.Match.findAll(text) {
 			for _, value := range s.Value.findAll(part.of(text)) {
 				value = value.shifted(part.start)
-				if !r.Harmless.any(windowAfter(value.of(text), 0)) {
+				head := windowAfter(value.of(text), 0)
+				if s.Needs.all(head) && !r.Harmless.any(head) {
 					found = append(found, value)
 				}
 			}

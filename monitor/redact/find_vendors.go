@@ -3,6 +3,7 @@ package redact
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A vendor's key lies within one run of these characters, which is never shorter than this.
@@ -11,15 +12,25 @@ const (
 	shortestVendorKey          = 15
 )
 
+var vendorHints = sync.OnceValue(func() *hintIndex[*vendor] {
+	var index hintIndex[*vendor]
+	for _, v := range definition().Vendors {
+		index.add(v.Hints, &v)
+	}
+	return &index
+})
+
 func (r *Rules) findVendors(text string) []span {
 	var found []span
 	for run := range vendorAlphabet.runs(text, shortestVendorKey) {
 		run = withoutEscape(text, run)
 		word := run.of(text)
-		for _, v := range r.Vendors {
-			if !slices.ContainsFunc(v.Hints, func(hint string) bool { return strings.Contains(word, hint) }) {
+		var tried []*vendor
+		for _, v := range vendorHints().in(word) {
+			if slices.Contains(tried, v) {
 				continue
 			}
+			tried = append(tried, v)
 			for _, key := range v.Match.findAll(word) {
 				head := windowAfter(key.of(word), 0)
 				if v.Needs.all(head) && !r.Filler.matches(head) {

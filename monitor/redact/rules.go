@@ -20,6 +20,8 @@ type Rules struct {
 
 	// NameHints are lower-case texts, one of which is in every secret-sounding name.
 	NameHints []string `json:"nameHints"`
+	// AfterName is a quick test of whether any assignment may follow a name.
+	AfterName *pattern `json:"afterName"`
 	// Names sorts names into kinds. The first kind that matches decides.
 	Names []nameKind `json:"names"`
 	// Qualifier makes a name ordinary by the word before it, as in "public key".
@@ -30,6 +32,8 @@ type Rules struct {
 	Phrases []phrase `json:"phrases"`
 	// Harmless values are no secrets under any name.
 	Harmless patterns `json:"harmless"`
+	// Noise is a secret even where it starts like code or a placeholder.
+	Noise noise `json:"noise"`
 
 	Sections []section `json:"sections"`
 	Keys     keyRules  `json:"keys"`
@@ -62,6 +66,8 @@ type syntax struct {
 	// A secret matches all of Needs and none of Unless.
 	Needs  patterns `json:"needs,omitempty"`
 	Unless patterns `json:"unless,omitempty"`
+	// OnlyNoise is for a syntax that is too loose for any other value.
+	OnlyNoise bool `json:"onlyNoise,omitempty"`
 	// Rest matches what remains of a secret that is longer than the window.
 	Rest *pattern `json:"rest"`
 }
@@ -72,32 +78,45 @@ type phrase struct {
 	Syntax syntax   `json:"syntax"`
 }
 
+// noise knows a generated password: it matches all of Needs, and little of it is made of words.
+type noise struct {
+	Needs           patterns `json:"needs"`
+	Word            *pattern `json:"word"`
+	MostWordPercent int      `json:"mostWordPercent"`
+}
+
 // A section is a part of a document in which every value is a secret, whatever its name.
 type section struct {
+	// Hint is in every such document, and Document knows one for sure.
 	Hint     string   `json:"hint"`
 	Document *pattern `json:"document"`
 	Match    *pattern `json:"match"`
 	Value    *pattern `json:"value"`
+	Needs    patterns `json:"needs,omitempty"`
 }
 
 // Definition gives the Rules that both the display and the secrets guard follow.
 func Definition() Rules { return *definition() }
 
-var definition = sync.OnceValue(func() *Rules {
+var definition = sync.OnceValue(newRules)
+
+func newRules() *Rules {
 	values := newValueTests()
 	return &Rules{
 		Vendors:     vendors(values),
 		Filler:      expr(filler),
 		NameHints:   nameHints(),
+		AfterName:   expr(afterName),
 		Names:       nameKinds(values),
 		Qualifier:   expr(qualifier),
 		Assignments: assignments(values),
 		Phrases:     phrases(values),
 		Harmless:    harmless(),
+		Noise:       generatedPassword(),
 		Sections:    sections(),
 		Keys:        privateKeys(),
 	}
-})
+}
 
 // A pattern is a regular expression that Go and JavaScript read alike, apart from a leading (?i),
 // which the mod turns into a flag. It has no \s and no bare dot, on which the two differ. It is

@@ -5,12 +5,16 @@ package redact
 const scrambled = `\d[A-Za-z]{1,12}\d{1,12}[A-Za-z]{1,12}\d|[a-z][A-Z]{1,4}[a-z]{1,2}[A-Z]{1,4}[a-z]{1,2}[A-Z]|[A-Z]\d[a-z]|[a-z]\d[a-z]{1,3}[A-Z]{2}|` +
 	`[b-df-hj-np-tv-xz]{7}|[B-DF-HJ-NP-TV-XZ]{8}|[0-9a-fA-F]{16}|[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-|\d[A-Za-z0-9]{20}|[A-Za-z]\d{6}`
 
+// irregular is weaker evidence of the same: two groups of digits in one word, or capitals in odd places.
+const irregular = `\d[A-Za-z]{1,12}\d|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]{1,2}[A-Z0-9]|[a-z][A-Z]{1,3}\d|` + scrambled
+
 // secretWord is a word that names a secret.
 const secretWord = `(?:pass(?:word|wd|phrase)?|pwd?|secret|tok(?:en)?|key|cred(?:ential)?s?|auth)`
 
 // valueTests are what the rules share to tell a literal from a word or from code.
 type valueTests struct {
-	scrambled, scrambledHard *pattern
+	// These three ask ever more firmly that a machine made the text up.
+	irregular, scrambled, scrambledHard *pattern
 	// unwordlike and random are the two levels that a doubtful name or syntax needs of a value.
 	unwordlike, random patterns
 	// expression is surely code. Where code is likely, so are looseExpression and variable.
@@ -19,24 +23,26 @@ type valueTests struct {
 }
 
 func newValueTests() valueTests {
-	isScrambled := expr(scrambled)
+	isIrregular := expr(irregular)
 	return valueTests{
-		scrambled:     isScrambled,
+		irregular:     isIrregular,
+		scrambled:     expr(scrambled),
 		scrambledHard: expr(`\d[A-Za-z]{1,12}\d{1,12}[A-Za-z]{1,12}\d|(?:[a-z0-9][A-Z]{1,4}[a-z0-9]?){4}|[b-df-hj-np-tv-xz]{7}`),
 		unwordlike: patterns{
 			expr(`^[^ \t]{6,}$`),
-			expr(`[A-Za-z][_.-]?\d|\d[_.-]?[A-Za-z]|\d{6}|[A-Za-z0-9][!@#$%^&*]|[A-Za-z]=$|[a-z]{24}|` + scrambled),
+			expr(`[A-Za-z][_.-]?\d|\d[_.-]?[A-Za-z]|\d{6}|[A-Za-z0-9][!@#$%^&*]|[A-Za-z]=$|[a-z]{24}|[A-Za-z]\+[A-Za-z]|` + irregular),
 		},
-		random: patterns{expr(`^(?:base64:)?[\w+/=.~:|%-]{16,}$`), isScrambled},
+		random: patterns{expr(`^(?:base64:)?[\w+/=.~:|%-]{16,}$`), isIrregular},
 
 		expression: expr(`^(?:[a-z_]{2}[A-Za-z_]*(?:\d\d)?|[A-Z][a-z]{2}[A-Za-z]*|ENV)(?:(?:\??\.|::|->)\w+)*[(\[<](?:[\w.$()\[\]<>,:|]*$|["'])|` +
 			`^(?:self|this|cls|os|process|import|env|ENV|settings|config|conf|cfg|opts|options|args|params|props|var|local|data|module|secrets|inputs|req|request|ctx)(?:\??\.[A-Za-z_][\w-]*)+!?$|` +
 			`^[A-Za-z_][\w.]*\.[A-Za-z_]*(?:[Pp]ass(?:word)?|PASS(?:WORD)?|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY)$|^!(?:Ref|Sub|GetAtt|vault|secret|ENV|!\w+)$`),
 		looseExpression: expr(`^[-+&*!^(\[{@:]*[A-Za-z_$][\w$]*(?:[(\[{<]|::|->|\?\.|[-+*/]\d*$)|^[&*!]*[A-Za-z_$][\w$]{0,30}(?:\.[A-Za-z_$(][\w$]{0,30})+(?:$|[^\w$.])|` +
 			`^[(\[{&*<\\/]|^-?(?:0[xX][0-9a-fA-F]{1,16}|[\d_.]+[a-zA-Z]{0,3})$`),
-		variable: expr(`^(?:[a-z]+_)*` + secretWord + `(?:_[a-z]+)*_?\d?$|^_*[a-z]+\d{0,3}(?:[A-Z][a-z]{2,}\d{0,3}|[A-Z]{2,4}[a-z]{2,}|ID)+$|^(?:[A-Z][a-z]{2,}){2,}$`),
+		variable: expr(`^(?:[a-z]+_)?` + secretWord + `(?:_[a-z]+){0,2}_?\d?$|^_*[a-z]+(?:(?:\d{1,3})?(?:[A-Z][a-z]{2,}|[A-Z]{2,4}[a-z]{2,}|ID))+$`),
 		typeName: expr(`^(?:[iuf](?:8|16|32|64|128|size)|[Uu]?[Ii]nt(?:8|16|32|64|ptr|eger)?|[Ff]loat(?:32|64)?|[Bb]ool(?:ean)?|[Bb]ytes?|[Cc]har|[Nn]umber|` +
-			`[Aa]ny|unknown|never|void|[Oo]bject|dict|list|[Tt]ext|TEXT|Buffer|Uint8Array|Secret|Token|[Ff]unction|func|lambda|await|new|[TKV]|[a-z_0-9]+_t)[?!]?$`),
+			`[Aa]ny|unknown|never|void|[Oo]bject|dict|list|[Tt]ext|TEXT|Buffer|Uint8Array|Secret|Token|[Ff]unction|func|lambda|await|new|[TKV]|[a-z_0-9]+_s?t|` +
+			`[A-Z][A-Za-z]{0,8}\d{0,3}[A-Za-z]{0,40}(?:Str|String|Key|Token|Types?|Bytes|Field|Value|Options|Config|Ref|Props|Schema|Input|Data))[?!]?$`),
 		// This is what stands in a shell's backquotes.
 		command: expr(`^(?:cat|echo|openssl|gh|aws|gcloud|az|op|pass|vault|kubectl|curl|security|pwgen|head) `),
 		englishWord: expr(`(?i)^(?:an?|the|and|or|but|if|is|was|are|be|to|of|in|on|at|as|by|for|from|with|without|when|which|that|this|it|not|instead|` +
@@ -45,11 +51,19 @@ func newValueTests() valueTests {
 	}
 }
 
+func generatedPassword() noise {
+	return noise{
+		Needs:           patterns{expr(`^[!#-&(-\[\]-_a-~]{12,}$`), expr(`[a-z]`), expr(`[A-Z]`), expr(`[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[#@^~]|[!%&|?;*][A-Za-z]`)},
+		Word:            expr(`([A-Z]?(?:[a-z]{0,4}[aeiouy][a-z]{2,}|[a-z]{1,4}[aeiouy][a-z]+|[a-z]{2,4}[aeiouy])|[A-Z][a-z]{2}\b|[A-Z]{4,})`),
+		MostWordPercent: 45,
+	}
+}
+
 // harmless lists the values that are no secrets, whatever names them.
 func harmless() patterns {
 	return patterns{
 		// Nothing but punctuation, or the code between two strings, as in "password=" + value + "&".
-		expr(`^[ -/:-@\[-\x60{-~•●…]*$|^[ \t,)\];]|^\+[\w.()\[\] ]+\+$|^\+[a-z][A-Za-z.]*[,)]|^\.\$|^(?:\\[nrt0])+$`),
+		expr(`^[ -/:-@\[-\x60{-~•●…]*$|^[ \t,)\];]|^\+[\w.()\[\] ]{1,24}\+$|^\+[a-z][A-Za-z.]*[,)]|^:[a-z_]+$|^\.\$|^(?:\\[nrt0])+$`),
 
 		// A reference that a shell, a template or a format fills in.
 		expr(`^\\?\$+(?:[({]|[A-Z_][A-Z0-9_]*(?:$|[^\w$])|[a-z_][A-Za-z_]*\d?(?:$|[-:.\[/])|\d$)|[$#]\{[A-Za-z_][\w.:\[\]() -]*\}|\{\{[ .$-]*[A-Za-z_]|^<[%?]|^\{%|^\{[\w.\[\]()'"!:]*\}?$|` +
@@ -71,6 +85,16 @@ func harmless() patterns {
 
 		// A version or a range of them, as a package called "…-secret" has.
 		expr(`^(?:[~^v]|[<>]?=|workspace:)?\d{1,3}\.\d{1,3}\.[\dx]{1,4}(?:[-+][\w.-]+)?$`),
+
+		// The name of a setting or a field.
+		expr(`(?i)^(?:(?:aws|api|access|secret|o?auth|client|refresh|session|private|id|csrf)[_.-]?){1,4}(?:key|token)$|^(?:new|old|current|confirm|client)[_.-]?(?:password|secret)$`),
+		expr(`^[a-z]+(?:\.[a-z]+\d?){1,4}\.[a-z][A-Za-z]+$`),
+
+		// A regular expression, a rule of a grammar, or a colour.
+		expr(`\[\^?[^\[\]]{0,20}(?:a-z|A-Z|0-9|a-f)[^\[\]]{0,20}\]|^\^?\(\?[:iP]|^[\[^(]*\\[dwsW](?:[*+{\]]|\\[dws])|^1\*(?:<|[a-z]+$)|^#[0-9a-fA-F]{6}$`),
+
+		// An object identifier, a number with an exponent, or a constant of cgo.
+		expr(`^\d(?:\.\d+){4}|^-?[\d.]{1,4}[eE][-+]?\d{1,10}$|^C\.[A-Z]\w+$`),
 
 		// A label or a message.
 		expr(`^[A-Z][a-z']*(?: [^ ]+)*? (?:the|an?|is|are|to|of|for|your|must|not|or|and|with|[Pp]asswords?|[Tt]okens?|[Kk]eys?|[Ss]ecrets?)(?:$|[ .:?!,])|` +

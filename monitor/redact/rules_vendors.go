@@ -35,7 +35,7 @@ func vendors(values valueTests) []vendor {
 		base64 = `[\w+/=-]`
 		dotted = `[\w.=-]`
 	)
-	random, unwordlike := values.scrambled, expr(`\d|[a-z][A-Z]|[a-z]{20}`)
+	random, unwordlike := values.irregular, expr(`\d|[a-z][A-Z]|[a-z]{20}`)
 	return []vendor{
 		// Models: Anthropic; OpenAI and its imitators; Hugging Face; Groq, xAI, Perplexity, Replicate,
 		// NVIDIA, Fireworks, Pinecone and Tavily; LangSmith; Amazon Bedrock.
@@ -73,7 +73,7 @@ func vendors(values valueTests) []vendor {
 		prefixed("1//0", url64+`{40,}`, random),
 		shaped("Q~", `([\w~.]{3}\dQ~[\w~.-]{31,})`),
 		shaped("JQQJ99", `\b(`+alnum+`{52}JQQJ99`+alnum+`{26,}={0,2})`),
-		startingAt(ownStart, "LTAI AKID", alnum+`{16,32}\b`, random),
+		startingAt(ownStart, "LTAI AKID", alnum+`{16,32}\b`, expr(`\d|[a-z][A-Z]`)),
 		startingAt(ownStart, "AQVN y0_", url64+`{35,}`, random),
 		prefixed("t1.", url64+`{1,200}={0,2}\.`+url64+`{86,}={0,2}`),
 		prefixed("dop_v1_ doo_v1_ dor_v1_", hex+`{64,}`),
@@ -90,7 +90,7 @@ func vendors(values valueTests) []vendor {
 		prefixed("AGE-SECRET-KEY-1", `[A-Z0-9]{50,}`),
 		prefixed("dp.pt. dp.st. dp.sa. dp.ct. dp.scim. dp.audit.", dotted+`{40,}`),
 		prefixed("hvs. hvb. hvr.", url64+`{24,}`, random),
-		startingAt(ownStart, "s.", alnum+`{24}$`, values.scrambledHard),
+		startingAt(ownStart, "s.", alnum+`{24}$`, expr(`[a-z][A-Z]{1,4}[a-z]{1,2}[A-Z0-9]|[A-Z]{2}[a-z]{1,2}[A-Z0-9]|\d[A-Za-z]{1,12}\d|[b-df-hj-np-tv-xz]{5}|[B-DF-HJ-NP-TV-XZ]{6}`), random),
 		shaped(".atlasv1.", `(`+alnum+`{14}\.atlasv1\.[\w=-]{40,})`),
 		prefixed("pul- ico- pnu_", alnum+`{32,}`, random),
 		shaped(".acc_ .acc-", `\b([a-z]{2,8}_`+alnum+`{5,30}\.`+alnum+`{4,6}\.acc[_-]`+url64+`{10,32}\.`+base64+`{30,})`),
@@ -119,7 +119,7 @@ func vendors(values valueTests) []vendor {
 		prefixed("whsec_", `[A-Za-z0-9+/=]{24,}`),
 		prefixed("sk_", alnum+`{32,}`, random),
 		prefixed("sq0atp- sq0csp-", url64+`{22,}`),
-		startingAt(ownStart, "EAAA", url64+`{22,60}$`, random),
+		startingAt(ownStart, "EAAA", url64+`{22,60}$`, unwordlike),
 		prefixed("shpat_ shpca_ shppa_ shpss_", alnum+`{32,}`),
 		prefixed("FLWSECK_TEST- FLWSECK-", url64+`{12,}`),
 		prefixed("access-sandbox- access-development- access-production-", hex+`{8}-[0-9a-f-]{27,}`),

@@ -2,23 +2,21 @@ package redact
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 const mask = "[masked]"
 
-// colour matches the codes with which a program such as grep highlights part of a name or a key.
-var colour = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[\d;]*[mK]`) })
+// colourCode matches the codes with which a program such as grep highlights part of a name or a key.
+var colourCode = expr(`\x1b\[[\d;]{0,40}[mK]`)
 
 // Secrets masks keys, tokens and passwords. It keeps every line break, so lines keep their numbers.
 // A text that holds a secret loses its colour codes.
 func Secrets(text string) string {
 	plain := text
 	if strings.Contains(text, "\x1b") {
-		plain = colour().ReplaceAllString(text, "")
+		plain = colourCode.regexp().ReplaceAllString(text, "")
 	}
 	found := findSecrets(plain)
 	if len(found) == 0 {

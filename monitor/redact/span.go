@@ -20,6 +20,9 @@ const (
 )
 
 func windowAfter(text string, at int) string {
+	if len(text)-at <= charsAfter {
+		return text[at:]
+	}
 	count := 0
 	for offset := range text[at:] {
 		if count == charsAfter {

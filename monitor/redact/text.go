@@ -15,8 +15,8 @@ func Text(text string) string { return Secrets(Plain(text)) }
 
 // Line is Text on one line of at most that many characters. It masks before it cuts.
 func Line(text string, length int) string {
-	// A huge text is not searched to its end: no secret is longer than the margin.
-	const margin = 32 << 10
+	// A huge text is not searched to its end: what makes a secret known lies within the margin.
+	const margin = 4 << 10
 	if length < len(text) && len(text) > utf8.UTFMax*length+2*margin {
 		head := oneLine(text[:utf8.UTFMax*length+2*margin])
 		if len(head) > utf8.UTFMax*length+margin {

@@ -33,8 +33,10 @@ func FuzzText(f *testing.F) {
 
 func BenchmarkLine(b *testing.B) {
 	for name, text := range map[string]string{
-		"title": "Fix the cart's tax rounding in src/Cart.ts",
-		"huge":  strings.Repeat("curl https://example.com/?key=1 by a@b\n", 1<<18),
+		"title":   "Fix the cart's tax rounding in src/Cart.ts",
+		"command": "curl -H 'X-Api-Key: $KEY' https://example.com/api/v1/orders?page=2",
+		"path":    "/home/dev/shop/internal/auth/token_store_test.go",
+		"huge":    strings.Repeat("curl https://example.com/?key=1 by a@b\n", 1<<18),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -3,6 +3,8 @@ import { find, matches, matchesAll, runs, type Span, shifted, textOf, windowAfte
 
 const BASE64_ALPHABET = /[A-Za-z0-9+/]+/g
 const SHORTEST_KEY_LINE = 32
+/** This spares most paths and hashes any further look, unless the text has a key's header. */
+const FEWEST_CAPITALS = 4
 
 /** Long runs of base64 with nothing but a line break and a prefix between them. */
 type Block = { lines: Span[]; first: Span; last: Span }
@@ -27,7 +29,9 @@ function extend(block: Block, line: Span) {
 
 function blocks(rules: KeyRules, text: string): Block[] {
   const found: Block[] = []
+  const mentionsKey = text.includes('KEY')
   for (const run of runs(text, BASE64_ALPHABET, SHORTEST_KEY_LINE)) {
+    if (!mentionsKey && textOf(run, text).replace(/[^A-Z]+/g, '').length < FEWEST_CAPITALS) continue
     while (text[run.end] === '=') run.end++
     const block = found.at(-1)
     const gap = text.slice(block?.last.end, run.start)

@@ -13,8 +13,11 @@ export type Syntax = {
   notBefore?: Pattern
   needs?: Pattern[]
   unless?: Pattern[]
+  onlyNoise?: boolean
   rest: Pattern
 }
+
+export type Noise = { needs: Pattern[]; word: Pattern; mostWordPercent: number }
 
 export type KeyMarks = { before: Pattern; start: Pattern; after: Pattern }
 
@@ -33,11 +36,13 @@ export type Definition = {
   vendors: Vendor[]
   filler: Pattern
   nameHints: string[]
+  afterName: Pattern
   names: NameKind[]
   qualifier: Pattern
   assignments: Syntax[]
   phrases: { hints: string[]; syntax: Syntax }[]
   harmless: Pattern[]
-  sections: { hint: string; document: Pattern; match: Pattern; value: Pattern }[]
+  noise: Noise
+  sections: { hint: string; document: Pattern; match: Pattern; value: Pattern; needs?: Pattern[] }[]
   keys: KeyRules
 }

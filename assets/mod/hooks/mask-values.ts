@@ -1,4 +1,4 @@
-import type { Definition, NameKind, Syntax } from './mask-rules'
+import type { Definition, NameKind, Noise, Syntax } from './mask-rules'
 import {
   find,
   findAll,
@@ -68,6 +68,7 @@ function nameAround(text: string, at: number): Span {
 
 /** Finds the secret that a text gives to the name. */
 function secretOf(rules: Definition, text: string, name: Span): Span | undefined {
+  if (!matches(rules.afterName, windowAfter(text, name.end))) return undefined
   const words = nameWords(textOf(name, text))
   const kind = kindOf(rules, words)
   if (!kind || matches(rules.qualifier, windowBefore(text, name.start))) return undefined
@@ -83,7 +84,8 @@ export function isSecretField(rules: Definition, name: string, value: string): b
   const words = nameWords(name.replaceAll(' ', '_'))
   const kind = kindOf(rules, words)
   const head = windowAfter(value, 0)
-  return kind !== undefined && suits(kind, words, head) && !matchesAny(rules.harmless, head)
+  if (!kind || !suits(kind, words, head)) return false
+  return !matchesAny(rules.harmless, head) || isNoise(rules.noise, head)
 }
 
 function kindOf(rules: Definition, words: string): NameKind | undefined {
@@ -107,8 +109,10 @@ function secretAt(
   const found = find(syntax.match, window)
   if (!found) return undefined
   const value = textOf(found, window)
-  if (!passes(value) || !matchesAll(syntax.needs, value) || !fitsAfter(syntax, windowBefore(text, at))) return undefined
-  if (matchesAny(syntax.unless, value) || matchesAny(rules.harmless, value)) return undefined
+  if (!passes(value) || !matchesAll(syntax.needs, value)) return undefined
+  const isSpared = syntax.onlyNoise || matchesAny(syntax.unless, value) || matchesAny(rules.harmless, value)
+  if (isSpared && !isNoise(rules.noise, value)) return undefined
+  if (!fitsAfter(syntax, windowBefore(text, at))) return undefined
   if (found.end === window.length) found.end += find(syntax.rest, text.slice(at + found.end))?.end ?? 0
   return shifted(found, at)
 }
@@ -116,6 +120,12 @@ function secretAt(
 function fitsAfter(syntax: Syntax, before: string): boolean {
   if (syntax.before && !matches(syntax.before, before)) return false
   return !syntax.notBefore || !matches(syntax.notBefore, before)
+}
+
+function isNoise(noise: Noise, value: string): boolean {
+  if (!matchesAll(noise.needs, value)) return false
+  const inWords = findAll(noise.word, value).reduce((sum, word) => sum + word.end - word.start, 0)
+  return 100 * inWords <= noise.mostWordPercent * value.length
 }
 
 /** Joins the words at the end of a name with underscores: --db.authToken becomes db_auth_Token. */
@@ -137,7 +147,8 @@ export function* findSections(rules: Definition, text: string): Generator<Span> 
     for (const part of findAll(section.match, text)) {
       for (const found of findAll(section.value, textOf(part, text))) {
         const value = shifted(found, part.start)
-        if (!matchesAny(rules.harmless, windowAfter(textOf(value, text), 0))) yield value
+        const head = windowAfter(textOf(value, text), 0)
+        if (matchesAll(section.needs, head) && !matchesAny(rules.harmless, head)) yield value
       }
     }
   }

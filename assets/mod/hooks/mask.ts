@@ -17,7 +17,7 @@ function definition(): Definition {
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with the escape character.
-const COLOUR = /\x1b\[[\d;]*[mK]/g
+const COLOUR = /\x1b\[[\d;]{0,40}[mK]/g
 
 /** Masks keys, tokens and passwords. It keeps every line break. A text that holds a secret loses its colour codes. */
 export function mask(text: string): string {
