@@ -95,21 +95,16 @@ func TestLeaksOfASessionThatEndedBeforePitwallStarted(t *testing.T) {
 			const {id, params} = JSON.parse(line)
 			if (id !== undefined) console.log(JSON.stringify({jsonrpc: "2.0", id, result: {protocolVersion: params?.protocolVersion, capabilities: {}, serverInfo: {name: "notes", version: "1"}}}))
 		})`)
-	w.api.On("serve it", fakeapi.Use(fakeapi.Bash(detached(nodeServer(4402, ""))),
-		fakeapi.Bash(`tmux -L inner new-session -d "`+strings.ReplaceAll(nodeServer(4403, ""), `"`, `\"`)+`"`)))
-	t.Cleanup(func() { _, _, _ = w.try("tmux", "-L", "inner", "kill-server") })
+	w.api.On("serve it", fakeapi.Use(fakeapi.Bash(detached(nodeServer(4402, "")))))
 	term := w.terminal("--mcp-config", w.write("mcp.json", `{"mcpServers":{"notes":{"command":"setsid","args":["node","`+mcp+`"]}}}`))
 	term.turn("serve it")
 	session := term.id()
 	w.listener(4402)
-	if trees := w.json("system").Get("sessions"); trees.Get("0.children").Int() < 3 || trees.Get("0.total_bytes").Int() <= trees.Get("0.bytes").Int() {
+	if trees := w.json("system").Get("sessions"); trees.Get("0.children").Int() < 2 || trees.Get("0.total_bytes").Int() <= trees.Get("0.bytes").Int() {
 		t.Errorf("the session's RAM: %s", trees)
 	}
 	term.kill()
 	eventually(t, "the server to show as leaked", func() bool { return w.listener(4402).Get("leaked").Bool() })
-	if row := w.listener(4403); row.Get("leaked").Bool() || !row.Get("killable").Bool() {
-		t.Errorf("under a tmux that the session opened: %s", row)
-	}
 	t.Log(w.pitwall("ports"), w.pitwall("system"))
 
 	w.tray()
@@ -141,6 +136,9 @@ func TestKillCommandAsksAndSaysWhatHappened(t *testing.T) {
 		succeeds      bool
 	}{
 		{"pitwall kill :4404", "Kill node on :4404 in ~/shop? [y/N]", false},
+		{"echo | pitwall kill :4404", "nothing was killed", false},
+		{"echo yep | pitwall kill :4404", "nothing was killed", false},
+		{"pitwall kill :4404", "cannot trace it to a Claude session", false},
 		{"echo no | pitwall kill :4404 --force", "nothing was killed", false},
 		{"pitwall kill :4404 --yes", "still running 3 s after TERM", false},
 		{`printf 'y\r\nYes\n' | pitwall kill :4404`, "Ended node. :4404 is free.", true},
@@ -158,7 +156,7 @@ func TestKillCommandAsksAndSaysWhatHappened(t *testing.T) {
 			w.listener(4405)
 		}
 		if out, errs, err := w.try("sh", "-c", c.command); (err == nil) != c.succeeds || !strings.Contains(out+errs, c.says) {
-			t.Errorf("%s: %v\n%s%s", c.command, err, out, errs)
+			t.Errorf("%s: got %v and\n%s%swant success %t and %q", c.command, err, out, errs, c.succeeds, c.says)
 		} else {
 			t.Logf("$ %s\n%s%s", c.command, out, errs)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -14,6 +15,8 @@ import (
 const (
 	surveyEvery = 5 * time.Second
 	ramEvery    = time.Minute
+	// lookEvery is just under recheck, so that the watch rides on steps that happen anyway.
+	lookEvery = recheck - time.Second
 	// windDown lets the children of a session that has ended go by themselves.
 	windDown = 500 * time.Millisecond
 	// endedKept bounds the memory of sessions that were seen to end.
@@ -21,24 +24,33 @@ const (
 )
 
 // systemSource keeps the RAM and the leaks, and while the System tab shows, the whole machine.
-// At rest it scans only when a session or a leak has ended.
+// At rest it scans only when a session has ended, or its system.Watch has seen a change.
 type systemSource struct {
 	m *Monitor
 
 	// mu guards what Ops read beside the owner.
 	mu    sync.Mutex
 	ended []string
-	// stubborn outlived the TERM at termAt.
-	stubborn []state.ProcessID
-	termAt   time.Time
-	kept     func() *[]state.ProcessID
+	// survivors outlived the TERM at termAt.
+	survivors []state.ProcessID
+	termAt    time.Time
+	kept      func() *[]state.ProcessID
+
+	starters system.Starters
+	// scans numbers the scans as they begin.
+	scans atomic.Int64
 
 	shown   state.System
 	problem error
 	busy    bool
+	// watch belongs to the scan that the shown leaks come from. That had the number shownScan, and
+	// was taken up at scannedAt.
+	watch     *system.Watch
+	shownScan int64
+	scannedAt time.Time
 	// scanAt is when the next scan for leaks is due; zero is never.
-	scanAt                        time.Time
-	surveyedAt, ramAt, verifiedAt time.Time
+	scanAt                                  time.Time
+	surveyedAt, ramAt, verifiedAt, lookedAt time.Time
 	// live holds the pid of each live session, or 0.
 	live map[string]int
 	// leaving holds the start of each process whose session has ended, until it has too.
@@ -61,21 +73,23 @@ func (s *systemSource) step(now time.Time, snap *state.Snapshot) (next time.Time
 	if !showing {
 		s.shown.Machine, s.surveyedAt = nil, time.Time{}
 	}
-	watching := s.m.resident() && s.m.sessions.ready()
-	if watching {
+	watching := s.m.sessions.ready()
+	if watching && s.m.resident() {
 		s.noticeSessions(now, snap)
-		s.noticeExits(now)
+		s.noticeProcesses(now)
 	}
+	ramDue := s.m.resident() && due(now, s.ramAt, ramEvery)
 	planned := watching && !s.scanAt.IsZero() && (!now.Before(s.scanAt) || s.scanAt.Sub(now) > windDown)
 	switch {
 	case s.busy:
 	case showing && (planned || due(now, s.surveyedAt, surveyEvery)):
-		s.scanAt, s.surveyedAt, s.ramAt = time.Time{}, now, now
+		s.scanAt = time.Time{}
+		s.surveyedAt, s.ramAt = now, now
 		s.start(s.readMachine)
 	case planned:
 		s.scanAt = time.Time{}
 		s.start(s.readLeaks)
-	case s.ramAt.IsZero() || s.m.resident() && due(now, s.ramAt, ramEvery):
+	case s.ramAt.IsZero() || ramDue:
 		s.ramAt = now
 		s.start(s.readRAM)
 	case showing:
@@ -130,8 +144,9 @@ func (s *systemSource) noticeSessions(now time.Time, snap *state.Snapshot) {
 	}
 }
 
-// noticeExits plans a scan when a leak has ended, or a process that outlasted its session.
-func (s *systemSource) noticeExits(now time.Time) {
+// noticeProcesses plans a scan when a leak has ended, or a process that outlasted its session, and
+// when the watch finds the last scan out of date.
+func (s *systemSource) noticeProcesses(now time.Time) {
 	if !due(now, s.verifiedAt, time.Second) {
 		return
 	}
@@ -144,6 +159,12 @@ func (s *systemSource) noticeExits(now time.Time) {
 	}
 	if !s.busy && slices.ContainsFunc(s.shown.Leaks, func(leak state.Leak) bool { return !system.Runs(leak.Processes[0]) }) {
 		s.scanAt = now
+	}
+	if s.watch != nil && !s.busy && due(now, s.lookedAt, lookEvery) {
+		s.lookedAt = now
+		if maxAge := s.watch.Look(); maxAge > 0 && due(now, s.scannedAt, maxAge) {
+			s.scanAt = now
+		}
 	}
 }
 
@@ -160,7 +181,8 @@ func (s *systemSource) start(read func(context.Context) (apply func(), err error
 	s.m.background(func(ctx context.Context) func() {
 		apply, err := read(ctx)
 		return func() {
-			if s.busy, s.problem = false, err; err == nil {
+			s.busy, s.problem = false, err
+			if err == nil {
 				apply()
 			}
 		}
@@ -173,19 +195,38 @@ func (s *systemSource) readRAM(ctx context.Context) (func(), error) {
 }
 
 func (s *systemSource) readLeaks(ctx context.Context) (func(), error) {
-	scan, err := s.scan()
-	if err != nil {
-		return nil, err
-	}
-	leaks := scan.Leaks(ctx)
-	return func() { s.shown.Leaks, s.shown.Scanned = leaks, true }, nil
+	_, err := s.sharedScan(ctx)
+	return func() {}, err
 }
 
 func (s *systemSource) readMachine(ctx context.Context) (func(), error) {
 	machine, err := s.survey(ctx, state.None{})
-	return func() {
-		s.shown = state.System{RAM: rounded(machine.Memory.RAM), Leaks: machine.Leaks, Scanned: true, Machine: &machine}
-	}, err
+	return func() { s.shown.RAM, s.shown.Machine = rounded(machine.Memory.RAM), &machine }, err
+}
+
+// sharedScan scans, and makes the leaks that it finds the Snapshot's unless a later scan's already
+// are. So the tray never contradicts what a command has just printed.
+func (s *systemSource) sharedScan(ctx context.Context) (*system.Scan, error) {
+	number := s.scans.Add(1)
+	scan, err := s.scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	leaks, _ := scan.Leftovers()
+	var watch *system.Watch
+	if s.m.resident() {
+		watch = scan.Watch()
+	}
+	if ctx.Err() != nil { // Some of its reads were cut short.
+		return nil, ctx.Err()
+	}
+	return scan, s.m.do(func() {
+		if number > s.shownScan {
+			s.shown.Leaks, s.shown.Scanned = leaks, true
+			s.shownScan, s.scannedAt = number, s.m.Now()
+			s.watch = watch
+		}
+	})
 }
 
 // rounded keeps the tenths of a gigabyte that the tray shows, so that the Snapshot seldom changes.

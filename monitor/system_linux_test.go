@@ -4,7 +4,6 @@ import (
 	"context"
 	"os/exec"
 	"testing"
-	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/system"
@@ -29,7 +28,7 @@ func demoPit(t *testing.T) *pit {
 	return p
 }
 
-func TestProcessesAreScannedAtStartAndWhenASessionEndsAndNotAtRest(t *testing.T) {
+func TestTheTrayFindsLeaksByItself(t *testing.T) {
 	p := demoPit(t)
 	leaks := func(count int) func(*state.Snapshot) bool {
 		return func(snap *state.Snapshot) bool { return snap.System.Scanned && len(snap.System.Leaks) == count }
@@ -40,13 +39,13 @@ func TestProcessesAreScannedAtStartAndWhenASessionEndsAndNotAtRest(t *testing.T)
 	shop.turn()
 	p.reach("the first scan", leaks(0))
 
+	// The tray never saw this session live.
 	unnoticed := p.childOf(old.Session)
 	p.childOf(shop.Session)
 	p.childOf("of a folder that is not watched")
-	for range 20 {
-		if snap := p.pass(time.Minute); len(snap.System.Leaks) > 0 || snap.System.Machine != nil {
-			t.Fatalf("it scanned at rest: %+v", snap.System)
-		}
+	p.reach("the leak of a session that it never saw", leaks(1))
+	if machine := p.status().System.Machine; machine != nil {
+		t.Errorf("with no tab showing it read %+v, want nothing", machine)
 	}
 	shop.leave()
 	p.reach("both leaks", leaks(2))
@@ -71,4 +70,28 @@ func TestTheMachineIsReadOnlyWhileItsTabShows(t *testing.T) {
 	p.reach("it to stop", func(snap *state.Snapshot) bool {
 		return snap.System.Machine == nil && snap.Sessions[0].Process.Bytes == nil
 	})
+}
+
+// The clock stands still here, so the tray has no cause to scan by itself.
+func TestTheTrayAndStatusAgreeWithPorts(t *testing.T) {
+	p := demoPit(t)
+	old := p.racer("old")
+	old.Prompt("long ago")
+	p.must(old.Flush())
+	p.reach("the first scan", func(snap *state.Snapshot) bool { return snap.System.Scanned })
+	child := p.childOf(old.Session)
+
+	_, err := state.Ports.Call(t.Context(), p, state.None{})
+	p.must(err)
+	options := p.Options
+	options.Shell = nil
+	alone := Start(options)
+	defer alone.Close()
+	for name, backend := range map[string]state.Backend{"the tray": p, "a command with no tray": alone} {
+		snap, err := state.Status.Call(t.Context(), backend, state.None{})
+		p.must(err)
+		if leaks := snap.System.Leaks; len(leaks) != 1 || leaks[0].Processes[0].PID != child.Process.Pid {
+			t.Errorf("%s has the leaks %+v, want pid %d", name, leaks, child.Process.Pid)
+		}
+	}
 }

@@ -25,24 +25,29 @@ func (s *systemSource) handleOps() {
 	handle(s.m, state.Keep, s.keep)
 	handle(s.m, state.ShowNamed, s.show)
 	handle(s.m, state.Show, func(ctx context.Context, id string) (string, error) { return s.show(ctx, state.SessionRef{Name: id}) })
-	handle(s.m, state.Ports, scanning(s, func(ctx context.Context, scan *system.Scan, _ state.None) ([]state.Listener, error) {
-		return scan.Listeners(ctx)
-	}))
-	handle(s.m, state.AskKill, scanning(s, func(ctx context.Context, scan *system.Scan, target state.KillTarget) (state.KillQuestion, error) {
-		return scan.Ask(ctx, target)
-	}))
-	handle(s.m, state.Kill, scanning(s, s.kill))
+	handle(s.m, state.Ports, s.ports)
+	handle(s.m, state.AskKill, s.askKill)
+	handle(s.m, state.Kill, s.kill)
 }
 
-// scanning answers an Op from a fresh Scan.
-func scanning[In, Out any](s *systemSource, answer func(context.Context, *system.Scan, In) (Out, error)) func(context.Context, In) (Out, error) {
-	return func(ctx context.Context, in In) (out Out, err error) {
-		scan, err := s.scan()
-		if err != nil {
-			return out, err
-		}
-		return answer(ctx, scan, in)
+func (s *systemSource) ports(ctx context.Context, _ state.None) ([]state.Listener, error) {
+	read := s.scan // With no tray, nothing needs the leaks that have no port.
+	if s.m.resident() {
+		read = s.sharedScan
 	}
+	scan, err := read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return scan.Listeners()
+}
+
+func (s *systemSource) askKill(ctx context.Context, target state.KillTarget) (state.KillQuestion, error) {
+	scan, err := s.scan(ctx)
+	if err != nil {
+		return state.KillQuestion{}, err
+	}
+	return scan.Ask(target)
 }
 
 func (s *systemSource) rescan() {
@@ -50,15 +55,17 @@ func (s *systemSource) rescan() {
 }
 
 // scan reads the registries itself, so that `ports` need not wait for any transcript.
-func (s *systemSource) scan() (*system.Scan, error) {
+func (s *systemSource) scan(ctx context.Context) (*system.Scan, error) {
+	accounts := s.m.accounts()
+	world := system.World{Accounts: accounts, Starters: &s.starters, Home: s.m.Home, Demo: s.m.Demo}
 	s.mu.Lock()
-	world, ended := system.World{Kept: slices.Clone(*s.kept()), Demo: s.m.Demo}, slices.Clone(s.ended)
+	world.Kept = slices.Clone(*s.kept())
+	ended := slices.Clone(s.ended)
 	if !due(s.m.Now(), s.termAt, time.Minute) { // After that, a Kill starts again with TERM.
-		world.Stubborn = s.stubborn
+		world.Survivors = s.survivors
 	}
 	s.mu.Unlock()
 
-	accounts := s.m.accounts()
 	var entries []transcript.Entry
 	for _, account := range accounts {
 		paths, _ := transcript.RegistryFiles(account) // The sessions' source reports what cannot be read.
@@ -83,7 +90,7 @@ func (s *systemSource) scan() (*system.Scan, error) {
 		}
 		return answers[id]
 	}
-	return world.Scan()
+	return world.Scan(ctx)
 }
 
 // liveSessions joins the live entries with the Snapshot, which may be nil or a moment old. That has
@@ -98,14 +105,14 @@ func liveSessions(entries []transcript.Entry, snap *state.Snapshot) (live []syst
 		if session == nil {
 			session = &state.Session{Project: words.Project(entry.Cwd), Title: redact.Line(entry.Name, 80)}
 		}
-		live = append(live, system.Session{ID: entry.Session, Name: words.SessionName(session), PID: entry.PID})
+		live = append(live, system.Session{ID: entry.Session, Name: words.SessionName(session), Cwd: entry.Cwd, PID: entry.PID})
 	}
 	for i := range snap.Sessions {
 		session := &snap.Sessions[i]
 		pid := pidOf(session)
-		listed := slices.ContainsFunc(live, func(one system.Session) bool { return one.ID == session.ID || pid != 0 && one.PID == pid })
+		listed := slices.ContainsFunc(live, func(one system.Session) bool { return one.ID == session.ID || (pid != 0 && one.PID == pid) })
 		if !listed && (pid == 0 || system.StartToken(pid) != "") {
-			live = append(live, system.Session{ID: session.ID, Name: words.SessionName(session), PID: pid})
+			live = append(live, system.Session{ID: session.ID, Name: words.SessionName(session), Cwd: session.Cwd, PID: pid})
 		}
 	}
 	return live
@@ -122,23 +129,32 @@ func hasTranscript(accounts []string, id string) bool {
 }
 
 func (s *systemSource) survey(ctx context.Context, _ state.None) (machine state.Machine, err error) {
-	scan, err := s.scan()
+	scan, err := s.sharedScan(ctx)
 	if err != nil {
 		return machine, err
 	}
 	if machine.Memory, err = system.Memory(ctx); err != nil {
 		return machine, err
 	}
-	machine.Celsius, machine.Sessions, machine.Leaks, machine.Biggest = system.Celsius(ctx), scan.Sessions(), scan.Leaks(ctx), scan.Biggest(biggestShown)
-	machine.Listeners, err = scan.Listeners(ctx)
+	machine.Celsius = system.Celsius(ctx)
+	machine.Sessions = scan.Sessions()
+	machine.Leaks, machine.InUse = scan.Leftovers()
+	machine.Biggest = scan.Biggest(biggestShown)
+	machine.Listeners, err = scan.Listeners()
 	return machine, err
 }
 
-func (s *systemSource) kill(ctx context.Context, scan *system.Scan, order state.KillOrder) (state.KillResult, error) {
-	result, err := scan.Kill(ctx, order)
-	s.mu.Lock()
-	s.stubborn, s.termAt = result.Survivors, s.m.Now()
-	s.mu.Unlock()
+func (s *systemSource) kill(ctx context.Context, order state.KillOrder) (state.KillResult, error) {
+	scan, err := s.scan(ctx)
+	if err != nil {
+		return state.KillResult{}, err
+	}
+	result, err := scan.Kill(order)
+	if result.Question == nil {
+		s.mu.Lock()
+		s.survivors, s.termAt = result.Survivors, s.m.Now()
+		s.mu.Unlock()
+	}
 	s.rescan()
 	return result, err
 }

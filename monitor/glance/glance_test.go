@@ -80,6 +80,25 @@ Quit
 	}
 }
 
+func TestOnlyALeakWithNoDoubtIsKilledAtTheFirstClick(t *testing.T) {
+	snap := busyDay()
+	leak := &snap.System.Leaks[0]
+	want := state.Kill.Button("Kill node on :4321, and 1 related process", state.KillOrder{Processes: leak.Processes})
+	if diff := cmp.Diff(want, leakRows(snap, now)[0].Submenu[0]); diff != "" {
+		t.Errorf("with no doubt (-want +got):\n%s", diff)
+	}
+
+	leak.Likely, leak.Doubt = true, "It may be your own."
+	row := leakRows(snap, now)[0]
+	want = state.Open.Button(want.Label+"…", state.View{Tab: state.TabSystem, Kill: leak.Processes})
+	if diff := cmp.Diff(want, row.Submenu[0]); diff != "" {
+		t.Errorf("with a doubt (-want +got):\n%s", diff)
+	}
+	if want := "Likely leaked: node on :4321, 2h"; row.Label != want {
+		t.Errorf("the row is %q, want %q", row.Label, want)
+	}
+}
+
 func TestAnEmptyMenuShowsNoZeroAndNoTwoLinesTogether(t *testing.T) {
 	text := written(Menu(&state.Snapshot{PausedUntil: now.Add(time.Hour)}, now))
 	if strings.Contains(text, "--\n--") || strings.Contains(text, "$0") || strings.Contains(text, "0%") ||

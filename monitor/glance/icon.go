@@ -39,7 +39,8 @@ func IconOf(snap *state.Snapshot, now time.Time) Icon {
 	icon := Icon{Ring: Unknown, Tick: Unknown, Cache: state.CacheNone, Badge: waiting(snap) > 0}
 	if limit := fullest(snap); limit != nil {
 		icon.Ring, icon.Dim = steps(limit.UsedPercent), limit.Stale
-		icon.Hot = limit.UsedPercent >= 100 || limit.Pace != nil && *limit.Pace == state.OverPace
+		overPace := limit.Pace != nil && *limit.Pace == state.OverPace
+		icon.Hot = overPace || limit.UsedPercent >= 100
 		if limit.ElapsedPercent != nil {
 			icon.Tick = steps(*limit.ElapsedPercent)
 		}

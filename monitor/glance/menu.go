@@ -184,12 +184,21 @@ func leakRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 			Key:    fmt.Sprint(leak.Processes),
 			Button: state.Button{Label: words.Leak(leak, now)},
 			Submenu: []state.Button{
-				state.Kill.Button(words.KillLeak(leak), state.KillOrder{Processes: leak.Processes}),
+				killButton(leak),
 				state.Keep.Button("Keep it running", leak.Processes),
 			},
 		})
 	}
 	return rows
+}
+
+// killButton ends a leak at the first click only if Pitwall is sure of it. For any other, the
+// window asks.
+func killButton(leak state.Leak) state.Button {
+	if leak.Doubt != "" {
+		return state.Open.Button(words.KillLeak(leak)+"…", state.View{Tab: state.TabSystem, Kill: leak.Processes})
+	}
+	return state.Kill.Button(words.KillLeak(leak), state.KillOrder{Processes: leak.Processes})
 }
 
 func today(t state.Today) string {

@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // TopicSystem is held while the System tab shows.
 const TopicSystem Topic = "system"
@@ -15,7 +18,7 @@ type ProcessID struct {
 type System struct {
 	RAM   RAM    `json:"ram"`
 	Leaks []Leak `json:"leaks"`
-	// Scanned is false while nothing has looked for leaks, as in a command with no tray.
+	// Scanned is false until the first look for leaks has finished.
 	Scanned bool `json:"scanned"`
 	// Machine is set while TopicSystem is held.
 	Machine *Machine `json:"machine,omitempty"`
@@ -33,10 +36,12 @@ type Machine struct {
 	// Celsius is nil where there is no sensor.
 	Celsius *float64 `json:"celsius"`
 	// Sessions are the live ones that have a process here, oldest first.
-	Sessions  []SessionTree `json:"sessions"`
-	Leaks     []Leak        `json:"leaks"`
-	Listeners []Listener    `json:"listeners"`
-	Biggest   []Process     `json:"biggest"`
+	Sessions []SessionTree `json:"sessions"`
+	Leaks    []Leak        `json:"leaks"`
+	// InUse is what ended sessions left that has clients, and so is not leaked.
+	InUse     []Leak     `json:"in_use"`
+	Listeners []Listener `json:"listeners"`
+	Biggest   []Process  `json:"biggest"`
 }
 
 // MachineMemory is the RAM as the OS's own monitor counts it.
@@ -71,6 +76,8 @@ type Process struct {
 	// Claude is set for a session's own process.
 	Claude bool `json:"claude"`
 	Leaked bool `json:"leaked"`
+	// Likely is set when Session is known only from where and when the process started.
+	Likely bool `json:"likely"`
 	// Refusal says why Kill is not offered, and is empty when it is.
 	Refusal string `json:"refusal"`
 }
@@ -82,6 +89,20 @@ type Listener struct {
 	Addresses []string `json:"addresses"`
 	// Container is the one that the port is forwarded to.
 	Container string `json:"container"`
+	// Clients are connected to the server, on this port or another way. It is nil when unknown.
+	Clients []Client `json:"clients"`
+}
+
+// Client is connected to a server, and is outside that server's own tree.
+type Client struct {
+	// PID is 0 and Name is empty for a client of another user or on another machine.
+	PID  int    `json:"pid"`
+	Name string `json:"name"`
+	// Session is the live session that started the client, if one did.
+	Session     string `json:"session"`
+	SessionName string `json:"session_name"`
+	// Address is set for a client on another machine.
+	Address string `json:"address"`
 }
 
 // SessionTree is a session's own process, and the RAM of all that it has started.
@@ -102,6 +123,12 @@ type Leak struct {
 	Session   string      `json:"session"`
 	StartedAt time.Time   `json:"started_at"`
 	Bytes     uint64      `json:"bytes"`
+	// Likely is set when Session is known only from where and when the processes started.
+	Likely bool `json:"likely"`
+	// Doubt says why it may still be wanted. With a doubt, it is ended only after a question.
+	Doubt string `json:"doubt"`
+	// Clients is empty except in Machine.InUse.
+	Clients []Client `json:"clients"`
 }
 
 // SessionUsage is what a session and its children take of the machine.
@@ -116,14 +143,34 @@ type KillTarget struct {
 	Processes []ProcessID
 }
 
+// ConcernKind is a kind of reason to ask before a kill.
+type ConcernKind string
+
+// The kinds of Concern.
+const (
+	// ConcernClients is for a process that has clients.
+	ConcernClients ConcernKind = "clients"
+	// ConcernSession is for a live session, or what it started.
+	ConcernSession ConcernKind = "session"
+	// ConcernDoubt is for a process that Pitwall cannot place.
+	ConcernDoubt ConcernKind = "doubt"
+)
+
+// Concern is something that the user has to be told before a kill.
+type Concern struct {
+	Kind ConcernKind
+	Text string
+}
+
 // KillQuestion is what to ask before a KillOrder.
 type KillQuestion struct {
 	Text string
 	// Lines describe each of the Processes, which are all that a yes may signal.
 	Lines     []string
 	Processes []ProcessID
-	// Warning says what else a yes would end, such as a live session.
-	Warning string
+	// Concerns are what a yes accepts, and Warning is the text that tells of them.
+	Concerns []Concern
+	Warning  string
 	// Survived is set when these have just outlived TERM, and says so: the next step is to force them.
 	Survived string
 }
@@ -133,12 +180,27 @@ type KillOrder struct {
 	Processes []ProcessID
 	// Force sends KILL in place of TERM.
 	Force bool
+	// Accepted are the concerns of the question that the user answered. With none, the order ends
+	// only a leak that Pitwall is sure of.
+	Accepted []Concern
+}
+
+// Accepts reports whether the user was told of a concern of this kind. It goes by kind, since the
+// clients of a busy server change between any question and its answer. Whoever would cut clients
+// off has also accepted any lesser doubt.
+func (o KillOrder) Accepts(concern Concern) bool {
+	return slices.ContainsFunc(o.Accepted, func(accepted Concern) bool {
+		lesser := accepted.Kind == ConcernClients && concern.Kind == ConcernDoubt
+		return lesser || accepted.Kind == concern.Kind
+	})
 }
 
 // KillResult is what came of a KillOrder.
 type KillResult struct {
 	// Text says what happened, and whether the ports are really free.
 	Text string
+	// Question is set when nothing was signalled, because the user has yet to be asked this.
+	Question *KillQuestion
 	// Survivors outlived the wait; ask again before forcing them.
 	Survivors []ProcessID
 	// Supervisor restarted what was killed, and can be offered next, with what it Restarted.
@@ -150,10 +212,14 @@ type KillResult struct {
 
 // Next lists the processes to ask about after this result, if any.
 func (r KillResult) Next() []ProcessID {
-	if r.Supervisor != nil {
+	switch {
+	case r.Question != nil:
+		return r.Question.Processes
+	case r.Supervisor != nil:
 		return append([]ProcessID{*r.Supervisor}, r.Restarted...)
+	default:
+		return r.Survivors
 	}
-	return r.Survivors
 }
 
 // Queries about processes.

@@ -1,7 +1,6 @@
 package system
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -33,21 +32,22 @@ func commandsOf(all []*process) (commands []string) {
 }
 
 // aftermath finds out whether the ports are really free, and whether anything restarted the dead.
-func (s *Scan) aftermath(ctx context.Context, dead killed) (result state.KillResult, err error) {
+func (s *Scan) aftermath(dead killed) (result state.KillResult, err error) {
 	var now *Scan
 	var holders []state.Listener
 	var restarted []*process
 	var scanErr error
 	began := time.Now()
-	err = await(ctx, longWatch, briefWatch/2, func() bool {
-		if now, scanErr = s.Scan(); scanErr != nil {
+	err = await(s.ctx, longWatch, briefWatch/2, func() bool {
+		if now, scanErr = s.Scan(s.ctx); scanErr != nil {
 			return true
 		}
-		if holders, scanErr = now.holders(ctx, dead.ports); scanErr != nil {
+		if holders, scanErr = now.holders(dead.ports); scanErr != nil {
 			return true
 		}
 		restarted = s.restarted(now, dead, holders)
-		return len(restarted) > 0 || time.Since(began) >= briefWatch && !slices.ContainsFunc(dead.all, s.maySupervise)
+		settled := time.Since(began) >= briefWatch && !slices.ContainsFunc(dead.all, s.maySupervise)
+		return settled || len(restarted) > 0
 	})
 	if err != nil {
 		return result, err
@@ -68,12 +68,16 @@ func (s *Scan) aftermath(ctx context.Context, dead killed) (result state.KillRes
 }
 
 // holders lists who listens on these ports.
-func (s *Scan) holders(ctx context.Context, ports []int) ([]state.Listener, error) {
+func (s *Scan) holders(ports []int) ([]state.Listener, error) {
 	if len(ports) == 0 {
 		return nil, nil
 	}
-	rows, err := s.listeners(ctx, s.all, true)
-	return slices.DeleteFunc(rows, func(row state.Listener) bool { return !slices.Contains(ports, row.Port) }), err
+	all, err := readSockets(s.ctx, s.all, tcpListeners)
+	if err != nil {
+		return nil, portsError(err)
+	}
+	rows := s.listenerRows(all, func(*process) bool { return true }, true)
+	return slices.DeleteFunc(rows, func(row state.Listener) bool { return !slices.Contains(ports, row.Port) }), nil
 }
 
 // maySupervise reports whether something that ran p still lives and could run it again.

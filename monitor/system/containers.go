@@ -14,7 +14,7 @@ import (
 
 // nameContainers says which container each forwarded port leads to. It asks Docker or Podman only
 // when there is such a port.
-func (s *Scan) nameContainers(ctx context.Context, rows []state.Listener) {
+func (s *Scan) nameContainers(rows []state.Listener) {
 	var forwarded []*state.Listener
 	for i := range rows {
 		row := &rows[i]
@@ -28,7 +28,7 @@ func (s *Scan) nameContainers(ctx context.Context, rows []state.Listener) {
 			forwarded = append(forwarded, row)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	ctx, cancel := context.WithTimeout(s.ctx, 2*time.Second)
 	defer cancel()
 	for _, engine := range []string{"docker", "podman"} {
 		if len(forwarded) == 0 {

@@ -17,8 +17,10 @@ import (
 // grace is how long a process has to end after a signal.
 const grace = 3 * time.Second
 
-// Kill signals the processes of the order and no others, waits for them, and reports what came of it.
-func (s *Scan) Kill(ctx context.Context, order state.KillOrder) (result state.KillResult, err error) {
+// Kill signals the processes of the order and no others, waits for them, and reports what came of
+// it. If there is now a concern that the order has not accepted, it signals nothing and gives the
+// question to ask.
+func (s *Scan) Kill(order state.KillOrder) (result state.KillResult, err error) {
 	all, err := s.offered(order.Processes)
 	if err != nil {
 		return result, err
@@ -26,9 +28,16 @@ func (s *Scan) Kill(ctx context.Context, order state.KillOrder) (result state.Ki
 	if len(all) == 0 {
 		return state.KillResult{Text: words.AlreadyEnded, Done: true}, nil
 	}
+	question := s.question(all)
+	if slices.ContainsFunc(question.Concerns, func(concern state.Concern) bool { return !order.Accepts(concern) }) {
+		return state.KillResult{Text: words.NothingKilled(question.Concerns), Question: &question}, nil
+	}
 	// A process cannot be read once it has ended.
-	subject, ports, commands := words.Subject(all[0].label(), len(all)), portsOf(ctx, all).of(all...), commandsOf(all)
-	survivors, err := end(ctx, s.parentsFirst(all), order.Force)
+	dead := killed{
+		all: all, subject: words.Subject(all[0].label(), len(all)),
+		ports: portsIn(s.network().sockets).of(all...), commands: commandsOf(all),
+	}
+	survivors, err := end(s.ctx, all, order.Force)
 	if err != nil {
 		return result, err
 	}
@@ -36,28 +45,40 @@ func (s *Scan) Kill(ctx context.Context, order state.KillOrder) (result state.Ki
 		text := words.Survived(words.Subject(survivors[0].label(), len(survivors)), len(survivors), order.Force)
 		return state.KillResult{Text: text, Survivors: identities(survivors)}, nil
 	}
-	return s.aftermath(ctx, killed{all: all, subject: subject, ports: ports, commands: commands})
+	return s.aftermath(dead)
 }
 
-// parentsFirst orders processes so that none outlives its child long enough to restart it.
-func (t *table) parentsFirst(all []*process) []*process {
-	return slices.DeleteFunc(slices.Clone(t.all), func(p *process) bool { return !slices.Contains(all, p) })
-}
-
-// end signals each process, and returns those that outlive the grace.
+// end signals the processes, and returns those that outlive the grace. TERM goes to the roots first,
+// so that a server can stop its workers in its own order. Any other process gets it once all above
+// it have ended, or when the roots have had their grace.
 func end(ctx context.Context, all []*process, force bool) (survivors []*process, err error) {
-	for _, p := range all {
-		err = errors.Join(err, p.signal(force))
-	}
-	if err != nil {
-		return nil, err
-	}
 	survivors = slices.Clone(all)
-	err = await(ctx, grace, 20*time.Millisecond, func() bool {
+	signalled := map[*process]bool{}
+	var lastSignal time.Time
+	for rootsUntil := time.Now().Add(grace); ; {
 		survivors = slices.DeleteFunc(survivors, func(p *process) bool { return !Runs(p.ProcessID) })
-		return len(survivors) == 0
-	})
-	return survivors, err
+		rootsOnly := !force && time.Now().Before(rootsUntil)
+		for _, p := range oldestFirst(survivors) {
+			waits := rootsOnly && slices.ContainsFunc(survivors, p.parent.under)
+			if !waits && !signalled[p] {
+				err = errors.Join(err, p.signal(force))
+				signalled[p] = true
+				lastSignal = time.Now()
+			}
+		}
+		allSignalled := !slices.ContainsFunc(survivors, func(p *process) bool { return !signalled[p] })
+		switch {
+		case err != nil || len(survivors) == 0:
+			return nil, err
+		case allSignalled && time.Since(lastSignal) >= grace:
+			return survivors, nil
+		}
+		select {
+		case <-ctx.Done():
+			return survivors, ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
 }
 
 // signal checks who holds the pid after taking a handle on it. On Linux and Windows the handle

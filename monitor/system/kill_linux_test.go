@@ -21,7 +21,7 @@ func TestKillEndsOnlyWhatTheQuestionNamed(t *testing.T) {
 	neighbour, _ := b.started("neighbour")
 	server, port := b.started("server")
 
-	question, err := b.scan().Ask(t.Context(), state.KillTarget{Port: port})
+	question, err := b.scan().Ask(state.KillTarget{Port: port})
 	if want := fmt.Sprintf("Kill node on :%d in %s?", port, words.Path(b.dir)); err != nil || question.Text != want || !slices.Equal(question.Processes, []state.ProcessID{server}) {
 		t.Fatalf("asked %+v, %v", question, err)
 	}
@@ -29,7 +29,7 @@ func TestKillEndsOnlyWhatTheQuestionNamed(t *testing.T) {
 	if !result.Done || result.Text != fmt.Sprintf("Ended node. :%d is free.", port) || Runs(server) || !Runs(neighbour) {
 		t.Errorf("%+v; the neighbour in its group runs: %t", result, Runs(neighbour))
 	}
-	if _, err := b.scan().Ask(t.Context(), state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "nothing listens") {
+	if _, err := b.scan().Ask(state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "nothing listens") {
 		t.Errorf("asking again: %v", err)
 	}
 }
@@ -47,7 +47,7 @@ func TestKillSparesALaterHolderOfThePID(t *testing.T) {
 
 func TestKillNeedsASecondOrderToForce(t *testing.T) {
 	b := newBench(t)
-	b.run("exec node server 127.0.0.1:0 stubborn")
+	b.run("exec node server 127.0.0.1:0 ignores-term")
 	server, _ := b.started("server")
 	result := b.kill(false, server)
 	if result.Done || !slices.Equal(result.Next(), []state.ProcessID{server}) || !Runs(server) {
@@ -88,7 +88,7 @@ func TestASharedPortHasARowForEachHolderAndIsNotFreeUntilAllEnd(t *testing.T) {
 	if len(rows) != 2 {
 		t.Fatalf("rows: %+v", rows)
 	}
-	question, err := b.scan().Ask(t.Context(), state.KillTarget{Port: rows[0].Port})
+	question, err := b.scan().Ask(state.KillTarget{Port: rows[0].Port})
 	if err != nil || len(question.Processes) != 1 || question.Processes[0].PID != worker.Process.Pid {
 		t.Fatalf("asked %+v, %v", question, err)
 	}
@@ -111,12 +111,12 @@ func TestWhatIsNeverOffered(t *testing.T) {
 
 	for pid, want := range map[int]string{shell.PID: words.RefusedDesktop, proxy.PID: words.RefusedForwarder, stray: words.RefusedInDemo} {
 		scan := b.scan()
-		_, err := scan.Kill(t.Context(), state.KillOrder{Processes: []state.ProcessID{scan.byPID[pid].ProcessID}, Force: true})
+		_, err := scan.Kill(state.KillOrder{Processes: []state.ProcessID{scan.byPID[pid].ProcessID}, Force: true})
 		if err == nil || !strings.Contains(err.Error(), want) || StartToken(pid) == "" {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
-	if leaks := b.scan().Leaks(t.Context()); len(leaks) > 0 {
+	if leaks := b.leaks(); len(leaks) > 0 {
 		t.Errorf("what cannot be killed is leaked: %+v", leaks)
 	}
 
@@ -139,7 +139,7 @@ func TestWhatIsNeverOffered(t *testing.T) {
 		}
 	}
 	for pid, want := range refusals {
-		if _, err := b.scan().Ask(t.Context(), state.KillTarget{PID: pid}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := b.scan().Ask(state.KillTarget{PID: pid}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -154,7 +154,7 @@ func TestAForwardedPortNamesItsContainer(t *testing.T) {
 	b.must(os.WriteFile(filepath.Join(b.dir, "docker"), []byte(script), 0o700))
 	b.must(os.Symlink("docker", filepath.Join(b.dir, "podman")))
 	t.Setenv("PATH", b.dir)
-	if _, err := b.scan().Ask(t.Context(), state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "`docker stop shop-db`") {
+	if _, err := b.scan().Ask(state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "`docker stop shop-db`") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -163,7 +163,7 @@ func TestTheQuestionSaysWhenASessionWouldEnd(t *testing.T) {
 	b := newBench(t)
 	claude := b.run("exec node claude-note")
 	b.Live = []Session{{ID: "now", Name: "shop", PID: claude}}
-	question, err := b.scan().Ask(t.Context(), state.KillTarget{PID: claude})
+	question, err := b.scan().Ask(state.KillTarget{PID: claude})
 	if err != nil || question.Warning != "This ends the live Claude session “shop”." {
 		t.Errorf("asked %+v, %v", question, err)
 	}
@@ -171,7 +171,7 @@ func TestTheQuestionSaysWhenASessionWouldEnd(t *testing.T) {
 
 func TestEndTreeEndsEveryDescendantAndNothingElse(t *testing.T) {
 	b := newBench(t)
-	top := b.run(`sh -c 'node deep stubborn; :' & node near; :`)
+	top := b.run(`sh -c 'node deep ignores-term; :' & node near; :`)
 	deep, _ := b.started("deep")
 	near, _ := b.started("near")
 	stranger, _ := b.orphan("stranger")
@@ -180,5 +180,40 @@ func TestEndTreeEndsEveryDescendantAndNothingElse(t *testing.T) {
 	}
 	if err := EndTree(t.Context(), stranger.PID); err == nil || !Runs(stranger) {
 		t.Errorf("it took on a process that is no descendant: %v", err)
+	}
+}
+
+func TestTermGoesToTheRootAndOnlyThenToWhatItLeaves(t *testing.T) {
+	b := newBench(t)
+	root, _ := b.leave("root", "node root logs-term child=worker", of("gone"), byDead)
+	worker, _ := b.started("worker")
+	result := b.kill(false, worker, root)
+	got, _ := os.ReadFile(filepath.Join(b.dir, "terms"))
+	if want := "root got TERM\nroot ends\nworker got TERM\nworker ends\n"; string(got) != want || !result.Done {
+		t.Errorf("got %+v after\n%swant it done after\n%s", result, got, want)
+	}
+}
+
+func TestWorkersGetTermWhenTheirRootWaitsForThem(t *testing.T) {
+	b := newBench(t)
+	root, _ := b.leave("root", "node root child=worker ignores-term", of("gone"), byDead)
+	worker, _ := b.started("worker")
+	if result := b.kill(false, root, worker); !slices.Equal(result.Survivors, []state.ProcessID{root}) || Runs(worker) {
+		t.Errorf("got %+v, and the worker runs: %t; want only the root to survive", result, Runs(worker))
+	}
+}
+
+func TestASessionsOwnPortIsLabelledAndNotOffered(t *testing.T) {
+	b := newBench(t)
+	claude, port := b.orphan("session")
+	b.Live = []Session{{ID: "now", Name: "shop", PID: claude.PID}}
+	if rows := b.ports(port); len(rows) != 1 || rows[0].Refusal != words.RefusedSessionPort {
+		t.Errorf("got %+v, want one row with %q", rows, words.RefusedSessionPort)
+	}
+	if _, err := b.scan().Ask(state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), words.RefusedSessionPort) {
+		t.Errorf("asking by port gave %v, want %q", err, words.RefusedSessionPort)
+	}
+	if got, want := b.ask(state.KillTarget{PID: claude.PID}).Text, "Kill node in "+words.Path(b.dir)+"?"; got != want {
+		t.Errorf("asking by pid gave %q, want %q", got, want)
 	}
 }

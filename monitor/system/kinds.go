@@ -10,9 +10,11 @@ import (
 // names lists programs in lower case. One that ends in a star stands for all that begin so.
 type names []string
 
-func (n names) has(p *process) bool {
+func (n names) has(p *process) bool { return n.match(p.name) }
+
+func (n names) match(name string) bool {
 	// Nix wraps a program as .NAME-wrapped.
-	name := strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(p.name), "."), "-wrapped")
+	name = strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(name), "."), "-wrapped")
 	return slices.ContainsFunc(n, func(pattern string) bool {
 		if prefix, open := strings.CutSuffix(pattern, "*"); open {
 			return strings.HasPrefix(name, prefix)
@@ -43,6 +45,20 @@ var (
 	multiplexers = names{"tmux", "tmux:*", "screen", "screen-*", "zellij", "dtach", "abduco", "shpool", "mosh-server"}
 	shells       = names{"sh", "bash", "zsh", "dash", "ash", "ksh", "fish", "tcsh", "nu", "cmd", "pwsh", "powershell", "xdg-open", "conhost"}
 
+	tmuxServers = names{"tmux", "tmux:*"}
+	// screenSharers show a display to a user elsewhere.
+	screenSharers = names{"x11vnc", "x0vncserver", "x0tigervnc*", "xpra", "rustdesk", "sunshine"}
+
+	// Only a leak that is made of the next four kinds, and of shells, can be ended without a question.
+	headlessBrowsers = names{"headless_shell", "chrome-headless*", "chromium-headle*", "phantomjs"}
+	virtualDisplays  = names{"xvfb"}
+	runtimes         = names{"node", "nodejs", "deno", "bun", "python", "python2*", "python3*", "ruby", "ruby2*", "ruby3*", "php", "php7*", "php8*"}
+	// plumbing runs a project's scripts, or passes on their output.
+	plumbing = names{
+		"npm", "npm *", "npm-cli", "npx", "npx-cli", "pnpm", "yarn", "bunx", "uv", "uvx", "poetry", "bundle", "xvfb-run",
+		"sleep", "timeout", "tail", "cat", "tee", "grep", "head",
+	}
+
 	// forwarders hold the ports of containers and virtual machines.
 	forwarders = names{
 		"docker-proxy", "dockerd", "containerd*", "com.docker.*", "docker desktop*", "vpnkit*", "rootlesskit", "rootlessport*", "slirp4netns", "pasta", "pasta.*",
@@ -68,18 +84,20 @@ var (
 	}
 )
 
-// isHost reports whether p is a program that the user works in.
+// isHost reports whether p has the name of a program that the user works in.
 func (p *process) isHost() bool {
-	return editors.has(p) || browsers.has(p) || terminals.has(p) || multiplexers.has(p) ||
-		p.name == "Electron" && p.runsFrom("Visual Studio Code", "VSCodium")
+	if p.name == "Electron" {
+		return p.runsFrom("Visual Studio Code", "VSCodium")
+	}
+	return editors.has(p) || browsers.has(p) || terminals.has(p) || multiplexers.has(p)
 }
 
 // isDesktop also knows macOS's own services, by their folders.
 func (p *process) isDesktop() bool {
 	switch runtime.GOOS {
 	case "darwin":
-		args := p.args()
-		return macDesktop.has(p) || len(args) > 0 && strings.HasPrefix(args[0], "/System/Library/") && p.ppid == 1
+		isService := p.ppid == 1 && strings.HasPrefix(p.executable(), "/System/Library/")
+		return isService || macDesktop.has(p)
 	case "windows":
 		return windowsDesktop.has(p)
 	default:
@@ -89,7 +107,10 @@ func (p *process) isDesktop() bool {
 
 // isForwarder also knows the ssh that forwards for Lima and Colima.
 func (p *process) isForwarder() bool {
-	return forwarders.has(p) || p.name == "ssh" && p.runsFrom("/.lima/", "/_lima/")
+	if p.name == "ssh" {
+		return p.runsFrom("/.lima/", "/_lima/")
+	}
+	return forwarders.has(p)
 }
 
 // isClaude reports whether p looks like Claude Code, for sessions that no watched folder lists.

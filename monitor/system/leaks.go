@@ -2,75 +2,127 @@ package system
 
 import (
 	"cmp"
-	"context"
 	"slices"
+	"sync"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// abandoned reports whether an ended session left p, and p may be offered for killing.
-func (s *Scan) abandoned(p *process) bool {
-	from := s.originOf(p)
-	return from.ended && !from.hosted && s.refusal(p) == ""
+// A leftover is a tree of processes that an ended session left running, less the branches that the
+// user works in. With clients it is in use, and with none it is a leak.
+type leftover struct {
+	// all has the root first, and parents before their children.
+	all     []*process
+	clients []state.Client
+	// doubt is the result of Scan.doubt, worked out once.
+	doubt func() string
 }
 
-// leakAt lists the processes of the leak whose topmost one is top, or none if that is no leak.
-func (s *Scan) leakAt(top *process) []*process {
-	all := top.tree(s.abandoned)
+func (l *leftover) leaked() bool { return l != nil && len(l.clients) == 0 }
+
+// abandoned reports whether an ended session left p, and p may be offered for killing. The prompt
+// of a detached pane is left out: it ignores TERM, and holds next to nothing.
+func (s *Scan) abandoned(p *process) bool {
+	if p == nil {
+		return false
+	}
+	from := s.originOf(p)
+	if !from.abandoned() || s.refusal(p) != "" {
+		return false
+	}
+	return !from.detached || !p.isPrompt()
+}
+
+// leftoverOf finds the leftover that p is part of, or nil.
+func (s *Scan) leftoverOf(p *process) *leftover {
+	if !s.abandoned(p) {
+		return nil
+	}
+	root := p
+	for s.abandoned(root.parent) {
+		root = root.parent
+	}
+	found, known := s.leftovers[root]
+	if !known {
+		if all := root.tree(s.abandoned); !s.isWanted(all) {
+			found = &leftover{all: all, clients: s.clientsOf(all...)}
+			found.doubt = sync.OnceValue(func() string { return s.doubt(found) })
+		}
+		s.leftovers[root] = found
+	}
+	return found
+}
+
+// isWanted reports whether an abandoned tree has a reason to run.
+func (s *Scan) isWanted(all []*process) bool {
 	kept := slices.ContainsFunc(all, func(p *process) bool { return slices.Contains(s.Kept, p.ProcessID) })
 	// A shell that only waits for the editor or the Pitwall that it opened belongs to that.
-	waits := !slices.ContainsFunc(all, func(p *process) bool { return !shells.has(p) }) &&
-		len(top.tree(func(*process) bool { return true })) > len(all)
-	if kept || waits {
-		return nil
+	onlyShells := !slices.ContainsFunc(all, func(p *process) bool { return !shells.has(p) })
+	waits := onlyShells && len(childrenOutside(all)) > 0
+	return kept || waits || s.isUsersHelper(all)
+}
+
+// childrenOutside lists the children of the processes that are not among them.
+func childrenOutside(all []*process) (children []*process) {
+	for _, p := range all {
+		children = append(children, p.children...)
+	}
+	return slices.DeleteFunc(children, func(child *process) bool { return slices.Contains(all, child) })
+}
+
+// allLeftovers lists them oldest first.
+func (s *Scan) allLeftovers() (all []*leftover) {
+	for _, p := range s.all {
+		if found := s.leftoverOf(p); found != nil && found.all[0] == p {
+			all = append(all, found)
+		}
 	}
 	return all
 }
 
-func (s *Scan) leaked(p *process) bool {
-	if !s.abandoned(p) {
-		return false
-	}
-	for p.parent != nil && s.abandoned(p.parent) {
-		p = p.parent
-	}
-	return s.leakAt(p) != nil
-}
-
-// Leaks lists what ended sessions left running, oldest first.
-func (s *Scan) Leaks(ctx context.Context) (leaks []state.Leak) {
-	var groups [][]*process
-	for _, p := range s.all {
-		if s.abandoned(p) && (p.parent == nil || !s.abandoned(p.parent)) {
-			if all := s.leakAt(p); all != nil {
-				groups = append(groups, all)
-			}
+// Leftovers lists what ended sessions left running, oldest first: the leaks, and apart from them
+// the servers that have clients.
+func (s *Scan) Leftovers() (leaks, inUse []state.Leak) {
+	for _, found := range s.allLeftovers() {
+		if found.leaked() {
+			leaks = append(leaks, s.describeLeftover(found))
+		} else {
+			inUse = append(inUse, s.describeLeftover(found))
 		}
 	}
-	ports := portsOf(ctx, slices.Concat(groups...))
-	for _, all := range groups {
-		// The user knows a leak by its server, not by the npm and the shells above that.
-		face := slices.MaxFunc(all, func(a, b *process) int {
-			return cmp.Or(cmp.Compare(weight(a, ports), weight(b, ports)), cmp.Compare(a.resident(), b.resident()))
-		})
-		rest := slices.DeleteFunc(slices.Clone(all), func(p *process) bool { return p == face })
-		leaks = append(leaks, state.Leak{
-			Processes: identities(append([]*process{face}, rest...)), Name: face.label(), Cwd: face.cwd(),
-			Ports: ports.of(all...), Session: redact.Line(s.originOf(face).session, 64),
-			StartedAt: all[0].startedAt(), Bytes: totalBytes(all),
-		})
-	}
-	return leaks
+	return leaks, inUse
 }
 
-func weight(p *process, ports portMap) int {
-	switch {
-	case len(ports[p.PID]) > 0:
-		return 2
-	case shells.has(p):
-		return 0
-	default:
-		return 1
+func (s *Scan) describeLeftover(found *leftover) state.Leak {
+	ports := portsIn(s.network().sockets)
+	face := s.faceOf(found, ports)
+	rest := slices.DeleteFunc(slices.Clone(found.all), func(p *process) bool { return p == face })
+	from := s.originOf(face)
+	return state.Leak{
+		Processes: identities(append([]*process{face}, rest...)), Name: face.label(), Cwd: face.cwd(),
+		Ports: ports.of(found.all...), Session: redact.Line(from.session, 64),
+		StartedAt: found.all[0].startedAt(), Bytes: totalBytes(found.all),
+		Likely: from.likely, Doubt: found.doubt(), Clients: found.clients,
 	}
+}
+
+// faceOf picks the process that the user knows a leftover by: its server, and not the npm and the
+// shells above that, nor the workers below it.
+func (s *Scan) faceOf(found *leftover, ports portMap) *process {
+	weight := func(p *process) int {
+		switch {
+		case len(ports[p.PID]) > 0:
+			return 4
+		case len(s.network().unixPaths(p)) > 0:
+			return 3
+		case shells.has(p):
+			return 0
+		case plumbing.has(p):
+			return 1
+		default:
+			return 2
+		}
+	}
+	return slices.MaxFunc(found.all, func(a, b *process) int { return cmp.Compare(weight(a), weight(b)) })
 }

@@ -3,6 +3,7 @@ package system
 import (
 	"fmt"
 	"slices"
+	"syscall"
 	"testing"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -34,11 +35,32 @@ func TestALeakNeedsProofThatItsSessionEnded(t *testing.T) {
 	} {
 		id, port := b.orphan(fmt.Sprint("server", i), c.variables...)
 		rows := b.ports(port)
-		inLeaks := slices.ContainsFunc(b.scan().Leaks(t.Context()), func(leak state.Leak) bool { return leak.Processes[0] == id })
+		inLeaks := slices.ContainsFunc(b.leaks(), func(leak state.Leak) bool { return leak.Processes[0] == id })
 		if len(rows) != 1 || rows[0].Leaked != c.leaked || inLeaks != c.leaked || rows[0].Session != c.session || rows[0].Cwd != b.dir {
-			t.Errorf("%s: among the leaks %t, and listed as %+v", c.name, inLeaks, rows)
+			t.Errorf("%s: among the leaks %t, and listed as %+v; want leaked %t, of %q", c.name, inLeaks, rows, c.leaked, c.session)
 		}
 	}
+}
+
+// Each branch of the proof has to hold alone: the other is made to say the opposite.
+func TestEitherProofThatASessionEndedIsEnough(t *testing.T) {
+	b := newBench(t)
+	claude := b.run("exec node claude-note")
+	byPID, _ := b.orphan("of-bash", of("one"), by(claude))
+	byFolder, _ := b.orphan("of-mcp", of("two"))
+	check := func(when string, wantByPID, wantByFolder bool) {
+		t.Helper()
+		if got, gotByFolder := b.row(byPID).Leaked, b.row(byFolder).Leaked; got != wantByPID || gotByFolder != wantByFolder {
+			t.Errorf("%s: leaked by its pid %t and by its folder %t, want %t and %t", when, got, gotByFolder, wantByPID, wantByFolder)
+		}
+	}
+	check("with no proof", false, false)
+	b.Watched = func(string) bool { return true }
+	check("in a watched folder, while Claude Code runs", false, true)
+	b.Watched = nil
+	b.must(syscall.Kill(claude, syscall.SIGKILL))
+	b.until("Claude Code to end", func() bool { return StartToken(claude) == "" })
+	check("in no watched folder, once Claude Code has ended", true, false)
 }
 
 func TestAYoungerHolderOfClaudesPIDDoesNotHideALeak(t *testing.T) {
@@ -47,7 +69,7 @@ func TestAYoungerHolderOfClaudesPIDDoesNotHideALeak(t *testing.T) {
 	scan := b.scan()
 	server := scan.find(id)
 	scan.byPID[server.marked().claude].Start = id.Start + 1
-	if !scan.leaked(server) {
+	if !scan.leftoverOf(server).leaked() {
 		t.Error("the server is not leaked")
 	}
 }
@@ -65,7 +87,7 @@ func TestWhatRunsUnderAHostOrASessionIsNeverLeaked(t *testing.T) {
 	}
 	inTmux := fmt.Sprintf("TMUX=/a,b/default,%d,0", tmux)
 	b.orphan("detached", of("gone"), byDead, inTmux)
-	if leaks := b.scan().Leaks(t.Context()); len(leaks) > 0 {
+	if leaks := b.leaks(); len(leaks) > 0 {
 		t.Errorf("leaks: %+v", leaks)
 	}
 	// A session that ran in that tmux, rather than opened it, leaks like any other.
@@ -83,13 +105,13 @@ func TestLeaksAreWholeTreesWithOrWithoutAPortUntilKept(t *testing.T) {
 	b.run("exec node mcp", of("gone"), byDead)
 	mcp, _ := b.started("mcp")
 
-	leaks := b.scan().Leaks(t.Context())
+	leaks := b.leaks()
 	if len(leaks) != 2 || len(leaks[0].Processes) != 2 || leaks[0].Processes[0] != server || leaks[0].Name != "node" ||
 		!slices.Equal(leaks[0].Ports, []int{port}) || leaks[0].Cwd != b.dir || leaks[1].Processes[0] != mcp || leaks[1].Ports != nil || leaks[1].Bytes == 0 {
 		t.Fatalf("leaks: %+v", leaks)
 	}
 	b.Kept = leaks[0].Processes[1:]
-	if leaks := b.scan().Leaks(t.Context()); len(leaks) != 1 || b.row(server).Leaked {
+	if leaks := b.leaks(); len(leaks) != 1 || b.row(server).Leaked {
 		t.Errorf("after Keep: %+v", leaks)
 	}
 }

@@ -24,6 +24,9 @@ type marks struct {
 	tmux, editor int
 	tmuxSocket   string
 	window       uint32
+	// wiped is set when the process lacks variables that every login has, so that the absence of
+	// a session's marks proves nothing.
+	wiped bool
 }
 
 func (p *process) marked() *marks {
@@ -36,8 +39,13 @@ func (p *process) marked() *marks {
 // parseMarks takes a number that does not parse for none.
 func parseMarks(environ []string) *marks {
 	m := &marks{}
+	var hasPath, hasHome bool
 	for _, variable := range environ {
 		switch name, value, _ := strings.Cut(variable, "="); name {
+		case "PATH", "Path":
+			hasPath = true
+		case "HOME", "USERPROFILE":
+			hasHome = true
 		case varSession:
 			m.session = strings.Clone(value)
 		case varClaudePID:
@@ -56,5 +64,6 @@ func parseMarks(environ []string) *marks {
 			}
 		}
 	}
+	m.wiped = !hasPath || !hasHome
 	return m
 }

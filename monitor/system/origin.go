@@ -12,11 +12,18 @@ type origin struct {
 	// within is set for a live session's process and its descendants.
 	within bool
 	// hosted is set for what the user works in, such as an editor or another Claude Code, and for
-	// what runs under it.
+	// what runs under it. It is worked out only once the session has ended.
 	hosted bool
 	// ended is set when there is proof that the session is over.
 	ended bool
+	// likely is set when the session is known only from where and when the process started.
+	likely bool
+	// detached is set for what runs in a multiplexer that no terminal shows.
+	detached bool
 }
+
+// abandoned reports whether the session is over and the user has not taken the process on.
+func (o *origin) abandoned() bool { return o.ended && !o.hosted }
 
 func (s *Scan) originOf(p *process) *origin {
 	if p.origin == nil {
@@ -36,24 +43,32 @@ func (s *Scan) trace(p *process) origin {
 		inherited = *s.originOf(p.parent)
 	}
 	mark := p.marked()
-	if inherited.within || mark.session == "" && inherited.session == "" {
-		return inherited
-	}
-	// A server that sets its title, as nginx does, overwrites its variables.
+	// A server that sets its title, as nginx does, overwrites its variables, and keeps its parent's origin.
 	from := inherited
-	if mark.session != "" {
+	switch pane, isDetached := s.detachedPane(p); {
+	case isDetached:
+		from = pane
+	case inherited.within:
+	case inherited.detached && mark.session == p.parent.marked().session:
+	case mark.session != "":
 		from = s.judge(p, mark)
-		from.hosted = inherited.hosted && inherited.session == mark.session || s.openedInHost(p, mark)
+		sameHost := inherited.hosted && inherited.session == mark.session
+		from.hosted = from.ended && (sameHost || s.openedInHost(p, mark))
+	case inherited.session == "":
+		from = s.traceDaemon(p)
 	}
-	from.hosted = from.hosted || p.isHost() || p.isClaude()
+	if from.abandoned() {
+		// A terminal that a leftover made for its child, as script and expect do, shows to nobody.
+		onTerminal := p.leadsTerminal() && !from.detached && !inherited.abandoned()
+		from.hosted = onTerminal || s.isWorkedIn(p)
+	}
 	return from
 }
 
 // openedInHost finds a host that p's own marks do not pass through: a parent that has overwritten
 // its variables, as browsers do, or the tmux or editor from which p has detached itself.
 func (s *Scan) openedInHost(p *process, mark *marks) bool {
-	if parent := p.parent; parent != nil && parent.PID != 1 && parent.marked().session != mark.session &&
-		(parent.isHost() || parent.isClaude()) {
+	if parent := p.parent; parent != nil && parent.PID != 1 && parent.marked().session != mark.session && s.isWorkedIn(parent) {
 		return true
 	}
 	return slices.ContainsFunc([]int{mark.tmux, mark.editor}, func(pid int) bool {

@@ -6,10 +6,14 @@ import (
 	"os/exec"
 )
 
-// sockets lists the listening sockets of the user's processes. gopsutil runs lsof too, but for
-// every connection.
-func sockets(ctx context.Context, _ []*process) ([]socket, error) {
-	out, err := Command(ctx, "/usr/sbin/lsof", "-nPw", "-iTCP", "-sTCP:LISTEN", "-Fptn").Output()
+// readSockets lists the sockets of the user's processes. gopsutil runs lsof too, but always for
+// every connection, and drops the peers of Unix sockets.
+func readSockets(ctx context.Context, _ []*process, scope socketScope) ([]*socket, error) {
+	args := []string{"-nPw", lsofFields, "-iTCP", "-sTCP:LISTEN"}
+	if scope == allSockets {
+		args = []string{"-nPw", lsofFields, "-iTCP", "-U"}
+	}
+	out, err := Command(ctx, "/usr/sbin/lsof", args...).Output()
 	if exit, exited := errors.AsType[*exec.ExitError](err); exited && exit.ExitCode() == 1 {
 		err = nil // It found none.
 	}

@@ -4,40 +4,45 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strconv"
 
 	"golang.org/x/sys/unix"
 )
 
-// sockets lists the listening sockets, and looks for their holders among these processes.
-// gopsutil's Connections takes several times as long, and keeps one holder of a shared socket.
-func sockets(_ context.Context, among []*process) (found []socket, err error) {
-	listening, err := socketTable()
-	if len(listening) == 0 {
+// readSockets lists the sockets, and looks for their holders among these processes. gopsutil's
+// Connections takes several times as long, keeps one holder of a shared socket, and has no peers.
+func readSockets(_ context.Context, among []*process, scope socketScope) ([]*socket, error) {
+	all, err := socketTable(scope)
+	if len(all) == 0 {
 		return nil, err
 	}
-	held := make([][]string, len(among))
-	inParallel(len(among), func(i int) { held[i] = heldBy(among[i].PID, listening) })
+	var foreign []*socket
+	if scope == allSockets && slices.ContainsFunc(all, func(one *socket) bool { return one.listening && !one.isTCP() }) {
+		foreign = foreignConnections(among)
+	}
+	byInode := make(map[uint64]*socket, len(all))
+	for _, one := range slices.Concat(all, foreign) {
+		byInode[one.id] = one
+	}
+	held := make([][]uint64, len(among))
+	inParallel(len(among), func(i int) { held[i], among[i].files = socketInodes(among[i].PID) })
 	for i, inodes := range held {
 		for _, inode := range inodes {
-			one := listening[inode]
-			one.pid = among[i].PID
-			found = append(found, one)
+			if one := byInode[inode]; one != nil && !one.heldBy(among[i]) {
+				one.pids = append(one.pids, among[i].PID)
+			}
 		}
 	}
-	for _, inode := range slices.Concat(held...) {
-		delete(listening, inode)
-	}
-	for _, one := range listening {
-		found = append(found, one)
-	}
-	return found, nil
+	// One that none of these processes holds belongs to a server inside its container.
+	foreign = slices.DeleteFunc(foreign, func(one *socket) bool { return len(one.pids) == 0 })
+	return append(all, foreign...), err
 }
 
-// heldBy lists the inodes in listening that a process has open.
-func heldBy(pid int, listening map[string]socket) (inodes []string) {
+// socketInodes lists the sockets that a process has open, and counts all its open files.
+func socketInodes(pid int) (inodes []uint64, files int) {
 	dir, err := unix.Open(procPath(pid, "fd"), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil
+		return nil, notCounted
 	}
 	defer unix.Close(dir)
 	var entries [4096]byte
@@ -45,15 +50,25 @@ func heldBy(pid int, listening map[string]socket) (inodes []string) {
 	for {
 		size, err := unix.Getdents(dir, entries[:])
 		if err != nil || size == 0 {
-			return inodes
+			return inodes, files
 		}
 		_, _, names := unix.ParseDirent(entries[:size], -1, nil)
+		files += len(names)
 		for _, name := range names {
-			if size, err := unix.Readlinkat(dir, name, link[:]); err == nil {
-				if inode, isSocket := bytes.CutPrefix(link[:size-1], []byte("socket:[")); isSocket && listening[string(inode)].port != 0 {
-					inodes = append(inodes, string(inode))
-				}
+			size, err := unix.Readlinkat(dir, name, link[:])
+			if err != nil {
+				continue
+			}
+			if digits, isSocket := bytes.CutPrefix(link[:size-1], []byte("socket:[")); isSocket {
+				inode, _ := strconv.ParseUint(string(digits), 10, 64) // The kernel wrote it.
+				inodes = append(inodes, inode)
 			}
 		}
 	}
+}
+
+// countFiles counts the open files of a process.
+func countFiles(pid int) int {
+	names, _ := readNames(procPath(pid, "fd")) // One that has ended has none.
+	return len(names)
 }

@@ -28,18 +28,30 @@ func TestAListenerOnBothFamiliesIsOneRow(t *testing.T) {
 		t.Errorf("rows: %+v", rows)
 	}
 
-	fromProc, err := procSockets()
-	table, tableErr := socketTable()
-	for inode, one := range table {
-		if one.port == port && fromProc[inode] != one || err != nil || tableErr != nil {
-			t.Errorf("netlink has %+v, %v, and /proc %+v, %v", one, tableErr, fromProc[inode], err)
+	// Where there is no netlink the sockets come from /proc, and macOS gets them from lsof.
+	b.leave("client", fmt.Sprint("node client dial=127.0.0.1:", port))
+	summary := func(all []*socket) (lines []string) {
+		for _, one := range all {
+			if int(one.local.Port()) == port && one.listening {
+				lines = append(lines, "listens on "+one.local.String())
+			} else if int(one.remote.Port()) == port {
+				lines = append(lines, one.local.String()+" is connected to "+one.remote.String())
+			}
 		}
+		slices.Sort(lines)
+		return lines
 	}
-
-	// macOS gets its sockets from lsof, so where that is installed it has to agree.
-	if out, err := exec.Command("lsof", "-nPw", fmt.Sprint("-iTCP:", port), "-sTCP:LISTEN", "-Fptn").Output(); err == nil {
-		if found := parseLsof(string(out)); len(found) != len(want) || found[0] != (socket{id.PID, port, want[0]}) {
-			t.Errorf("lsof: %+v", found)
+	fromNetlink, err := socketTable(allSockets)
+	b.must(err)
+	fromProc, err := procSockets()
+	b.must(err)
+	others := map[string][]*socket{"/proc": fromProc}
+	if out, err := exec.Command("lsof", "-nPw", lsofFields, fmt.Sprint("-iTCP:", port)).Output(); err == nil {
+		others["lsof"] = parseLsof(string(out))
+	}
+	for source, all := range others {
+		if got, want := summary(all), summary(fromNetlink); !slices.Equal(got, want) || len(got) != len(rows[0].Addresses)+1 {
+			t.Errorf("%s has %q, want netlink's %q: each listener and the client", source, got, want)
 		}
 	}
 
@@ -55,7 +67,7 @@ func TestAHostileNameStaysTextAndSecretsAreMasked(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3", 12)
 	b.run(`exec ./a\)* ` + token + ` 127.0.0.1:0`)
 	id, port := b.started(token)
-	question, err := b.scan().Ask(t.Context(), state.KillTarget{Port: port})
+	question, err := b.scan().Ask(state.KillTarget{Port: port})
 	row := b.row(id)
 	if shown := question.Text + question.Lines[0] + row.Command; err != nil || row.Name != "a) b" || strings.ContainsAny(shown, "\x1b\n") || strings.Contains(shown, token) {
 		t.Errorf("named %q, asked %q, %v", row.Name, shown, err)
@@ -121,11 +133,13 @@ func FuzzProcFiles(f *testing.F) {
 			t.Errorf("named %q", p.name)
 		}
 		for _, one := range parseSockets(text) {
-			if net.ParseIP(one.address) == nil {
-				t.Errorf("address %q", one.address)
+			if !one.local.IsValid() {
+				t.Errorf("got the address %v, want a valid one", one.local)
 			}
 		}
-		parseLsof(text)
+		joinSockets(parseLsof(text))
+		attributes([]byte(text))
+		parseUnixConnections(text)
 		parseProcArgs([]byte(text))
 		parseMarks([]string{"TMUX=" + text})
 		containerOn(text, 80)
@@ -145,7 +159,13 @@ func BenchmarkScanOf500Processes(b *testing.B) {
 	_, port := bench.started("last")
 	b.Run("leaks", func(b *testing.B) {
 		for b.Loop() {
-			bench.scan().Leaks(b.Context())
+			bench.leaks()
+		}
+	})
+	b.Run("look", func(b *testing.B) {
+		watch := bench.scan().Watch()
+		for b.Loop() {
+			watch.Look()
 		}
 	})
 	b.Run("ports", func(b *testing.B) {

@@ -21,6 +21,12 @@ type process struct {
 	uid   int //nolint:unused // Only macOS lists it with the table.
 	name  string
 	bytes uint64
+	// sid is the leader of its POSIX session, which only Linux lists with the table. Use leader.
+	sid int
+	// hasTerminal is set when it has a controlling terminal.
+	hasTerminal bool
+	// files counts its open files, once the sockets have been read on Linux.
+	files int
 
 	parent   *process
 	children []*process
@@ -40,7 +46,7 @@ func readTable() (*table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the processes: %w", err)
 	}
-	slices.SortFunc(all, func(a, b *process) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.PID, b.PID)) })
+	all = oldestFirst(all)
 	t := &table{all: all, byPID: make(map[int]*process, len(all))}
 	for _, p := range all {
 		t.byPID[p.PID] = p
@@ -61,6 +67,16 @@ func (t *table) find(id state.ProcessID) *process {
 	}
 	return nil
 }
+
+// oldestFirst orders processes, each once, so that a parent comes before its children.
+func oldestFirst(all []*process) []*process {
+	return slices.Compact(slices.SortedFunc(slices.Values(all), func(a, b *process) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.PID, b.PID))
+	}))
+}
+
+// leadsTerminal reports whether p is the process that a terminal or a pane was opened to run.
+func (p *process) leadsTerminal() bool { return p.hasTerminal && p.leader() == p.PID }
 
 // Runs reports whether this very process still runs.
 func Runs(id state.ProcessID) bool {

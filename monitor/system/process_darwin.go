@@ -11,8 +11,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// zombie is SZOMB of sys/proc.h.
-const zombie = 5
+const (
+	// zombie is SZOMB of sys/proc.h.
+	zombie = 5
+	// noDevice is NODEV of sys/param.h.
+	noDevice = -1
+	// hasDisplaySockets is true where a program draws its windows through a socket.
+	hasDisplaySockets = false
+)
+
+func listPIDs() (pids []int, err error) {
+	all, err := snapshot()
+	for _, p := range all {
+		pids = append(pids, p.PID)
+	}
+	return pids, err
+}
+
+func lookupWithParent(pid int) (p process, runs bool) { return lookup(pid) }
+
+// countFiles has no cheap way to tell.
+func countFiles(int) int { return notCounted }
 
 // lookup reads one process, and reports false for one that has ended.
 func lookup(pid int) (p process, runs bool) {
@@ -39,11 +58,32 @@ func fromKinfo(info *unix.KinfoProc) (p process, runs bool) {
 	p.Start = uint64(info.Proc.P_starttime.Nano() / 1000)
 	p.name = unix.ByteSliceToString(info.Proc.P_comm[:])
 	p.uid = int(info.Eproc.Ucred.Uid)
+	p.hasTerminal = info.Eproc.Tdev != noDevice
 	return p, info.Proc.P_stat != zombie
 }
 
 // startedAt is when the process began.
 func (p *process) startedAt() time.Time { return time.UnixMicro(int64(p.Start)) }
+
+func (p *process) exactStart() time.Time { return p.startedAt() }
+
+// leader is the pid of the process that began p's POSIX session.
+func (p *process) leader() int {
+	sid, _ := unix.Getsid(p.PID) // One that has ended has none.
+	return sid
+}
+
+func (p *process) executable() string {
+	program, _, _ := p.launch()
+	return program
+}
+
+// hasNativeWindow reports whether p is an app. Python runs from an app inside its framework, with
+// or without a window.
+func (p *process) hasNativeWindow() bool {
+	program := p.executable()
+	return strings.Contains(program, ".app/Contents/MacOS/") && !strings.Contains(program, ".framework/")
+}
 
 // startToken is what `TZ=UTC ps -o lstart=` prints.
 func startToken(p process) string { return p.startedAt().UTC().Format(time.ANSIC) }

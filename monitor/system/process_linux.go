@@ -26,17 +26,27 @@ func procPath(pid int, file string) string { return "/proc/" + strconv.Itoa(pid)
 
 // snapshot lists every process.
 func snapshot() ([]*process, error) {
-	names, err := readNames("/proc")
-	all := make([]*process, len(names))
-	inParallel(len(names), func(i int) {
-		if pid, err := strconv.Atoi(names[i]); err == nil {
-			if p, runs := lookup(pid); runs {
-				all[i] = &p
-			}
+	pids, err := listPIDs()
+	all := make([]*process, len(pids))
+	inParallel(len(pids), func(i int) {
+		if p, runs := lookup(pids[i]); runs {
+			all[i] = &p
 		}
 	})
 	return slices.DeleteFunc(all, func(p *process) bool { return p == nil }), err
 }
+
+func listPIDs() (pids []int, err error) {
+	names, err := readNames("/proc")
+	for _, name := range names {
+		if pid, err := strconv.Atoi(name); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids, err
+}
+
+func lookupWithParent(pid int) (p process, runs bool) { return lookup(pid) }
 
 func readNames(path string) ([]string, error) {
 	dir, err := os.Open(path)
@@ -94,6 +104,10 @@ func parseStat(stat []byte) (p process, runs bool) {
 			runs = field[0] != 'Z' && field[0] != 'X'
 		case 4:
 			p.ppid, _ = strconv.Atoi(string(field))
+		case 6:
+			p.sid, _ = strconv.Atoi(string(field))
+		case 7:
+			p.hasTerminal = string(field) != "0"
 		case 9:
 			flags, _ := strconv.ParseUint(string(field), 10, 64)
 			runs = runs && flags&kernelThread == 0
@@ -108,11 +122,13 @@ func parseStat(stat []byte) (p process, runs bool) {
 	return p, false
 }
 
-// startedAt is when the process began.
-func (p *process) startedAt() time.Time {
+// startedAt is when the process began, rounded so that each reading gives the same time.
+func (p *process) startedAt() time.Time { return p.exactStart().Round(time.Second) }
+
+func (p *process) exactStart() time.Time {
 	var up unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &up) // Every kernel that Go runs on has this clock.
-	return time.Now().Round(0).Add(time.Duration(p.Start)*tick - time.Duration(up.Nano())).Round(time.Second)
+	return time.Now().Round(0).Add(time.Duration(p.Start)*tick - time.Duration(up.Nano()))
 }
 
 func startToken(p process) string { return strconv.FormatUint(p.Start, 10) }
@@ -141,6 +157,19 @@ func (p *process) cwd() string {
 	dir, _ := os.Readlink(procPath(p.PID, "cwd")) // Another user's is unknown.
 	return strings.TrimSuffix(dir, " (deleted)")
 }
+
+func (p *process) executable() string {
+	path, _ := os.Readlink(procPath(p.PID, "exe")) // Another user's is unknown.
+	return strings.TrimSuffix(path, " (deleted)")
+}
+
+// leader is the pid of the process that began p's POSIX session.
+func (p *process) leader() int { return p.sid }
+
+// hasDisplaySockets is true where a program draws its windows through a socket.
+const hasDisplaySockets = true
+
+func (*process) hasNativeWindow() bool { return false }
 
 func (p *process) args() []string    { return readList(procPath(p.PID, "cmdline")) }
 func (p *process) environ() []string { return readList(procPath(p.PID, "environ")) }

@@ -3,6 +3,7 @@ package system
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,6 +31,32 @@ func lookup(pid int) (p process, runs bool) {
 	p.PID, p.Start = pid, uint64(created.HighDateTime)<<32|uint64(created.LowDateTime)
 	return p, code == stillActive
 }
+
+// lookupWithParent is lookup with the pid of the parent, or 0 where Windows does not give it.
+func lookupWithParent(pid int) (p process, runs bool) {
+	p, runs = lookup(pid)
+	handle, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
+	if err != nil {
+		return p, runs
+	}
+	defer windows.CloseHandle(handle)
+	var info windows.PROCESS_BASIC_INFORMATION
+	if windows.NtQueryInformationProcess(handle, windows.ProcessBasicInformation, unsafe.Pointer(&info), uint32(unsafe.Sizeof(info)), nil) == nil {
+		p.ppid = int(info.InheritedFromUniqueProcessId)
+	}
+	return p, runs
+}
+
+func listPIDs() (pids []int, err error) {
+	all, err := gops.Pids()
+	for _, pid := range all {
+		pids = append(pids, int(pid))
+	}
+	return pids, err
+}
+
+// countFiles has no cheap way to tell.
+func countFiles(int) int { return notCounted }
 
 // snapshot lists every process with one call.
 func snapshot() (all []*process, err error) {
@@ -63,6 +90,23 @@ func snapshot() (all []*process, err error) {
 func (p *process) startedAt() time.Time {
 	created := windows.Filetime{HighDateTime: uint32(p.Start >> 32), LowDateTime: uint32(p.Start)}
 	return time.Unix(0, created.Nanoseconds())
+}
+
+func (p *process) exactStart() time.Time { return p.startedAt() }
+
+// leader is 0, since Windows has no POSIX sessions.
+func (*process) leader() int { return 0 }
+
+func (p *process) executable() string {
+	path, _ := (&gops.Process{Pid: int32(p.PID)}).Exe() // It has ended, or is another user's.
+	return strings.TrimSuffix(path, ".exe")
+}
+
+// hasDisplaySockets is true where a program draws its windows through a socket.
+const hasDisplaySockets = false
+
+func (p *process) hasNativeWindow() bool {
+	return slices.ContainsFunc(visibleWindows(), func(w window) bool { return w.pid == p.PID })
 }
 
 func startToken(p process) string { return strconv.FormatUint(p.Start, 10) }

@@ -1,7 +1,6 @@
 package system
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,30 +10,43 @@ import (
 )
 
 // Ask words the question for a target as it is now, or says why it cannot be killed.
-func (s *Scan) Ask(ctx context.Context, target state.KillTarget) (question state.KillQuestion, err error) {
-	all, err := s.resolve(ctx, target)
+func (s *Scan) Ask(target state.KillTarget) (state.KillQuestion, error) {
+	all, err := s.resolve(target)
 	if err != nil {
-		return question, err
+		return state.KillQuestion{}, err
 	}
-	ports := portsOf(ctx, all)
+	// Postgres does not shut down while a worker of its own still serves a client.
+	if !slices.Equal(identities(all), s.Survivors) {
+		all = append(all, s.workersOf(all)...)
+	}
+	return s.question(all), nil
+}
+
+func (s *Scan) question(all []*process) (question state.KillQuestion) {
+	ports := portsIn(s.network().sockets)
 	rows := make([]state.Process, len(all))
 	for i, p := range all {
 		rows[i] = s.describe(p)
+		if rows[i].Claude {
+			delete(ports, p.PID) // A session is no server, although it may listen.
+		}
 		question.Lines = append(question.Lines, words.KillLine(rows[i], ports.of(p)))
 	}
 	question.Processes = identities(all)
-	question.Text, question.Warning = words.KillQuestion(rows, ports.of(all...)), words.KillWarning(rows)
-	if slices.Equal(question.Processes, s.Stubborn) {
+	question.Concerns = s.concerns(all)
+	question.Text = words.KillQuestion(rows, ports.of(all...))
+	question.Warning = words.KillWarning(question.Concerns)
+	if slices.Equal(question.Processes, s.Survivors) {
 		question.Survived = words.Survived(words.Subject(rows[0].Name, len(rows)), len(rows), false)
 	}
-	return question, nil
+	return question
 }
 
 // resolve finds the processes that a target stands for and that may be offered.
-func (s *Scan) resolve(ctx context.Context, target state.KillTarget) (all []*process, err error) {
+func (s *Scan) resolve(target state.KillTarget) (all []*process, err error) {
 	switch {
 	case target.Port != 0:
-		return s.onPort(ctx, target.Port)
+		return s.onPort(target.Port)
 	case target.PID != 0:
 		p := s.byPID[target.PID]
 		if p == nil {
@@ -63,8 +75,8 @@ func (s *Scan) offered(ids []state.ProcessID) (all []*process, err error) {
 	return all, nil
 }
 
-func (s *Scan) onPort(ctx context.Context, port int) (all []*process, err error) {
-	rows, err := s.Listeners(ctx)
+func (s *Scan) onPort(port int) (all []*process, err error) {
+	rows, err := s.Listeners()
 	if err != nil {
 		return nil, err
 	}

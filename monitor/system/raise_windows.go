@@ -36,15 +36,19 @@ var listed struct {
 	windows []window
 }
 
-// raise brings the window forward. A classic console's counts as that of the shell inside it.
-func raise(_ context.Context, chain []*process, session *state.Session) bool {
+func visibleWindows() []window {
 	listed.Lock()
 	defer listed.Unlock()
 	listed.windows = nil
 	if windows.EnumWindows(listWindow(), unsafe.Pointer(&listed.windows)) != nil {
-		return false
+		return nil
 	}
-	id, found := pickWindow(listed.windows, chain, session)
+	return listed.windows
+}
+
+// raise brings the window forward. A classic console's counts as that of the shell inside it.
+func raise(_ context.Context, chain []*process, session *state.Session) bool {
+	id, found := pickWindow(visibleWindows(), chain, session)
 	if !found {
 		return false
 	}

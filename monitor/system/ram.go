@@ -89,7 +89,9 @@ func hottest(sensors []host.TemperatureStat) (celsius *float64) {
 		}
 		processor := slices.ContainsFunc([]string{"coretemp", "k10temp", "zenpower", "cpu", "x86_pkg", "TC0"},
 			func(prefix string) bool { return strings.HasPrefix(sensor.SensorKey, prefix) })
-		if celsius == nil || processor && !ofProcessor || processor == ofProcessor && sensor.Temperature > *celsius {
+		firstOfProcessor := processor && !ofProcessor
+		hotterOfItsKind := celsius != nil && processor == ofProcessor && sensor.Temperature > *celsius
+		if celsius == nil || firstOfProcessor || hotterOfItsKind {
 			celsius, ofProcessor = &sensor.Temperature, processor
 		}
 	}

@@ -1,12 +1,15 @@
 package system
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,27 +23,95 @@ import (
 // deadPID is above the highest pid that Linux gives.
 const deadPID = "4194305"
 
-// TestMain lets this program stand in for others. Under another name it listens on the addresses
-// in its arguments, notes its pid and port in the file that the first names, and waits.
+// TestMain lets this program stand in for others. Under another name it follows its arguments, notes
+// its pid and port in the file that the first names, and waits.
 func TestMain(m *testing.M) {
 	if os.Getenv("STAND_IN") == "" {
 		os.Exit(m.Run())
 	}
-	port := "0"
+	s := &standIn{note: os.Args[1], port: "0"}
 	for _, arg := range os.Args[2:] {
-		if arg == "stubborn" {
-			signal.Ignore(syscall.SIGTERM)
-			continue
-		}
-		listener, err := net.Listen("tcp", strings.Replace(arg, "same", port, 1))
-		if err != nil {
+		if err := s.follow(arg); err != nil {
+			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
 		}
-		defer listener.Close()
-		_, port, _ = net.SplitHostPort(listener.Addr().String())
 	}
-	_ = os.WriteFile(os.Args[1], fmt.Appendln(nil, os.Getpid(), port), 0o600)
+	_ = os.WriteFile(s.note, fmt.Appendln(nil, os.Getpid(), s.port), 0o600)
 	time.Sleep(5 * time.Minute)
+	runtime.KeepAlive(s)
+}
+
+type standIn struct {
+	note, port string
+	listeners  []net.Listener
+	conns      []net.Conn
+}
+
+// follow does what one argument asks. An address is a TCP address, or else the path of a Unix socket.
+//
+//	ADDRESS        listen there, with "same" for the port of the listener before
+//	dial=ADDRESS   connect to it, with "same" as above
+//	forks          hand each connection of the last listener to a child, which has no listener
+//	ignores-term   outlive TERM
+//	child=NOTE     start a child that logs TERM
+//	logs-term      on TERM, add the note's name to the file "terms", linger a moment, and end
+func (s *standIn) follow(arg string) error {
+	address, dials := strings.CutPrefix(strings.Replace(arg, ":same", ":"+s.port, 1), "dial=")
+	network := "unix"
+	if strings.Contains(address, ":") {
+		network = "tcp"
+	}
+	switch {
+	case strings.HasPrefix(arg, "--"):
+	case arg == "ignores-term":
+		signal.Ignore(syscall.SIGTERM)
+	case arg == "logs-term":
+		terms := make(chan os.Signal, 1)
+		signal.Notify(terms, syscall.SIGTERM)
+		go s.logTerm(terms)
+	case arg == "forks":
+		go forkWorkers(s.listeners[len(s.listeners)-1])
+	case strings.HasPrefix(arg, "child="):
+		return exec.Command("node", strings.TrimPrefix(arg, "child="), "logs-term").Start()
+	case dials:
+		conn, err := net.Dial(network, address)
+		s.conns = append(s.conns, conn)
+		return err
+	default:
+		listener, err := net.Listen(network, address)
+		if err != nil {
+			return err
+		}
+		s.listeners = append(s.listeners, listener)
+		if network == "tcp" {
+			_, s.port, _ = net.SplitHostPort(listener.Addr().String())
+		}
+	}
+	return nil
+}
+
+func (s *standIn) logTerm(terms <-chan os.Signal) {
+	<-terms
+	log, _ := os.OpenFile("terms", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	fmt.Fprintln(log, s.note, "got TERM")
+	time.Sleep(100 * time.Millisecond)
+	fmt.Fprintln(log, s.note, "ends")
+	os.Exit(0)
+}
+
+func forkWorkers(listener net.Listener) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		file, _ := conn.(interface{ File() (*os.File, error) }).File() //nolint:errcheck // TCP and Unix connections both have one.
+		worker := exec.Command("node", "worker")
+		worker.ExtraFiles = []*os.File{file}
+		_ = worker.Start()
+		_ = errors.Join(file.Close(), conn.Close())
+		_ = os.WriteFile("handed-over", nil, 0o600)
+	}
 }
 
 // A bench starts real processes. Its World is a demo's, so a test sees and signals only those.
@@ -56,10 +127,11 @@ func newBench(tb testing.TB) *bench {
 	if err != nil || selfErr != nil {
 		tb.Fatal(err, selfErr)
 	}
-	b := &bench{TB: tb, World: World{Demo: true}, dir: dir}
+	b := &bench{TB: tb, World: World{Demo: true, Home: tb.TempDir()}, dir: dir}
 	// Linux names a process after the link that it was started by.
 	for name, target := range map[string]string{
-		"node": self, "docker-proxy": self, "gnome-shell": self, "a) \x1b[2J\nb": self,
+		"node": self, "ollama": self, "psql": self, "chromium": self, "Xvfb": self, "x11vnc": self, "redis-server": self,
+		"docker-proxy": self, "gnome-shell": self, "a) \x1b[2J\nb": self,
 		"claude": "/bin/sh", "xterm": "/bin/sh", "firefox": "/bin/sh", "tmux": "/bin/sh", "npm": "/bin/sh",
 	} {
 		b.must(os.Symlink(target, filepath.Join(dir, name)))
@@ -87,7 +159,7 @@ func (b *bench) must(err error) {
 // run starts a script with these variables, and returns the pid of its shell.
 func (b *bench) run(script string, variables ...string) int {
 	cmd := exec.Command("/bin/sh", "-c", script)
-	cmd.Dir, cmd.Env = b.dir, slices.Concat(DemoMarks(""), variables, []string{"STAND_IN=1", "PATH=" + b.dir + ":" + os.Getenv("PATH")})
+	cmd.Dir, cmd.Env = b.dir, slices.Concat(DemoMarks(""), variables, []string{"STAND_IN=1", "HOME=" + b.Home, "PATH=" + b.dir + ":" + os.Getenv("PATH")})
 	b.must(cmd.Start())
 	go func() { _ = cmd.Wait() }()
 	return cmd.Process.Pid
@@ -117,13 +189,34 @@ func (b *bench) started(note string) (id state.ProcessID, port int) {
 // orphan starts a server whose parent has gone, as `nohup … &` leaves one.
 func (b *bench) orphan(note string, variables ...string) (id state.ProcessID, port int) {
 	b.Helper()
-	shell := b.run("node "+note+" 127.0.0.1:0 &", variables...)
+	return b.leave(note, "node "+note+" 127.0.0.1:0", variables...)
+}
+
+// leave runs a command in the background of a shell that then ends, and waits for its note.
+func (b *bench) leave(note, command string, variables ...string) (id state.ProcessID, port int) {
+	b.Helper()
+	shell := b.run(command+" &", variables...)
 	b.until("the shell to end", func() bool { return StartToken(shell) == "" })
 	return b.started(note)
 }
 
+func (b *bench) leaks() []state.Leak {
+	leaks, _ := b.scan().Leftovers()
+	return leaks
+}
+
+// leakOf finds the leak that a process is part of, or nil.
+func (b *bench) leakOf(id state.ProcessID) *state.Leak {
+	for _, leak := range b.leaks() {
+		if slices.Contains(leak.Processes, id) {
+			return &leak
+		}
+	}
+	return nil
+}
+
 func (b *bench) scan() *Scan {
-	scan, err := b.Scan()
+	scan, err := b.Scan(context.Background()) // The clean-up scans after the test's context has ended.
 	b.must(err)
 	return scan
 }
@@ -134,14 +227,33 @@ func (b *bench) row(id state.ProcessID) state.Process {
 }
 
 func (b *bench) ports(port int) []state.Listener {
-	rows, err := b.scan().Listeners(b.Context())
+	rows, err := b.scan().Listeners()
 	b.must(err)
 	return slices.DeleteFunc(rows, func(row state.Listener) bool { return row.Port != port })
 }
 
+func (b *bench) ask(target state.KillTarget) state.KillQuestion {
+	b.Helper()
+	question, err := b.scan().Ask(target)
+	b.must(err)
+	return question
+}
+
+// kill answers yes to whatever there is to ask.
 func (b *bench) kill(force bool, ids ...state.ProcessID) state.KillResult {
 	b.Helper()
-	result, err := b.scan().Kill(b.Context(), state.KillOrder{Processes: ids, Force: force})
+	order := state.KillOrder{Processes: ids, Force: force}
+	result := b.order(order)
+	if result.Question != nil {
+		order.Accepted = result.Question.Concerns
+		result = b.order(order)
+	}
+	return result
+}
+
+func (b *bench) order(order state.KillOrder) state.KillResult {
+	b.Helper()
+	result, err := b.scan().Kill(order)
 	b.must(err)
 	return result
 }

@@ -2,6 +2,7 @@ package system
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -14,6 +15,8 @@ import (
 // Session is a live session of a watched config folder.
 type Session struct {
 	ID, Name string
+	// Cwd is the folder that it started in.
+	Cwd string
 	// PID is 0 when it has no process that this machine could signal.
 	PID int
 }
@@ -25,40 +28,59 @@ type World struct {
 	// Watched reports whether a session belongs to a watched config folder, so that its absence
 	// from Live means that it has ended. Nil is none.
 	Watched func(session string) bool
+	// Accounts are the watched config folders, whose transcripts say what ran when.
+	Accounts []string
+	// Starters saves reading those transcripts again. It may be nil.
+	Starters *Starters
+	// Home is the user's home folder.
+	Home string
 	// Kept are leaks that the user wants.
 	Kept []state.ProcessID
-	// Stubborn are the processes that outlived the last TERM.
-	Stubborn []state.ProcessID
+	// Survivors are the processes that outlived the last TERM.
+	Survivors []state.ProcessID
 	// Demo hides, and refuses to signal, all but this process's descendants and what has its DemoMarks.
 	Demo bool
 }
 
-// Scan is the process table as a World explains it. One goroutine at a time may use it.
+// Scan is the process table as a World explains it. It serves one request: the sockets, the
+// environments and the transcripts are read when an answer first needs them, and are never read
+// again. One goroutine at a time may use it.
 type Scan struct {
 	World
 	*table
+	ctx      context.Context //nolint:containedctx // It bounds the reads that are made on demand.
 	self     *process
 	sessions map[*process]*Session
 	// aliases are the ids that live sessions had before a /clear; nil until needed.
 	aliases map[string]*Session
 	// pitwalls are this process, and any other of Pitwall's.
 	pitwalls []*process
+	// sockets is nil until network has been called.
+	sockets *network
+	// leftovers is by root, with nil for a tree that is wanted.
+	leftovers map[*process]*leftover
+	// panes holds each tmux server's answer to unseenPanes.
+	panes map[*process][]int
 }
 
 // Scan reads the process table.
-func (w World) Scan() (*Scan, error) {
+func (w World) Scan(ctx context.Context) (*Scan, error) {
 	t, err := readTable()
 	if err != nil {
 		return nil, err
 	}
-	s := &Scan{World: w, table: t, self: t.byPID[os.Getpid()], sessions: map[*process]*Session{}}
+	s := &Scan{
+		World: w, table: t, ctx: ctx, self: t.byPID[os.Getpid()],
+		sessions: map[*process]*Session{}, leftovers: map[*process]*leftover{}, panes: map[*process][]int{},
+	}
 	for i, session := range w.Live {
 		if p := t.byPID[session.PID]; p != nil {
 			s.sessions[p] = &w.Live[i]
 		}
 	}
 	for _, p := range t.all {
-		if p == s.self || strings.HasPrefix(p.name, "pitwall") && p.marked().demo == 0 {
+		isPitwall := strings.HasPrefix(p.name, "pitwall") && p.marked().demo == 0
+		if isPitwall || p == s.self {
 			s.pitwalls = append(s.pitwalls, p)
 		}
 	}
@@ -72,6 +94,18 @@ func (s *Scan) visible(p *process) bool {
 
 // refusal says why p is never offered for killing, or nothing.
 func (s *Scan) refusal(p *process) string {
+	if refusal := s.fixedRefusal(p); refusal != "" {
+		return refusal
+	}
+	inContainer := p.foreign() && (p.isClaude() || p.marked().session != "")
+	if inContainer && !s.originOf(p).within { // A sandbox is within.
+		return words.RefusedElsewhere
+	}
+	return ""
+}
+
+// fixedRefusal gives the refusals that do not depend on where p came from.
+func (s *Scan) fixedRefusal(p *process) string {
 	switch {
 	case !s.visible(p):
 		return words.RefusedInDemo
@@ -85,10 +119,8 @@ func (s *Scan) refusal(p *process) string {
 		return words.RefusedOtherUser
 	case slices.ContainsFunc(s.pitwalls, func(pitwall *process) bool { return pitwall.under(p) }):
 		return words.RefusedAncestor
-	case p.isDesktop():
+	case p.isDesktop() && !p.isSessionsDisplay():
 		return words.RefusedDesktop
-	case p.foreign() && (p.isClaude() || p.marked().session != "") && !s.originOf(p).within: // A sandbox is within.
-		return words.RefusedElsewhere
 	default:
 		return ""
 	}
@@ -100,7 +132,7 @@ func (s *Scan) describe(p *process) state.Process {
 	row := state.Process{
 		ProcessID: p.ProcessID, Name: p.label(), Command: redact.Line(strings.Join(p.args(), " "), 200),
 		Cwd: p.cwd(), StartedAt: p.startedAt(), Bytes: p.resident(), Session: redact.Line(from.session, 64),
-		Claude: s.sessions[p] != nil || p.isClaude(), Leaked: s.leaked(p), Refusal: s.refusal(p),
+		Claude: s.sessions[p] != nil || p.isClaude(), Leaked: s.leftoverOf(p).leaked(), Likely: from.likely, Refusal: s.refusal(p),
 	}
 	if from.live != nil {
 		row.SessionName = from.live.Name

@@ -38,7 +38,8 @@ func Show(ctx context.Context, session *state.Session) (whereabouts string, err 
 	}
 	// The desktop's own windows are no terminal.
 	chain := slices.Collect(inside.lineage())
-	if top := slices.IndexFunc(chain, func(p *process) bool { return p.PID == 1 || p.name != "login" && p.isDesktop() }); top >= 0 {
+	isDesktop := func(p *process) bool { return p.name != "login" && p.isDesktop() }
+	if top := slices.IndexFunc(chain, func(p *process) bool { return p.PID == 1 || isDesktop(p) }); top >= 0 {
 		chain = chain[:top]
 	}
 	if len(chain) > 0 && raise(ctx, chain, session) {

@@ -1,7 +1,9 @@
 package system
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -33,8 +35,26 @@ Pages occupied by compressor:            180.
 
 func TestMacProcessArguments(t *testing.T) {
 	program, args, environ := parseProcArgs([]byte("\x03\x00\x00\x00/bin/node\x00\x00\x00\x00node\x00\x00a=b\x00CLAUDE_PID=7\x00TMUX=/a,b,12,0\x00\x00"))
-	if mark := parseMarks(environ); program != "/bin/node" || !slices.Equal(args, []string{"node", "", "a=b"}) || *mark != (marks{claude: 7, tmux: 12, tmuxSocket: "/a,b"}) {
+	if mark := parseMarks(environ); program != "/bin/node" || !slices.Equal(args, []string{"node", "", "a=b"}) || *mark != (marks{claude: 7, tmux: 12, tmuxSocket: "/a,b", wiped: true}) {
 		t.Errorf("%q %q %+v", program, args, mark)
+	}
+}
+
+// The text is written from lsof's manual and its source for macOS; it is no recording.
+func TestMacSocketsAreJoinedToTheirClients(t *testing.T) {
+	n := joinSockets(parseLsof(strings.ReplaceAll(
+		"p10 f5 tIPv6 d0xa1 n*:5432 TST=LISTEN TQR=0 f6 tunix d0xb1 n/tmp/.s.PGSQL.5432 "+
+			"p11 f7 tIPv6 d0xa2 n[::1]:5432->[::1]:50001 TST=ESTABLISHED "+
+			"p12 f7 tunix d0xb2 n/tmp/.s.PGSQL.5432 f8 tIPv4 d0xa4 n127.0.0.1:5432->127.0.0.1:50002 TST=CLOSE_WAIT "+
+			"p13 f7 tunix d0xb5 n/tmp/.s.PGSQL.5432 "+
+			"p20 f3 tIPv6 d0xa3 n[::1]:50001->[::1]:5432 TST=ESTABLISHED "+
+			"p21 f3 tunix d0xb3 n->0xb2 f4 tunix d0xb4 n->(none) p22 f3 tunix d0xb3 n->0xb2 ", " ", "\n")))
+	var got []string
+	for _, c := range n.connections {
+		got = append(got, fmt.Sprint(c.listener.pids, " through ", c.accepted.pids, " serves ", c.clients))
+	}
+	if want := []string{"[10] through [11] serves [20]", "[10] through [12] serves [21 22]", "[10] through [13] serves []"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

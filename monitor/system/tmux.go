@@ -33,7 +33,15 @@ func selectPane(ctx context.Context, socket, place string) (client int, attach s
 	for line := range strings.Lines(clients) {
 		// One that is on the pane's session already, and of those alike, the last used.
 		one := strings.Fields(line)
-		if len(one) == 4 && (best == nil || one[0] == wanted && best[0] != wanted || (one[0] == wanted) == (best[0] == wanted) && one[1] > best[1]) {
+		switch {
+		case len(one) != 4:
+		case best == nil:
+			best = one
+		case (one[0] == wanted) != (best[0] == wanted):
+			if one[0] == wanted {
+				best = one
+			}
+		case one[1] > best[1]:
 			best = one
 		}
 	}

@@ -20,7 +20,28 @@ const (
 	RefusedDesktop   = "part of the desktop"
 	RefusedForwarder = "forwards for a container or WSL; stop the server there"
 	RefusedElsewhere = "belongs to a session in a container"
+	// RefusedSessionPort refuses only the port: the session can still be ended by its pid.
+	RefusedSessionPort = "the session's own port, for mod tools such as the threads guard"
 )
+
+// Why Pitwall is not sure that nobody wants a process.
+const (
+	DoubtNoSession   = "Pitwall cannot trace it to a Claude session, so it may be your own."
+	DoubtSessionRuns = "The session that started it may still be running."
+	DoubtHosted      = "It has a window or a terminal, or runs under a program that you work in."
+	DoubtWanted      = "Its session has ended, but it is no leak: you kept it, or other programs rely on it."
+	DoubtClients     = "Pitwall cannot see whether it has clients."
+	DoubtLikely      = "It started in an ended session's folder during one of its commands, but may be your own."
+	DoubtDetached    = "It runs in a detached terminal, where it may have been left on purpose."
+)
+
+// DoubtOpened is the doubt about a leak under which a program runs that the user works in.
+func DoubtOpened(name string) string { return "It opened " + name + ", which may close with it." }
+
+// DoubtPurpose is the doubt about a leak that is no dev server or test tool that Pitwall knows.
+func DoubtPurpose(name string) string {
+	return "Pitwall cannot tell whether other programs rely on " + name + "."
+}
 
 // AlreadyEnded is the result of killing what ended by itself in the meantime.
 const AlreadyEnded = "It had already ended."
@@ -62,23 +83,48 @@ func KillLine(p state.Process, ports []int) string {
 	return Join(Named(p.Name, p.PID), Ports(ports), p.Command)
 }
 
-// KillWarning says what a kill would end beyond a leftover.
-func KillWarning(all []state.Process) string {
-	var warnings []string
-	for _, p := range all {
-		switch {
-		case p.Claude && p.SessionName != "":
-			warnings = append(warnings, "This ends the live Claude session “"+p.SessionName+"”.")
-		case p.Claude:
-			warnings = append(warnings, "This ends a live Claude session.")
-		case p.SessionName != "":
-			warnings = append(warnings, "The live session “"+p.SessionName+"” started it and may still need it.")
-		}
+// HasClients warns that a kill would cut clients off.
+func HasClients(clients []state.Client) string { return "It is " + InUse(clients) + "." }
+
+// EndsSession warns that a kill would end a session, whose name may be unknown.
+func EndsSession(name string) string {
+	if name == "" {
+		return "This ends a live Claude session."
 	}
+	return "This ends the live Claude session “" + name + "”."
+}
+
+// StartedBySession warns that a live session started the process.
+func StartedBySession(name string, likely bool) string {
+	started := "started"
+	if likely {
+		started = "probably started"
+	}
+	return "The live session “" + name + "” " + started + " it and may still need it."
+}
+
+// KillWarning says what a kill would end beyond a leftover.
+func KillWarning(concerns []state.Concern) string {
+	warnings := sentences(concerns)
 	if runtime.GOOS == "windows" {
 		warnings = append(warnings, "Windows ends it at once, with no chance to save.")
 	}
-	return strings.Join(slices.Compact(warnings), " ")
+	return strings.Join(warnings, " ")
+}
+
+// ChangedSinceAsked leads a question that is asked again, with a new warning.
+const ChangedSinceAsked = "Nothing was killed, because something has changed since you were asked."
+
+// NothingKilled says why a kill has to wait for an answer.
+func NothingKilled(concerns []state.Concern) string {
+	return "Nothing was killed. " + strings.Join(sentences(concerns), " ")
+}
+
+func sentences(concerns []state.Concern) (texts []string) {
+	for _, concern := range concerns {
+		texts = append(texts, concern.Text)
+	}
+	return texts
 }
 
 // ForceQuestion is the second question, for what outlived TERM.

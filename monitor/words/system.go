@@ -20,7 +20,50 @@ func RAM(ram state.RAM) string {
 // Leak writes a leak's row: "Leaked: node on :4321 in ~/blog, 2h".
 func Leak(leak state.Leak, now time.Time) string {
 	age, _, _ := strings.Cut(Minutes(now.Sub(leak.StartedAt)), " ")
-	return "Leaked: " + Process(leak.Name, leak.Ports, leak.Cwd) + ", " + age
+	return Capital(Leaked(leak.Likely)) + ": " + Process(leak.Name, leak.Ports, leak.Cwd) + ", " + age
+}
+
+// Leaked writes "leaked", or "likely leaked" for a process whose session is not certain.
+func Leaked(likely bool) string {
+	if likely {
+		return "likely leaked"
+	}
+	return "leaked"
+}
+
+// InUse writes "in use by psql (shop · cart tax) and a client at 10.0.0.7", or nothing with no clients.
+func InUse(clients []state.Client) string {
+	const mostNamed = 3
+	var names []string
+	for _, client := range clients {
+		if name := clientName(client); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > mostNamed {
+		names = append(names[:mostNamed-1], Plural(len(names)-mostNamed+1, "other"))
+	}
+	switch last := len(names) - 1; last {
+	case -1:
+		return ""
+	case 0:
+		return "in use by " + names[0]
+	default:
+		return "in use by " + strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+}
+
+func clientName(client state.Client) string {
+	switch {
+	case client.SessionName != "":
+		return client.Name + " (" + client.SessionName + ")"
+	case client.PID != 0:
+		return client.Name
+	case client.Address != "":
+		return "a client at " + client.Address
+	default:
+		return "a process that is not visible to this user"
+	}
 }
 
 // Process names a process by what its user knows of it: "node on :4321 in ~/blog".
@@ -69,7 +112,10 @@ func Origin(p state.Process) string {
 		session = "session " + ShortID(p.Session)
 	}
 	if p.Leaked {
-		return "left by " + session
+		session = "left by " + session
+	}
+	if p.Likely {
+		return "likely " + session
 	}
 	return session
 }
@@ -86,9 +132,13 @@ func SystemNumber(system state.System) string {
 	}
 }
 
-// LeakFacts writes "left by session 3f2a91c0 · running 2h 5m · 3 processes".
+// LeakFacts writes "left by session 3f2a91c0 · running 2h 5m · 3 processes", or for a server with
+// clients "in use by psql · left by session 3f2a91c0".
 func LeakFacts(leak state.Leak, now time.Time) string {
-	origin := Origin(state.Process{Session: leak.Session, Leaked: true})
+	origin := Origin(state.Process{Session: leak.Session, Leaked: true, Likely: leak.Likely})
+	if len(leak.Clients) > 0 {
+		return Join(InUse(leak.Clients), origin)
+	}
 	return Join(origin, "running "+Minutes(now.Sub(leak.StartedAt)), Plural(len(leak.Processes), "process"))
 }
 
@@ -112,7 +162,14 @@ func Listener(l state.Listener, now time.Time) (title, note string) {
 	if l.Container != "" {
 		title = "Container " + l.Container
 	}
-	return title, Join("pid "+strconv.Itoa(l.PID), "running "+Minutes(now.Sub(l.StartedAt)), reach(l.Addresses), l.Refusal)
+	if l.Refusal == RefusedSessionPort {
+		return Process("Claude Code", nil, l.Cwd), l.Refusal
+	}
+	pid := "pid " + strconv.Itoa(l.PID)
+	if len(l.Clients) > 0 {
+		return title, Join(InUse(l.Clients), pid, reach(l.Addresses), l.Refusal)
+	}
+	return title, Join(pid, "running "+Minutes(now.Sub(l.StartedAt)), reach(l.Addresses), l.Refusal)
 }
 
 // reach says who can connect to a listener.

@@ -27,8 +27,9 @@ func (a *app) killCommand() *cobra.Command {
 	k.cmd = &cobra.Command{
 		Use:   "kill :PORT|PID",
 		Short: "End the process on a port, or with a pid, after asking",
-		Long: "Asks, sends TERM, waits 3 s, and asks again before sending KILL. It then says whether\n" +
-			"the port is really free, and offers the supervisor if one started the process again.",
+		Long: "Says who uses the process, asks, sends TERM, waits 3 s, and asks again before sending KILL.\n" +
+			"It then says whether the port is really free, and offers the supervisor if one started the\n" +
+			"process again.",
 		Example: "  pitwall kill :4321\n  pitwall kill 81234 --yes --force",
 		GroupID: groupAct,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -74,23 +75,15 @@ func (k *killing) run(target state.KillTarget) error {
 	for _, line := range question.Lines {
 		fmt.Fprintln(out, line)
 	}
-	if question.Warning != "" {
-		fmt.Fprintln(out, question.Warning)
+	declined := errors.New("nothing was killed; answer y, or pass --yes")
+	if target.Processes != nil {
+		declined = fmt.Errorf("left running; `pitwall kill %d` ends the supervisor", target.Processes[0].PID)
 	}
-	if !k.confirm(question.Text, k.yes) {
-		if target.Processes != nil {
-			return fmt.Errorf("left running; `pitwall kill %d` ends the supervisor", target.Processes[0].PID)
-		}
-		return errors.New("nothing was killed; answer y, or pass --yes")
-	}
-
-	result, err := ask(k.app, k.cmd, state.Kill, state.KillOrder{Processes: question.Processes})
+	order := state.KillOrder{Processes: question.Processes, Accepted: question.Concerns}
+	result, err := k.offer(&order, question.Warning, question.Text, k.yes, declined)
 	if err == nil && len(result.Survivors) > 0 {
-		fmt.Fprintln(out, result.Text)
-		if !k.confirm(words.ForceQuestion, k.force) {
-			return errors.New("left running; answer y, or pass --force")
-		}
-		result, err = ask(k.app, k.cmd, state.Kill, state.KillOrder{Processes: result.Survivors, Force: true})
+		order.Processes, order.Force = result.Survivors, true
+		result, err = k.offer(&order, result.Text, words.ForceQuestion, k.force, errors.New("left running; answer y, or pass --force"))
 	}
 	switch {
 	case err != nil:
@@ -104,6 +97,25 @@ func (k *killing) run(target state.KillTarget) error {
 		return k.run(state.KillTarget{Processes: result.Next()})
 	default:
 		return errors.New(result.Text)
+	}
+}
+
+// offer asks a question under its warning, and on a yes sends the order. If something has changed in
+// the meantime, such as a client that has connected, it says so and asks again.
+func (k *killing) offer(order *state.KillOrder, warning, question string, answered bool, declined error) (state.KillResult, error) {
+	for {
+		if warning != "" {
+			fmt.Fprintln(k.cmd.OutOrStdout(), warning)
+		}
+		if !k.confirm(question, answered) {
+			return state.KillResult{}, declined
+		}
+		result, err := ask(k.app, k.cmd, state.Kill, *order)
+		if err != nil || result.Question == nil {
+			return result, err
+		}
+		warning = result.Text
+		order.Accepted = append(order.Accepted, result.Question.Concerns...)
 	}
 }
 

@@ -38,18 +38,39 @@ func (a *app) systemCommands() []*cobra.Command {
 
 // portRow is a listener as `ports --json` gives it, with null for what is unknown.
 type portRow struct {
-	Port      int       `json:"port"`
-	PID       *int      `json:"pid"`
-	Name      *string   `json:"name"`
-	Cwd       *string   `json:"cwd"`
-	Session   *string   `json:"session"`
-	Leaked    bool      `json:"leaked"`
-	Killable  bool      `json:"killable"`
-	Refusal   *string   `json:"refusal"`
-	Container *string   `json:"container"`
-	Addresses []string  `json:"addresses"`
-	Command   *string   `json:"command"`
-	StartedAt time.Time `json:"started_at"`
+	Port      int         `json:"port"`
+	PID       *int        `json:"pid"`
+	Name      *string     `json:"name"`
+	Cwd       *string     `json:"cwd"`
+	Session   *string     `json:"session"`
+	Leaked    bool        `json:"leaked"`
+	Likely    bool        `json:"likely"`
+	Clients   []clientRow `json:"clients"`
+	Killable  bool        `json:"killable"`
+	Refusal   *string     `json:"refusal"`
+	Container *string     `json:"container"`
+	Addresses []string    `json:"addresses"`
+	Command   *string     `json:"command"`
+	StartedAt time.Time   `json:"started_at"`
+}
+
+// clientRow is one of a listener's clients.
+type clientRow struct {
+	PID     *int    `json:"pid"`
+	Name    *string `json:"name"`
+	Session *string `json:"session"`
+	Address *string `json:"address"`
+}
+
+func clientRows(clients []state.Client) []clientRow {
+	if clients == nil {
+		return nil
+	}
+	rows := make([]clientRow, len(clients))
+	for i, c := range clients {
+		rows[i] = clientRow{PID: nullIfZero(c.PID), Name: nullIfZero(c.Name), Session: nullIfZero(c.Session), Address: nullIfZero(c.Address)}
+	}
+	return rows
 }
 
 func nullIfZero[T comparable](value T) *T {
@@ -71,6 +92,7 @@ func (a *app) ports(cmd *cobra.Command, _ []string) error {
 			Port: l.Port, PID: nullIfZero(l.PID), Name: nullIfZero(l.Name), Cwd: nullIfZero(l.Cwd), Session: nullIfZero(l.Session),
 			Leaked: l.Leaked, Killable: l.Refusal == "", Refusal: nullIfZero(l.Refusal), Container: nullIfZero(l.Container),
 			Addresses: l.Addresses, Command: nullIfZero(l.Command), StartedAt: l.StartedAt,
+			Likely: l.Likely, Clients: clientRows(l.Clients),
 		}
 	}
 	return show(cmd, rows, func(w io.Writer) { writePorts(w, listeners, words.Now()) })
@@ -83,14 +105,16 @@ func writePorts(w io.Writer, listeners []state.Listener, now time.Time) {
 	}
 	rows := [][]string{{"PORT", "PID", "NAME", "AGE", "FOLDER", "SESSION", "NOTE"}}
 	for _, l := range listeners {
-		row := []string{strconv.Itoa(l.Port), words.Unknown, words.Unknown, words.Unknown, words.Path(l.Cwd), words.Origin(l.Process), l.Refusal}
+		pid, name, age := words.Unknown, words.Unknown, words.Unknown
 		if l.PID != 0 {
-			row[1], row[2], row[3] = strconv.Itoa(l.PID), l.Name, words.Span(now.Sub(l.StartedAt))
+			pid, name = strconv.Itoa(l.PID), l.Name
+			age = words.Span(now.Sub(l.StartedAt))
 		}
+		note := words.Join(words.InUse(l.Clients), l.Refusal)
 		if l.Leaked {
-			row[6] = fmt.Sprintf("leaked: pitwall kill :%d", l.Port)
+			note = fmt.Sprintf("%s: pitwall kill :%d", words.Leaked(l.Likely), l.Port)
 		}
-		rows = append(rows, row)
+		rows = append(rows, []string{strconv.Itoa(l.Port), pid, name, age, words.Path(l.Cwd), words.Origin(l.Process), note})
 	}
 	table(w, "rrlrlll", rows)
 }
@@ -119,11 +143,7 @@ func writeMachine(w io.Writer, machine state.Machine, now time.Time) {
 	}
 	table(w, "ll", head)
 
-	var leaks, sessions, biggest [][]string
-	for _, leak := range machine.Leaks {
-		name := words.Process(leak.Name, leak.Ports, leak.Cwd)
-		leaks = append(leaks, []string{words.Bytes(leak.Bytes), strconv.Itoa(leak.Processes[0].PID), words.Join(name, words.LeakFacts(leak, now))})
-	}
+	var sessions, biggest [][]string
 	for _, tree := range machine.Sessions {
 		sessions = append(sessions, []string{words.Bytes(tree.TotalBytes), strconv.Itoa(tree.PID), words.Join(tree.SessionName, words.SessionTree(tree))})
 	}
@@ -136,7 +156,16 @@ func writeMachine(w io.Writer, machine state.Machine, now time.Time) {
 			table(w, "rrl", append([][]string{{"    RAM", "    PID", title}}, rows...))
 		}
 	}
-	section("LEAKED", leaks)
+	section("LEAKED", leftoverRows(machine.Leaks, now))
+	section("LEFT RUNNING, AND IN USE", leftoverRows(machine.InUse, now))
 	section("SESSIONS", sessions)
 	section("BIGGEST", biggest)
+}
+
+func leftoverRows(leftovers []state.Leak, now time.Time) (rows [][]string) {
+	for _, leak := range leftovers {
+		name := words.Process(leak.Name, leak.Ports, leak.Cwd)
+		rows = append(rows, []string{words.Bytes(leak.Bytes), strconv.Itoa(leak.Processes[0].PID), words.Join(name, words.LeakFacts(leak, now))})
+	}
+	return rows
 }

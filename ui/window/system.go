@@ -51,7 +51,7 @@ func (t *systemTab) draw() kit.Node {
 	}
 	sessions, biggest := t.sessions(machine), t.biggestCard(machine)
 	return kit.Sections(
-		systemMemory(machine), t.leaks(machine.Leaks), t.ports(machine.Listeners),
+		systemMemory(machine), t.leaks(machine), t.inUse(machine.InUse), t.ports(machine.Listeners),
 		kit.Wide(760, kit.Row(kit.Grow(sessions), kit.Grow(biggest)).Top().Gap(kit.Gap), kit.Sections(sessions, biggest)),
 	)
 }
@@ -93,21 +93,40 @@ func systemMemory(machine *state.Machine) kit.Node {
 
 func systemShare(part, whole uint64) float64 { return float64(part) / float64(max(whole, 1)) }
 
-func (t *systemTab) leaks(leaks []state.Leak) kit.Node {
-	if len(leaks) == 0 {
+func (t *systemTab) leaks(machine *state.Machine) kit.Node {
+	switch {
+	case len(machine.Leaks) > 0:
+	case len(machine.InUse) > 0:
+		return nil
+	default:
 		return kit.Card(kit.Row(kit.Mark(kit.IconPass, kit.Good), kit.Text("No ended session has left anything running.").Tone(kit.Muted)))
 	}
 	return kit.Outlined(kit.Warn,
 		kit.Heading("Leaked by ended sessions"),
-		kit.Rows(kit.Each(leaks, func(leak state.Leak) kit.Node {
-			return kit.Keyed("leak"+processKey(leak.Processes[0]), kit.Entry(
-				kit.Mark(kit.IconAlert, kit.Warn), words.Process(leak.Name, leak.Ports, leak.Cwd), words.LeakFacts(leak, t.w.now),
-				systemBytes(leak.Bytes),
+		kit.Rows(kit.Each(machine.Leaks, func(leak state.Leak) kit.Node {
+			return t.leftover(leak, kit.Mark(kit.IconAlert, kit.Warn),
 				kit.Button("Keep", func() { act(t.w, state.Keep, leak.Processes) }).Tip("Leave it running, and stop calling it leaked"),
 				kit.Button("Kill", func() { t.w.askKill("", leak.Processes...) }).Danger(),
-			))
+			)
 		})...),
 	)
+}
+
+// inUse draws the servers that ended sessions left and that have clients. They need nothing from
+// the user, so they have no colour.
+func (t *systemTab) inUse(servers []state.Leak) kit.Node {
+	if len(servers) == 0 {
+		return nil
+	}
+	return kit.Section("Left running, and in use", kit.Rows(kit.Each(servers, func(server state.Leak) kit.Node {
+		return t.leftover(server, kit.Mark(kit.IconPlug, kit.Muted), t.quietKill(server.Processes...))
+	})...))
+}
+
+func (t *systemTab) leftover(leak state.Leak, mark kit.Node, buttons ...kit.Node) kit.Node {
+	title := words.Process(leak.Name, leak.Ports, leak.Cwd)
+	trailing := append([]kit.Node{systemBytes(leak.Bytes)}, buttons...)
+	return kit.Keyed("leak"+processKey(leak.Processes[0]), kit.Entry(mark, title, words.LeakFacts(leak, t.w.now), trailing...))
 }
 
 func (t *systemTab) ports(listeners []state.Listener) kit.Node {
@@ -120,8 +139,11 @@ func (t *systemTab) ports(listeners []state.Listener) kit.Node {
 		l := listeners[i]
 		title, note := words.Listener(l, t.w.now)
 		origin := kit.Chip(words.Cut(words.Origin(l.Process), 28), kit.Muted)
-		if l.Leaked {
-			origin = kit.Chip("leaked", kit.Warn)
+		switch {
+		case l.Leaked:
+			origin = kit.Chip(words.Leaked(l.Likely), kit.Warn)
+		case len(l.Clients) > 0 && l.SessionName == "":
+			origin = kit.Chip("in use", kit.Good)
 		}
 		port := kit.Width(58, kit.Text(words.Ports([]int{l.Port})).Mono().Bold())
 		return kit.Keyed(key(l), kit.Entry(port, title, note, origin, systemBytes(l.Bytes), t.killButton(l.Process)))
@@ -159,5 +181,9 @@ func (t *systemTab) killButton(p state.Process) kit.Node {
 	if p.Refusal != "" {
 		return kit.Width(systemKillWidth, kit.Tip("Never offered: "+p.Refusal, kit.Centre(kit.Mark(kit.IconInfo, kit.Faint))))
 	}
-	return kit.Width(systemKillWidth, kit.Centre(kit.Button("Kill", func() { t.w.askKill("", p.ProcessID) }).Quiet()))
+	return t.quietKill(p.ProcessID)
+}
+
+func (t *systemTab) quietKill(processes ...state.ProcessID) kit.Node {
+	return kit.Width(systemKillWidth, kit.Centre(kit.Button("Kill", func() { t.w.askKill("", processes...) }).Quiet()))
 }

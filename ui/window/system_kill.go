@@ -13,18 +13,19 @@ func (w *Window) askKill(because string, processes ...state.ProcessID) {
 			w.tell(nil, err)
 			return
 		}
-		order := state.KillOrder{Processes: question.Processes, Force: question.Survived != ""}
+		order := state.KillOrder{Processes: question.Processes, Force: question.Survived != "", Accepted: question.Concerns}
 		title, action := question.Text, "Kill"
 		if order.Force {
-			title, action, because = words.ForceQuestion, "Force kill", question.Survived
+			title, action = words.ForceQuestion, "Force kill"
+			because = question.Survived
 		}
 		w.CloseDialogs()
 		signalled := false
 		w.Open(func(dismiss func()) kit.Dialog {
 			dialog := kit.Dialog{Title: title, Width: 520, Body: kit.Column(
 				kit.Text(because).Wrap(),
-				kit.Fill(kit.Page, 7, kit.Pad(10, 8, kit.Column(kit.Each(question.Lines, func(line string) kit.Node { return kit.Text(line).Mono() })...))),
 				kit.If(question.Warning != "", kit.Banner(kit.Warn, "", question.Warning)),
+				kit.Fill(kit.Page, 7, kit.Pad(10, 8, kit.Column(kit.Each(question.Lines, func(line string) kit.Node { return kit.Text(line).Mono() })...))),
 			)}
 			if signalled {
 				dialog.Buttons = []kit.Node{kit.Button("Waiting for it to end…", nil)}
@@ -43,10 +44,13 @@ func (w *Window) askKill(because string, processes ...state.ProcessID) {
 }
 
 func (w *Window) afterKill(order state.KillOrder, result state.KillResult, err error) {
+	canForce := len(result.Survivors) > 0 && !order.Force
 	switch {
 	case err != nil || result.Done:
 		w.tell(result.Text, err)
-	case result.Supervisor != nil || len(result.Survivors) > 0 && !order.Force:
+	case result.Question != nil:
+		w.askKill(words.ChangedSinceAsked, result.Next()...)
+	case result.Supervisor != nil || canForce:
 		w.askKill(result.Text, result.Next()...)
 	default:
 		w.Open(func(dismiss func()) kit.Dialog {

@@ -22,6 +22,11 @@ func systemSnapshot() *state.Snapshot {
 	proxy.Refusal = words.RefusedContainer("docker", "shop-db")
 	shell, degrees, local := process(1200, "gnome-shell", "/", 640*mb), 54.0, []string{"127.0.0.1"}
 	shell.Refusal = words.RefusedDesktop
+	postgres, redis, ownPort := process(3900, "postgres", "/work/shop/db", 96*mb), process(4120, "redis-server", "/work/blog", 12*mb), claude
+	postgres.Session, ownPort.Refusal = leaked.Session, words.RefusedSessionPort
+	redis.Session = leaked.Session
+	redis.Leaked, redis.Likely = true, true
+	clients := []state.Client{{PID: 5300, Name: "psql", SessionName: claude.SessionName}, {Address: "192.168.1.20"}}
 	machine := &state.Machine{
 		Memory: state.MachineMemory{RAM: state.RAM{Total: 16 * gb, Used: 13400 * mb}, Swap: state.RAM{Total: 4 * gb, Used: 1200 * mb}, Pressure: state.Caution, Parts: []state.RAMPart{
 			{Name: "Programs", Bytes: 11900 * mb, InUse: true}, {Name: "Shared", Bytes: 1000 * mb, InUse: true}, {Name: "Kernel", Bytes: 500 * mb, InUse: true},
@@ -32,10 +37,19 @@ func systemSnapshot() *state.Snapshot {
 		Leaks: []state.Leak{{
 			Processes: []state.ProcessID{leaked.ProcessID, {PID: 4300}}, Name: "node", Cwd: leaked.Cwd, Ports: []int{4321},
 			Session: leaked.Session, StartedAt: leaked.StartedAt, Bytes: 370 * mb,
+		}, {
+			Processes: []state.ProcessID{redis.ProcessID}, Name: redis.Name, Cwd: redis.Cwd, Ports: []int{6379},
+			Session: redis.Session, StartedAt: redis.StartedAt, Bytes: redis.Bytes, Likely: true, Doubt: words.DoubtLikely,
+		}},
+		InUse: []state.Leak{{
+			Processes: []state.ProcessID{postgres.ProcessID, {PID: 3901}}, Name: postgres.Name, Cwd: postgres.Cwd, Ports: []int{5433},
+			Session: postgres.Session, StartedAt: postgres.StartedAt, Bytes: 140 * mb, Clients: clients,
 		}},
 		Listeners: []state.Listener{
 			{Port: 631, Addresses: local, Process: state.Process{Refusal: words.RefusedHidden}}, {Port: 4321, Process: leaked, Addresses: local},
 			{Port: 5173, Process: vite, Addresses: []string{"::"}}, {Port: 5432, Process: proxy, Container: "shop-db", Addresses: []string{"0.0.0.0"}},
+			{Port: 5433, Process: postgres, Addresses: []string{"0.0.0.0"}, Clients: clients}, {Port: 6379, Process: redis, Addresses: local},
+			{Port: 38151, Process: ownPort, Addresses: local},
 		},
 		Biggest: []state.Process{process(2210, "firefox", "/", 2400*mb), shell, vite, leaked},
 	}
@@ -48,9 +62,14 @@ func TestSystemTabShowsTheMachineAndScansOnlyWhileOpen(t *testing.T) {
 	reply(r, state.Keep, state.None{})
 	r.show(snap)
 	r.open(state.View{Tab: state.TabSystem})
-	r.sees("13.1 GB", "Swap of 4 GB 1.2 GB", "54 °C", "Programs 11.6 GB", "1 leak", "node on :4321 in /work/blog", "left by session 3f2a91c0 · running 2h 5m · 2 processes",
+	r.sees("13.1 GB", "Swap of 4 GB 1.2 GB", "54 °C", "Programs 11.6 GB", "2 leaks", "node on :4321 in /work/blog", "left by session 3f2a91c0 · running 2h 5m · 2 processes",
 		"Container shop-db", "Unknown process", "itself 226 MB · 3 more processes 674 MB", "firefox")
+	r.sees("likely left by session 3f2a91c0", "likely leaked", "Left running, and in use",
+		"in use by psql (shop · cart tax fix) and a client at 192.168.1.20 · pid 3900", "Claude Code in /work/shop", "threads guard")
 	r.shoot("system")
+	snap = systemSnapshot()
+	snap.System.Machine.Leaks = snap.System.Leaks[:1]
+	r.show(snap)
 	r.press("Keep")
 	if diff := cmp.Diff([][]state.ProcessID{snap.System.Leaks[0].Processes}, asked(r, state.Keep)); diff != "" {
 		t.Error(diff)
@@ -101,5 +120,37 @@ func TestKillAsksBeforeEachSignal(t *testing.T) {
 	want := []state.KillOrder{{Processes: []state.ProcessID{server}}, {Processes: []state.ProcessID{server}, Force: true}, {Processes: []state.ProcessID{boss, again}}}
 	if diff := cmp.Diff(want, asked(r, state.Kill)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestKillAsksAgainWhenAClientHasConnectedSinceTheQuestion(t *testing.T) {
+	r := newRig(t)
+	server := []state.ProcessID{{PID: 3900, Start: 7}}
+	concerns := []state.Concern{{Kind: state.ConcernClients, Text: "It is in use by psql (shop · cart tax fix)."}}
+	quiet := state.KillQuestion{Text: "Kill postgres on :5433 in ~/shop/db?", Processes: server, Lines: []string{"postgres (pid 3900) · :5433 · postgres -D db"}}
+	busy := quiet
+	busy.Concerns, busy.Warning = concerns, concerns[0].Text
+	answer(r, state.AskKill, func(context.Context, state.KillTarget) (state.KillQuestion, error) {
+		if len(asked(r, state.Kill)) == 0 {
+			return quiet, nil
+		}
+		return busy, nil
+	})
+	answer(r, state.Kill, func(_ context.Context, order state.KillOrder) (state.KillResult, error) {
+		if !order.Accepts(concerns[0]) {
+			return state.KillResult{Question: &busy}, nil
+		}
+		return state.KillResult{Text: "Ended postgres. :5433 is free.", Done: true}, nil
+	})
+	r.show(systemSnapshot())
+	r.open(state.View{Kill: server})
+	r.sees(quiet.Text)
+	r.press("Kill")
+	r.sees("Nothing was killed", "in use by psql (shop · cart tax fix).")
+	r.shoot("system-kill-in-use")
+	r.press("Kill")
+	r.sees(":5433 is free")
+	if diff := cmp.Diff([]state.KillOrder{{Processes: server}, {Processes: server, Accepted: concerns}}, asked(r, state.Kill)); diff != "" {
+		t.Errorf("orders (-want +got):\n%s", diff)
 	}
 }

@@ -1,0 +1,62 @@
+package system
+
+import (
+	"slices"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// concerns says what the user has to be told before these processes are ended. There are none
+// only for a leak that Pitwall is sure of.
+func (s *Scan) concerns(all []*process) (concerns []state.Concern) {
+	add := func(concern state.Concern) {
+		// Each live session is named. For any other kind, one sentence is enough.
+		told := slices.ContainsFunc(concerns, func(earlier state.Concern) bool {
+			return earlier == concern || (earlier.Kind == concern.Kind && concern.Kind != state.ConcernSession)
+		})
+		if concern.Text != "" && !told {
+			concerns = append(concerns, concern)
+		}
+	}
+	addClients := func(clients []state.Client) {
+		if len(clients) > 0 {
+			add(state.Concern{Kind: state.ConcernClients, Text: words.HasClients(clients)})
+		}
+	}
+	addClients(s.clientsOf(all...))
+	for _, p := range all {
+		if found := s.leftoverOf(p); found != nil { // A part of a server has the clients of the whole.
+			addClients(found.clients)
+		}
+		from := s.originOf(p)
+		switch {
+		case s.sessions[p] != nil:
+			add(state.Concern{Kind: state.ConcernSession, Text: words.EndsSession(from.live.Name)})
+		case p.isClaude():
+			add(state.Concern{Kind: state.ConcernSession, Text: words.EndsSession("")})
+		case from.live != nil:
+			add(state.Concern{Kind: state.ConcernSession, Text: words.StartedBySession(from.live.Name, from.likely)})
+		default:
+			add(state.Concern{Kind: state.ConcernDoubt, Text: s.doubtAbout(p)})
+		}
+	}
+	return concerns
+}
+
+// doubtAbout says why Pitwall is not sure that nobody wants p, which no live session started.
+func (s *Scan) doubtAbout(p *process) string {
+	from := s.originOf(p)
+	switch found := s.leftoverOf(p); {
+	case found != nil:
+		return found.doubt()
+	case from.session == "":
+		return words.DoubtNoSession
+	case !from.ended:
+		return words.DoubtSessionRuns
+	case from.hosted:
+		return words.DoubtHosted
+	default:
+		return words.DoubtWanted
+	}
+}
