@@ -254,3 +254,19 @@ func TestCompactFromTheNotificationReachesTheSession(t *testing.T) {
 	}
 	eventually(t, "the alert to be withdrawn", func() bool { return s.notifications("goes cold")[0].Withdrawn })
 }
+
+func TestTheMenuAsksBeforeItKillsWhatItIsNotSureOf(t *testing.T) {
+	needWindow(t)
+	w := newLeakyWorld(t)
+	s := w.screen()
+	w.tray()
+	w.leave(w.redis(6395))
+	s.hover("Likely leaked: redis-server on :6395 in ~/shop", "Kill redis-server on :6395 in ~/shop…")
+	s.shoot("likely-leak")
+	s.pick(":6395", "Kill")
+	s.window()
+	s.shoot("likely-leak-question")
+	if !listening(6395) {
+		t.Error("it was killed with no question, want it to run until that is answered")
+	}
+}
