@@ -3,8 +3,8 @@ package redact
 import "strings"
 
 const (
-	base64Alphabet  alphabet = "+/"
-	shortestKeyLine          = 32
+	base64Alphabet  = alphabet("+/")
+	shortestKeyLine = 32
 	// fewestCapitals spares most paths and hashes any further look, unless the text has a key's header.
 	fewestCapitals = 4
 )

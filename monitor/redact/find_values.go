@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	nameAlphabet alphabet = "_.-"
-	longestName           = 120
+	nameAlphabet = alphabet("_.-")
+	longestName  = 120
 )
 
 // valueHints stand for the phrase that they start or, with none, for a secret-sounding name.

@@ -8,8 +8,8 @@ import (
 
 // A vendor's key lies within one run of these characters, which is never shorter than this.
 const (
-	vendorAlphabet    alphabet = "_.~+/=:|%@-"
-	shortestVendorKey          = 15
+	vendorAlphabet    = alphabet("_.~+/=:|%@-")
+	shortestVendorKey = 15
 )
 
 var vendorHints = sync.OnceValue(func() *hintIndex[*vendor] {

@@ -16,7 +16,7 @@ import (
 )
 
 // The rules of gitleaks are the oracle for which vendors to cover. They are read from its module,
-// and are no dependency: compiling them would cost each command more than all the rest of its start.
+// and are no dependency: compiling them takes several times as long as the status line does.
 const gitleaksModule = "github.com/zricethezav/gitleaks/v8@v8.30.1"
 
 type gitleaksRule struct {

@@ -9,7 +9,7 @@ const services = "adafruit airtable algolia alibaba artifactory asana atlassian 
 	"messagebird netlify newrelic nytimes okta plaid privateai rapidapi sendbird sentry snyk squarespace sumologic travis twitch twitter " +
 	"sourcegraph typeform yandex zendesk"
 
-const qualifier = `(?i)\b(?:public|host|primary|foreign|cache|unknown|unrecognized|unexpected|illegal) $|\barn:[^ "]*$`
+const qualifier = `(?i)\b(?:public|host|primary|foreign|cache|unknown|unrecognized|unexpected|illegal) $|\barn:[^ "]*$|://$`
 
 func nameHints() []string {
 	return strings.Fields("pass pw psk secret token key cred auth salt pepper _pat _pin _seed mnemonic jwt sess sonar contribsys " + services)
@@ -34,15 +34,17 @@ func nameKinds(values valueTests) []nameKind {
 
 		// A person may have chosen the secret, so even a plain word is one.
 		{Match: expr(`(?i)(?:pass_?(?:word|wd|phrase|code)|secret|(?:_|db|require|store|key|ssh|bind|root|admin|smtp|user)pass|` + word + `(?:pwd|psk)|(?:_|bind|root)pw|` +
-			`(?:api|_access|secret|private|account|master|encryption|signing|license|app|auth|shared)_?key|` +
+			`(?:api|_access|secret|private|account|master|encryption|signing|license|jwt|app|auth|shared)_?key|` +
 			`(?:auth|access|api|refresh|bearer|private|bot)_?token|master_?auth|cli_auth|contribsys_com|(?:admin|user|card|sim|hsm)_pin|(?:otp|mfa|wallet)_seed)` + variant)},
-		{Match: expr(`^(?:[A-Z0-9]+_)+TOKEN$|^pass$`)},
+		{Match: expr(`^(?:[A-Z0-9]+_)+TOKEN$`)},
+		// A short number is a count of tests.
+		{Needs: patterns{expr(`\D|\d{6}`)}, Match: expr(`^pass$`)},
 		{Needs: patterns{expr(`^[a-z]+(?: [a-z]+){11}`)}, Match: expr(`(?i)mnemonic(?:_phrase)?$`)},
 		{Needs: patterns{expr(`^[^\n]{24}`)}, Match: expr(`^(?:AUTH|SECURE_AUTH|LOGGED_IN|NONCE)_(?:KEY|SALT)$`)},
 
 		// The secret is one that a machine made, or the name has other meanings too.
 		{Needs: values.unwordlike, Match: expr(`(?i)(?:token|passwords|secrets|(?:api|access)_?keys?|` +
-			word + `(?:pass|pw|auth|authorization|cred(?:ential)?s?|jwt|sonar_login))` + variant)},
+			word + `(?:pass|pw|auth|authorization|cred(?:ential)?s?|jwt)|sonar_login)` + variant)},
 		{Needs: values.unwordlike, Match: expr(`^(?:[A-Z0-9]+_)+(?:KEYS?|SALT|PEPPER|TOKENS)$|^[A-Z0-9_]*(?:PASSWORD|SECRET|TOKEN|API_KEY)_[A-Z0-9_]+$`)},
 		{Needs: append(patterns{values.scrambled}, values.unwordlike...), Match: expr(`(?i)(?:token|password|secret|(?:api|access)_?key)_`)},
 

@@ -6,7 +6,8 @@ const scrambled = `\d[A-Za-z]{1,12}\d{1,12}[A-Za-z]{1,12}\d|[a-z][A-Z]{1,4}[a-z]
 	`[b-df-hj-np-tv-xz]{7}|[B-DF-HJ-NP-TV-XZ]{8}|[0-9a-fA-F]{16}|[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-|\d[A-Za-z0-9]{20}|[A-Za-z]\d{6}`
 
 // irregular is weaker evidence of the same: two groups of digits in one word, or capitals in odd places.
-const irregular = `\d[A-Za-z]{1,12}\d|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]{1,2}[A-Z0-9]|[a-z][A-Z]{1,3}\d|` + scrambled
+// Words such as In, Of and By in a name are not odd.
+const irregular = `\d[A-Za-z]{1,12}\d|[a-z][A-Z][a-cg-mqu-xz]?[A-Z]|[a-z][CEFHJ-LP-SV-Z][a-z][A-Z]|[A-Z]{2}[a-z]{1,2}[A-Z0-9]|[a-z][A-Z]{1,3}\d|` + scrambled
 
 // secretWord is a word that names a secret.
 const secretWord = `(?:pass(?:word|wd|phrase)?|pwd?|secret|tok(?:en)?|key|cred(?:ential)?s?|auth)`
@@ -17,14 +18,18 @@ type valueTests struct {
 	irregular, scrambled, scrambledHard *pattern
 	// unwordlike and random are the two levels that a doubtful name or syntax needs of a value.
 	unwordlike, random patterns
-	// expression is surely code. Where code is likely, so are looseExpression and variable.
-	expression, looseExpression, variable *pattern
-	typeName, englishWord, command        *pattern
+	// These are code even on a line that may be a setting.
+	expression, sureVariable, typeName *pattern
+	// These are code only where code is likely. The list has all such tests.
+	variable *pattern
+	code     patterns
+	// englishWord is what follows a flag in prose, and command is what stands in a shell's backquotes.
+	englishWord, command *pattern
 }
 
 func newValueTests() valueTests {
 	isIrregular := expr(irregular)
-	return valueTests{
+	values := valueTests{
 		irregular:     isIrregular,
 		scrambled:     expr(scrambled),
 		scrambledHard: expr(`\d[A-Za-z]{1,12}\d{1,12}[A-Za-z]{1,12}\d|(?:[a-z0-9][A-Z]{1,4}[a-z0-9]?){4}|[b-df-hj-np-tv-xz]{7}`),
@@ -37,18 +42,22 @@ func newValueTests() valueTests {
 		expression: expr(`^(?:[a-z_]{2}[A-Za-z_]*(?:\d\d)?|[A-Z][a-z]{2}[A-Za-z]*|ENV)(?:(?:\??\.|::|->)\w+)*[(\[<](?:[\w.$()\[\]<>,:|]*$|["'])|` +
 			`^(?:self|this|cls|os|process|import|env|ENV|settings|config|conf|cfg|opts|options|args|params|props|var|local|data|module|secrets|inputs|req|request|ctx)(?:\??\.[A-Za-z_][\w-]*)+!?$|` +
 			`^[A-Za-z_][\w.]*\.[A-Za-z_]*(?:[Pp]ass(?:word)?|PASS(?:WORD)?|[Ss]ecret|SECRET|[Tt]oken|TOKEN|[Kk]ey|KEY)$|^!(?:Ref|Sub|GetAtt|vault|secret|ENV|!\w+)$`),
-		looseExpression: expr(`^[-+&*!^(\[{@:]*[A-Za-z_$][\w$]*(?:[(\[{<]|::|->|\?\.|[-+*/]\d*$)|^[&*!]*[A-Za-z_$][\w$]{0,30}(?:\.[A-Za-z_$(][\w$]{0,30})+(?:$|[^\w$.])|` +
-			`^[(\[{&*<\\/]|^-?(?:0[xX][0-9a-fA-F]{1,16}|[\d_.]+[a-zA-Z]{0,3})$`),
-		variable: expr(`^(?:[a-z]+_)?` + secretWord + `(?:_[a-z]+){0,2}_?\d?$|^_*[a-z]+(?:(?:\d{1,3})?(?:[A-Z][a-z]{2,}|[A-Z]{2,4}[a-z]{2,}|ID))+$`),
+		sureVariable: expr(`^(?:pwd?|password|token|key)$|` +
+			`^(?:hashed|new|old|current|plain|raw|user|input|form|stored|encrypted|confirm|generated|temp|db|api|access|refresh|auth|session|csrf|id|client)(?:[A-Z][a-z]+)+$`),
+		variable: expr(`^(?:[a-z]+_)?` + secretWord + `(?:_[a-z]+){0,2}_?\d?$|^_*[a-z]+(?:(?:\d{1,3})?(?:[A-Z][a-z]{2,}|[A-Z]{2,4}[a-z]{2,}|ID))+$|` +
+			`^[A-Z]{2,4}[a-z]{2,}(?:[A-Z]{1,2}[a-z]+\d?)*[A-Z]*$`),
 		typeName: expr(`^(?:[iuf](?:8|16|32|64|128|size)|[Uu]?[Ii]nt(?:8|16|32|64|ptr|eger)?|[Ff]loat(?:32|64)?|[Bb]ool(?:ean)?|[Bb]ytes?|[Cc]har|[Nn]umber|` +
 			`[Aa]ny|unknown|never|void|[Oo]bject|dict|list|[Tt]ext|TEXT|Buffer|Uint8Array|Secret|Token|[Ff]unction|func|lambda|await|new|[TKV]|[a-z_0-9]+_s?t|` +
 			`[A-Z][A-Za-z]{0,8}\d{0,3}[A-Za-z]{0,40}(?:Str|String|Key|Token|Types?|Bytes|Field|Value|Options|Config|Ref|Props|Schema|Input|Data))[?!]?$`),
-		// This is what stands in a shell's backquotes.
 		command: expr(`^(?:cat|echo|openssl|gh|aws|gcloud|az|op|pass|vault|kubectl|curl|security|pwgen|head) `),
 		englishWord: expr(`(?i)^(?:an?|the|and|or|but|if|is|was|are|be|to|of|in|on|at|as|by|for|from|with|without|when|which|that|this|it|not|instead|` +
 			`will|would|can|cannot|may|must|should|has|have|does|takes?|sets?|needs?|requires?|overrides?|works|only|also|then|too|so|here|via|` +
 			`flags?|options?|arg(?:ument)?s?|param(?:eter)?s?|switch|values?|headers?|given|provided|specified|use[sd]?|auth(?:entication)?)[.:,?]?$`),
 	}
+	looseExpression := expr(`^[-+&*!^(\[{@:]*[A-Za-z_$][\w$]*(?:[(\[{<]|::|->|\?\.|[-+*/]\d*$)|^[&*!]*[A-Za-z_$][\w$]{0,30}(?:\.[A-Za-z_$(][\w$]{0,30})+(?:$|[^\w$.])|` +
+		`^[(\[{&*<\\/]|^-?(?:0[xX][0-9a-fA-F]{1,16}|[\d_.]+[a-zA-Z]{0,3})$`)
+	values.code = patterns{looseExpression, values.variable, values.typeName}
+	return values
 }
 
 func generatedPassword() noise {
@@ -63,7 +72,7 @@ func generatedPassword() noise {
 func harmless() patterns {
 	return patterns{
 		// Nothing but punctuation, or the code between two strings, as in "password=" + value + "&".
-		expr(`^[ -/:-@\[-\x60{-~•●…]*$|^[ \t,)\];]|^\+[\w.()\[\] ]{1,24}\+$|^\+[a-z][A-Za-z.]*[,)]|^:[a-z_]+$|^\.\$|^(?:\\[nrt0])+$`),
+		expr(`^[ -/:-@\[-\x60{-~•●…]*$|^[ \t,)\];]|^\+[\w.()\[\] ]{1,24}\+$|^\+[a-z][A-Za-z.]*[,)]|^\+[a-z]+\.[A-Za-z]+$|^:[a-z_]+$|^\.\$|^(?:\\[nrt0])+$`),
 
 		// A reference that a shell, a template or a format fills in.
 		expr(`^\\?\$+(?:[({]|[A-Z_][A-Z0-9_]*(?:$|[^\w$])|[a-z_][A-Za-z_]*\d?(?:$|[-:.\[/])|\d$)|[$#]\{[A-Za-z_][\w.:\[\]() -]*\}|\{\{[ .$-]*[A-Za-z_]|^<[%?]|^\{%|^\{[\w.\[\]()'"!:]*\}?$|` +
@@ -79,7 +88,7 @@ func harmless() patterns {
 			`^(?:[a-z]+[_-])?(?:test|fake|dummy|mock|example|sample|some|invalid)(?:[_ -]?(?:api|access|auth|value|` + secretWord + `))*$`),
 
 		// A keyword, a setting, or the name of an algorithm.
-		expr(`(?i)^(?:null|nil|none|undefined|true|false|yes|no|on|off|[01]|-1|n/a|str|string|empty|unset|not|set|required|optional|enabled|disabled|default|auto|` +
+		expr(`(?i)^(?:null|nil|none|undefined|true|false|yes|no|on|off|[01]|-1|n/a|str|string|function|object|empty|unset|not|set|required|optional|enabled|disabled|default|auto|` +
 			`inherit|include|omit|same-origin|read|write|always|bearer|basic|ok|error|missing|invalid|expired|` +
 			`(?:sha|md|aes|rsa|hs|rs|es|base|utf|argon|pbkdf|oauth|ed|x|ipv|scram-sha|hmac-sha)-?\d{1,5}(?:id|-[a-z]{3})?)[.:?]?$`),
 
@@ -93,12 +102,12 @@ func harmless() patterns {
 		// A regular expression, a rule of a grammar, or a colour.
 		expr(`\[\^?[^\[\]]{0,20}(?:a-z|A-Z|0-9|a-f)[^\[\]]{0,20}\]|^\^?\(\?[:iP]|^[\[^(]*\\[dwsW](?:[*+{\]]|\\[dws])|^1\*(?:<|[a-z]+$)|^#[0-9a-fA-F]{6}$`),
 
-		// An object identifier, a number with an exponent, or a constant of cgo.
-		expr(`^\d(?:\.\d+){4}|^-?[\d.]{1,4}[eE][-+]?\d{1,10}$|^C\.[A-Z]\w+$`),
+		// A time, an object identifier, a number with an exponent, or a constant of cgo.
+		expr(`^\d{4}-\d\d-\d\d(?:$|T\d\d:)|^\d(?:\.\d+){4}|^-?[\d.]{1,4}[eE][-+]?\d{1,10}$|^C\.[A-Z]\w+$`),
 
 		// A label or a message.
 		expr(`^[A-Z][a-z']*(?: [^ ]+)*? (?:the|an?|is|are|to|of|for|your|must|not|or|and|with|[Pp]asswords?|[Tt]okens?|[Kk]eys?|[Ss]ecrets?)(?:$|[ .:?!,])|` +
-			`^(?:Password|Token|Secret|API [Kk]ey)(?:$|[ :])|(?:^| )(?:must|should|cannot|required|invalid|missing|expired|incorrect|failed)(?: |\.?$)|^[^ ]+ [^\n]*[:?] ?$|` +
+			`^(?:Password|Token|Secret|API [Kk]ey)(?:$|[ :])|(?:^| )(?:must|should|cannot|required|invalid|missing|expired|incorrect|failed)(?: |\.?$)| token |^[^ ]+ [^\n]*[:?] ?$|` +
 			`^(?:Passwort|Kennwort|Mot de passe|Contraseña|Senha|Wachtwoord|Hasło|Lösenord|Пароль|密码|密碼|パスワード|비밀번호)$`),
 	}
 }

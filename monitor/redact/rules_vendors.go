@@ -151,6 +151,10 @@ func vendors(values valueTests) []vendor {
 		prefixed("p8e-", url64+`{32,}`),
 		prefixed("s-s4t2ud- s-s4t2af-", hex+`{64,}`),
 
+		// A vendor that is not listed: a long random value of any variable. An id is no secret, and
+		// the rules for names know which keys are.
+		shaped("=", `^[A-Z][A-Z0-9_]{1,60}(?:[^DY=]|[^I=]D|[^E=]Y)=(`+alnum+`[A-Za-z0-9+/]{23,}={0,2})`, expr(`[a-z]`), expr(`[A-Z]`), expr(`\d`), values.scrambledHard),
+
 		// A JSON Web Token: by its parts, by the usual start of a long header, or encoded once more.
 		prefixed("eyJ eyA ewo", url64+`{8,200}={0,2}\.`+url64+`{0,200}[\w.=/-]{16,}`),
 		prefixed("eyJhbGci eyJ0eXAi eyJraWQi eyJ4NW", dotted+`{100,}`),

@@ -46,7 +46,7 @@ func windowBefore(text string, at int) string {
 type alphabet string
 
 func (signs alphabet) has(c byte) bool {
-	return isLower(c) || isUpper(c) || isDigit(c) || c != ' ' && strings.IndexByte(string(signs), c) >= 0
+	return isLower(c) || isUpper(c) || isDigit(c) || strings.IndexByte(string(signs), c) >= 0
 }
 
 // runs yields each unbroken stretch of the alphabet that has at least that length.

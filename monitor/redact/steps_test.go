@@ -93,7 +93,7 @@ func pumpsFor(p *pattern, random *rand.Rand) []pump {
 
 // searchingPatterns are those that see a text of any length.
 func searchingPatterns(r Rules) patterns {
-	all := patterns{r.Keys.Body, expr(restOfWord), expr(restOfString), colourCode}
+	all := patterns{r.Keys.Body, restOfWord, restOfString, colourCode}
 	for _, v := range r.Vendors {
 		all = append(all, v.Match)
 	}

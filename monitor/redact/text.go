@@ -34,7 +34,9 @@ func Plain(text string) string {
 		text = ansi.Strip(text)
 	}
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r) {
+		isControl := r != '\n' && r != '\t' && unicode.IsControl(r)
+		turnsText := r > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, r)
+		if isControl || turnsText {
 			return -1
 		}
 		return r
