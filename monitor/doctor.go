@@ -165,9 +165,7 @@ func (m *Monitor) checkGitHub(ctx context.Context) (f findings) {
 
 func (f *findings) ledger(h ledgerHealth) {
 	f.ok("ledger", words.Plural(h.Responses, "response")+" in "+words.Path(h.Path))
-	if len(h.SetAside) > 0 {
-		f.note("ledger", "a damaged ledger was set aside: "+shownPaths(h.SetAside), "What could be read of it was saved. Delete it when you no longer want it.")
-	}
+	f.safety(h)
 	for _, reason := range h.Unreadable {
 		f.fault("transcripts", reason, "Give your user read access; until then its usage is missing.")
 	}
@@ -182,6 +180,28 @@ func (f *findings) ledger(h ledgerHealth) {
 	} else {
 		f.ok("prices", "every model is priced")
 	}
+}
+
+// safety reports on the backup and on past damage. It lets a damaged file go only when the ledger
+// and its backup both hold all that the file did.
+func (f *findings) safety(h ledgerHealth) {
+	if h.BackupErr != nil {
+		f.fault("backup", h.BackupErr.Error(), "See that "+words.Path(h.Backup)+" can be written, and that its disk has room for a second copy.")
+	} else {
+		f.ok("backup", "checked, in "+words.Path(h.Backup))
+	}
+	if h.Loss != nil {
+		f.note("ledger", words.Lost(*h.Loss)+". "+words.LossCause(*h.Loss),
+			"If you have an earlier copy of "+words.Path(h.Backup)+", put it in that place and Pitwall will merge it in.")
+	}
+	if len(h.SetAside) == 0 {
+		return
+	}
+	remedy := "All of its history was restored and backed up, so you can delete it."
+	if h.Loss != nil || h.BackupErr != nil {
+		remedy = "Keep it: it may hold history that is nowhere else."
+	}
+	f.note("ledger", "a damaged file was set aside: "+shownPaths(h.SetAside), remedy)
 }
 
 func (m *Monitor) checkLog(f *findings) {

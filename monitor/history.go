@@ -49,7 +49,9 @@ type historySource struct {
 	sweptAt               time.Time
 	swept                 []string
 	// whole is set once a sweep has finished, so that today's sum leaves nothing out.
-	whole    bool
+	whole bool
+	// backedUp is set if the last sweep left a good backup.
+	backedUp bool
 	progress state.Progress
 	problems []state.Problem
 }
@@ -73,6 +75,30 @@ func newHistorySource(m *Monitor) *historySource {
 func (s *historySource) settled() bool { return !s.billing && (!s.sweeping || s.progress.Total > 0) }
 
 func (s *historySource) sweepSoon() { s.sweepWanted = true }
+
+// changed has every sum and reading fetched again.
+func (s *historySource) changed() {
+	s.outdated = true
+	s.m.limits.outdated = true
+}
+
+// refresh reads the transcripts that changed since then, and keeps the backup. The owner may not call it.
+func (s *historySource) refresh(ctx context.Context, scope ledger.Scope, since time.Time) (ledger.Refreshed, error) {
+	r := ledger.Refresh{Scope: scope, Since: since, Now: s.m.Now(), BackupEvery: ledger.Weekly}
+	if s.m.resident() {
+		r.BackupEvery = ledger.Daily
+	}
+	return s.ledger.Refresh(ctx, r)
+}
+
+// catchUp brings all of the history up to date, for an Op, and says what stood in the way.
+func (s *historySource) catchUp(ctx context.Context) ([]state.Problem, error) {
+	if err := s.m.bridge.collectSide(ctx); err != nil {
+		return nil, err
+	}
+	done, err := s.refresh(ctx, s.m.scope(), time.Time{})
+	return refreshProblems(done), err
+}
 
 // record adds side requests to the ledger. The owner may not call it.
 func (s *historySource) record(ctx context.Context, requests ...sideRequest) error {
@@ -192,6 +218,9 @@ func (b *bill) charge(s *state.Session, prices *price.List) {
 // those that can bear on today and on the limits.
 func (s *historySource) sweep(now time.Time) (next time.Time) {
 	scope := s.m.scope()
+	if s.m.resident() && !s.sweeping && s.backedUp && !s.ledger.HasBackup() {
+		s.sweepSoon()
+	}
 	switch {
 	case s.sweeping, !s.m.resident() && !s.sweepWanted:
 		return next
@@ -201,29 +230,50 @@ func (s *historySource) sweep(now time.Time) (next time.Time) {
 	case len(s.m.waiting) == 0 && !due(now, s.sweptAt, sweepRest):
 		return s.sweptAt.Add(sweepRest)
 	}
-	s.sweeping, s.sweepWanted, s.sweptAt, s.swept = true, false, now, scope.Accounts
+	s.sweeping, s.sweepWanted = true, false
+	s.sweptAt, s.swept = now, scope.Accounts
 	var since time.Time
 	if !s.m.resident() {
 		since = now.Add(-limits.Longest)
 	}
 	s.m.background(func(ctx context.Context) func() {
 		read := false
-		failed, err := s.ledger.Sweep(state.WithProgress(ctx, func(p state.Progress) {
-			if read = true; p.Total >= longIndex {
+		done, err := s.refresh(state.WithProgress(ctx, func(p state.Progress) {
+			read = true
+			if p.Total >= longIndex {
 				s.m.post(func() { s.progress = p })
 			}
 		}), scope, since)
-		return func() {
-			s.m.tidy.burst() // The listing is by far the most that an idle tray allocates.
-			s.outdated = s.outdated || read || !s.whole || s.billErr != nil
-			s.m.limits.outdated = s.m.limits.outdated || read
-			s.sweeping, s.whole, s.progress, s.problems = false, s.whole || err == nil, state.Progress{}, fileProblems(failed)
-			if err != nil {
-				s.problems = append(s.problems, ledgerProblem(err))
-			}
-		}
+		done.Changed = done.Changed || read
+		return func() { s.finishSweep(done, err) }
 	})
 	return next
+}
+
+func (s *historySource) finishSweep(done ledger.Refreshed, err error) {
+	s.m.tidy.burst() // The listing is by far the most that an idle tray allocates.
+	if done.Changed {
+		s.changed()
+	}
+	s.outdated = s.outdated || !s.whole || s.billErr != nil
+	s.sweeping = false
+	s.whole = s.whole || err == nil
+	s.backedUp = err == nil && done.BackupErr == nil
+	s.progress = state.Progress{}
+	s.problems = refreshProblems(done)
+	if err != nil {
+		s.problems = append(s.problems, ledgerProblem(err))
+	}
+}
+
+func refreshProblems(done ledger.Refreshed) []state.Problem {
+	problems := fileProblems(done.Unreadable)
+	if done.BackupErr != nil {
+		problems = append(problems, state.Problem{
+			Source: "backup", Text: redact.Line(done.BackupErr.Error(), 400), Remedy: "Until then, the ledger may be the only copy of some history.",
+		})
+	}
+	return problems
 }
 
 func fileProblems(reasons []string) (problems []state.Problem) {

@@ -22,6 +22,8 @@ func (m *Monitor) handleQueries() {
 	handle(m, state.Work, m.agentWork)
 	handle(m, state.Models, m.models)
 	handle(m, state.Usage, m.usage)
+	handle(m, state.HistoryFolders, m.historyFolders)
+	handle(m, state.Forget, m.forget)
 	handle(m, state.Windows, m.windows)
 }
 

@@ -3,8 +3,8 @@ package monitor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
-	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/limits"
@@ -20,19 +20,12 @@ const maxLabelled = 20
 
 func (m *Monitor) usage(ctx context.Context, query state.UsageQuery) (report state.UsageReport, err error) {
 	defer m.post(m.tidy.burst)
-	scope, history := m.scope(), m.history.ledger
-	failed, err := history.Sweep(ctx, scope, time.Time{})
+	problems, err := m.history.catchUp(ctx)
 	if err != nil {
 		return report, err
 	}
-	if err := m.bridge.collectSide(ctx); err != nil {
-		return report, err
-	}
-	if report, err = history.Report(ctx, scope, query, m.prices(), m.Now()); err != nil {
-		return report, err
-	}
-	report.Problems = slices.Concat(m.settings.current.Load().problems, fileProblems(failed))
-	report.SkippedLines, err = history.Skipped(ctx, scope)
+	report, err = m.history.ledger.Report(ctx, m.scope(), query, m.prices(), m.Now())
+	report.Problems = slices.Concat(m.settings.current.Load().problems, problems)
 	return report, err
 }
 
@@ -90,7 +83,11 @@ type ledgerHealth struct {
 	SkippedLines int64
 	Unpriced     []string
 	Unreadable   []string
-	// SetAside lists damaged ledgers.
+	Loss         *state.Loss
+	Backup       string
+	// BackupErr is why there is no good backup.
+	BackupErr error
+	// SetAside lists damaged ledgers and backups.
 	SetAside []string
 	// NewestClaude wrote the newest transcript; NewestKnownGood is the last that Pitwall was tested with.
 	NewestClaude, NewestKnownGood string
@@ -98,16 +95,23 @@ type ledgerHealth struct {
 
 // health brings the ledger up to date and checks it. The owner may not call it.
 func (s *historySource) health(ctx context.Context) (health ledgerHealth, err error) {
-	health = ledgerHealth{Path: s.m.Paths.Ledger(), NewestKnownGood: transcript.Newest}
+	health = ledgerHealth{Path: s.m.Paths.Ledger(), Backup: s.ledger.BackupPath(), NewestKnownGood: transcript.Newest}
 	files, _ := s.m.transcripts(ctx) // The report names what cannot be listed.
 	for i := 0; i < len(files) && health.NewestClaude == ""; i++ {
 		health.NewestClaude = redact.Line(transcript.ReadHead(ctx, files[i].Path).Version, 40)
 	}
-	if err := s.ledger.Check(ctx); err != nil {
-		return health, err
+	checkErr := s.ledger.Check(ctx, s.m.Now())
+	if errors.Is(checkErr, ledger.ErrBackup) {
+		health.BackupErr = checkErr
+	} else if checkErr != nil {
+		return health, checkErr
 	}
 	report, err := s.m.usage(ctx, state.UsageQuery{By: state.ByMonth})
-	health.Responses, health.SkippedLines, health.Unpriced, health.SetAside = report.Total.Requests, report.SkippedLines, report.Unpriced, s.ledger.SetAside()
+	health.Responses = report.Total.Requests
+	health.SkippedLines = report.SkippedLines
+	health.Unpriced = report.Unpriced
+	health.Loss = report.Loss
+	health.SetAside = s.ledger.SetAside()
 	for _, problem := range report.Problems {
 		if problem.Source == unreadable("").Source {
 			health.Unreadable = append(health.Unreadable, problem.Text)

@@ -30,6 +30,20 @@ type sessionRow struct {
 	rank, lastAt  int64
 }
 
+func (s sessionRow) seal(id int64) int64 {
+	return mix(id, hash(s.name), hash(s.project), s.rank, s.lastAt)
+}
+
+// merge combines two claims to a session, in either order.
+func (s sessionRow) merge(other sessionRow) sessionRow {
+	if cmp.Or(cmp.Compare(other.rank, s.rank), cmp.Compare(other.project, s.project)) < 0 {
+		s.project, s.rank = other.project, other.rank
+	}
+	s.name = max(s.name, other.name)
+	s.lastAt = max(s.lastAt, other.lastAt)
+	return s
+}
+
 func newBatch() *batch {
 	return &batch{sessions: map[int64]sessionRow{}, classes: map[price.Class]int64{}}
 }
@@ -49,13 +63,22 @@ func (b *batch) claim(name, project string, rank, at int64) int64 {
 		rank = math.MaxInt64
 	}
 	id := hash(name)
-	s, known := b.sessions[id]
-	if !known || cmp.Or(cmp.Compare(rank, s.rank), cmp.Compare(project, s.project)) < 0 {
-		s.name, s.project, s.rank = strings.Clone(name), strings.Clone(project), rank
-	}
-	s.lastAt = max(s.lastAt, at)
-	b.sessions[id] = s
+	b.session(id, sessionRow{name: name, project: project, rank: rank, lastAt: at})
 	return id
+}
+
+func (b *batch) session(id int64, claim sessionRow) {
+	old, known := b.sessions[id]
+	if known {
+		claim = old.merge(claim)
+	}
+	// The strings may be those of a line, which the reader will overwrite.
+	if claim.name == old.name && claim.project == old.project {
+		claim.name, claim.project = old.name, old.project
+	} else {
+		claim.name, claim.project = strings.Clone(claim.name), strings.Clone(claim.project)
+	}
+	b.sessions[id] = claim
 }
 
 func (b *batch) class(class price.Class) int64 {
@@ -73,13 +96,15 @@ func (b *batch) absorb(other *batch) {
 	b.files = append(b.files, other.files...)
 	b.readings = append(b.readings, other.readings...)
 	maps.Copy(b.classes, other.classes)
-	for _, s := range other.sessions {
-		b.claim(s.name, s.project, s.rank, s.lastAt)
+	for id, s := range other.sessions {
+		b.session(id, s)
 	}
 }
 
 func (b *batch) reset() {
-	b.rows, b.files, b.readings = b.rows[:0], b.files[:0], nil
+	b.rows = b.rows[:0]
+	b.files = b.files[:0]
+	b.readings = nil
 	clear(b.sessions)
 	clear(b.classes)
 }

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"database/sql"
 	"maps"
 	"slices"
 	"time"
@@ -33,6 +32,13 @@ type Counts struct {
 	Partial int64
 }
 
+func (c *Counts) add(other Counts, times int64) {
+	c.Requests += other.Requests * times
+	c.Add(other.Tokens, times)
+	c.Searches += other.Searches * times
+	c.Partial += other.Partial * times
+}
+
 func (c Counts) values(key ...any) []any {
 	return append(key, c.Requests, c.Input, c.Output, c.CacheRead, c.CacheWrite5m, c.CacheWrite1h, c.Searches, c.Partial)
 }
@@ -49,79 +55,134 @@ type sumKey struct {
 // changes is what a commit adds to the two tables of sums.
 type changes struct{ periods, sessions map[sumKey]Counts }
 
+func newChanges() changes {
+	return changes{periods: map[sumKey]Counts{}, sessions: map[sumKey]Counts{}}
+}
+
 func (c changes) count(r *row, times int64) {
-	bump := func(sums map[sumKey]Counts, key sumKey) {
-		sum := sums[key]
-		sum.Requests += times
-		sum.Add(r.Tokens, times)
-		sum.Searches += r.searches * times
-		sum.Partial += r.partial * times
-		sums[key] = sum
-	}
-	bump(c.periods, sumKey{at: r.at - r.at%periodSlot, accounts: r.accounts, class: r.class})
+	one := Counts{Requests: 1, Tokens: r.Tokens, Searches: r.searches, Partial: r.partial}
+	bump(c.periods, sumKey{at: r.at - r.at%periodSlot, accounts: r.accounts, class: r.class}, one, times)
+	bump(c.sessions, r.sessionKey(), one, times)
+}
+
+func (r *row) sessionKey() sumKey {
 	at := r.at
 	if r.cause == 0 {
 		at -= at % Slot.Milliseconds()
 	}
-	bump(c.sessions, sumKey{session: r.session, accounts: r.accounts, class: r.class, agent: r.agent, at: at, cause: r.cause})
+	return sumKey{session: r.session, accounts: r.accounts, class: r.class, agent: r.agent, at: at, cause: r.cause}
 }
 
-func (b *batch) commit(tx *sql.Tx) error {
-	w := newWriter(tx)
+func bump(sums map[sumKey]Counts, key sumKey, c Counts, times int64) {
+	sum := sums[key]
+	sum.add(c, times)
+	sums[key] = sum
+}
+
+func (b *batch) commit(w *writer) {
 	w.sums(w.responses(b.rows))
 	for class, id := range b.classes {
 		w.exec("INSERT OR IGNORE INTO classes VALUES (?, ?, ?, ?, ?)", id, class.Model, class.Fast, class.Region, class.Band)
 	}
-	w.insert("INSERT OR FAIL INTO sessions", ` ON CONFLICT DO UPDATE SET name = max(name, excluded.name),
-		project = iif((excluded.rank, excluded.project) < (rank, project), excluded.project, project),
-		rank = min(rank, excluded.rank), last_at = max(last_at, excluded.last_at)`, func(add func(...any)) {
-		for _, id := range slices.Sorted(maps.Keys(b.sessions)) {
-			s := b.sessions[id]
-			add(id, s.name, s.project, s.rank, s.lastAt)
-		}
-	})
+	w.sessions(b.sessions)
 	w.files(b.files)
 	w.readings(b.readings)
-	return w.err
+}
+
+// sessions stores the claims, each merged with the one that is already there.
+func (w *writer) sessions(claims map[int64]sessionRow) {
+	for ids := range slices.Chunk(slices.Sorted(maps.Keys(claims)), groupRows) {
+		var args []any
+		for _, id := range ids {
+			args = append(args, id)
+		}
+		stored := map[int64]sessionRow{}
+		w.fail(eachSession(w, "WHERE id IN ("+repeated("?", len(ids))+")", args, func(id int64, s sessionRow) { stored[id] = s }))
+		w.insert("REPLACE INTO sessions", "", func(add func(...any)) {
+			for _, id := range ids {
+				s := claims[id]
+				if old, known := stored[id]; known {
+					s = old.merge(s)
+					if s == old {
+						continue
+					}
+					w.summary.Seals.Sessions -= old.seal(id)
+				}
+				w.summary.Seals.Sessions += s.seal(id)
+				w.news.addSession(id, s)
+				add(id, s.name, s.project, s.rank, s.lastAt, s.seal(id))
+			}
+		})
+	}
 }
 
 func (w *writer) files(files []fileRow) {
 	w.insert("REPLACE INTO files", "", func(add func(...any)) {
 		for _, f := range ordered(files, func(f *fileRow) int64 { return f.id }) {
 			place, err := json.Marshal(&f.place)
-			w.err = cmp.Or(w.err, err)
-			add(f.id, f.account, f.stamp, f.place.Skipped, string(place))
+			w.fail(err)
+			text := string(place)
+			add(f.id, f.account, f.stamp, f.place.Skipped, text, sealOfFile(f.id, f.account, f.place.Skipped, text))
 		}
 	})
 }
 
 // responses stores the rows, each merged with any copy that is already there.
 func (w *writer) responses(rows []row) changes {
-	c := changes{periods: map[sumKey]Counts{}, sessions: map[sumKey]Counts{}}
+	c := newChanges()
+	if len(rows) == 0 {
+		return c
+	}
+	// With a damaged index, a response that is read again would count twice.
+	w.fail(w.verify(responseIDs))
 	var newest int64
 	w.each("SELECT coalesce(max(rowid), 0) FROM responses", nil, []any{&newest}, func() {})
 	for group := range slices.Chunk(distinct(rows), groupRows) {
+		var packed [groupRows][]byte
 		added := w.insert("INSERT OR IGNORE INTO responses", "", func(add func(...any)) {
-			for _, r := range group {
-				add(r.id, r.pack())
+			for i, r := range group {
+				packed[i] = r.pack()
+				add(r.id, packed[i], sealOfResponse(r.id, packed[i]))
 			}
 		})
 		var stored map[int64]row
 		if added < int64(len(group)) {
 			stored = w.stored(group, newest)
 		}
-		for _, r := range group {
+		if int(added)+len(stored) != len(group) {
+			w.fail(errDamaged)
+		}
+		for i, r := range group {
 			if old, known := stored[r.id]; known {
-				if *r = old.merge(*r); *r == old {
-					continue
-				}
-				c.count(&old, -1)
-				w.exec("UPDATE responses SET packed = ? WHERE id = ?", r.pack(), r.id)
+				w.update(old, old.merge(*r), c)
+				continue
 			}
-			c.count(r, 1)
+			w.summary.Responses++
+			w.summary.Seals.IDs += r.id % idModulus
+			w.note(r, packed[i], c)
 		}
 	}
 	return c
+}
+
+// update replaces a stored response, unless nothing about it is new.
+func (w *writer) update(old, r row, c changes) {
+	if r == old {
+		return
+	}
+	c.count(&old, -1)
+	w.summary.Seals.Responses -= sealOfResponse(old.id, old.pack())
+	packed := r.pack()
+	w.exec("UPDATE responses SET packed = ?, seal = ? WHERE id = ?", packed, sealOfResponse(r.id, packed), r.id)
+	w.note(&r, packed, c)
+}
+
+// note adds a response that was just stored to the sums, the summary and the backup.
+func (w *writer) note(r *row, packed []byte, c changes) {
+	c.count(r, 1)
+	w.summary.Newest = max(w.summary.Newest, r.at)
+	w.summary.Seals.Responses += sealOfResponse(r.id, packed)
+	w.news.addResponse(r, packed)
 }
 
 // distinct merges the copies among the rows, and orders them.
@@ -129,7 +190,8 @@ func distinct(rows []row) []*row {
 	all := ordered(rows, func(r *row) int64 { return r.id })
 	kept := all[:0]
 	for _, r := range all {
-		if last := len(kept) - 1; last >= 0 && kept[last].id == r.id {
+		last := len(kept) - 1
+		if last >= 0 && kept[last].id == r.id {
 			*kept[last] = kept[last].merge(*r)
 		} else {
 			kept = append(kept, r)
@@ -160,19 +222,20 @@ func (w *writer) stored(rows []*row, newest int64) map[int64]row {
 		args = append(args, r.id)
 	}
 	found := map[int64]row{}
-	var r row
-	w.each("SELECT * FROM responses WHERE +rowid <= ? AND id IN ("+repeated("?", len(rows))+")", args, []any{&r.id, &r}, func() { found[r.id] = r })
+	w.fail(eachResponse(w, "WHERE +rowid <= ? AND id IN ("+repeated("?", len(rows))+")", args, func(r row, _ []byte) { found[r.id] = r }))
 	return found
 }
 
 func (w *writer) sums(c changes) {
 	w.insert("INSERT OR FAIL INTO period_sums", addToSums, func(add func(...any)) {
 		for _, key := range slices.SortedFunc(maps.Keys(c.periods), func(a, b sumKey) int { return cmp.Compare(a.at, b.at) }) {
+			w.summary.Seals.PeriodSums += sealOfSum(key, c.periods[key], key.moment(c.periods[key]))
 			add(c.periods[key].values(key.at, key.accounts, key.class)...)
 		}
 	})
 	w.insert("INSERT OR FAIL INTO session_sums", addToSums, func(add func(...any)) {
 		for _, key := range slices.SortedFunc(maps.Keys(c.sessions), func(a, b sumKey) int { return cmp.Compare(a.session, b.session) }) {
+			w.summary.Seals.SessionSums += sealOfSum(key, c.sessions[key], key.moment(c.sessions[key]))
 			add(c.sessions[key].values(key.session, key.accounts, key.class, key.agent, key.at, key.cause)...)
 		}
 	})

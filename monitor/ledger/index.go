@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"io/fs"
 	"runtime"
@@ -45,13 +44,13 @@ type index struct {
 	failure    error
 }
 
-func (l *Ledger) run(ctx context.Context, db *sql.DB, scans []*scan) (unreadable []string, err error) {
+func (s *store) index(ctx context.Context, scans []*scan) (unreadable []string, err error) {
 	if len(scans) == 0 {
 		return nil, nil
 	}
-	x := &index{commit: func(b *batch) error { return l.write(ctx, db, b.commit) }, queue: scans, pending: newBatch(), spare: newBatch()}
-	for _, s := range scans {
-		x.progress.Total += max(s.file.Size-s.place.Offset, 0)
+	x := &index{commit: func(b *batch) error { return s.write(ctx, b.commit) }, queue: scans, pending: newBatch(), spare: newBatch()}
+	for _, scan := range scans {
+		x.progress.Total += max(scan.file.Size-scan.place.Offset, 0)
 	}
 	state.Report(ctx, x.progress)
 	room := min(x.progress.Total/bytesPerRow, commitRows+scanRows)

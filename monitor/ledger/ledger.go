@@ -1,203 +1,195 @@
 // Package ledger keeps the history of responses in SQLite. It counts each one once, whatever the
 // files and the order in which they are read, and holds tokens but no dollars and no text.
-// Several processes can use it at once.
+//
+// Claude Code deletes its transcripts, so the ledger soon is the only record. Every commit is
+// therefore also added to a backup, and what is read is checked against seals. A ledger that fails
+// a check is rebuilt before it answers. History is lost only when the same responses are damaged
+// in both files and their transcripts are gone, and reports then say so.
+//
+// Several processes can use a ledger at once. Each operation holds a shared lock, and whatever
+// replaces the ledger or its backup holds that lock alone.
 package ledger
 
 import (
 	"context"
 	"database/sql"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
+	"syscall"
 
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-//go:embed schema.sql
-var schema string
-
-// migrations[n] takes a ledger from format n to format n+1. Never change one that was released.
-var migrations = []string{schema}
-
-// tuning keeps a first index of many gigabytes near linear: each of its commits rewrites the index
-// of ids in order, which wants large pages and few checkpoints, and gains nothing from a cache.
-const tuning = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)&_pragma=temp_store(memory)" +
-	"&_pragma=cache_size(-500)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(1048576)"
-
 // Ledger is the history in one file, which is opened on first use.
 type Ledger struct {
 	path string
-	// writing queues this process's writers, which SQLite would leave to poll.
-	writing sync.Mutex
+	// staysOpen keeps the file open between operations. On Windows that would stop every other
+	// process from replacing it.
+	staysOpen bool
 
-	mu     sync.Mutex
-	db     *sql.DB
-	opened fs.FileInfo
+	mu    sync.Mutex
+	store *store
+	users int
 }
 
 // New returns the ledger at path.
-func New(path string) *Ledger { return &Ledger{path: path} }
+func New(path string) *Ledger { return &Ledger{path: path, staysOpen: runtime.GOOS != "windows"} }
+
+// BackupPath is the file that a damaged ledger is restored from.
+func (l *Ledger) BackupPath() string { return l.path + ".backup" }
+
+// HasBackup reports whether there is a backup, sound or not.
+func (l *Ledger) HasBackup() bool { return exists(l.BackupPath()) }
 
 // Close lets go of the file.
 func (l *Ledger) Close() {
 	l.mu.Lock()
-	defer l.mu.Unlock()
+	open := l.store != nil
+	l.mu.Unlock()
+	if !open {
+		return
+	}
+	// SQLite deletes its log by name as it closes, which must not overlap a replacement.
+	if lock, err := l.lock((*flock.Flock).RLock); err == nil {
+		defer lock.Close()
+	}
 	l.release()
 }
 
 func (l *Ledger) release() {
-	if l.db != nil {
-		_ = l.db.Close() // What was committed is in the log.
-		l.db = nil
-	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.store.close()
+	l.store = nil
 }
 
-// use runs work on the database. A damaged one is set aside, and work runs again on its successor.
-func (l *Ledger) use(ctx context.Context, work func(*sql.DB) error) error {
-	attempt := func() (fs.FileInfo, error) {
-		db, file, err := l.open(ctx)
+// use runs work on the database. If that fails in a way that damage could explain, the ledger is
+// mended and work runs again.
+func (l *Ledger) use(ctx context.Context, work func(*store) error) error {
+	err := l.share(ctx, work)
+	if ctx.Err() == nil && suggestsDamage(err) {
+		err = l.alone(func() error { return l.mend(ctx) })
 		if err == nil {
-			err = work(db)
-		}
-		return file, err
-	}
-	file, err := attempt()
-	if code := resultCode(err); code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || errors.Is(err, errDamaged) {
-		if err = l.replace(ctx, file); err == nil {
-			_, err = attempt()
+			err = l.share(ctx, work)
 		}
 	}
 	return l.explain(err)
 }
 
-func (l *Ledger) open(ctx context.Context) (*sql.DB, fs.FileInfo, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	info, err := os.Stat(l.path)
-	if l.db != nil && err == nil && os.SameFile(info, l.opened) {
-		return l.db, info, nil
-	}
-	l.release() // Another process may have set it aside.
-	err = l.alone(func() (err error) {
-		l.db, info, err = create(ctx, l.path)
-		return err
-	})
-	l.opened = info
-	return l.db, info, err
+// read runs work on one consistent view of the ledger.
+func (l *Ledger) read(ctx context.Context, work func(*view) error) error {
+	return l.use(ctx, func(s *store) error { return s.read(ctx, work) })
 }
 
-// alone runs work while no other process opens or replaces the ledger.
-func (l *Ledger) alone(work func() error) error {
-	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(l.path + ".lock")
-	if err := lock.Lock(); err != nil {
+// share runs work while no process replaces the ledger.
+func (l *Ledger) share(ctx context.Context, work func(*store) error) error {
+	lock, err := l.lock((*flock.Flock).RLock)
+	if err != nil {
 		return err
 	}
 	defer lock.Close()
+	s, err := l.enter(ctx)
+	if err != nil {
+		return err
+	}
+	defer l.leave()
+	return work(s)
+}
+
+// alone runs work while nothing else uses the ledger, in this process or another.
+func (l *Ledger) alone(work func() error) error {
+	lock, err := l.lock((*flock.Flock).Lock)
+	if err != nil {
+		return err
+	}
+	defer lock.Close()
+	l.release()
 	return work()
 }
 
-// create opens the file at path, making or upgrading it as needed.
-func create(ctx context.Context, path string) (*sql.DB, fs.FileInfo, error) {
-	// SQLite would make it readable by all. An existing file is never opened here: closing any
-	// descriptor of it would drop the locks that SQLite holds.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		_ = file.Close()
+func (l *Ledger) lock(take func(*flock.Flock) error) (*flock.Flock, error) {
+	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
+		return nil, err
 	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	db, err := connect(path, tuning)
-	if err != nil {
-		return nil, info, err
-	}
-	if err := migrate(ctx, db); err != nil {
-		_ = db.Close()
-		return nil, info, err
-	}
-	return db, info, nil
+	lock := flock.New(l.path + ".lock")
+	return lock, take(lock)
 }
 
-func connect(path, options string) (*sql.DB, error) {
-	db, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+options)
-	if err == nil {
-		db.SetMaxIdleConns(1)
-	}
-	return db, err
-}
-
-func migrate(ctx context.Context, db *sql.DB) error {
-	var format int
-	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&format); err != nil || format == len(migrations) {
-		return err
-	}
-	if format < 0 || format > len(migrations) {
-		return fmt.Errorf("a newer Pitwall wrote it (format %d; this one reads up to %d), so it is left untouched: upgrade Pitwall", format, len(migrations))
-	}
-	if _, err := db.ExecContext(ctx, "PRAGMA page_size = 16384; PRAGMA journal_mode = wal"); err != nil {
-		return err
-	}
-	return transact(ctx, db, nil, func(tx *sql.Tx) error {
-		for i := format; i < len(migrations); i++ {
-			if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA user_version = %d", migrations[i], i+1)); err != nil {
-				return err
-			}
+// enter gives the open database, which the caller must leave.
+func (l *Ledger) enter(ctx context.Context) (_ *store, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.store != nil && !l.store.inPlace() {
+		if l.users > 0 {
+			return nil, errMissing
 		}
-		return nil
-	})
-}
-
-func transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, work func(*sql.Tx) error) error {
-	tx, err := db.BeginTx(ctx, options)
-	if err != nil {
-		return err
+		l.store.close()
+		l.store = nil
 	}
-	defer tx.Rollback() //nolint:errcheck // It fails only after Commit.
-	if err := work(tx); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// read runs work on one consistent view of the ledger.
-func (l *Ledger) read(ctx context.Context, work func(*sql.Tx) error) error {
-	return l.use(ctx, func(db *sql.DB) error { return transact(ctx, db, &sql.TxOptions{ReadOnly: true}, work) })
-}
-
-func (l *Ledger) write(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
-	l.writing.Lock()
-	defer l.writing.Unlock()
-	return transact(ctx, db, nil, work)
-}
-
-type querier interface {
-	Query(query string, args ...any) (*sql.Rows, error)
-}
-
-// each runs a query, and calls take after scanning each row into the targets.
-func each(q querier, query string, args, targets []any, take func()) error {
-	rows, err := q.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
+	if l.store == nil {
+		l.store, err = openStore(ctx, l.path, l.BackupPath())
+		if err != nil {
+			return nil, err
 		}
-		take()
 	}
-	return rows.Err()
+	l.users++
+	return l.store, nil
+}
+
+func (l *Ledger) leave() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.users--
+	if l.users == 0 && !l.staysOpen {
+		l.store.close()
+		l.store = nil
+	}
+}
+
+// doubt has the next query check its tables again, even if the file seems not to have changed.
+func (l *Ledger) doubt() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.store != nil {
+		l.store.verified.Clear()
+	}
+}
+
+var (
+	errDamaged   = errors.New("it is damaged")
+	errMissing   = errors.New("it is missing")
+	errOldFormat = errors.New("it is in an older format")
+)
+
+// newerFormatError is the format of a file that this version must not touch.
+type newerFormatError int
+
+func (e newerFormatError) Error() string {
+	return fmt.Sprintf("a newer Pitwall wrote it (format %d; this one reads up to %d), so it is left untouched: upgrade Pitwall", int(e), format)
+}
+
+// suggestsDamage is true of every failure that is not known to have another cause, since a damaged
+// file can make SQLite say almost anything.
+func suggestsDamage(err error) bool {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code() == sqlite3.SQLITE_IOERR_READ {
+		return true
+	}
+	switch resultCode(err) {
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN,
+		sqlite3.SQLITE_PERM, sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_PROTOCOL:
+		return false
+	}
+	_, newer := errors.AsType[newerFormatError](err)
+	_, fromSystem := errors.AsType[syscall.Errno](err)
+	cancelled := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, sql.ErrTxDone)
+	return err != nil && !newer && !fromSystem && !cancelled
 }
 
 func resultCode(err error) int {
@@ -208,14 +200,18 @@ func resultCode(err error) int {
 }
 
 func (l *Ledger) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
 	advice := ""
 	switch code := resultCode(err); {
-	case err == nil, errors.Is(err, context.Canceled):
-		return err
-	case code == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR:
+	case code == sqlite3.SQLITE_FULL, code == sqlite3.SQLITE_IOERR, errors.Is(err, syscall.ENOSPC):
 		advice = "; free some disk space and nothing will be lost"
-	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission):
+	case code == sqlite3.SQLITE_READONLY, code == sqlite3.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
 		advice = "; make it and its folder writable"
+	}
+	if errors.Is(err, ErrBackup) {
+		return fmt.Errorf("%w%s", err, advice)
 	}
 	return fmt.Errorf("cannot use the ledger %s: %w%s", l.path, err, advice)
 }

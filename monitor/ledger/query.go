@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
 	"math"
 	"time"
 
@@ -25,9 +24,11 @@ type Sum struct {
 // Span is a stretch of time that includes Since and leaves out Until. A zero end is open.
 type Span struct{ Since, Until time.Time }
 
+const endOfTime int64 = math.MaxInt64
+
 func (s Span) bounds() []any {
 	if s.Until.IsZero() {
-		return []any{s.Since.UnixMilli(), int64(math.MaxInt64)}
+		return []any{s.Since.UnixMilli(), endOfTime}
 	}
 	return []any{s.Since.UnixMilli(), s.Until.UnixMilli()}
 }
@@ -39,38 +40,41 @@ const (
 
 // Periods sums by quarter of an hour, oldest first. It fills At.
 func (l *Ledger) Periods(ctx context.Context, scope Scope, span Span) ([]Sum, error) {
-	return l.sums(ctx, scope, "SELECT accounts, class, at, '', '', '', 0, "+sumColumns+" FROM period_sums WHERE at >= ? AND at < ? ORDER BY at", span.bounds()...)
+	return l.sums(ctx, scope, periodSums, "SELECT accounts, class, at, '', '', '', 0, "+sumColumns+" FROM period_sums WHERE at >= ? AND at < ? ORDER BY at", span.bounds()...)
 }
 
 // Sessions sums by session. It fills Session and Project, and At with the session's last request.
 func (l *Ledger) Sessions(ctx context.Context, scope Scope, span Span) ([]Sum, error) {
-	return l.sums(ctx, scope, "SELECT accounts, class, last_at, name, project, '', 0, "+totals+withSessions+
+	return l.sums(ctx, scope, sessionSums, "SELECT accounts, class, last_at, name, project, '', 0, "+totals+withSessions+
 		"WHERE last_at >= ?1 AND at >= ?1 AND at < ?2 GROUP BY id, accounts, class", span.bounds()...)
 }
 
 // Agents sums one session by agent. It fills Agent, which is empty for the main conversation.
 func (l *Ledger) Agents(ctx context.Context, scope Scope, session string) ([]Sum, error) {
-	return l.sums(ctx, scope, "SELECT accounts, class, 0, '', '', agent, 0, "+totals+" FROM session_sums WHERE session = ? GROUP BY accounts, class, agent", hash(session))
+	return l.sums(ctx, scope, sessionSums, "SELECT accounts, class, 0, '', '', agent, 0, "+totals+" FROM session_sums WHERE session = ? GROUP BY accounts, class, agent", hash(session))
 }
 
 // Rewrites lists a session's cold rewrites, oldest first. It fills At, Agent and Cause.
 func (l *Ledger) Rewrites(ctx context.Context, scope Scope, session string) ([]Sum, error) {
-	return l.sums(ctx, scope, "SELECT accounts, class, at, '', '', agent, cause, "+sumColumns+" FROM session_sums WHERE session = ? AND cause > 0 ORDER BY at", hash(session))
+	return l.sums(ctx, scope, sessionSums, "SELECT accounts, class, at, '', '', agent, cause, "+sumColumns+" FROM session_sums WHERE session = ? AND cause > 0 ORDER BY at", hash(session))
 }
 
 // Slots gives the finest sums since then, oldest first, with every field filled.
 func (l *Ledger) Slots(ctx context.Context, scope Scope, since time.Time) ([]Sum, error) {
-	return l.sums(ctx, scope, "SELECT accounts, class, at, name, project, agent, cause, "+sumColumns+withSessions+
+	return l.sums(ctx, scope, sessionSums, "SELECT accounts, class, at, name, project, agent, cause, "+sumColumns+withSessions+
 		"WHERE last_at >= ?1 AND at >= ?1 ORDER BY at", since.Truncate(Slot).UnixMilli())
 }
 
-func (l *Ledger) sums(ctx context.Context, scope Scope, query string, args ...any) (sums []Sum, err error) {
-	err = l.read(ctx, func(tx *sql.Tx) error {
-		covered, err := scope.covered(tx)
+func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query string, args ...any) (sums []Sum, err error) {
+	err = l.read(ctx, func(v *view) error {
+		if err := v.verify(source); err != nil {
+			return err
+		}
+		covered, err := v.covered(scope)
 		if err != nil {
 			return err
 		}
-		classes, err := classRows(tx)
+		classes, err := classRows(v.tx)
 		if err != nil {
 			return err
 		}
@@ -78,38 +82,31 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, query string, args ...an
 		var accounts string
 		var class, at, cause int64
 		sums = nil
-		return each(tx, query, args, s.targets(&accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() {
-			if s.Requests > 0 && covered(accounts) {
-				s.Class, s.At, s.Cause = classes[class], time.UnixMilli(at), causes[min(uint64(cause), uint64(len(causes)-1))]
-				sums = append(sums, s)
+		return eachSound(v.tx, query, args, s.targets(&accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() bool {
+			if s.Requests == 0 || !covered(accounts) {
+				return true
 			}
+			var known bool
+			s.Class, known = classes[class]
+			s.At = time.UnixMilli(at)
+			s.Cause = causes[min(uint64(cause), uint64(len(causes)-1))]
+			sums = append(sums, s)
+			return known
 		})
 	})
 	return sums, err
 }
 
-func classRows(q querier) (map[int64]price.Class, error) {
-	classes := map[int64]price.Class{}
-	var id int64
-	var c price.Class
-	return classes, each(q, "SELECT * FROM classes", nil, []any{&id, &c.Model, &c.Fast, &c.Region, &c.Band}, func() { classes[id] = c })
-}
-
-// Skipped counts the lines that could not be read in the scope's transcripts.
-func (l *Ledger) Skipped(ctx context.Context, scope Scope) (lines int64, err error) {
-	err = l.read(ctx, func(tx *sql.Tx) error {
-		covered, err := scope.covered(tx)
-		if err != nil {
-			return err
+// skipped counts the lines that could not be read in the scope's transcripts.
+func (v *view) skipped(scope Scope) (lines int64, err error) {
+	covered, err := v.covered(scope)
+	if err != nil {
+		return 0, err
+	}
+	err = eachFile(v.tx, "WHERE skipped != 0", nil, func(f fileRow) {
+		if covered(accountName(f.account)) {
+			lines += f.place.Skipped
 		}
-		var account string
-		var skipped int64
-		lines = 0
-		return each(tx, "SELECT account, skipped FROM files WHERE skipped > 0", nil, []any{&account, &skipped}, func() {
-			if covered(account) {
-				lines += skipped
-			}
-		})
 	})
 	return lines, err
 }

@@ -36,6 +36,7 @@ func (l *Ledger) Report(ctx context.Context, scope Scope, query state.UsageQuery
 	if !slices.Contains(state.Groupings, query.By) {
 		return state.UsageReport{}, fmt.Errorf("cannot group by %q: use day, week, month, model, project or session", query.By)
 	}
+	l.doubt()
 	fetch := l.Periods
 	if query.By == state.ByProject || query.By == state.BySession {
 		fetch = l.Sessions
@@ -51,7 +52,17 @@ func (l *Ledger) Report(ctx context.Context, scope Scope, query state.UsageQuery
 	} else {
 		report.Rows = namedRows(sums, query.By, prices)
 	}
-	return report, nil
+	err = l.addGaps(ctx, scope, query, &report)
+	return report, err
+}
+
+// addGaps says what the report's figures leave out.
+func (l *Ledger) addGaps(ctx context.Context, scope Scope, query state.UsageQuery, report *state.UsageReport) error {
+	return l.read(ctx, func(v *view) (err error) {
+		report.Loss = v.summary.Loss.since(query.Since)
+		report.SkippedLines, err = v.skipped(scope)
+		return err
+	})
 }
 
 func (p period) rows(sums []Sum, query state.UsageQuery, prices *price.List, now time.Time) []state.UsageRow {

@@ -48,9 +48,8 @@ func (r *row) pack() []byte {
 	return append(append(append(packed, r.accounts...), 0), r.agent...)
 }
 
-// Scan undoes pack.
-func (r *row) Scan(value any) error {
-	packed, _ := value.([]byte)
+// unpack undoes pack.
+func (r *row) unpack(packed []byte) error {
 	for _, n := range r.numbers() {
 		var size int
 		if *n, size = binary.Varint(packed); size <= 0 {
@@ -63,6 +62,11 @@ func (r *row) Scan(value any) error {
 		return errDamaged
 	}
 	return nil
+}
+
+// sealOfResponse is short, since there is one for every response.
+func sealOfResponse(id int64, packed []byte) int64 {
+	return int64(int32(mix(int64(xxhash.Sum64(packed)), id)))
 }
 
 // causes gives the meaning of a row's cause. Its order is part of the format.

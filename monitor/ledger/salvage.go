@@ -1,136 +1,173 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
+	"io"
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
-	"strings"
-	"time"
-
-	"github.com/pitwall-tray/pitwall/monitor/price"
+	"syscall"
 )
 
-const damagedMark = ".damaged-"
+// An oldFile is a ledger that is about to be replaced, and may be damaged. It is never written.
+// Reading it steps over what cannot be read, and ends with the first error that was met.
+type oldFile struct {
+	*sql.DB
+	// columns selects a table's row with a seal at its end, whether or not the table has any.
+	columns string
+	// unsealed is set for format 1, whose rows have to be taken on trust.
+	unsealed bool
+	// scratch is the copy that is being read in its place, if there is one.
+	scratch string
+}
 
-// SetAside lists the damaged ledgers that lie beside this one.
-func (l *Ledger) SetAside() (paths []string) {
-	entries, _ := os.ReadDir(filepath.Dir(l.path)) // With no folder there are none.
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), filepath.Base(l.path)+damagedMark) && strings.HasSuffix(entry.Name(), ".db") {
-			paths = append(paths, filepath.Join(filepath.Dir(l.path), entry.Name()))
-		}
+// openOld gives nil if there is nothing to read.
+func openOld(ctx context.Context, path string) (*oldFile, error) {
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+		return nil, nil
 	}
-	return paths
+	old := &oldFile{}
+	understood, err := old.open(ctx, path)
+	if understood || err != nil {
+		return old, err
+	}
+	old.close()
+	old = &oldFile{scratch: path + ".salvage"}
+	if err = copyWithFreshSchema(ctx, path, old.scratch); err == nil {
+		_, err = old.open(ctx, old.scratch)
+	}
+	if err != nil {
+		old.close()
+		return nil, err
+	}
+	return old, nil
 }
 
-// Check reads the whole ledger, and so sets it aside if any part is damaged.
-func (l *Ledger) Check(ctx context.Context) error {
-	return l.use(ctx, func(db *sql.DB) error {
-		var verdict string
-		if err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
-			return err
-		}
-		return errDamaged
-	})
-}
-
-var errDamaged = errors.New("it is damaged")
-
-// replace sets the damaged file aside and starts a new one with all that can still be read of it.
-// Offsets are left behind, so that the transcripts that remain fill the gaps.
-func (l *Ledger) replace(ctx context.Context, damaged fs.FileInfo) error {
-	ctx = context.WithoutCancel(ctx)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.alone(func() error {
-		if info, err := os.Stat(l.path); err != nil || !os.SameFile(info, damaged) {
-			return nil // Another process has seen to it.
-		}
-		l.release()
-		// The successor is whole before it takes the name, so that a crash here loses nothing.
-		successor := l.path + ".new"
-		for _, suffix := range []string{"", "-wal", "-shm"} {
-			_ = os.Remove(successor + suffix)
-		}
-		if err := salvage(ctx, l.path, successor); err != nil {
-			return err
-		}
-		aside := fmt.Sprintf("%s%s%s.db", l.path, damagedMark, time.Now().Format("20060102-150405.000"))
-		for _, suffix := range []string{"-wal", "-shm", ""} {
-			if err := os.Rename(l.path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-		}
-		return os.Rename(successor, l.path)
-	})
-}
-
-func salvage(ctx context.Context, from, to string) error {
+// open reports whether SQLite can make out the file's tables.
+func (o *oldFile) open(ctx context.Context, path string) (understood bool, err error) {
 	// With writable_schema, SQLite also opens a file that is shorter than its header says.
-	old, err := connect(from, "mode=ro&_pragma=writable_schema(on)")
+	o.DB, err = connect(path, "mode=ro&_pragma=busy_timeout(30000)&_pragma=writable_schema(on)")
 	if err != nil {
-		return err
+		return false, err
 	}
-	defer old.Close()
-	fresh, _, err := create(ctx, to)
-	if err != nil {
-		return err
+	var columns int
+	err = o.QueryRowContext(ctx, "SELECT count(*) FROM pragma_table_info('responses')").Scan(&columns)
+	if err != nil && !suggestsDamage(err) {
+		_ = o.Close()
+		return false, err
 	}
-	// Errors of the old file only end a read: each gives what it got.
-	err = transact(ctx, fresh, nil, func(tx *sql.Tx) error {
-		w := newWriter(tx)
-		accounts, _ := accountRows(old)
-		for _, a := range accounts {
-			w.exec("INSERT OR IGNORE INTO accounts VALUES (?, ?, ?)", a.id, a.dir, a.standing)
-		}
-		b := newBatch()
-		b.readings, _ = readingsSince(old, time.Time{})
-		classes, _ := classRows(old)
-		for _, class := range classes {
-			b.class(class)
-		}
-		var id int64
-		var s sessionRow
-		rescue(old, "SELECT * FROM sessions", &id, []any{&id, &s.name, &s.project, &s.rank, &s.lastAt}, func() { b.sessions[id] = s })
-
-		var r row
-		rescue(old, "SELECT *, rowid FROM responses", &id, []any{&r.id, &r, &id}, func() {
-			if _, known := classes[r.class]; !known {
-				r.class = b.class(price.Class{Model: "unknown"})
-			}
-			if _, known := b.sessions[r.session]; !known {
-				b.sessions[r.session] = sessionRow{rank: math.MaxInt64, lastAt: time.Now().UnixMilli()}
-			}
-			if b.rows = append(b.rows, r); len(b.rows) == commitRows {
-				w.sums(w.responses(b.rows))
-				b.rows = b.rows[:0]
-			}
-		})
-		return errors.Join(w.err, b.commit(tx))
-	})
-	return errors.Join(err, fresh.Close())
+	o.columns = "*"
+	const columnsWithoutSeal = 2
+	if columns == columnsWithoutSeal {
+		o.columns = "*, NULL"
+		o.unsealed = true
+		return true, nil
+	}
+	// Under a fresh schema, the rows of format 1 read as if their seals were null.
+	if _, err := loadSummary(o); err != nil {
+		_ = o.QueryRowContext(ctx, "SELECT seal IS NULL FROM responses").Scan(&o.unsealed) // With no row it does not matter.
+	}
+	return columns > 0, nil
 }
 
-// rescue reads a table in the order of its row ids, and steps over each stretch that cannot be
-// read, in ever longer steps. The query scans the row id into last.
-func rescue(old *sql.DB, query string, last *int64, targets []any, take func()) {
-	for from, step := int64(math.MinInt64), int64(1); ; from += step {
-		*last = from
-		if each(old, query+" WHERE rowid > ? ORDER BY rowid", []any{from}, targets, take) == nil {
-			return
+func (o *oldFile) close() {
+	if o == nil {
+		return
+	}
+	if o.DB != nil {
+		_ = o.Close() // Nothing was written.
+	}
+	if o.scratch != "" {
+		_ = removeDatabase(o.scratch) // The next salvage starts by removing it.
+	}
+}
+
+// copyWithFreshSchema copies a ledger under the first page of an empty one. That page holds only
+// SQLite's header and the schema, and every ledger's tables start on the same pages.
+func copyWithFreshSchema(ctx context.Context, from, to string) error {
+	empty, err := createStore(ctx, to, summary{})
+	if err != nil {
+		return err
+	}
+	_, err = empty.db.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
+	empty.close()
+	pages, readErr := os.ReadFile(to)
+	if err = cmp.Or(err, readErr); err != nil {
+		return err
+	}
+	const pageCountAt = 28 // When it is zero, SQLite goes by the size of the file.
+	clear(pages[pageCountAt : pageCountAt+4])
+	if err := cmp.Or(copyFile(from, to), copyFile(from+"-wal", to+"-wal")); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(to, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(pages[:pageSize])
+	return errors.Join(err, file.Close())
+}
+
+// copyFile copies as much of a file as the disk can read, if there is such a file.
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if _, err = io.Copy(target, source); errors.Is(err, syscall.EIO) {
+		err = nil
+	}
+	return errors.Join(err, target.Close())
+}
+
+// eachSealed is the function of that name for a whole table of an old file.
+func (o *oldFile) eachSealed(table string, targets []any, want func() int64, take func() bool) error {
+	var seal sql.NullInt64
+	targets = append(targets, &seal)
+	takeSound := func() bool { return (o.unsealed || seal.Valid && seal.Int64 == want()) && take() }
+	if table == "readings" { // It has no row ids to go on from.
+		return eachSound(o, "SELECT "+o.columns+" FROM readings", nil, targets, takeSound)
+	}
+	var last int64
+	query := "SELECT " + o.columns + ", rowid FROM " + table + " WHERE rowid > ? ORDER BY rowid"
+	return stepOverDamage(func(from int64) (int64, error) {
+		last = from
+		err := eachSound(o, query, []any{from}, append(targets, &last), takeSound)
+		return last, err
+	})
+}
+
+// stepOverDamage has read go through a table in the order of its row ids, and steps over each
+// stretch that cannot be read, in ever longer steps. read returns the last id that it reached.
+func stepOverDamage(read func(from int64) (last int64, err error)) (first error) {
+	from, step := int64(math.MinInt64), int64(1)
+	for {
+		last, err := read(from)
+		first = cmp.Or(first, err)
+		if err == nil {
+			return first
 		}
-		if *last > from {
-			from, step = *last, 1
-		} else if step += step/8 + 1; from < 0 && from+step >= 0 {
+		step += step/8 + 1
+		switch {
+		case last > from:
+			from, step = last, 1
+		case from < 0 && from+step >= 0:
 			from, step = 0, 1 // Rows that are numbered in order start here.
 		}
 		if step < 0 || from > math.MaxInt64-step {
-			return
+			return first
 		}
+		from += step
 	}
 }

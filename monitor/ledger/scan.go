@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/djherbis/times"
@@ -43,7 +42,9 @@ type scan struct {
 
 // next reads up to scanRows responses into the batch, and reports whether the file has more.
 func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
-	s.batch, s.reader, s.accounts = into, new(transcript.BillReader), strconv.FormatInt(s.account, 10)
+	s.batch = into
+	s.reader = new(transcript.BillReader)
+	s.accounts = accountName(s.account)
 	if s.place.Born == 0 {
 		s.place.Born = born(s.file)
 	}

@@ -1,20 +1,23 @@
--- Format 1. Times are Unix milliseconds. An id is a hash of what it names, so that every process
--- and every reading order arrives at the same one.
+-- Format 2. Times are Unix milliseconds. An id is a hash of what it names, so that every process
+-- and every reading order arrives at the same one. A seal is a hash of the rest of its row.
+--
+-- Format 1 had no seals and no summary. A file whose first page is destroyed is read with this
+-- schema, whatever its format, so new tables and columns go last.
 
 -- Config folders. A standing one was found without CLAUDE_CONFIG_DIR, and its history counts
 -- even after the folder is gone.
-CREATE TABLE accounts (id INTEGER PRIMARY KEY, dir TEXT NOT NULL UNIQUE, standing INTEGER NOT NULL);
+CREATE TABLE accounts (id INTEGER PRIMARY KEY, dir TEXT NOT NULL UNIQUE, standing INTEGER NOT NULL, seal INTEGER);
 
 -- How far each transcript has been read. stamp is a hash of its size and time of change.
 CREATE TABLE files (
   id INTEGER PRIMARY KEY, account INTEGER NOT NULL, stamp INTEGER NOT NULL, skipped INTEGER NOT NULL,
-  place TEXT NOT NULL
+  place TEXT NOT NULL, seal INTEGER
 );
 
 -- project is the first folder of the session; of two claims to it, the lower rank wins.
 CREATE TABLE sessions (
   id INTEGER PRIMARY KEY, name TEXT NOT NULL, project TEXT NOT NULL, rank INTEGER NOT NULL,
-  last_at INTEGER NOT NULL
+  last_at INTEGER NOT NULL, seal INTEGER
 );
 
 -- What a price depends on. band is the prompt's length in whole steps of 100,000 tokens.
@@ -30,7 +33,7 @@ CREATE TABLE classes (
 --   partial: 1 while its output count is not final
 --   rank, born: they order the claims of several files to it
 -- and then accounts (the ids of the config folders that hold a copy), a zero byte and agent.
-CREATE TABLE responses (id INTEGER NOT NULL UNIQUE, packed BLOB NOT NULL);
+CREATE TABLE responses (id INTEGER NOT NULL UNIQUE, packed BLOB NOT NULL, seal INTEGER);
 
 -- Sums of responses, kept in the same transaction, from which every report is made.
 -- By quarter of an hour, which every time zone's midnight is a multiple of:
@@ -53,6 +56,9 @@ CREATE TABLE session_sums (
 -- Readings of plan limits. resets_at is 0 when unknown.
 CREATE TABLE readings (
   at INTEGER NOT NULL, account TEXT NOT NULL, window TEXT NOT NULL, session TEXT NOT NULL,
-  used REAL NOT NULL, resets_at INTEGER NOT NULL,
+  used REAL NOT NULL, resets_at INTEGER NOT NULL, seal INTEGER,
   PRIMARY KEY (at, account, window, session)
 ) WITHOUT ROWID;
+
+-- One row of JSON, rewritten by every commit: what each table adds up to, and where the backup stands.
+CREATE TABLE summary (id INTEGER PRIMARY KEY, json TEXT NOT NULL, seal INTEGER NOT NULL);

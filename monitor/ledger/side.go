@@ -2,8 +2,6 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
-	"strconv"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/price"
@@ -20,19 +18,19 @@ type SideRequest struct {
 
 // AddSide stores side requests.
 func (l *Ledger) AddSide(ctx context.Context, requests []SideRequest) error {
-	return l.use(ctx, func(db *sql.DB) error {
+	return l.use(ctx, func(s *store) error {
 		b := newBatch()
 		for _, r := range requests {
-			ids, err := l.enrol(ctx, db, Scope{Accounts: []string{r.Account}})
+			ids, err := s.enrol(ctx, Scope{Accounts: []string{r.Account}})
 			if err != nil {
 				return err
 			}
 			at := r.At.UnixMilli()
 			b.add(row{
-				id: hash("side\x00" + r.ID), accounts: strconv.FormatInt(ids[r.Account], 10), session: b.claim(r.Session, "", 0, at), at: at,
+				id: hash("side\x00" + r.ID), accounts: accountName(ids[r.Account]), session: b.claim(r.Session, "", 0, at), at: at,
 				class: b.class(price.Class{Model: r.Model, Band: price.Band(r.Tokens.Prompt())}), Tokens: r.Tokens,
 			})
 		}
-		return l.write(ctx, db, b.commit)
+		return s.write(ctx, b.commit)
 	})
 }

@@ -36,6 +36,9 @@ func TestMain(m *testing.M) {
 			log.Fatal(err)
 		}
 	}
+	if err := r.Check(ctx, noon); err != nil {
+		log.Fatal(err)
+	}
 	r.Close()
 }
 
@@ -53,8 +56,9 @@ func (r *rig) indexer() *exec.Cmd {
 func (r *rig) expect(want state.Tokens) {
 	r.t.Helper()
 	for _, by := range []state.Grouping{state.ByDay, state.BySession} {
-		if got := r.report(by).Total.Tokens; got != want {
-			r.t.Fatal(fmt.Sprintf("by %s: got %+v, want %+v", by, got, want))
+		report := r.report(by)
+		if report.Total.Tokens != want || report.Loss != nil {
+			r.t.Fatal(fmt.Sprintf("by %s: got %+v and loss %+v, want %+v and none", by, report.Total.Tokens, report.Loss, want))
 		}
 	}
 }
@@ -67,10 +71,7 @@ func TestKilledAtAHundredMomentsLosesAndDoublesNothing(t *testing.T) {
 		r.Close()
 		must(t, os.RemoveAll(filepath.Dir(r.path)))
 		for range 10 {
-			cmd := r.indexer()
-			time.Sleep(time.Duration(dice.IntN(20_000)) * time.Microsecond)
-			_ = cmd.Process.Kill()
-			_ = cmd.Wait()
+			killSoon(r.indexer(), dice, 20*time.Millisecond)
 		}
 		r.expect(want)
 	}
@@ -101,104 +102,25 @@ func TestFileWithMoreRowsThanOneCommit(t *testing.T) {
 func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	r := newRig(t)
 	r.expect(r.fill(1, 1))
-	_, err := r.db.Exec("PRAGMA user_version = 99")
-	must(t, err)
-	r.Close()
+	r.exec("PRAGMA user_version = 99")
 	before, _ := os.ReadFile(r.path)
 	r.fill(2, 2)
-	_, err = r.Sweep(t.Context(), r.scope(), time.Time{})
+	_, err := r.Sweep(t.Context(), r.scope(), time.Time{})
 	if after, _ := os.ReadFile(r.path); err == nil || !strings.Contains(err.Error(), "upgrade Pitwall") || !bytes.Equal(before, after) {
-		t.Fatalf("error %v, unchanged: %v", err, bytes.Equal(before, after))
-	}
-}
-
-func TestFormatOneOpensWhole(t *testing.T) {
-	r := newRig(t)
-	stored, err := os.ReadFile("testdata/format-1.sql")
-	must(t, err)
-	must(t, os.MkdirAll(filepath.Dir(r.path), 0o700))
-	db, err := connect(r.path, "")
-	must(t, err)
-	_, err = db.Exec(string(stored))
-	must(t, err)
-	must(t, db.Close())
-
-	// The same responses must be known again when their transcripts turn up in another folder.
-	for _, scope := range []Scope{{Standing: true}, {Standing: true, Accounts: []string{samples}}} {
-		for _, by := range state.Groupings {
-			if total := r.query(scope, state.UsageQuery{By: by}, noon).Total; total.Requests != 41 || fmt.Sprintf("%.9f", *total.CostUSD) != "1.257824875" {
-				t.Errorf("%+v by %s: %+v", scope, by, total)
-			}
-		}
-	}
-}
-
-func TestDamagedLedgerIsSetAsideAndSalvaged(t *testing.T) {
-	const page = 16384
-	overwrite := func(text []byte, pages ...int) []byte {
-		for _, n := range pages {
-			copy(text[n*page:], bytes.Repeat([]byte{0xee}, page))
-		}
-		return text
-	}
-	for name, c := range map[string]struct {
-		damage func(text []byte) []byte
-		// saved is the least share that must survive with no transcripts to fill the gaps.
-		saved float64
-	}{
-		"a page overwritten":         {func(text []byte) []byte { return overwrite(text, 30) }, 0.95},
-		"the first rows overwritten": {func(text []byte) []byte { return overwrite(text, 12, 13, 14, 15, 16, 17) }, 0.9},
-		"its end cut off":            {func(text []byte) []byte { return text[:len(text)/2/page*page] }, 0.2},
-		"no database at all":         {func([]byte) []byte { return bytes.Repeat([]byte("rubbish "), page) }, 0},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
-			want := r.fill(40, 400)
-			r.expect(want)
-			r.Close()
-			text, err := os.ReadFile(r.path)
-			must(t, err)
-			text = c.damage(text)
-			must(t, os.WriteFile(r.path, text, 0o600))
-
-			must(t, r.Check(t.Context()))
-			saved, err := r.Report(t.Context(), r.scope(), state.UsageQuery{By: state.BySession}, prices, noon)
-			must(t, err)
-			if float64(saved.Total.Requests) < c.saved*16_000 {
-				t.Errorf("only %d of 16000 responses were saved", saved.Total.Requests)
-			}
-			aside := r.SetAside()
-			if len(aside) != 1 {
-				t.Fatalf("set aside: %v", aside)
-			}
-			if kept, _ := os.ReadFile(aside[0]); !bytes.Equal(kept, text) {
-				t.Error("the damaged file was changed")
-			}
-			r.expect(want)
-		})
-	}
-}
-
-func TestGarbledRowIsDamage(t *testing.T) {
-	r := newRig(t)
-	want := r.fill(3, 10)
-	r.expect(want)
-	_, err := r.db.Exec("UPDATE responses SET packed = x'02ff' WHERE rowid = 7; DELETE FROM files")
-	must(t, err)
-	if r.expect(want); len(r.SetAside()) != 1 {
-		t.Errorf("set aside: %v", r.SetAside())
+		t.Fatalf("got error %v and unchanged %t, want advice to upgrade and no change", err, bytes.Equal(before, after))
 	}
 }
 
 func TestFullDiskSaysSoAndLosesNothing(t *testing.T) {
 	r := newRig(t)
+	r.staysOpen = true
 	r.report(state.ByDay)
-	r.db.SetMaxOpenConns(1)
-	_, err := r.db.Exec("PRAGMA max_page_count = 20") // It holds for this connection.
+	r.store.db.SetMaxOpenConns(1)
+	_, err := r.store.db.Exec("PRAGMA max_page_count = 20") // It holds for this connection.
 	must(t, err)
 	want := r.fill(20, 100)
 	if _, err := r.Sweep(t.Context(), r.scope(), time.Time{}); err == nil || !strings.Contains(err.Error(), "free some disk space") {
-		t.Fatalf("got %v", err)
+		t.Fatalf("got %v, want advice to free some disk space", err)
 	}
 	r.Close()
 	r.expect(want)
@@ -217,30 +139,80 @@ func TestBadFilesDisturbNoOthers(t *testing.T) {
 	}
 	unreadable, err := r.Sweep(t.Context(), r.scope(), time.Time{})
 	must(t, err)
-	skipped, err := r.Skipped(t.Context(), r.scope())
-	must(t, err)
-	if got := outputs(r.report(state.BySession)); got != "map[s:7]" || skipped != 2 || len(unreadable) != loops {
-		t.Fatalf("%s with %d skipped and %q unreadable", got, skipped, unreadable)
+	report := r.report(state.BySession)
+	if got := outputs(report); got != "map[s:7]" || report.SkippedLines != 2 || len(unreadable) != loops {
+		t.Fatalf("got %s with %d skipped and %q unreadable, want map[s:7], 2 and %d", got, report.SkippedLines, unreadable, loops)
 	}
 }
 
 func TestNothingNewWritesNothingAndFilesArePrivate(t *testing.T) {
 	r := newRig(t)
+	r.staysOpen = true
 	r.expect(r.fill(3, 3))
-	list := func() (files string) {
-		entries, err := os.ReadDir(filepath.Dir(r.path))
-		must(t, err)
-		for _, entry := range entries {
-			info, err := entry.Info()
-			must(t, err)
-			if files += fmt.Sprintln(entry.Name(), info.Size(), info.ModTime()); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
-				t.Errorf("%s has mode %v", entry.Name(), info.Mode())
-			}
-		}
-		return files
+	before := r.listing()
+	r.query(r.scope(), state.UsageQuery{By: state.ByDay}, noon.AddDate(0, 1, 0))
+	if after := r.listing(); after != before {
+		t.Errorf("before:\n%safter:\n%s", before, after)
 	}
-	before := list()
-	if r.report(state.ByDay); list() != before {
-		t.Errorf("before:\n%safter:\n%s", before, list())
+	if runtime.GOOS != "windows" && strings.Count(before, "-rw-------") != strings.Count(before, "\n") {
+		t.Errorf("got files that others can read:\n%s", before)
+	}
+}
+
+// listing describes each file in the ledger's folder.
+func (r *rig) listing() (files string) {
+	entries, err := os.ReadDir(filepath.Dir(r.path))
+	must(r.t, err)
+	for _, entry := range entries {
+		info, err := entry.Info()
+		must(r.t, err)
+		files += fmt.Sprintln(entry.Name(), info.Mode(), info.Size(), info.ModTime())
+	}
+	return files
+}
+
+// killSoon kills a process of the test's own at a random moment.
+func killSoon(cmd *exec.Cmd, dice *rand.Rand, within time.Duration) {
+	time.Sleep(time.Duration(dice.Int64N(int64(within))))
+	_ = cmd.Process.Kill()
+	_ = cmd.Wait()
+}
+
+func TestKilledWhileRestoringOrRenewingLosesNothing(t *testing.T) {
+	r, want := archive(t, 8, 100)
+	r.exec("DELETE FROM responses WHERE rowid = 5")
+	started := time.Now()
+	must(t, r.indexer().Wait())
+	span := time.Since(started)
+	dice := rand.New(rand.NewPCG(2, 2))
+	for round := range 24 {
+		r.Close()
+		victim := []string{r.path, r.BackupPath()}[round%2]
+		r.damage(victim, func(text []byte) []byte { return text[:len(text)/2] })
+		killSoon(r.indexer(), dice, span)
+		killSoon(r.indexer(), dice, span)
+		r.expectWhole(want)
+	}
+}
+
+func TestManyProcessesMeetDamageAtOnce(t *testing.T) {
+	for _, staysOpen := range []bool{true, false} {
+		r, _ := archive(t, 5, 100)
+		r.staysOpen = staysOpen
+		want := r.report(state.ByDay).Total.Tokens
+		want.Add(r.fillAs("later", noon, 10, 10), 1)
+		r.damage(r.path, zeroHeader)
+		var all []*exec.Cmd
+		for range 4 {
+			all = append(all, r.indexer())
+		}
+		r.expect(want)
+		for _, cmd := range all {
+			must(t, cmd.Wait())
+		}
+		r.expect(want)
+		if aside := r.SetAside(); len(aside) != 1 {
+			t.Errorf("set aside %q, want one file", aside)
+		}
 	}
 }

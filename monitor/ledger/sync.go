@@ -2,13 +2,9 @@ package ledger
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"slices"
 	"sync"
 	"time"
-
-	json "github.com/goccy/go-json"
 
 	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
@@ -16,23 +12,23 @@ import (
 // Update reads what is new in the files, which belong to the scope. A file that cannot be read
 // is left to Sweep to report.
 func (l *Ledger) Update(ctx context.Context, scope Scope, files []transcript.File) error {
-	return l.use(ctx, func(db *sql.DB) error {
-		accounts, err := l.enrol(ctx, db, scope)
+	return l.use(ctx, func(s *store) error {
+		accounts, err := s.enrol(ctx, scope)
 		if err != nil {
 			return err
 		}
 		var scans []*scan
 		for _, file := range files {
-			s := &scan{file: file, account: accounts[file.Account]}
-			saved, err := s.resume(db)
+			next := &scan{file: file, account: accounts[file.Account]}
+			saved, err := next.resume(s.db)
 			if err != nil {
 				return err
 			}
 			if saved != stampOf(file) {
-				scans = append(scans, s)
+				scans = append(scans, next)
 			}
 		}
-		_, err = l.run(ctx, db, scans)
+		_, err = s.index(ctx, scans)
 		return err
 	})
 }
@@ -40,74 +36,74 @@ func (l *Ledger) Update(ctx context.Context, scope Scope, files []transcript.Fil
 // Sweep reads what is new in every transcript of the scope that changed at or after since, and
 // reports its progress to ctx. It returns the files that could not be read, with the reasons.
 func (l *Ledger) Sweep(ctx context.Context, scope Scope, since time.Time) (unreadable []string, err error) {
-	listing := sync.OnceValues(func() ([]transcript.File, []string) { return transcript.List(ctx, scope.Accounts) })
-	go listing() // While the ledger opens.
+	list := sync.OnceValues(func() ([]transcript.File, []string) { return transcript.List(ctx, scope.Accounts) })
+	go list() // While the ledger opens.
 
-	err = l.use(ctx, func(db *sql.DB) error {
-		accounts, err := l.enrol(ctx, db, scope)
-		if err != nil {
-			return err
-		}
-		stamps, err := savedStamps(db, accounts)
-		if err != nil {
-			return err
-		}
-		files, unlisted := listing()
-		var scans []*scan
-		for _, file := range files {
-			id := hash(file.Path)
-			saved, known := stamps[id]
-			delete(stamps, id)
-			if known && saved == stampOf(file) || file.Modified.Before(since) {
-				continue
-			}
-			s := &scan{file: file, account: accounts[file.Account]}
-			if scans = append(scans, s); known {
-				if _, err := s.resume(db); err != nil {
-					return err
-				}
-			}
-		}
-		failed, err := l.run(ctx, db, scans)
-		unreadable = slices.Concat(unlisted, failed)
-		if err != nil || len(unlisted) > 0 || len(stamps) == 0 {
-			return err
-		}
-		return l.write(ctx, db, func(tx *sql.Tx) error { return forget(tx, stamps) })
+	err = l.use(ctx, func(s *store) (err error) {
+		unreadable, err = s.sweep(ctx, scope, since, list)
+		return err
 	})
 	slices.Sort(unreadable)
 	return unreadable, err
 }
 
+func (s *store) sweep(ctx context.Context, scope Scope, since time.Time, list func() ([]transcript.File, []string)) (unreadable []string, err error) {
+	accounts, err := s.enrol(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	stamps, err := savedStamps(s.db, accounts)
+	if err != nil {
+		return nil, err
+	}
+	files, unlisted := list()
+	var scans []*scan
+	for _, file := range files {
+		id := hash(file.Path)
+		saved, known := stamps[id]
+		delete(stamps, id)
+		if known && saved == stampOf(file) || file.Modified.Before(since) {
+			continue
+		}
+		next := &scan{file: file, account: accounts[file.Account]}
+		scans = append(scans, next)
+		if known {
+			if _, err := next.resume(s.db); err != nil {
+				return nil, err
+			}
+		}
+	}
+	failed, err := s.index(ctx, scans)
+	unreadable = slices.Concat(unlisted, failed)
+	if err != nil || len(unlisted) > 0 || len(stamps) == 0 {
+		return unreadable, err
+	}
+	// The files that are left are gone. Their offsets go too, and their responses stay.
+	return unreadable, s.write(ctx, func(w *writer) {
+		for id := range stamps {
+			w.exec("DELETE FROM files WHERE id = ?", id)
+		}
+	})
+}
+
 func stampOf(file transcript.File) int64 { return stamp(file.Size, file.Modified.UnixNano()) }
 
-func savedStamps(db *sql.DB, accounts map[string]int64) (map[int64]int64, error) {
+func savedStamps(q querier, accounts map[string]int64) (map[int64]int64, error) {
 	stamps := map[int64]int64{}
 	for _, account := range accounts {
 		var id, saved int64
-		if err := each(db, "SELECT id, stamp FROM files WHERE account = ?", []any{account}, []any{&id, &saved}, func() { stamps[id] = saved }); err != nil {
+		if err := each(q, "SELECT id, stamp FROM files WHERE account = ?", []any{account}, []any{&id, &saved}, func() { stamps[id] = saved }); err != nil {
 			return nil, err
 		}
 	}
 	return stamps, nil
 }
 
-// forget drops the offsets of files that are gone. Their responses stay.
-func forget(tx *sql.Tx, files map[int64]int64) error {
-	w := newWriter(tx)
-	for id := range files {
-		w.exec("DELETE FROM files WHERE id = ?", id)
-	}
-	return w.err
-}
-
 // resume loads the file's saved place, if it has one, and returns its saved stamp.
-func (s *scan) resume(db *sql.DB) (saved int64, err error) {
-	var text []byte
-	err = db.QueryRow("SELECT stamp, place FROM files WHERE id = ?", hash(s.file.Path)).Scan(&saved, &text)
-	if errors.Is(err, sql.ErrNoRows) || err == nil && json.Unmarshal(text, &s.place) != nil {
-		s.place = place{}
-		return 0, nil
-	}
+func (s *scan) resume(q querier) (saved int64, err error) {
+	err = eachFile(q, "WHERE id = ?", []any{hash(s.file.Path)}, func(f fileRow) {
+		s.place = f.place
+		saved = f.stamp
+	})
 	return saved, err
 }

@@ -19,10 +19,7 @@ type Tally struct {
 
 // Count adds a sum.
 func (t *Tally) Count(sum Sum, prices *price.List) {
-	t.Requests += sum.Requests
-	t.Add(sum.Tokens, 1)
-	t.Searches += sum.Searches
-	t.Partial += sum.Partial
+	t.add(sum.Counts, 1)
 	if usd, priced := prices.Cost(sum.Class, sum.Tokens, sum.Searches); priced {
 		t.usd, t.priced = t.usd+usd, true
 		return

@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"cmp"
+	"context"
 	"database/sql"
 	"strings"
 )
@@ -8,14 +10,34 @@ import (
 // groupRows is how many rows one statement looks up or stores, which saves much of a row's cost.
 const groupRows = 64
 
-// A writer runs statements in one transaction, and stops at the first error.
+// A writer runs statements in one transaction, and stops at the first error. It keeps the summary
+// in step with what it stores, and gathers the same for the backup.
 type writer struct {
-	tx       *sql.Tx
+	*view
+	news     entries
 	prepared map[string]*sql.Stmt
 	err      error
 }
 
-func newWriter(tx *sql.Tx) *writer { return &writer{tx: tx, prepared: map[string]*sql.Stmt{}} }
+// write runs work in one transaction. What work stores is added to the backup before the commit,
+// while SQLite still keeps other writers out.
+func (s *store) write(ctx context.Context, work func(*writer)) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.transact(ctx, nil, func(v *view) error {
+		w := &writer{view: v, prepared: map[string]*sql.Stmt{}}
+		work(w)
+		if w.err == nil && s.backup != "" && len(w.news) > 0 {
+			w.backUp(s.backup)
+		}
+		if w.err != nil {
+			return w.err
+		}
+		return w.summary.save(w.tx)
+	})
+}
+
+func (w *writer) fail(err error) { w.err = cmp.Or(w.err, err) }
 
 func (w *writer) prepare(query string) (*sql.Stmt, error) {
 	if w.err == nil && w.prepared[query] == nil {
@@ -30,15 +52,16 @@ func (w *writer) exec(query string, args ...any) (changed int64) {
 	if err != nil {
 		return 0
 	}
-	var result sql.Result
-	if result, w.err = statement.Exec(args...); w.err == nil {
-		changed, w.err = result.RowsAffected()
+	result, err := statement.Exec(args...)
+	if err == nil {
+		changed, err = result.RowsAffected()
 	}
+	w.fail(err)
 	return changed
 }
 
 func (w *writer) each(query string, args, targets []any, take func()) {
-	w.err = each(w, query, args, targets, take)
+	w.fail(each(w, query, args, targets, take))
 }
 
 // Query makes a writer a querier.
@@ -59,7 +82,9 @@ func (w *writer) insert(head, tail string, fill func(add func(values ...any))) (
 		args, rows = args[:0], 0
 	}
 	fill(func(values ...any) {
-		if args, rows = append(args, values...), rows+1; rows == groupRows {
+		args = append(args, values...)
+		rows++
+		if rows == groupRows {
 			flush()
 		}
 	})

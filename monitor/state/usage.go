@@ -79,6 +79,8 @@ type UsageReport struct {
 	Unpriced []string   `json:"unpriced_models"`
 	// SkippedLines counts transcript lines that could not be read.
 	SkippedLines int64 `json:"skipped_lines"`
+	// Loss is set when history that could bear on the figures is lost for good.
+	Loss *Loss `json:"lost"`
 	// Problems may make the figures wrong: files that could not be read, or a mistake in the settings.
 	Problems []Problem `json:"problems"`
 }

@@ -90,6 +90,9 @@ func writeUsage(w io.Writer, by state.Grouping, report state.UsageReport) {
 
 // writeGaps says what a report's figures leave out.
 func writeGaps(w io.Writer, report state.UsageReport) {
+	if report.Loss != nil {
+		fmt.Fprintf(w, "%s. %s\n", words.Lost(*report.Loss), words.LossCause(*report.Loss))
+	}
 	if len(report.Unpriced) > 0 {
 		fmt.Fprintln(w, words.Unpriced(report.Unpriced))
 	}

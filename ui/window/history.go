@@ -55,14 +55,15 @@ func (h *history) draw(spent any) kit.Node {
 			kit.Segments([]int{7, 30, 90, 0}, h.days, span, func(days int) { h.days = days }),
 		),
 	).Gap(4)
+	lost := lossBanner(report.Loss)
 	switch {
 	case !loaded:
 		// The space is so that the page does not jump while the answer comes.
 		return kit.Card(head, h.report.pending("the history"), kit.Space(420))
 	case len(used.Rows) == 0:
-		return kit.Card(head, kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here."), reportNotes(report))
+		return kit.Card(head, lost, kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here."), reportNotes(report))
 	default:
-		return kit.Card(head, h.chart(report.Rows), h.table(used), reportNotes(report))
+		return kit.Card(head, lost, h.chart(report.Rows), h.table(used), reportNotes(report))
 	}
 }
 
@@ -100,6 +101,14 @@ func (h *history) table(report state.UsageReport) kit.Node {
 		kit.Rule(),
 		kit.List(len(rows), 26, func(i int) kit.Node { return figures(kit.Text, rows[i].Label, rows[i].Totals) }),
 	).Gap(6)
+}
+
+// lossBanner goes above the figures, since the table can be many screens long.
+func lossBanner(loss *state.Loss) kit.Node {
+	if loss == nil {
+		return nil
+	}
+	return kit.Banner(kit.Warn, words.Lost(*loss), words.LossCause(*loss))
 }
 
 func reportNotes(report state.UsageReport) kit.Node {

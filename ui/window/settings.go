@@ -19,7 +19,8 @@ type settingsTab struct {
 	// edits are the changes that are on their way, or that were refused.
 	edits map[string]*edit
 	// group is the only one shown, unless it is empty.
-	group string
+	group   string
+	folders foldersCard
 }
 
 type edit struct {
@@ -27,7 +28,7 @@ type edit struct {
 }
 
 func newSettingsTab(w *Window) *settingsTab {
-	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}}
+	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, folders: foldersCard{w: w}}
 }
 
 func (t *settingsTab) groups() (groups []string) {
@@ -57,7 +58,7 @@ func (t *settingsTab) draw() kit.Node {
 		return kit.If(p.Source == "settings" || p.Source == "folders", problemBanner(p))
 	})
 	if t.group == "" {
-		cards = append(cards, w.connectionCard(), kit.Section("Tray", kit.Rows(w.autostartRow(), t.pauseRow())))
+		cards = append(cards, w.connectionCard(), t.folders.draw(), kit.Section("Tray", kit.Rows(w.autostartRow(), t.pauseRow())))
 	}
 	if !w.settings.loaded {
 		return kit.Sections(append(cards, w.settings.pending("the settings"))...)

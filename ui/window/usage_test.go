@@ -1,6 +1,7 @@
 package window
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,4 +99,17 @@ func TestExportAsksBeforeReplacingAFile(t *testing.T) {
 	r.press("Replace")
 	holds("\n2026-03-10,160,3600,84000,12400000,0,600000,14.2\n")
 	r.sees("Saved ~")
+}
+
+func TestALossOfHistoryIsStatedAboveTheTotals(t *testing.T) {
+	r := furnished(t, state.TabUsage)
+	r.lacks("Totals up to")
+	answer(r, state.Usage, func(ctx context.Context, query state.UsageQuery) (state.UsageReport, error) {
+		report, err := sampleUsage(ctx, query)
+		report.Loss = &state.Loss{Requests: new(int64(1204)), Until: noon}
+		return report, err
+	})
+	r.press("90 days")
+	r.sees("leave out 1,204 lost requests")
+	r.shoot("usage-loss")
 }

@@ -1,0 +1,37 @@
+package state
+
+import "time"
+
+// Loss is history that damage took from both the ledger and its backup after its transcripts had gone.
+type Loss struct {
+	// Requests is nil when there is no telling how many are missing, or whether any are.
+	Requests *int64 `json:"requests"`
+	// Until is the time from which the history is whole again.
+	Until time.Time `json:"until"`
+}
+
+// HistoryFolder is a config folder that has history.
+type HistoryFolder struct {
+	Dir string `json:"dir"`
+	// OtherPaths also lead to it, or once did.
+	OtherPaths []string `json:"other_paths"`
+	Exists     bool     `json:"exists"`
+	// Watched is set while Pitwall reads its transcripts.
+	Watched  bool  `json:"watched"`
+	Requests int64 `json:"requests"`
+	// SharedRequests are those of its Requests that another folder holds too.
+	SharedRequests int64 `json:"shared_requests"`
+	// Readings counts its readings of the plan limits.
+	Readings int64 `json:"readings"`
+	// FirstAt and LastAt are the quarters of an hour of its first and last request.
+	FirstAt time.Time `json:"first_at"`
+	LastAt  time.Time `json:"last_at"`
+}
+
+// Ops on the history of config folders.
+const (
+	// HistoryFolders brings the ledger up to date, reporting Progress, and lists them.
+	HistoryFolders Op[None, []HistoryFolder] = "history-folders"
+	// Forget removes the history of the folder with that Dir, for good. Ask the user first.
+	Forget Op[string, None] = "forget"
+)
