@@ -21,7 +21,8 @@ func (m *Monitor) historyFolders(ctx context.Context, _ state.None) ([]state.His
 func (m *Monitor) forget(ctx context.Context, dir string) (none state.None, err error) {
 	defer m.post(m.tidy.burst)
 	// Side requests that still wait in the mod's folder would bring the history back.
-	err = m.bridge.folder.Spent(ctx, true, func(ctx context.Context, _ []bridge.Spend) error { return m.bridge.collectSide(ctx) })
+	const leaveRecent = false
+	err = m.bridge.folder.Spent(ctx, leaveRecent, func(ctx context.Context, _ []bridge.Spend) error { return m.bridge.collectSide(ctx) })
 	if err != nil {
 		return none, err
 	}

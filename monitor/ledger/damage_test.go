@@ -63,6 +63,16 @@ func TestADamagedBackupIsRenewedAndThenRestoresAll(t *testing.T) {
 	}
 }
 
+func TestABackupThatSpoilsWhileNothingChangesIsRenewed(t *testing.T) {
+	r, want := archive(t, 4, 100)
+	must(t, r.Check(t.Context(), noon))
+	r.damage(r.BackupPath(), flipped(5000, 1))
+	r.query(r.scope(), state.UsageQuery{By: state.ByDay}, noon.Add(Weekly))
+	r.Close()
+	r.damage(r.path, deleted)
+	r.expectWhole(want)
+}
+
 func TestTheDamagedLedgerIsKeptAsItWas(t *testing.T) {
 	r, want := archive(t, 4, 100)
 	r.damage(r.path, zeroHeader)

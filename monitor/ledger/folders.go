@@ -155,7 +155,7 @@ var ErrNoHistory = errors.New("that folder has no history")
 // Forget removes a folder's history from the ledger and the backup, by writing both afresh without
 // it. Responses that another folder holds stay.
 func (l *Ledger) Forget(ctx context.Context, scope Scope, dir string) error {
-	err := l.alone(func() error {
+	err := l.alone(ctx, func() error {
 		if err := l.reconcile(ctx); err != nil {
 			return err
 		}

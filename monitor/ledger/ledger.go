@@ -20,12 +20,17 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 )
+
+// lockRetry is how often a lock that is taken is tried again.
+const lockRetry = 5 * time.Millisecond
 
 // Ledger is the history in one file, which is opened on first use.
 type Ledger struct {
@@ -33,6 +38,8 @@ type Ledger struct {
 	// staysOpen keeps the file open between operations. On Windows that would stop every other
 	// process from replacing it.
 	staysOpen bool
+	// backupReadAt is when this process last read through a backup that had not changed.
+	backupReadAt atomic.Int64
 
 	mu    sync.Mutex
 	store *store
@@ -57,7 +64,7 @@ func (l *Ledger) Close() {
 		return
 	}
 	// SQLite deletes its log by name as it closes, which must not overlap a replacement.
-	if lock, err := l.lock((*flock.Flock).RLock); err == nil {
+	if lock, err := l.lock(context.Background(), (*flock.Flock).TryRLockContext); err == nil {
 		defer lock.Close()
 	}
 	l.release()
@@ -75,7 +82,7 @@ func (l *Ledger) release() {
 func (l *Ledger) use(ctx context.Context, work func(*store) error) error {
 	err := l.share(ctx, work)
 	if ctx.Err() == nil && suggestsDamage(err) {
-		err = l.alone(func() error { return l.mend(ctx) })
+		err = l.alone(ctx, func() error { return l.mend(ctx) })
 		if err == nil {
 			err = l.share(ctx, work)
 		}
@@ -90,7 +97,7 @@ func (l *Ledger) read(ctx context.Context, work func(*view) error) error {
 
 // share runs work while no process replaces the ledger.
 func (l *Ledger) share(ctx context.Context, work func(*store) error) error {
-	lock, err := l.lock((*flock.Flock).RLock)
+	lock, err := l.lock(ctx, (*flock.Flock).TryRLockContext)
 	if err != nil {
 		return err
 	}
@@ -104,8 +111,8 @@ func (l *Ledger) share(ctx context.Context, work func(*store) error) error {
 }
 
 // alone runs work while nothing else uses the ledger, in this process or another.
-func (l *Ledger) alone(work func() error) error {
-	lock, err := l.lock((*flock.Flock).Lock)
+func (l *Ledger) alone(ctx context.Context, work func() error) error {
+	lock, err := l.lock(ctx, (*flock.Flock).TryLockContext)
 	if err != nil {
 		return err
 	}
@@ -114,12 +121,13 @@ func (l *Ledger) alone(work func() error) error {
 	return work()
 }
 
-func (l *Ledger) lock(take func(*flock.Flock) error) (*flock.Flock, error) {
+func (l *Ledger) lock(ctx context.Context, take func(*flock.Flock, context.Context, time.Duration) (bool, error)) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Dir(l.path), 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(l.path + ".lock")
-	return lock, take(lock)
+	_, err := take(lock, ctx, lockRetry)
+	return lock, err
 }
 
 // enter gives the open database, which the caller must leave.
@@ -178,8 +186,11 @@ func (e newerFormatError) Error() string {
 // suggestsDamage is true of every failure that is not known to have another cause, since a damaged
 // file can make SQLite say almost anything.
 func suggestsDamage(err error) bool {
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code() == sqlite3.SQLITE_IOERR_READ {
-		return true
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch failure.Code() {
+		case sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_IOERR_SHORT_READ, sqlite3.SQLITE_IOERR_CORRUPTFS:
+			return true
+		}
 	}
 	switch resultCode(err) {
 	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN,

@@ -34,14 +34,20 @@ func (l *Ledger) keepBackup(ctx context.Context, now time.Time, every time.Durat
 	if err != nil {
 		return false, err
 	}
-	if inStep && state.CheckedAt == 0 {
-		if l.share(ctx, func(s *store) error { return s.checkFirstBackup(ctx, now) }) == nil {
-			return false, nil
-		}
-		inStep = false
+	due := func(last int64) bool { return now.Sub(time.UnixMilli(last)).Abs() >= every }
+	good := inStep
+	switch {
+	case !inStep:
+	case state.CheckedAt == 0:
+		good = l.share(ctx, func(s *store) error { return s.checkFirstBackup(ctx, now) }) == nil
+	case !due(state.CheckedAt):
+	case state.Size != state.CheckedSize:
+		good = false
+	case due(l.backupReadAt.Load()): // A disk can spoil a file that nothing writes.
+		l.backupReadAt.Store(now.UnixMilli())
+		good = l.share(ctx, func(s *store) error { return checkBackup(s.backup) }) == nil
 	}
-	due := state.Size != state.CheckedSize && now.Sub(time.UnixMilli(state.CheckedAt)).Abs() >= every
-	if inStep && !due {
+	if good {
 		return false, nil
 	}
 	return true, l.Check(ctx, now)
@@ -68,7 +74,7 @@ func (w *writer) markChecked(now time.Time) {
 // Check reads all of the ledger and its backup, and restores each from the other as needed. It
 // renews a backup that has changed since its last check.
 func (l *Ledger) Check(ctx context.Context, now time.Time) error {
-	return l.explain(l.alone(func() error {
+	return l.explain(l.alone(ctx, func() error {
 		if err := l.reconcile(ctx); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -63,36 +64,31 @@ func ForgetQuestion(f state.HistoryFolder) string {
 	return "Forget the history of " + Path(f.Dir) + "?"
 }
 
-// ForgetEffects says, in a few paragraphs, what forgetting a folder takes and what it leaves.
-func ForgetEffects(f state.HistoryFolder) []string {
+// ForgetEffects says what forgetting a folder removes, and then what it leaves.
+func ForgetEffects(f state.HistoryFolder) (removed string, left []string) {
 	var going []string
 	if own := f.Requests - f.SharedRequests; own > 0 {
-		going = append(going, Plural(own, "request"))
+		going = append(going, Plural(own, "request")+" ("+FolderDays(f)+")")
 	}
 	if f.Readings > 0 {
 		going = append(going, Plural(f.Readings, "reading")+" of the plan limits")
 	}
-	var effects []string
-	if len(going) > 0 {
-		effects = append(effects, "This removes "+strings.Join(going, " and ")+" from the ledger and its backup, and cannot be undone.")
-	}
-	if f.Requests > 0 {
-		effects = append(effects, "Its history covers "+FolderDays(f)+".")
-	}
+	removed = "This removes " + cmp.Or(strings.Join(going, " and "), "only its name") + " from the ledger and its backup."
 	if len(f.OtherPaths) > 0 {
-		effects = append(effects, "It is "+FolderAliases(f)+", which is forgotten with it.")
+		removed += " That includes its history as " + PathList(f.OtherPaths) + "."
 	}
+	removed += " It cannot be undone."
 	if f.SharedRequests > 0 {
-		effects = append(effects, "It shares "+Plural(f.SharedRequests, "request")+" with another folder, and what is shared stays.")
+		left = append(left, "The "+Plural(f.SharedRequests, "request")+" that another folder also holds will stay.")
 	}
 	switch {
 	case f.Watched:
-		effects = append(effects, "Pitwall still watches this folder, so the transcripts that are in it now will be counted again. "+
+		left = append(left, "Pitwall still watches this folder, so the transcripts that are in it now will be counted again. "+
 			"To be rid of those too, first take it out of the settings or move it away.")
 	case f.Exists:
-		effects = append(effects, "The folder itself is not touched. If it is watched again, the transcripts that it still has are counted again.")
+		left = append(left, "The folder itself is not touched. If it is watched again, the transcripts that it still has are counted again.")
 	}
-	return effects
+	return removed, left
 }
 
 // Forgotten says that it is done.

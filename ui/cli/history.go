@@ -79,7 +79,8 @@ func (a *app) forget(cmd *cobra.Command, name string, yes bool) error {
 	asker := &cobra.Command{}
 	asker.SetContext(cmd.Context())
 	asker.SetOut(cmd.ErrOrStderr())
-	for _, effect := range words.ForgetEffects(folder) {
+	removed, left := words.ForgetEffects(folder)
+	for _, effect := range append([]string{removed}, left...) {
 		fmt.Fprintln(cmd.ErrOrStderr(), redact.Plain(effect))
 	}
 	question := killing{cmd: asker, answers: bufio.NewReader(cmd.InOrStdin())}

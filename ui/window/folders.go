@@ -1,8 +1,6 @@
 package window
 
 import (
-	"strings"
-
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
@@ -19,15 +17,21 @@ type foldersCard struct {
 func (c *foldersCard) draw() kit.Node {
 	const title = "History"
 	w := c.w
+	note := kit.Note("A folder's usage is kept after Claude Code deletes its transcripts, and after the folder is gone.").Wrap()
 	if !c.folders.get(w, state.HistoryFolders, state.None{}, []any{len(w.snap.Accounts), w.snap.SettingsRevision}) {
-		return kit.Section(title, c.folders.pending("the history"))
+		// One line, about as tall as a folder's, so that the settings below it hardly move.
+		status := "Reading the history…"
+		if c.folders.err != nil {
+			status = words.Capital(c.folders.err.Error())
+		}
+		return kit.Section(title, kit.Pad(0, 8, kit.Text(status).Tone(kit.Muted).Wrap()), note)
 	}
 	if len(c.folders.value) == 0 {
 		return nil
 	}
 	return kit.Section(title,
 		kit.Rows(kit.Each(c.folders.value, func(f state.HistoryFolder) kit.Node { return kit.Keyed(f.Dir, c.row(f)) })...),
-		kit.Note("A folder's usage is kept after Claude Code deletes its transcripts, and after the folder is gone.").Wrap(),
+		note,
 	)
 }
 
@@ -57,8 +61,25 @@ func (c *foldersCard) ask(shown state.HistoryFolder) {
 		c.folders.reload()
 		for _, f := range folders {
 			if f.Dir == shown.Dir {
-				w.Confirm(words.ForgetQuestion(f), strings.Join(words.ForgetEffects(f), "\n\n"), "Forget", func() { c.forget(f) })
+				c.confirm(f)
 			}
+		}
+	})
+}
+
+// confirm puts the safe answer first, for the keyboard.
+func (c *foldersCard) confirm(f state.HistoryFolder) {
+	removed, left := words.ForgetEffects(f)
+	notes := kit.Each(left, func(text string) kit.Node { return kit.Text(text).Tone(kit.Muted).Wrap() })
+	c.w.Open(func(dismiss func()) kit.Dialog {
+		forget := func() {
+			dismiss()
+			c.forget(f)
+		}
+		return kit.Dialog{
+			Title: words.ForgetQuestion(f), Width: 500,
+			Body:    kit.Column(kit.Text(removed).Wrap(), kit.Column(notes...)),
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Forget", forget).Danger()},
 		}
 	})
 }

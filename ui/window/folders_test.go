@@ -32,7 +32,7 @@ func TestAFolderIsForgottenOnlyAfterAQuestion(t *testing.T) {
 	r.shoot("settings-history")
 
 	r.press("Forget…")
-	r.sees("Forget the history of /home/dev/.claude-trial?", "400 requests and 3 readings", "shares 12 requests")
+	r.sees("Forget the history of /home/dev/.claude-trial?", "removes 400 requests", "3 readings", "12 requests that another folder also holds")
 	r.key(fyne.KeyEscape)
 	askedOnly(r, state.Forget)
 
