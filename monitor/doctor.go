@@ -197,7 +197,7 @@ func (f *findings) safety(h ledgerHealth) {
 	if len(h.SetAside) == 0 {
 		return
 	}
-	remedy := "All of its history was restored and backed up, so you can delete it."
+	remedy := "Every response in it was restored and backed up, so you can delete it."
 	if h.Loss != nil || h.BackupErr != nil {
 		remedy = "Keep it: it may hold history that is nowhere else."
 	}

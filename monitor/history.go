@@ -166,16 +166,18 @@ func (s *historySource) bill(now time.Time) (next time.Time) {
 		return s.billedAt.Add(billEvery)
 	}
 
-	s.billing, s.billedAt, s.outdated = true, now, false
+	s.billing = true
+	s.billedAt = now
+	s.outdated = false
 	scope, whole := s.m.scope(), s.whole
 	s.m.background(func(ctx context.Context) func() {
 		// What is already in the ledger can still be summed when it cannot be added to.
 		failure := s.ledger.Update(ctx, scope, files)
 		var err error
 		for id, b := range bills {
-			if b.sums, err = s.ledger.Agents(ctx, scope, id); err != nil || failure != nil && len(b.sums) == 0 {
-				b.unknown = true
-			}
+			b.sums, err = s.ledger.Agents(ctx, scope, id)
+			neverRead := failure != nil && len(b.sums) == 0
+			b.unknown = err != nil || neverRead
 		}
 		var today *bill
 		if sums, err := s.ledger.Periods(ctx, scope, ledger.Span{Since: day, Until: words.Midnight(now, 1)}); err == nil && whole && failure == nil {
@@ -183,7 +185,9 @@ func (s *historySource) bill(now time.Time) (next time.Time) {
 		}
 		return func() {
 			maps.Copy(s.bills, bills)
-			s.billing, s.day, s.today, s.billErr = false, day, today, failure
+			s.billing = false
+			s.day, s.today = day, today
+			s.billErr = failure
 		}
 	})
 	return next
@@ -191,7 +195,9 @@ func (s *historySource) bill(now time.Time) (next time.Time) {
 
 func (b *bill) price(prices *price.List) {
 	if b.prices != prices {
-		b.prices, b.total, b.agents = prices, ledger.Total(b.sums, prices), ledger.ByAgent(b.sums, prices)
+		b.prices = prices
+		b.total = ledger.Total(b.sums, prices)
+		b.agents = ledger.ByAgent(b.sums, prices)
 	}
 }
 
@@ -201,7 +207,10 @@ func (b *bill) charge(s *state.Session, prices *price.List) {
 		return
 	}
 	b.price(prices)
-	s.CostUSD, s.Tokens, s.Unpriced, s.Partial = b.total.Cost(), b.total.Tokens, b.total.Unpriced, b.total.Partial > 0
+	s.CostUSD = b.total.Cost()
+	s.Tokens = b.total.Tokens
+	s.Unpriced = b.total.Unpriced
+	s.Partial = b.total.Partial > 0
 	if prompt := s.Tokens.Prompt(); prompt > 0 {
 		s.Cache.HitRatio = new(float64(s.Tokens.CacheRead) / float64(prompt))
 	}

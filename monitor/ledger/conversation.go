@@ -68,8 +68,12 @@ func (c *Conversation) reply(record *transcript.Record) Billed {
 	if billed.ID != c.ID {
 		model := hash(r.Model)
 		c.Cause = c.cause(r.Tokens, model, billed.At)
-		c.ID, c.At, c.Model, c.Compacted = billed.ID, billed.At.UnixMilli(), model, false
-		c.Cached, c.Lifetime = r.Tokens.CacheRead+r.Tokens.Written(), cmp.Or(r.Lifetime, c.Lifetime)
+		c.ID = billed.ID
+		c.At = billed.At.UnixMilli()
+		c.Model = model
+		c.Compacted = false
+		c.Cached = r.Tokens.CacheRead + r.Tokens.Written()
+		c.Lifetime = cmp.Or(r.Lifetime, c.Lifetime)
 	}
 	billed.Cause = c.Cause
 	return billed

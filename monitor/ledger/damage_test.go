@@ -116,18 +116,13 @@ func TestAChangedResponseNeverReachesTheBackup(t *testing.T) {
 }
 
 func TestAResponseThatTheIndexHasLostDoesNotCountTwice(t *testing.T) {
-	r := newRig(t)
-	want := r.fill(2, 10)
-	r.expect(want)
+	r, want := counted(t, 2, 10)
 	r.exec("UPDATE responses SET id = id + 1 WHERE rowid = 3; DELETE FROM files")
 	r.expect(want)
 }
 
 func TestAnOlderLedgerNeverReplacesTheBackup(t *testing.T) {
-	r := newRig(t)
-	want := r.fill(2, 10)
-	r.expect(want)
-	r.Close()
+	r, want := counted(t, 2, 10)
 	older := r.content(r.path)
 	want.Add(r.fillAs("later", noon, 2, 10), 1)
 	r.expect(want)
@@ -148,10 +143,7 @@ func TestTwoDamagedFilesMakeUpForEachOther(t *testing.T) {
 }
 
 func TestTranscriptsMakeUpForBothFiles(t *testing.T) {
-	r := newRig(t)
-	want := r.fill(4, 200)
-	r.expect(want)
-	r.Close()
+	r, want := counted(t, 4, 200)
 	r.damage(r.BackupPath(), halved)
 	r.damage(r.path, emptied)
 	r.expect(want)
@@ -278,4 +270,5 @@ func FuzzOneByte(f *testing.F) {
 	})
 }
 
+// pages cuts a ledger into them, sharing its bytes.
 func pages(text []byte) [][]byte { return slices.Collect(slices.Chunk(text, pageSize)) }

@@ -49,6 +49,9 @@ func (list *entries) last() *entry {
 
 func (list *entries) addResponse(r *row, packed []byte) {
 	e := list.last()
+	if e.Responses == nil {
+		e.Responses = make([]byte, 0, entryItems*usualPackedSize)
+	}
 	if !slices.Contains(e.classIDs, r.class) {
 		e.classIDs = append(e.classIDs, r.class)
 	}

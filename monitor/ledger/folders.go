@@ -86,7 +86,8 @@ func (v *view) folders(scope Scope) (folders []folder, all holdings, err error) 
 	})
 	for _, a := range accounts {
 		at := slices.IndexFunc(folders, func(f folder) bool {
-			return sameFolder(a.Dir, f[0].Dir) || !isDir(a.Dir) && all.within(a, f[0])
+			formerPath := !isDir(a.Dir) && all.within(a, f[0])
+			return formerPath || sameFolder(a.Dir, f[0].Dir)
 		})
 		if at < 0 {
 			folders = append(folders, folder{a})

@@ -146,6 +146,21 @@ func TestTwoPathsToOneFolderHaveOneHistory(t *testing.T) {
 	r.expectFolders(r.scope(), "claude 110/0 watched [claude-link]")
 }
 
+func TestHistoryStaysWhenTheLinkThatLedToItIsRemoved(t *testing.T) {
+	r := veteran(t)
+	r.cleanUp()
+	was := r.moveTo("moved")
+	target, err := filepath.EvalSymlinks(r.account)
+	must(t, err)
+	if err := os.Symlink(target, was); err != nil {
+		t.Skip("cannot make a link:", err)
+	}
+	r.expectRequests(named(target), 110)
+	must(t, os.Remove(was))
+	r.expectRequests(named(target), 110)
+	r.expectReadings(target, "[42]")
+}
+
 func TestAnotherAccountWithCopiedTranscriptsTakesNoHistory(t *testing.T) {
 	for name, c := range map[string]struct {
 		copied int

@@ -124,7 +124,8 @@ func (x *index) hand(ctx context.Context, b *batch, bytes int64) error {
 		defer x.committing.Unlock()
 		return x.failure
 	}
-	x.pending, x.spare, x.committed = x.spare, x.pending, p.Done
+	x.pending, x.spare = x.spare, x.pending
+	x.committed = p.Done
 	go func() {
 		defer x.committing.Unlock()
 		x.failure = x.commit(x.spare)

@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -30,11 +31,12 @@ func (v *view) possibleMoves(scope Scope) (moves []move, err error) {
 	holdings, err := v.holdings()
 	for _, to := range accounts {
 		for _, from := range accounts {
-			if from == to || !scope.has(to.Dir) || holdings.shared(from, to) == 0 {
+			related := holdings.shared(from, to) > 0 || leadsTo(from.Dir, to.Dir)
+			if from == to || !related || !scope.has(to.Dir) {
 				continue
 			}
 			m := move{from: from, to: to, until: endOfTime}
-			if !holdings.within(from, to) || len(v.unclaimedReadings(m)) > 0 {
+			if holdings.shared(from, from) > holdings.shared(from, to) || len(v.unclaimedReadings(m)) > 0 {
 				moves = append(moves, m)
 			}
 		}
@@ -44,13 +46,13 @@ func (v *view) possibleMoves(scope Scope) (moves []move, err error) {
 
 // followMoves gives each folder of the scope the history that it had under another path. The old
 // path keeps its claim too, so a wrong guess takes nothing from anyone, and a response still counts
-// once. Two paths that both lead to the folder need nothing: a scope covers either through the other.
+// once. A bind mount needs nothing: a scope covers either of its paths through the other.
 func (s *store) followMoves(ctx context.Context, scope Scope, now time.Time) error {
 	var moves []move
 	err := s.read(ctx, func(v *view) error {
 		candidates, err := v.possibleMoves(scope)
 		for _, m := range candidates {
-			pending := false
+			pending := leadsTo(m.from.Dir, m.to.Dir)
 			if err == nil && !sameFolder(m.from.Dir, m.to.Dir) {
 				pending, err = v.judge(ctx, &m, now)
 			}
@@ -132,7 +134,8 @@ func (v *view) judge(ctx context.Context, m *move, now time.Time) (pending bool,
 	}
 	// A little of its own is allowed for, as the old path may not have been read to its end.
 	livedApart := own*4 > shared
-	if livedApart || unclaimed == 0 && len(v.unclaimedReadings(*m)) == 0 {
+	followed := unclaimed == 0 && len(v.unclaimedReadings(*m)) == 0
+	if livedApart || followed {
 		return false, nil
 	}
 	if shared*2 > recent {
@@ -211,6 +214,12 @@ func (s *store) follow(ctx context.Context, m move) error {
 		})
 	}
 	return err
+}
+
+// leadsTo reports whether a path has become a link to another. The link may not be there for ever.
+func leadsTo(old, current string) bool {
+	target, err := filepath.EvalSymlinks(old)
+	return err == nil && target == current
 }
 
 func isDir(path string) bool {

@@ -38,7 +38,7 @@ func (r readingRow) reading() state.Reading {
 	return reading
 }
 
-func (r readingRow) seal() int64 {
+func (r *readingRow) seal() int64 {
 	used := math.Float64bits(math.Abs(r.Used)) // SQLite drops the sign of a zero.
 	return mix(r.At, hash(r.Account), hash(r.Window), hash(r.Session), int64(used), r.ResetsAt)
 }

@@ -92,7 +92,8 @@ func (r *restoration) replayBackup(ctx context.Context, path string) (whole bool
 		return false, err
 	}
 	// Without the header, the last entry has the latest census, provided that it is sound.
-	r.certain = headErr == nil || err == nil && size > headerSize
+	entriesSound := err == nil && size > headerSize
+	r.certain = headErr == nil || entriesSound
 	return headErr == nil && size >= head.Size, nil
 }
 

@@ -126,6 +126,15 @@ func (r *rig) fillAs(name string, start time.Time, sessions, responses int) (bil
 	return billed
 }
 
+// counted gives a closed ledger that has read such sessions, and what they were billed.
+func counted(t *testing.T, sessions, responses int) (*rig, state.Tokens) {
+	r := newRig(t)
+	billed := r.fill(sessions, responses)
+	r.expect(billed)
+	r.Close()
+	return r, billed
+}
+
 // cleanUp deletes the transcripts, as Claude Code does after 30 days.
 func (r *rig) cleanUp() { must(r.t, os.RemoveAll(filepath.Join(r.account, "projects"))) }
 

@@ -39,9 +39,12 @@ func (r *row) numbers() [13]*int64 {
 	}
 }
 
+// usualPackedSize is room enough for nearly every packed row.
+const usualPackedSize = 96
+
 // pack gives all but the id as one value. A column for each field makes a first index a sixth slower.
 func (r *row) pack() []byte {
-	packed := make([]byte, 0, 96)
+	packed := make([]byte, 0, usualPackedSize)
 	for _, n := range r.numbers() {
 		packed = binary.AppendVarint(packed, *n)
 	}
@@ -95,8 +98,13 @@ func (r row) merge(other row) row {
 	case fuller > 0, fuller == 0 && r.partial > other.partial:
 		counts = other
 	}
-	counts.session, counts.agent, counts.cause, counts.rank, counts.born = owner.session, owner.agent, owner.cause, owner.rank, owner.born
-	counts.at, counts.accounts = min(r.at, other.at), union(r.accounts, other.accounts)
+	counts.session = owner.session
+	counts.agent = owner.agent
+	counts.cause = owner.cause
+	counts.rank = owner.rank
+	counts.born = owner.born
+	counts.at = min(r.at, other.at)
+	counts.accounts = union(r.accounts, other.accounts)
 	return counts
 }
 

@@ -135,7 +135,10 @@ func copyFile(from, to string) error {
 func (o *oldFile) eachSealed(table string, targets []any, want func() int64, take func() bool) error {
 	var seal sql.NullInt64
 	targets = append(targets, &seal)
-	takeSound := func() bool { return (o.unsealed || seal.Valid && seal.Int64 == want()) && take() }
+	takeSound := func() bool {
+		sealed := seal.Valid && seal.Int64 == want()
+		return (sealed || o.unsealed) && take()
+	}
 	if table == "readings" { // It has no row ids to go on from.
 		return eachSound(o, "SELECT "+o.columns+" FROM readings", nil, targets, takeSound)
 	}

@@ -51,7 +51,7 @@ func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 	cursor, err := transcript.Follower{
 		Skips: func(start []byte) bool { return s.place.Opened != 0 && transcript.NeverBills(start) },
 		Wants: func(text []byte) bool {
-			return transcript.MayBill(text) || s.place.Opened == 0 && transcript.MayPlace(text)
+			return transcript.MayBill(text) || (s.place.Opened == 0 && transcript.MayPlace(text))
 		},
 		Line:    s.line,
 		Restart: func() { s.place = place{Born: s.place.Born} },
@@ -60,7 +60,9 @@ func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	s.place.Offset, s.place.Mark, s.place.Skipped = cursor.Offset, cursor.Mark, cursor.Skipped
+	s.place.Offset = cursor.Offset
+	s.place.Mark = cursor.Mark
+	s.place.Skipped = cursor.Skipped
 	s.batch.files = append(s.batch.files, fileRow{id: hash(s.file.Path), account: s.account, stamp: stamp(cursor.Size, cursor.Modified), place: s.place})
 	return cursor.Unfinished, nil
 }

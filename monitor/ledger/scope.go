@@ -38,7 +38,7 @@ type account struct {
 	Standing bool   `json:"standing"`
 }
 
-func (a account) seal() int64 { return mix(a.ID, hash(a.Dir), hash(strconv.FormatBool(a.Standing))) }
+func (a *account) seal() int64 { return mix(a.ID, hash(a.Dir), hash(strconv.FormatBool(a.Standing))) }
 
 // accountName is an account's id as it stands in a row's list of accounts.
 func accountName(id int64) string { return strconv.FormatInt(id, 10) }
@@ -120,7 +120,8 @@ func (v *view) covered(scope Scope) (func(accounts string) bool, error) {
 	accounts, err := v.accounts()
 	wanted := map[string]bool{}
 	for _, a := range accounts {
-		wanted[accountName(a.ID)] = scope.Standing && a.Standing || scope.has(a.Dir)
+		usual := scope.Standing && a.Standing
+		wanted[accountName(a.ID)] = usual || scope.has(a.Dir)
 	}
 	return func(accounts string) bool {
 		for id := range strings.FieldsSeq(accounts) {

@@ -45,7 +45,8 @@ type store struct {
 // openStore opens a ledger of the current format.
 func openStore(ctx context.Context, path, backup string) (*store, error) {
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+	empty := err == nil && info.Size() == 0
+	if empty || errors.Is(err, fs.ErrNotExist) {
 		return nil, errMissing
 	}
 	if err != nil {

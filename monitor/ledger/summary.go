@@ -41,7 +41,8 @@ type loss struct {
 // since gives the loss if it can bear on the history since then.
 func (l loss) since(start time.Time) *state.Loss {
 	until := time.UnixMilli(l.Until)
-	if l.Responses == 0 && !l.Uncertain || until.Before(start) {
+	none := l.Responses == 0 && !l.Uncertain
+	if none || until.Before(start) {
 		return nil
 	}
 	if l.Uncertain {

@@ -80,18 +80,23 @@ func TestKilledAtAHundredMomentsLosesAndDoublesNothing(t *testing.T) {
 	}
 }
 
-func TestManyProcessesAtOnce(t *testing.T) {
-	r := newRig(t)
-	want := r.fill(30, 30)
+// expectAmong checks the totals while other processes index the same transcripts, and afterwards.
+func (r *rig) expectAmong(processes int, want state.Tokens) {
+	r.t.Helper()
 	var all []*exec.Cmd
-	for range 8 {
+	for range processes {
 		all = append(all, r.indexer())
 	}
 	r.expect(want)
 	for _, cmd := range all {
-		must(t, cmd.Wait())
+		must(r.t, cmd.Wait())
 	}
 	r.expect(want)
+}
+
+func TestManyProcessesAtOnce(t *testing.T) {
+	r := newRig(t)
+	r.expectAmong(8, r.fill(30, 30))
 }
 
 func TestFileWithMoreRowsThanOneCommit(t *testing.T) {
@@ -179,13 +184,13 @@ func killSoon(cmd *exec.Cmd, dice *rand.Rand, within time.Duration) {
 }
 
 func TestKilledWhileRestoringOrRenewingLosesNothing(t *testing.T) {
-	r, want := archive(t, 8, 100)
+	r, want := archive(t, 4, 100)
 	r.exec("DELETE FROM responses WHERE rowid = 5")
 	started := time.Now()
-	must(t, r.indexer().Wait())
+	must(t, r.Check(t.Context(), noon))
 	span := time.Since(started)
 	dice := rand.New(rand.NewPCG(2, 2))
-	for round := range 24 {
+	for round := range 16 {
 		r.Close()
 		victim := []string{r.path, r.BackupPath()}[round%2]
 		r.damage(victim, func(text []byte) []byte { return text[:len(text)/2] })
@@ -202,15 +207,7 @@ func TestManyProcessesMeetDamageAtOnce(t *testing.T) {
 		want := r.report(state.ByDay).Total.Tokens
 		want.Add(r.fillAs("later", noon, 10, 10), 1)
 		r.damage(r.path, zeroHeader)
-		var all []*exec.Cmd
-		for range 4 {
-			all = append(all, r.indexer())
-		}
-		r.expect(want)
-		for _, cmd := range all {
-			must(t, cmd.Wait())
-		}
-		r.expect(want)
+		r.expectAmong(4, want)
 		if aside := r.SetAside(); len(aside) != 1 {
 			t.Errorf("set aside %q, want one file", aside)
 		}

@@ -62,7 +62,8 @@ func (s *store) sweep(ctx context.Context, scope Scope, since time.Time, list fu
 		id := hash(file.Path)
 		saved, known := stamps[id]
 		delete(stamps, id)
-		if known && saved == stampOf(file) || file.Modified.Before(since) {
+		unchanged := known && saved == stampOf(file)
+		if unchanged || file.Modified.Before(since) {
 			continue
 		}
 		next := &scan{file: file, account: accounts[file.Account]}

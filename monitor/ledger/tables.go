@@ -55,10 +55,13 @@ func eachSealed(q querier, table, clause string, args, targets []any, want func(
 
 func accountRows(q querier) (accounts []account, err error) {
 	var a account
-	err = eachSealed(q, "accounts", "", nil, []any{&a.ID, &a.Dir, &a.Standing}, func() int64 { return a.seal() }, func() bool {
+	err = eachSealed(q, "accounts", "", nil, []any{&a.ID, &a.Dir, &a.Standing}, a.seal, func() bool {
 		accounts = append(accounts, a)
 		return true
 	})
+	if old, salvaging := q.(*oldFile); salvaging && old.unsealed {
+		accounts = old.correctAccounts(accounts)
+	}
 	return accounts, err
 }
 
@@ -119,7 +122,7 @@ func eachFile(q querier, clause string, args []any, take func(fileRow)) error {
 func eachReading(q querier, clause string, args []any, take func(readingRow)) error {
 	var r readingRow
 	targets := []any{&r.At, &r.Account, &r.Window, &r.Session, &r.Used, &r.ResetsAt}
-	return eachSealed(q, "readings", clause, args, targets, func() int64 { return r.seal() }, func() bool {
+	return eachSealed(q, "readings", clause, args, targets, r.seal, func() bool {
 		take(r)
 		return true
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -52,6 +53,21 @@ func readOldSums(old *oldFile) *oldSums {
 	return s
 }
 
+// correctAccounts makes up for damage to the accounts with their index, which has each folder and id again.
+func (o *oldFile) correctAccounts(accounts []account) []account {
+	indexed := account{Standing: true}
+	const query = "SELECT id, dir FROM accounts INDEXED BY sqlite_autoindex_accounts_1 ORDER BY dir"
+	_ = each(o, query, nil, []any{&indexed.ID, &indexed.Dir}, func() { // The index may be what is damaged.
+		at := slices.IndexFunc(accounts, func(a account) bool { return a.ID == indexed.ID || a.Dir == indexed.Dir })
+		if at < 0 {
+			accounts = append(accounts, indexed)
+		} else if isDir(indexed.Dir) {
+			accounts[at].Dir = indexed.Dir
+		}
+	})
+	return accounts
+}
+
 // readSums fills in the rows of a table of sums that are not empty.
 func readSums(q querier, table part, sums map[sumKey]Counts) error {
 	query := "SELECT session, accounts, class, agent, at, cause, " + sumColumns + " FROM session_sums"
@@ -72,7 +88,8 @@ func readSums(q querier, table part, sums map[sumKey]Counts) error {
 func (s *oldSums) agreesWith(r *row) bool {
 	key := r.sessionKey()
 	stored, known := s.stored.sessions[key]
-	if s.settled || !known && !s.sessionsWhole {
+	sumUnreadable := !known && !s.sessionsWhole
+	if s.settled || sumUnreadable {
 		return true
 	}
 	rest := stored.less(s.counted.sessions[key])

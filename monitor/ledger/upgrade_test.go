@@ -78,8 +78,8 @@ func TestWhatTheFirstVersionSetAsideComesBack(t *testing.T) {
 func TestAnyPageOfFormatOneCanBeLostWithoutLosingATotal(t *testing.T) {
 	r, _ := archive(t, 3, 150)
 	r.fillAs("still there", noon, 1, 100)
-	standing := Scope{Accounts: []string{r.account}, Standing: true}
-	want := r.query(standing, state.UsageQuery{By: state.ByDay}, noon).Total
+	r.fillAs("and this", noon.AddDate(0, 0, -1), 1, 100)
+	want := r.report(state.ByDay).Total
 	r.downgrade()
 	sound := r.content(r.path)
 	for n := range pages(sound) {
@@ -91,7 +91,7 @@ func TestAnyPageOfFormatOneCanBeLostWithoutLosingATotal(t *testing.T) {
 			return text
 		})
 		for _, by := range []state.Grouping{state.ByDay, state.BySession} {
-			got := r.query(standing, state.UsageQuery{By: by}, noon)
+			got := r.report(by)
 			if got.Total.Requests != want.Requests || got.Total.Tokens != want.Tokens || got.Loss != nil {
 				t.Errorf("page %d, by %s: got %+v and loss %+v, want %+v and none", n+1, by, got.Total, got.Loss, want)
 			}

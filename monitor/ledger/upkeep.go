@@ -121,7 +121,8 @@ func (l *Ledger) reconcile(ctx context.Context) error {
 		return err
 	}
 	head, err := readHeader(l.BackupPath())
-	if errors.Is(err, fs.ErrNotExist) || err == nil && state.includes(head) {
+	included := err == nil && state.includes(head)
+	if included || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return l.restore(ctx, false)
