@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -219,9 +220,10 @@ func TestHistoryAndLimitsFollowAMovedFolder(t *testing.T) {
 			configDirs := moved
 			if c.linked {
 				configDirs = p.account
-				if err := os.Symlink(moved, p.account); err != nil {
-					t.Skip("cannot make a link:", err)
+				if runtime.GOOS == "windows" {
+					t.Skip("a link needs a privilege")
 				}
+				p.must(os.Symlink(moved, p.account))
 			}
 			if !c.named {
 				configDirs = ""

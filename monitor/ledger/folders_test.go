@@ -104,14 +104,25 @@ func TestAMoveIsFollowedByALookAtRecentTranscriptsAlone(t *testing.T) {
 }
 
 func TestAMoveIsFollowedWhereTranscriptsAreDeletedEarly(t *testing.T) {
-	r := newRig(t)
-	r.fillAs("last week", noon.AddDate(0, 0, -7), 10, 10)
-	r.report(state.ByDay)
-	r.cleanUp()
-	r.fillAs("today", noon, 2, 5)
-	r.report(state.ByDay)
-	r.moveTo("moved")
-	r.expectRequests(r.scope(), 110)
+	for name, c := range map[string]struct {
+		deletionSeen bool
+		usedSince    int
+	}{"seen, and much used since": {true, 50}, "unseen, and little used since": {false, 1}} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.fillAs("last week", noon.AddDate(0, 0, -7), 10, 10)
+			r.fillAs("yesterday", noon.AddDate(0, 0, -1), 2, 5)
+			r.report(state.ByDay)
+			r.cleanUp()
+			r.fillAs("yesterday", noon.AddDate(0, 0, -1), 2, 5)
+			if c.deletionSeen {
+				r.report(state.ByDay)
+			}
+			r.moveTo("moved")
+			r.fillAs("today", noon, 1, c.usedSince)
+			r.expectRequests(r.scope(), int64(110+c.usedSince))
+		})
+	}
 }
 
 func TestHistoryFollowsACopyOnceTheOriginalIsDeleted(t *testing.T) {
@@ -133,16 +144,20 @@ func TestANewFolderAtTheOldPathIsAnotherAccount(t *testing.T) {
 	r.expectReadings(r.account, "[42]")
 }
 
-func TestTwoPathsToOneFolderHaveOneHistory(t *testing.T) {
+func link(t *testing.T, target, name string) {
 	if runtime.GOOS == "windows" {
 		t.Skip("a link needs a privilege")
 	}
+	must(t, os.Symlink(target, name))
+}
+
+func TestTwoPathsToOneFolderHaveOneHistory(t *testing.T) {
 	r := veteran(t)
-	link := r.account + "-link" // To the ledger, which does not resolve it, this is as a bind mount is.
-	must(t, os.Symlink(r.account, link))
-	r.expectRequests(named(link), 110)
-	r.expectRequests(named(link, r.account), 110)
-	r.expectReadings(link, "[42]")
+	other := r.account + "-link" // To the ledger, which does not resolve it, this is as a bind mount is.
+	link(t, r.account, other)
+	r.expectRequests(named(other), 110)
+	r.expectRequests(named(other, r.account), 110)
+	r.expectReadings(other, "[42]")
 	r.expectFolders(r.scope(), "claude 110/0 watched [claude-link]")
 }
 
@@ -152,9 +167,7 @@ func TestHistoryStaysWhenTheLinkThatLedToItIsRemoved(t *testing.T) {
 	was := r.moveTo("moved")
 	target, err := filepath.EvalSymlinks(r.account)
 	must(t, err)
-	if err := os.Symlink(target, was); err != nil {
-		t.Skip("cannot make a link:", err)
-	}
+	link(t, target, was)
 	r.expectRequests(named(target), 110)
 	must(t, os.Remove(was))
 	r.expectRequests(named(target), 110)

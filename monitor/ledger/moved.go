@@ -111,37 +111,60 @@ func (v *view) judge(ctx context.Context, m *move, now time.Time) (pending bool,
 		}
 	}
 
-	var shared, unclaimed, lastUsed int64
+	e := weigh(sessions, m.until, cleanedUpTo)
+	// A little of its own is allowed for, as the old path may not have been read to its end.
+	livedApart := e.ownMeanwhile*4 > e.shared
+	followed := e.unclaimed == 0 && len(v.unclaimedReadings(*m)) == 0
+	if livedApart || followed {
+		return false, nil
+	}
+	holdsMost := e.shared*2 > e.recent
+	// This is all that can be said for a folder that was thinned out on its way.
+	isWhatRemains := m.until == endOfTime && e.holdsLatest && e.own*4 <= e.shared
+	if holdsMost || isWhatRemains {
+		return true, nil
+	}
+	return v.holdsLastSeen(*m)
+}
+
+// evidence counts the responses that speak for and against a move.
+type evidence struct {
+	// shared are held by both paths, and unclaimed by the old one alone.
+	shared, unclaimed int64
+	// recent are those of the old path that should still have had transcripts.
+	recent int64
+	// own are of sessions that only the new path has, and ownMeanwhile of those that ended before the old path's last.
+	own, ownMeanwhile int64
+	// holdsLatest is set if the new path has the old one's last session.
+	holdsLatest bool
+}
+
+func weigh(sessions []sessionShare, until, cleanedUpTo int64) (e evidence) {
+	var lastUsed int64
 	recentFrom := cleanedUpTo
 	for _, s := range sessions {
-		if s.last <= m.until && s.from > 0 {
-			shared += s.both
-			unclaimed += s.from - s.both
+		if s.last <= until && s.from > 0 {
+			e.shared += s.both
+			e.unclaimed += s.from - s.both
 			lastUsed = max(lastUsed, s.last)
 		}
 		if s.both > 0 {
 			recentFrom = min(recentFrom, s.last)
+			e.holdsLatest = e.holdsLatest || s.last == lastUsed
 		}
 	}
-	var recent, own int64
 	for _, s := range sessions {
-		if s.last >= recentFrom && s.last <= m.until {
-			recent += s.from
+		if s.last >= recentFrom && s.last <= until {
+			e.recent += s.from
+		}
+		if s.from == 0 {
+			e.own += s.to
 		}
 		if s.from == 0 && s.last < lastUsed {
-			own += s.to
+			e.ownMeanwhile += s.to
 		}
 	}
-	// A little of its own is allowed for, as the old path may not have been read to its end.
-	livedApart := own*4 > shared
-	followed := unclaimed == 0 && len(v.unclaimedReadings(*m)) == 0
-	if livedApart || followed {
-		return false, nil
-	}
-	if shared*2 > recent {
-		return true, nil
-	}
-	return v.holdsLastSeen(*m)
+	return e
 }
 
 // leftTranscripts reports whether the old path still has a session from before the move.

@@ -112,6 +112,9 @@ func (r *restoration) salvage(ctx context.Context, path string, withOffsets bool
 	}
 	defer old.close()
 	found = salvaged{anything: true, whole: true, unsealed: old.unsealed}
+	// An older tray may still be writing. Offsets that are read first cannot be ahead of the rows.
+	var offsets []fileRow
+	_ = eachFile(old, "", nil, func(f fileRow) { offsets = append(offsets, f) }) // A file that has none is read again.
 	trusted := everyRow
 	if old.unsealed {
 		sums := readOldSums(old)
@@ -130,7 +133,7 @@ func (r *restoration) salvage(ctx context.Context, path string, withOffsets bool
 		found.whole = false
 	}
 	if found.whole && withOffsets {
-		r.keepOffsets(ctx, old)
+		r.keepOffsets(ctx, old, offsets)
 	}
 	return found, nil
 }
@@ -152,16 +155,16 @@ func (r *restoration) salvageSetAside(ctx context.Context, paths []string) error
 }
 
 // keepOffsets saves reading every transcript again.
-func (r *restoration) keepOffsets(ctx context.Context, old *oldFile) {
+func (r *restoration) keepOffsets(ctx context.Context, old *oldFile, offsets []fileRow) {
 	accounts, _ := accountRows(old) // The file was read whole a moment ago.
 	for _, a := range accounts {
 		id := r.accountID(ctx, a)
-		_ = eachFile(old, "", nil, func(f fileRow) { // A file that has no offset is read again.
+		for _, f := range offsets {
 			if f.account == a.ID {
 				f.account = id
 				r.pending.files = append(r.pending.files, f)
 			}
-		})
+		}
 	}
 }
 

@@ -201,9 +201,9 @@ func TestKilledWhileRestoringOrRenewingLosesNothing(t *testing.T) {
 }
 
 func TestManyProcessesMeetDamageAtOnce(t *testing.T) {
-	for _, staysOpen := range []bool{true, false} {
+	for _, asOnWindows := range []bool{false, true} {
 		r, _ := archive(t, 5, 100)
-		r.staysOpen = staysOpen
+		r.staysOpen = r.staysOpen && !asOnWindows
 		want := r.report(state.ByDay).Total.Tokens
 		want.Add(r.fillAs("later", noon, 10, 10), 1)
 		r.damage(r.path, zeroHeader)
