@@ -1,8 +1,8 @@
 import type { EngineInterface, On } from 'claude-code'
-import { aside, pitwall, reason } from './host'
+import { errorMessage, inBackground, runBridge } from './host'
 import { compact } from './orders'
-import { current } from './report'
-import { view } from './view'
+import { currentReport } from './report'
+import { currentView } from './view'
 import type { Row } from './wire'
 
 const COLORS = { fine: 'success', caution: 'warning', critical: 'error', '': 'text' } as const
@@ -10,22 +10,28 @@ const TWO_COLUMNS_FROM = 110
 
 let armedUntil = 0
 
-export async function open($: EngineInterface, place: string) {
-  await pitwall($, 'open', place, await $.session.id()).catch((error) => $.ui.toast(reason(error)))
+/** Opens a part of Pitwall's window, and shows a failure as a toast. */
+export async function openWindow($: EngineInterface, place: string) {
+  await runBridge($, 'open', place, await $.session.id()).catch((error) => $.ui.toast(errorMessage(error)))
 }
 
+/** The first press arms the button for `armMs`, and a second press within that time compacts. */
 async function pressCompact($: EngineInterface, armMs: number) {
-  const armed = Date.now() < armedUntil
-  armedUntil = armed ? 0 : Date.now() + armMs
+  if (Date.now() >= armedUntil) {
+    armedUntil = Date.now() + armMs
+    $.ui.invalidate('ui.render')
+    $.clock.after(armMs + 1, () => $.ui.invalidate('ui.render'))
+    return
+  }
+  armedUntil = 0
   $.ui.invalidate('ui.render')
-  if (armed) await compact($).catch((error) => $.ui.toast(reason(error)))
-  else $.clock.after(armMs + 1, () => $.ui.invalidate('ui.render'))
+  await compact($).catch((error) => $.ui.toast(errorMessage(error)))
 }
 
-export function band(on: On, armMs: number) {
+export function drawBand(on: On, armMs: number) {
   on('ui.render', { component: 'AbovePrompt' }, async ($, e, next) => {
-    const { rows, cache, compact } = view() ?? {}
-    if (!rows || !cache || e.props.hasSurvey || (await current($)).hidden) return next(e)
+    const { rows, cache, compact: compactLabel } = currentView() ?? {}
+    if (!rows || !cache || e.props.hasSurvey || (await currentReport($)).hidden) return next(e)
     const { Box, Button, Text } = $.ui.resolve(e)
     const columns = e.props.bodyColumns
     const width = columns >= TWO_COLUMNS_FROM ? Math.floor(columns / 2) : columns
@@ -40,7 +46,12 @@ export function band(on: On, armMs: number) {
           {rows.map((row, i) => (
             <Box key={row.name} width={width} paddingRight={2}>
               <Box width={13} flexShrink={0}>
-                <Button plain hotkey={String(i + 1)} label={row.name} onPress={() => aside($, open($, row.name))} />
+                <Button
+                  plain
+                  hotkey={String(i + 1)}
+                  label={row.name}
+                  onPress={() => inBackground($, openWindow($, row.name))}
+                />
               </Box>
               {figures(row)}
             </Box>
@@ -49,13 +60,13 @@ export function band(on: On, armMs: number) {
         <Box columnGap={2}>
           {figures(cache)}
           <Box flexShrink={0} columnGap={2}>
-            <Button plain hotkey="9" label="Handoff" onPress={() => aside($, open($, 'handoff'))} />
+            <Button plain hotkey="9" label="Handoff" onPress={() => inBackground($, openWindow($, 'handoff'))} />
             <Button
               plain
               hotkey="0"
               key="compact"
-              label={Date.now() < armedUntil ? `Press again: ${compact}` : compact}
-              onPress={() => aside($, pressCompact($, armMs))}
+              label={Date.now() < armedUntil ? `Press again: ${compactLabel}` : compactLabel}
+              onPress={() => inBackground($, pressCompact($, armMs))}
             />
           </Box>
         </Box>

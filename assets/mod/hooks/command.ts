@@ -1,9 +1,9 @@
 import type { EngineInterface, On } from 'claude-code'
-import { open } from './band'
-import { aside } from './host'
+import { openWindow } from './band'
+import { inBackground } from './host'
 import { policy } from './policy'
-import { update } from './report'
-import { view } from './view'
+import { updateReport } from './report'
+import { currentView } from './view'
 import type { Row } from './wire'
 
 const choices = [
@@ -21,7 +21,7 @@ export async function registerCommand($: EngineInterface) {
   })
 }
 
-export function command(on: On) {
+export function answerCommand(on: On) {
   on('command.run', { command: 'pitwall' }, async ($, e) => ({
     text: await answer($, e.args.trim().toLowerCase()),
     isTextDisplayOnly: true,
@@ -34,21 +34,21 @@ async function answer($: EngineInterface, word: string): Promise<string> {
   switch (word) {
     case 'hide':
     case 'show':
-      await update($, { hidden: word === 'hide' })
+      await updateReport($, { hidden: word === 'hide' })
       $.ui.invalidate('ui.render')
       return word === 'hide' ? 'The band is hidden. /pitwall show brings it back.' : 'The band is shown.'
     case 'allow-agents':
     case 'block-agents':
-      await update($, { agents_allowed: word === 'allow-agents' })
+      await updateReport($, { agents_allowed: word === 'allow-agents' })
       return word === 'allow-agents' ? 'Subagents are allowed in this session.' : 'Subagents are guarded again.'
     default:
-      aside($, open($, word))
+      inBackground($, openWindow($, word))
       return `Opening ${word} in Pitwall.`
   }
 }
 
 function figures(): string {
-  const { rows, cache } = view() ?? {}
+  const { rows, cache } = currentView() ?? {}
   if (!rows || !cache) return 'Pitwall has no figures for this session. Start it with `pitwall`.'
   const text = (row: Row) => `${row.figure}  ${row.detail}`.trim()
   return ['', ...rows.map((row, i) => `${i + 1}: ${row.name.padEnd(10)}${text(row)}`), text(cache)].join('\n')

@@ -3,15 +3,16 @@
 import type { EngineInterface } from 'claude-code'
 import { modifiedAt, readPolicy } from './host'
 import { policy } from './policy'
-import { keepUp } from './upkeep'
+import { runUpkeepIfDue } from './upkeep'
 import type { Guards } from './wire'
 
 let known: Guards = policy
+/** The time of change of the policy.ts that `known` was read from. */
 let knownAt: number | undefined
 
 /** The guards as Pitwall last wrote them. If they cannot be read, they stay as they were. */
-export async function guards($: EngineInterface): Promise<Guards> {
-  await keepUp($)
+export async function currentGuards($: EngineInterface): Promise<Guards> {
+  await runUpkeepIfDue($)
   const writtenAt = await modifiedAt($, `${$.plugin.root}/hooks/policy.ts`)
   if (writtenAt === knownAt) return known
   const written = await readPolicy($)
@@ -22,5 +23,5 @@ export async function guards($: EngineInterface): Promise<Guards> {
   return known
 }
 
-/** The last answer of `guards`, for where there is no time to ask. */
+/** The last answer of `currentGuards`, for where there is no time to ask. */
 export const knownGuards = (): Guards => known

@@ -3,10 +3,12 @@ import type { EngineInterface } from 'claude-code'
 import { policy } from './policy'
 import type { Policy } from './wire'
 
+/** In policy.ts, all that follows this text is JSON. */
 const POLICY_MARK = ': Policy = '
+const LAST_PATH_ELEMENT = /[\\/][^\\/]+$/
 
-/** Gives nothing for a file that is missing or half written. */
-export async function read<T>($: EngineInterface, name: string): Promise<T | undefined> {
+/** Reads a JSON file of the bridge folder. It gives nothing for one that is missing or half written. */
+export async function readJSON<T>($: EngineInterface, name: string): Promise<T | undefined> {
   try {
     return JSON.parse(await $.fs.read(`${policy.dir}/${name}`))
   } catch {
@@ -30,11 +32,13 @@ export async function modifiedAt($: EngineInterface, path: string): Promise<numb
   return stat?.mtimeMs
 }
 
-export async function list($: EngineInterface, name: string) {
+/** Lists a folder inside the bridge folder. One that is missing is empty. */
+export async function listFiles($: EngineInterface, name: string) {
   return await $.fs.list(`${policy.dir}/${name}`).catch(() => [])
 }
 
-export async function write($: EngineInterface, name: string, value: unknown) {
+/** Writes a JSON file in the bridge folder. */
+export async function writeJSON($: EngineInterface, name: string, value: unknown) {
   await $.fs.write(`${policy.dir}/${name}`, JSON.stringify(value))
 }
 
@@ -42,8 +46,8 @@ export async function write($: EngineInterface, name: string, value: unknown) {
  * Runs `pitwall bridge` on the files that the mod was connected with, wherever the session's own
  * variables point. Unlike `$.process.run`, this cannot hold up the session's exit.
  */
-export async function pitwall($: EngineInterface, ...args: string[]): Promise<string> {
-  const dataDir = policy.dir.replace(/[\\/][^\\/]+$/, '')
+export async function runBridge($: EngineInterface, ...args: string[]): Promise<string> {
+  const dataDir = policy.dir.replace(LAST_PATH_ELEMENT, '')
   const argv = [policy.program, '--settings', policy.settings, '--data-dir', dataDir, 'bridge', ...args]
   const output = { stdout: '', stderr: '' }
   for await (const { stream, text } of $.process.spawn({ argv })) {
@@ -53,9 +57,9 @@ export async function pitwall($: EngineInterface, ...args: string[]): Promise<st
   return output.stdout
 }
 
-export const reason = (error: unknown) => (error instanceof Error ? error.message : String(error))
+export const errorMessage = (error: unknown) => (error instanceof Error ? error.message : String(error))
 
 /** Lets work go on beside the session, which neither waits for it nor hears of its failure. */
-export function aside($: EngineInterface, work: Promise<unknown>) {
-  work.catch((error) => $.ui.log(reason(error), { to: 'debug' }))
+export function inBackground($: EngineInterface, work: Promise<unknown>) {
+  work.catch((error) => $.ui.log(errorMessage(error), { to: 'debug' }))
 }

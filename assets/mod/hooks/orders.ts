@@ -1,10 +1,13 @@
+// Pitwall asks a session to act by putting ID.order in its inbox. The mod writes ID.taken before it acts,
+// and ID.result afterwards. An order therefore runs at most once, and is lost if a reload interrupts it.
 import type { EngineInterface } from 'claude-code'
-import { aside, read, reason, write } from './host'
+import { errorMessage, inBackground, readJSON, writeJSON } from './host'
 import { maskAll } from './mask'
-import { live, spent, update } from './report'
+import { activity, recordSpending, updateReport } from './report'
 import { chooseEffort, chooseModel } from './steer'
 import type { Order, Result } from './wire'
 
+/** The orders that this load of the mod has started. */
 const seen = new Set<string>()
 
 /** Starts the new orders among the files of an inbox. */
@@ -13,23 +16,26 @@ export function takeOrders($: EngineInterface, inbox: string, files: string[]) {
     const id = file.slice(0, -'.order'.length)
     if (seen.has(id) || files.includes(`${id}.result`)) continue
     seen.add(id)
-    aside($, take($, `${inbox}/${id}`, files.includes(`${id}.taken`)))
+    inBackground($, take($, `${inbox}/${id}`, files.includes(`${id}.taken`)))
   }
 }
+
+/** An expiry that does not parse is never in time. */
+const isInTime = (order: Order): boolean => Date.now() < Date.parse(order.expires_at)
 
 async function take($: EngineInterface, path: string, takenBefore: boolean) {
   let result: Result
   try {
     if (takenBefore) throw new Error('the mod was reloaded before it had finished')
-    const order = await read<Order>($, `${path}.order`)
-    if (!order || !(Date.now() < Date.parse(order.expires_at))) throw new Error('the request had expired')
+    const order = await readJSON<Order>($, `${path}.order`)
+    if (!order || !isInTime(order)) throw new Error('the request had expired')
     // Marked before it runs, so that a reload cannot run it again.
-    await write($, `${path}.taken`, {})
+    await writeJSON($, `${path}.taken`, {})
     result = await perform($, order)
   } catch (error) {
-    result = { error: reason(error) }
+    result = { error: errorMessage(error) }
   }
-  await write($, `${path}.result`, maskAll(result))
+  await writeJSON($, `${path}.result`, maskAll(result))
 }
 
 async function perform($: EngineInterface, order: Order): Promise<Result> {
@@ -48,7 +54,7 @@ async function perform($: EngineInterface, order: Order): Promise<Result> {
       return {}
     case 'allow-agents':
     case 'block-agents':
-      await update($, { agents_allowed: order.kind === 'allow-agents' })
+      await updateReport($, { agents_allowed: order.kind === 'allow-agents' })
       return {}
     default:
       throw new Error('this session has an older mod: run /reload-plugins in it')
@@ -57,33 +63,32 @@ async function perform($: EngineInterface, order: Order): Promise<Result> {
 
 let compacting = false
 
+/** Runs `/compact`. During a turn Claude Code queues it, and the answer does not wait for that. */
 export async function compact($: EngineInterface): Promise<Result> {
   if (compacting) throw new Error('a compaction is already on its way')
   compacting = true
   const run = $.command.run({ command: 'compact', args: '' }).finally(() => {
     compacting = false
   })
-  if (live.working) {
-    aside($, run)
+  if (activity.working) {
+    inBackground($, run)
     return { queued: true }
   }
-  const before = live.compactions
+  const before = activity.compactions
   const { text } = await run
-  if (live.compactions === before)
+  if (activity.compactions === before) {
     throw new Error(text ?? 'Claude Code did not compact the session, and says why there')
+  }
   return {}
 }
 
 async function fork($: EngineInterface, prompt: string): Promise<Result> {
   const reply = await $.model.fork({ prompt })
   // A fork goes to the session's own model, whichever Pitwall has chosen.
-  if ('usage' in reply) await spent($, await $.session.model(), reply.usage)
+  if ('usage' in reply) await recordSpending($, await $.session.model(), reply.usage)
   if (reply.isAnswered) return { text: reply.text }
-  throw new Error(
-    reply.reason === 'nothing-to-fork'
-      ? 'the session has had no reply since it was opened'
-      : `Claude gave no answer (${reply.reason})`,
-  )
+  if (reply.reason === 'nothing-to-fork') throw new Error('the session has had no reply since it was opened')
+  throw new Error(`Claude gave no answer (${reply.reason})`)
 }
 
 async function fill($: EngineInterface, text: string, replace: boolean): Promise<Result> {

@@ -1,115 +1,130 @@
-// Pitwall's hands inside Claude Code. It reports, carries out orders and applies the policy.
-// It decides nothing, and no turn waits on Pitwall.
+// The mod is the part of Pitwall that runs inside Claude Code. It reports on the session, carries out
+// orders, and applies the guards in its policy. It talks to Pitwall through files, so it works with no tray.
 import type { EngineInterface, On, Register } from 'claude-code'
-import { agents, refuseStep } from './agents'
-import { band } from './band'
-import { command, registerCommand } from './command'
+import { guardAgents, refuseStep } from './agents'
+import { drawBand } from './band'
+import { answerCommand, registerCommand } from './command'
 import { knownGuards } from './guards'
-import { aside, list } from './host'
-import { notes, registerThreads, tellFacts, threads } from './notes'
+import { inBackground, listFiles } from './host'
+import { answerThreads, attachNotes, registerThreads, tellFacts } from './notes'
 import { takeOrders } from './orders'
 import { policy } from './policy'
-import { current, end, live, measure, responded, spent, update } from './report'
-import { rewrites } from './rewrites'
+import {
+  activity,
+  currentReport,
+  markEnded,
+  measureContext,
+  recordResponse,
+  recordSpending,
+  updateReport,
+} from './report'
+import { rewriteFiles } from './rewrites'
 import { maskForModel, maskForTranscript, refuseMasks } from './secrets'
-import { chooseEffort, chooseModel, showChoices, steer } from './steer'
-import { followView, outdate } from './view'
+import { applyChoices, chooseEffort, chooseModel, showChoices } from './steer'
+import { followView, refreshViewSoon } from './view'
 
 const POLL_MS = 1000
 
-let polled = ''
+/** Only these two guards have a use for `/pitwall`. */
+const hasCommand = Boolean(policy.band || policy.agents)
+
+let lastPolledSession = ''
 
 async function poll($: EngineInterface) {
-  const { session } = await current($)
-  if (session !== polled) {
-    polled = session
-    aside($, Promise.all([update($, {}), measure($), showChoices($)]))
+  const { session } = await currentReport($)
+  if (session !== lastPolledSession) {
+    lastPolledSession = session
+    inBackground($, Promise.all([updateReport($, {}), measureContext($), showChoices($)]))
   }
-  const files = await list($, `inbox/${session}`)
-  takeOrders(
-    $,
-    `inbox/${session}`,
-    files.map(({ name }) => name),
-  )
+  const files = await listFiles($, `inbox/${session}`)
+  const names = files.map(({ name }) => name)
+  takeOrders($, `inbox/${session}`, names)
   const { facts, band } = knownGuards()
-  if (facts || (band && live.interactive)) await followView($, session, files)
+  const showsBand = band && activity.interactive
+  if (facts || showsBand) await followView($, session, files)
   if (facts) await tellFacts($)
 }
 
-function lifecycle(on: On) {
+function followSession(on: On) {
   on('session.start', async ($, e, next) => {
-    live.interactive = e.isInteractive
-    $.clock.every(POLL_MS, () => aside($, poll($)))
-    aside($, poll($))
-    // A name that is taken must break nothing else.
-    await Promise.allSettled([
-      (policy.band || policy.agents) && registerCommand($),
-      policy.threads && registerThreads($),
-    ])
+    activity.interactive = e.isInteractive
+    $.clock.every(POLL_MS, () => inBackground($, poll($)))
+    inBackground($, poll($))
+    const registrations: Promise<void>[] = []
+    if (hasCommand) registrations.push(registerCommand($))
+    if (policy.threads) registrations.push(registerThreads($))
+    // Registering throws when another plugin has the name, and that must break nothing else.
+    await Promise.allSettled(registrations)
     return next(e)
   })
   on('session.measure', ($, e, next) => {
-    aside($, measure($))
+    inBackground($, measureContext($))
     return next(e)
   })
   on('session.compact', async ($, e, next) => {
     const result = await next(e)
     if (result.skip !== undefined) return result
     const agent = e.agentId ? (await $.agent.list()).find(({ id }) => id === e.agentId) : undefined
-    if (result.usage) await spent($, agent?.model ?? (await $.session.model()), result.usage)
+    if (result.usage) await recordSpending($, agent?.model ?? (await $.session.model()), result.usage)
     if (e.agentId || e.trigger === 'precompute') return result
-    live.compactions++
-    outdate()
-    await update($, { told: undefined, categories: undefined })
+    activity.compactions++
+    refreshViewSoon()
+    await updateReport($, { told: undefined, categories: undefined })
     return result
   }).catch((_, e, next) => next(e))
   on('session.end', async ($, e, next) => {
-    await end($)
+    await markEnded($)
     return next(e)
   })
 }
 
-function turns(on: On) {
+function followTurns(on: On) {
   on('turn.step', async function* ($, e, next) {
     const refusal = e.agentId && (await refuseStep($, e))
     if (refusal) {
       yield { kind: 'text', index: 0, text: refusal }
       return { turnId: e.turnId, index: e.index, answer: refusal, toolUses: [], stopReason: 'end_turn', usage: null }
     }
-    const step = e.agentId ? e : await steer($, e)
-    if (!e.agentId) Object.assign(live, { working: true, streaming: true })
+    const isMain = !e.agentId
+    const step = isMain ? await applyChoices($, e) : e
+    if (isMain) {
+      activity.working = true
+      activity.streaming = true
+    }
     try {
       const result = yield* next(step)
-      if (result.usage) aside($, responded($))
+      if (result.usage) inBackground($, recordResponse($))
       return result
     } finally {
-      if (!e.agentId) live.streaming = false
+      if (isMain) activity.streaming = false
     }
   })
   on('turn.complete', (_, e, next) => {
     if (!e.agentId) {
-      live.working = false
-      outdate()
+      activity.working = false
+      refreshViewSoon()
     }
     return next(e)
   })
   on('command.run', { command: ['model', 'effort'] }, async ($, e, next) => {
     const result = await next(e)
-    await (e.command === 'model' ? chooseModel($) : chooseEffort($))
+    // The user's own choice ends the one that was made through Pitwall.
+    if (e.command === 'model') await chooseModel($)
+    else await chooseEffort($)
     return result
   }).catch((_, e, next) => next(e))
 }
 
 export const register: Register = (on) => {
-  lifecycle(on)
-  turns(on)
+  followSession(on)
+  followTurns(on)
   maskForModel(on)
   refuseMasks(on)
-  agents(on)
-  notes(on)
+  guardAgents(on)
+  attachNotes(on)
   if (policy.secrets) maskForTranscript(on)
-  rewrites(on)
-  if (policy.threads) threads(on)
-  if (policy.band) band(on, policy.band.arm_ms)
-  if (policy.band || policy.agents) command(on)
+  rewriteFiles(on)
+  if (policy.threads) answerThreads(on)
+  if (policy.band) drawBand(on, policy.band.arm_ms)
+  if (hasCommand) answerCommand(on)
 }

@@ -1,66 +1,88 @@
+// A session's report is one file, which the mod writes and Pitwall reads. The mod keeps it in memory and
+// writes it when it changes. It reads the file once, at load, which is how a choice outlives a reload.
 import type { EngineInterface, ModelUsage } from 'claude-code'
-import { read, write } from './host'
+import { readJSON, writeJSON } from './host'
 import type { Report } from './wire'
 
 /** What the mod knows of the process. A reload starts it afresh. */
-export const live = {
+export const activity = {
   interactive: false,
+  /** The main conversation is in a turn. */
   working: false,
+  /** A response to the main conversation is arriving. */
   streaming: false,
+  /** The time of the last response, or of the load. */
   activeAt: Date.now(),
-
   compactions: 0,
 }
 
 let opened: { id: string; report: Promise<Report> } | undefined
-let written = ''
+let lastWritten = ''
+/** The end of the queue of writes, which keeps them in order. */
 let writing: Promise<void> = Promise.resolve()
 
-/** The report of the session in hand, which `/clear` and `/resume` replace without a `session.start`. */
-export async function current($: EngineInterface): Promise<Report> {
+/** Gives the report of the current session, which `/clear` and `/resume` replace without a `session.start`. */
+export async function currentReport($: EngineInterface): Promise<Report> {
   const id = await $.session.id()
   if (opened?.id !== id) opened = { id, report: open($, id) }
-  return opened.report
+  const attempt = opened
+  try {
+    return await attempt.report
+  } catch (error) {
+    // The failure is not kept, so that the next call tries again.
+    if (opened === attempt) opened = undefined
+    throw error
+  }
 }
 
 async function open($: EngineInterface, session: string): Promise<Report> {
   const transcript = (await $.session.info()).transcriptPath
-  const saved = await read<Report>($, `reports/${session}.json`)
+  const saved = await readJSON<Report>($, `reports/${session}.json`)
   if (saved && !saved.ended) return { ...saved, transcript, follows_guards: true }
   return { session, transcript, follows_guards: true, responded_at: saved?.responded_at, limits: saved?.limits }
 }
 
 /** Changes the report and writes it, if that made a difference. */
-export async function update($: EngineInterface, change: Partial<Report>) {
-  await save($, Object.assign(await current($), change))
+export async function updateReport($: EngineInterface, change: Partial<Report>) {
+  const report = await currentReport($)
+  Object.assign(report, change)
+  await save($, report)
 }
 
 function save($: EngineInterface, report: Report) {
   const flush = async () => {
     const text = JSON.stringify(report)
-    if (text !== written) await write($, `reports/${report.session}.json`, report)
-    written = text
+    if (text !== lastWritten) await writeJSON($, `reports/${report.session}.json`, report)
+    lastWritten = text
   }
   writing = writing.then(flush, flush)
   return writing
 }
 
-export async function end($: EngineInterface) {
-  if (opened) await save($, Object.assign(await opened.report, { ended: true }))
+export async function markEnded($: EngineInterface) {
+  if (!opened) return
+  const report = await opened.report
+  report.ended = true
+  await save($, report)
 }
 
 /** Reads the limits that a response has just brought. At any other time they may be hours old. */
-export async function responded($: EngineInterface) {
+export async function recordResponse($: EngineInterface) {
   const responded_at = new Date().toISOString()
-  live.activeAt = Date.now()
+  activity.activeAt = Date.now()
   const { rateLimits, cost } = await $.session.usage()
-  const limits = rateLimits.map((l) => ({ window: l.kind, used_percent: l.percentUsed, resets_at: l.resetsAt }))
-  await update($, { responded_at, limits, cost_usd: cost?.usd, model: await $.session.model() })
+  const limits = rateLimits.map((limit) => ({
+    window: limit.kind,
+    used_percent: limit.percentUsed,
+    resets_at: limit.resetsAt,
+  }))
+  await updateReport($, { responded_at, limits, cost_usd: cost?.usd, model: await $.session.model() })
 }
 
-export async function measure($: EngineInterface) {
+/** Records the size of the context window, and what fills it. */
+export async function measureContext($: EngineInterface) {
   const { context } = await $.session.usage({ breakdown: 'summary' })
-  await update($, {
+  await updateReport($, {
     model: await $.session.model(),
     window: context.window,
     compacts_at: context.breakdown?.isAutoCompactEnabled ? context.breakdown.autoCompactThreshold : undefined,
@@ -71,9 +93,9 @@ export async function measure($: EngineInterface) {
 }
 
 /** Records a billed request that no transcript holds. */
-export async function spent($: EngineInterface, model: string, usage: ModelUsage) {
-  const { session, transcript } = await current($)
-  await write($, `spent/${crypto.randomUUID()}.json`, {
+export async function recordSpending($: EngineInterface, model: string, usage: ModelUsage) {
+  const { session, transcript } = await currentReport($)
+  await writeJSON($, `spent/${crypto.randomUUID()}.json`, {
     session,
     transcript,
     model,
@@ -85,5 +107,5 @@ export async function spent($: EngineInterface, model: string, usage: ModelUsage
       cache_write_5m: usage.cache_creation_input_tokens,
     },
   })
-  await responded($)
+  await recordResponse($)
 }

@@ -1,17 +1,20 @@
 import type { EngineInterface, On } from 'claude-code'
-import { guards } from './guards'
+import { currentGuards } from './guards'
 
 async function rewrite($: EngineInterface, file: string, text: string): Promise<string> {
-  const rules = (await guards($)).rewrites ?? []
+  const rules = (await currentGuards($)).rewrites ?? []
   const path = file.replaceAll('\\', '/')
-  const rewritten = rules
-    .filter(({ skip }) => !skip.some((pattern) => new RegExp(pattern).test(path)))
-    .reduce((text, rule) => text.replace(new RegExp(rule.pattern, 'gm'), rule.replacement), text)
+  let rewritten = text
+  for (const rule of rules) {
+    const isSkipped = rule.skip.some((pattern) => new RegExp(pattern).test(path))
+    if (!isSkipped) rewritten = rewritten.replace(new RegExp(rule.pattern, 'gm'), rule.replacement)
+  }
   if (rewritten !== text) $.ui.toast(`Rewrote text in ${path.split('/').pop()}`)
   return rewritten
 }
 
-export function rewrites(on: On) {
+/** Applies the rewrite rules to what Claude writes. If a rule fails, the call goes on as it was. */
+export function rewriteFiles(on: On) {
   on('tool.call', { tool: 'Write' }, async ($, e, next) =>
     next({ ...e, content: await rewrite($, e.file_path, e.content) }),
   ).catch((_, e, next) => next(e))

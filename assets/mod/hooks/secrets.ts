@@ -1,5 +1,5 @@
 import type { On, SessionAppendInput } from 'claude-code'
-import { guards, knownGuards } from './guards'
+import { currentGuards, knownGuards } from './guards'
 import { MASK, mask, maskAll } from './mask'
 
 const WITHHELD = "Withheld, because Pitwall's secrets guard could not check it."
@@ -8,7 +8,7 @@ const WRITE_BACK = `${MASK} stands for a secret that Pitwall hides from you. Wri
 /** Tools that only search or talk, and so may quote a mask. */
 const HARMLESS = /^(Read|Grep|Glob|Agent|SendMessage|AskUserQuestion|ExitPlanMode|TodoWrite|Task[A-Z]\w*)$/
 
-/** Every way into the conversation but Claude's own replies, those that later versions add included. */
+/** A message's `door` says how it entered the conversation. This matches all but Claude's replies, even new ones. */
 const NOT_A_REPLY = /^(?!response$)/
 
 /** What the user typed stays as it is. */
@@ -27,20 +27,23 @@ function withheld(e: SessionAppendInput): SessionAppendInput {
 /** Masks all that the model is sent, from the moment that the guard is on. */
 export function maskForModel(on: On) {
   on('session.append', { door: NOT_A_REPLY }, async ($, e, next) => {
-    const masking = (await guards($)).secrets && isOutput(e)
+    const masking = (await currentGuards($)).secrets && isOutput(e)
     return next(masking ? { ...e, message: maskAll(e.message) } : e)
-  }).catch((_, e, next) => next(next.called || !knownGuards().secrets ? e : withheld(e)))
+  }).catch((_, e, next) => {
+    if (next.called || !knownGuards().secrets) return next(e)
+    return next(withheld(e))
+  })
 
   // Mentioned files, and those that Claude Code reads again after a compaction.
   on('prompt.attachment', async ($, e, next) => {
     const attachment = await next(e)
-    return (await guards($)).secrets ? maskAll(attachment) : attachment
+    return (await currentGuards($)).secrets ? maskAll(attachment) : attachment
   }).catch((_, e, next) => (knownGuards().secrets ? { text: WITHHELD } : next(e)))
 
   // CLAUDE.md, what it imports, and the memory index.
   on('prompt.context', async ($, e, next) => {
     const context = await next(e)
-    if (!(await guards($)).secrets) return context
+    if (!(await currentGuards($)).secrets) return context
     if (!context.instructionFiles) return maskAll(context)
     return { ...context, instructionFiles: maskAll(context.instructionFiles) }
   }).catch((_, e, next) => (knownGuards().secrets ? { blocks: [{ name: 'claudeMd', text: WITHHELD }] } : next(e)))
@@ -50,7 +53,7 @@ export function maskForModel(on: On) {
 export function refuseMasks(on: On) {
   on('tool.check', async ($, e, next) => {
     const writesMask = !HARMLESS.test(e.tool) && JSON.stringify(e.input).includes(MASK)
-    if (writesMask && (await guards($)).refuse_masks) return { decision: 'deny', reason: WRITE_BACK }
+    if (writesMask && (await currentGuards($)).refuse_masks) return { decision: 'deny', reason: WRITE_BACK }
     return next(e)
   }).catch((_, e, next) => (knownGuards().refuse_masks ? { decision: 'deny', reason: WITHHELD } : next(e)))
 }
@@ -62,7 +65,7 @@ export function refuseMasks(on: On) {
 export function maskForTranscript(on: On) {
   on('tool.call', async ($, e, next) => {
     const answer = await next(e)
-    if (!(await guards($)).secrets) return answer
+    if (!(await currentGuards($)).secrets) return answer
     if (answer.deny !== undefined) return { deny: mask(answer.deny) }
     if (answer.isError) {
       const text = answer.text ?? String(answer.result)

@@ -1,7 +1,7 @@
 // With no tray, nothing else applies an edit of config.toml or deletes old reports. So a session that
 // is in use runs Pitwall when the settings have changed, and once a day.
 import type { EngineInterface } from 'claude-code'
-import { aside, modifiedAt, pitwall, read, write } from './host'
+import { inBackground, modifiedAt, readJSON, runBridge, writeJSON } from './host'
 import { policy } from './policy'
 
 const DAY_MS = 24 * 3600_000
@@ -21,20 +21,25 @@ function recordName($: EngineInterface): string {
 }
 
 /** Starts upkeep if it is due. It waits, briefly, only for settings that have changed. */
-export async function keepUp($: EngineInterface): Promise<void> {
+export async function runUpkeepIfDue($: EngineInterface): Promise<void> {
   const settingsAt = await modifiedAt($, policy.settings)
   if (!last || last.settings_at !== settingsAt || !isRecent(last)) {
     last = { at: Date.now(), settings_at: settingsAt }
-    applying = runIfDue($, last)
+    applying = runUnlessRecorded($, last)
   }
   await applying
 }
 
-async function runIfDue($: EngineInterface, now: Upkeep): Promise<void> {
-  const recorded = await read<Upkeep>($, recordName($))
+/** Runs upkeep unless another session, or an earlier load of the mod, has already done so. */
+async function runUnlessRecorded($: EngineInterface, now: Upkeep): Promise<void> {
+  const recorded = await readJSON<Upkeep>($, recordName($))
   const settingsChanged = recorded?.settings_at !== now.settings_at
-  if (recorded && isRecent(recorded) && !settingsChanged) return
-  const done = pitwall($, 'upkeep').then(() => write($, recordName($), now))
-  aside($, done)
+  if (recorded && isRecent(recorded) && !settingsChanged) {
+    // The next upkeep is due a day after the recorded one, not a day after this look at the record.
+    if (last === now) last = recorded
+    return
+  }
+  const done = runBridge($, 'upkeep').then(() => writeJSON($, recordName($), now))
+  inBackground($, done)
   if (settingsChanged) await Promise.race([done, $.clock.sleep(LONGEST_WAIT_MS)]).catch(() => {})
 }

@@ -50,7 +50,9 @@ export type Report = {
   /** The session's own model and effort when Pitwall's were chosen. */
   over_model?: string
   over_effort?: string
+  /** The user has hidden the band. */
   hidden?: boolean
+  /** The facts that Claude was last sent. */
   told?: string
 }
 
