@@ -11,7 +11,7 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 CCUSAGE := @ccusage/ccusage-linux-$(if $(filter x86_64,$(shell uname -m)),x64,arm64)@20.0.24
 BENCH ?= .
 
-.PHONY: help run build test race lint cross e2e bench screenshots icon install uninstall dist clean
+.PHONY: help run build test race lint cross e2e bench screenshots icon notices install uninstall dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -25,7 +25,7 @@ build: ## Build both programs into bin/
 	$(GO) build -ldflags '-s -w' -o bin/ ./cmd/pitwall
 	CGO_ENABLED=1 go build -tags migrated_fynedo -ldflags '-s -w' -o bin/ ./cmd/pitwall-window
 
-test: ## Run the tests; they need no display and no GL libraries
+test: ## Run the tests; they need Node.js, but no display and no GL libraries
 	$(GO) test -tags ci -timeout 20m ./...
 
 race: ## Run them under the race detector
@@ -57,13 +57,17 @@ screenshots: ## Retake the pictures in docs/ from `pitwall demo` (Linux)
 icon: ## Draw assets/icon.png from assets/icon.svg
 	rsvg-convert --width 512 --output assets/icon.png assets/icon.svg
 
-install: build ## Install under PREFIX (~/.local) with a launcher; on a Mac, as an app
+notices: build ## Gather the licences of all that the programs link, into bin/
+	$(GO) run ./scripts/notices bin/pitwall bin/pitwall-window >bin/THIRD-PARTY-NOTICES.txt.new
+	mv bin/THIRD-PARTY-NOTICES.txt.new bin/THIRD-PARTY-NOTICES.txt
+
+install: notices ## Install under PREFIX (~/.local) with a launcher; on a Mac, as an app
 	packaging/install
 
 uninstall: ## Disconnect from Claude Code and remove what install added
 	packaging/install --remove
 
-dist: build ## Package into dist/: for Linux and Windows, or on a Mac for macOS
+dist: notices ## Package into dist/: for Linux and Windows, or on a Mac for macOS
 	packaging/dist
 
 clean: ## Remove what was built and downloaded

@@ -18,6 +18,8 @@ programs=(bin/pitwall bin/pitwall-window)
 launcher=share/applications/$id.desktop
 icons=("share/icons/hicolor/512x512/apps/$id.png" "share/icons/hicolor/scalable/apps/$id.svg")
 completions=(share/bash-completion/completions/pitwall share/zsh/site-functions/_pitwall share/fish/vendor_completions.d/pitwall.fish)
+docs=share/doc/pitwall
+notices=THIRD-PARTY-NOTICES.txt
 
 # put writes its input to the file $2 with the mode $1. A running program keeps its old file.
 put() {
@@ -32,6 +34,12 @@ lay_out_completions() {
   for i in 0 1 2; do bin/pitwall completion "${shells[i]}" | put 644 "$1/${completions[i]}"; done
 }
 
+# lay_out_licences puts Pitwall's licence, and the notices that `make notices` wrote, in the folder $1.
+lay_out_licences() {
+  put 644 "$1/LICENSE" <LICENSE
+  put 644 "$1/$notices" <"bin/$notices"
+}
+
 # lay_out_linux fills the prefix $1, with a launcher that runs the program $2.
 lay_out_linux() {
   local file quoted
@@ -40,6 +48,7 @@ lay_out_linux() {
   quoted=$(printf %s "$2" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g')
   fill packaging/pitwall.desktop "\"$quoted\"" | put 644 "$1/$launcher"
   lay_out_completions "$1"
+  lay_out_licences "$1/$docs"
 }
 
 # lay_out_bundle makes the macOS app $1. It is signed ad hoc, which notifications with buttons need.
@@ -47,6 +56,7 @@ lay_out_bundle() {
   local file size set=$1/Contents/Resources/icon.iconset
   for file in "${programs[@]}"; do put 755 "$1/Contents/MacOS/${file#bin/}" <"$file"; done
   fill packaging/Info.plist | put 644 "$1/Contents/Info.plist"
+  lay_out_licences "$1/Contents/Resources"
   mkdir -p "$set"
   for size in 16 32 128 256 512; do
     sips -z "$size" "$size" assets/icon.png --out "$set/icon_${size}x$size.png" >/dev/null

@@ -2,6 +2,7 @@ name: pitwall
 version: "@VERSION@"
 arch: ${ARCH}
 section: devel
+license: MIT
 maintainer: The @NAME@ project
 description: |
   Tray monitor for Claude Code
