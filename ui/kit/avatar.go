@@ -44,7 +44,7 @@ func avatar(agent state.Agent, zoom int, moves bool) Node {
 			frame = s.stage.animate()
 		}
 		p := poseOf(agent, frame)
-		// A whole number of screen pixels for each of its own keeps them all one size.
+		// Each pixel of the sprite gets a whole number of the screen's, so that all are the same size.
 		whole := float32(s.pixels(float32(zoom))*spriteSize) / s.stage.scale
 		s.image(b.centre(whole, whole), poses.get(p, p.draw))
 	}}
@@ -55,15 +55,32 @@ func poseOf(agent state.Agent, frame int) pose {
 	hash := fnv.New32a()
 	hash.Write([]byte(agent.ID))
 	seed := int(hash.Sum32() >> 9)
-	p := pose{role: agent.Role, state: agent.State, coat: seed % len(coats), marking: seed / len(coats) % len(markings)}
+	p := pose{
+		role:    agent.Role,
+		state:   agent.State,
+		coat:    seed % len(coats),
+		marking: seed / len(coats) % len(markings),
+	}
 	if _, known := outfits[p.role]; !known {
 		p.role = state.General
 	}
 	if frame >= 0 {
-		frame += seed >> 8 // Out of step with the others.
-		p.stride, p.blink = frame%strides, frame%blinkEvery == 0
+		frame += seed >> 8 // This puts it out of step with other agents.
+		p.stride = frame % strides
+		p.blink = frame%blinkEvery == 0
 	}
 	return p
+}
+
+// workLoop is what moves in each stride of a running agent. The offsets are in pixels.
+var workLoop = [strides]struct {
+	feet, arm          sprite
+	bodyDown, toolDown int
+}{
+	{feet: feet, arm: armDown},
+	{feet: leftStep, arm: armDown, bodyDown: -1, toolDown: -2},
+	{feet: feet, arm: armDown, toolDown: 1},
+	{feet: rightStep, arm: armUp, bodyDown: -1, toolDown: -1},
 }
 
 func (p pose) draw() image.Image {
@@ -71,20 +88,11 @@ func (p pose) draw() image.Image {
 	coat := coats[p.coat]
 	put := func(down int, sprites ...sprite) {
 		for _, s := range sprites {
-			for y, row := range s.rows {
-				for x, letter := range row {
-					ink, known := inks[letter]
-					if own, is := map[rune]uint32{'B': coat[0], 'S': coat[1], 'L': coat[2]}[letter]; is {
-						ink, known = own, true
-					}
-					if known {
-						picture.SetNRGBA(s.x+x, s.y+y+down, rgb(ink))
-					}
-				}
-			}
+			s.draw(picture, down, coat)
 		}
 	}
-	outfit, marking := outfits[p.role], markings[p.marking]
+	outfit := outfits[p.role]
+	marking := markings[p.marking]
 	switch p.state {
 	case state.AgentDone:
 		put(0, feet, body, marking, cheeks, faceGlad, armUp, outfit.hat, flag, hand)
@@ -100,20 +108,26 @@ func (p pose) draw() image.Image {
 		put(0, snore) // An outline would clog so small a letter.
 		return picture
 	default:
-		face, bounce := faceAwake, -(p.stride % 2)
+		face := faceAwake
 		if p.blink {
 			face = faceBlink
 		} else if p.stride >= 2 {
 			face = faceKeen
 		}
-		put(0, [strides]sprite{feet, leftStep, feet, rightStep}[p.stride])
-		put(bounce, body, marking, cheeks, face, [strides]sprite{armDown, armDown, armDown, armUp}[p.stride], outfit.hat)
-		put([strides]int{0, -2, 1, -1}[p.stride], outfit.tool, hand)
+		step := workLoop[p.stride]
+		put(0, step.feet)
+		put(step.bodyDown, body, marking, cheeks, face, step.arm, outfit.hat)
+		put(step.toolDown, outfit.tool, hand)
 	}
 	return outlined(picture)
 }
 
-func blend(a, b uint32) uint32 { return a&0xfefefe>>1 + b&0xfefefe>>1 }
+// blend gives the colour halfway between two.
+func blend(a, b uint32) uint32 {
+	// Each channel loses its lowest bit first, which halving would shift into the next channel.
+	const evenChannels = 0xfefefe
+	return (a&evenChannels)/2 + (b&evenChannels)/2
+}
 
 // outlined edges a picture with a dark form of the colour beside each edge.
 func outlined(picture *image.NRGBA) *image.NRGBA {
@@ -122,7 +136,8 @@ func outlined(picture *image.NRGBA) *image.NRGBA {
 		for x := range spriteSize {
 			c := picture.NRGBAAt(x, y)
 			for _, step := range []image.Point{{0, 1}, {1, 0}, {-1, 0}, {0, -1}} {
-				if beside := picture.NRGBAAt(x+step.X, y+step.Y); c.A == 0 && beside.A != 0 {
+				beside := picture.NRGBAAt(x+step.X, y+step.Y)
+				if c.A == 0 && beside.A != 0 {
 					c = color.NRGBA{beside.R/3 + 20, beside.G/3 + 12, beside.B/3 + 22, 0xff}
 				}
 			}
@@ -132,13 +147,13 @@ func outlined(picture *image.NRGBA) *image.NRGBA {
 	return edged
 }
 
-// animate gives the current frame, and books the next. So the clock runs only while something
+// animate gives the current frame, and asks for the next. So the clock runs only while something
 // that moves is in view.
 func (st *Stage) animate() int {
-	if !st.booked {
-		st.booked = true
+	if !st.frameRequested {
+		st.frameRequested = true
 		st.NextFrame(func() {
-			st.booked = false
+			st.frameRequested = false
 			st.frame++
 		})
 	}

@@ -21,7 +21,7 @@ func Fill(tone Tone, radius float32, node Node) Node {
 
 // Tint paints a thin wash of a tone behind a Node.
 func Tint(tone Tone, node Node) Node {
-	return behind(node, func(s *surface, b box) { s.fill(b, controlRadius, s.wash(tone, 0x20)) })
+	return behind(node, func(s *surface, b box) { s.fill(b, controlRadius, s.translucent(tone, 0x20)) })
 }
 
 func behind(node Node, draw func(*surface, box)) Node {
@@ -50,7 +50,9 @@ func Rows(rows ...Node) *Stack {
 
 // Entry is the usual row of a list: a mark, a title over a note, and what follows at the right.
 func Entry(lead Node, title, note string, trailing ...Node) Node {
-	return Row(append([]Node{lead, Grow(Column(Text(title), Note(note)).Gap(0))}, trailing...)...).Gap(10)
+	words := Column(Text(title), Note(note)).Gap(0)
+	cells := append([]Node{lead, Grow(words)}, trailing...)
+	return Row(cells...).Gap(10)
 }
 
 // Stat is a figure under its name.
@@ -68,7 +70,7 @@ func Chip(text string, tone Tone) Node {
 	content := Pad(8, 2, Note(text).Tone(tone))
 	return painted{content, func(s *surface, b box) {
 		b = b.leading(content.width(), h)
-		s.fill(b, h/2.0, s.wash(tone, 0x22))
+		s.fill(b, h/2.0, s.translucent(tone, 0x22))
 		content.paint(s, b)
 	}}
 }
@@ -85,7 +87,8 @@ func Banner(tone Tone, title, text string, actions ...Node) Node {
 		icon = IconAlert
 	}
 	words := Column(Text(title).Bold().Wrap(), Text(text).Wrap()).Gap(2)
-	return Tint(tone, Pad(14, 10, Row(append([]Node{Mark(icon, tone), Grow(words)}, actions...)...).Gap(10)))
+	cells := append([]Node{Mark(icon, tone), Grow(words)}, actions...)
+	return Tint(tone, Pad(14, 10, Row(cells...).Gap(10)))
 }
 
 // Empty says why there is nothing to show, and what would change that.

@@ -40,7 +40,7 @@ func Spread(values []float64) []Point {
 func (l Line) width() float32         { return 120 }
 func (l Line) height(float32) float32 { return l.Height }
 
-// plot is a Line's picture, with what it was drawn from.
+// plot is a Line's picture, with what it was drawn from. It is drawn again only when that changes.
 type plot struct {
 	corners []Point
 	size    image.Point
@@ -49,13 +49,15 @@ type plot struct {
 }
 
 func (l Line) paint(s *surface, b box) {
-	const margin, stops = 4, 60
+	const margin = 4
+	// mostSteps bounds the presses of an arrow key that cross the chart.
+	const mostSteps = 60
 	if len(l.Points) == 0 {
 		return
 	}
-	t := s.control(b, 4, behaviour{steps: min(len(l.Points)*2, stops)})
+	t := s.control(b, 4, behaviour{steps: min(len(l.Points)*2, mostSteps)})
 	drawn := keep(s, s.nextIdentity(), func() *plot { return &plot{} })
-	if !s.sees(b) {
+	if !s.inView(b) {
 		return
 	}
 	top := l.Top
@@ -64,7 +66,7 @@ func (l Line) paint(s *surface, b box) {
 	}
 	area := b.inset(margin, margin)
 	at := func(p Point) box {
-		return box{x: area.x + area.w*unit(p.X), y: area.y + area.h*(1-unit(p.Y/top))}
+		return box{x: area.x + area.w*clampShare(p.X), y: area.y + area.h*(1-clampShare(p.Y/top))}
 	}
 	s.fill(box{area.x, area.y + area.h, area.w, 1}, 0, s.color(Border))
 
@@ -79,13 +81,14 @@ func (l Line) paint(s *surface, b box) {
 	s.image(b, drawn.picture)
 
 	dot := func(p Point, tone Tone) { s.frame(at(p).inset(-4, -4), 4, s.solid(tone), s.color(Paper), 1) }
-	nearest, x := 0, float64(t.step)/float64(t.steps-1)
+	nearest := 0
+	pickedX := float64(t.step) / float64(t.steps-1)
 	for i, p := range l.Points {
 		if p.Marked {
-			s.fill(box{at(p).x, area.y, 1, area.h}, 0, s.wash(Purple, 0x80))
+			s.fill(box{at(p).x, area.y, 1, area.h}, 0, s.translucent(Purple, 0x80))
 			dot(p, Purple)
 		}
-		if math.Abs(p.X-x) <= math.Abs(l.Points[nearest].X-x) {
+		if math.Abs(p.X-pickedX) <= math.Abs(l.Points[nearest].X-pickedX) {
 			nearest = i
 		}
 	}
@@ -98,31 +101,35 @@ func (l Line) paint(s *surface, b box) {
 }
 
 func (l Line) draw(s *surface, p plot, area box) image.Image {
-	picture, scale := image.NewRGBA(image.Rectangle{Max: p.size}), float64(s.stage.scale)
+	picture := image.NewRGBA(image.Rectangle{Max: p.size})
+	scale := float64(s.stage.scale)
 	transform := rasterx.Identity.Scale(scale, scale)
 	if l.Diagonal {
 		var dashes rasterx.Path
 		along := func(share float32) (x, y float64) {
 			return float64(area.x + area.w*share), float64(area.y + area.h*(1-share))
 		}
-		for share, step := float32(0), 8/max(area.w, 8); share < 1; share += step {
+		step := 8 / max(area.w, 8)
+		for share := float32(0); share < 1; share += step {
 			dashes.Start(rasterx.ToFixedP(along(share)))
 			dashes.Line(rasterx.ToFixedP(along(min(share+step/2, 1))))
 		}
 		stroke(picture, dashes, transform, scale, s.color(Faint))
 	}
 	var line rasterx.Path
-	first, last := p.corners[0], p.corners[len(p.corners)-1]
+	first := p.corners[0]
+	last := p.corners[len(p.corners)-1]
 	line.Start(rasterx.ToFixedP(first.X, first.Y))
 	for _, corner := range p.corners[1:] {
 		line.Line(rasterx.ToFixedP(corner.X, corner.Y))
 	}
-	under, floor := slices.Clone(line), float64(area.y+area.h)
+	floor := float64(area.y + area.h)
+	under := slices.Clone(line)
 	under.Line(rasterx.ToFixedP(last.X, floor))
 	under.Line(rasterx.ToFixedP(first.X, floor))
 	under.Stop(true)
 	brush := rasterx.NewFiller(scanner(picture))
-	brush.SetColor(s.wash(l.Tone, 0x28))
+	brush.SetColor(s.translucent(l.Tone, 0x28))
 	under.AddTo(&rasterx.MatrixAdder{Adder: brush, M: transform})
 	brush.Draw()
 	stroke(picture, line, transform, 2*scale, p.color)
@@ -142,13 +149,18 @@ func (c Bars) width() float32         { return 240 }
 func (c Bars) height(float32) float32 { return c.Height }
 
 func (c Bars) paint(s *surface, b box) {
-	const axis, line, labelWidth, widest = 58, 17, 84, 56
+	const (
+		axis       = 58 // the width of the scale at the left
+		line       = 17 // the height of a label
+		labelWidth = 84
+		widestBar  = 56
+	)
 	if len(c.Values) == 0 {
 		return
 	}
 	area := box{b.x + axis, b.y + line/2.0, b.w - axis, b.h - line*1.5 - 4}
 	t := s.control(area, 4, behaviour{steps: len(c.Values)})
-	if !s.sees(b) {
+	if !s.inView(b) {
 		return
 	}
 	top := roundUp(slices.Max(c.Values))
@@ -158,31 +170,35 @@ func (c Bars) paint(s *surface, b box) {
 		Note(c.Scale(top*float64(share))).Size(11).Right().paint(s, box{b.x, y - line/2.0, axis - 8, line})
 	}
 	slot := area.w / float32(len(c.Values))
-	every := int(math.Ceil(float64(labelWidth / slot)))
+	labelEvery := int(math.Ceil(float64(labelWidth / slot)))
 	for i, value := range c.Values {
 		column := box{area.x + float32(i)*slot, area.y, slot, area.h}
-		w, h := slot, area.h*unit(value/top)
+		w := slot
 		if slot >= 4 {
-			w = min(slot*0.72, widest)
+			w = min(slot*0.72, widestBar)
 		}
+		h := area.h * clampShare(value/top)
 		if value > 0 {
 			h = max(h, 1)
 		}
-		bar, ink := box{column.x + (slot-w)/2, area.y + area.h - h, w, h}, s.solid(Accent)
+		bar := box{column.x + (slot-w)/2, area.y + area.h - h, w, h}
+		ink := s.solid(Accent)
 		if i == t.step && (t.hovered() || t.focused) {
-			s.fill(column, 0, s.wash(Plain, hoverAlpha))
+			s.fill(column, 0, s.translucent(Plain, hoverAlpha))
 			s.bubble(bar, c.Tip(i))
 			ink = s.color(Plain)
 		}
 		s.fill(bar, float32(min(int(w/4), 3)), ink)
-		label := column.centre(slot*float32(every)-6, line)
-		if label.y = b.y + b.h - line; i%every == every/2 && label.x+label.w <= b.x+b.w {
+		label := column.centre(slot*float32(labelEvery)-6, line)
+		label.y = b.y + b.h - line
+		hasLabel := i%labelEvery == labelEvery/2
+		if hasLabel && label.x+label.w <= b.x+b.w {
 			Note(c.Label(i)).Size(11).Centre().paint(s, label)
 		}
 	}
 }
 
-// roundUp gives a round number, with a round half, that is no less than value.
+// roundUp gives the top of a scale: a round number, no less than value, whose half is round too.
 func roundUp(value float64) float64 {
 	if value <= 0 {
 		return 1

@@ -17,20 +17,34 @@ type Control struct {
 func Button(label string, press func()) *Control { return &Control{label: label, press: press} }
 
 // Icon puts an icon before the label.
-func (c *Control) Icon(icon Icon) *Control { c.icon = icon; return c }
+func (c *Control) Icon(icon Icon) *Control {
+	c.icon = icon
+	return c
+}
 
 // Tip explains it while the pointer or the focus is on it.
-func (c *Control) Tip(tip string) *Control { c.tip = tip; return c }
+func (c *Control) Tip(tip string) *Control {
+	c.tip = tip
+	return c
+}
 
 // Primary marks the one thing to do next.
-func (c *Control) Primary() *Control { c.filled, c.tone = true, onBrand; return c }
+func (c *Control) Primary() *Control {
+	c.filled = true
+	c.tone = onBrand
+	return c
+}
 
 // Danger marks what cannot be undone.
-func (c *Control) Danger() *Control { c.tone = Bad; return c }
+func (c *Control) Danger() *Control {
+	c.tone = Bad
+	return c
+}
 
 // Quiet drops the outline, for a button that recurs in every row.
 func (c *Control) Quiet() *Control {
-	if c.quiet = true; c.tone == Plain {
+	c.quiet = true
+	if c.tone == Plain {
 		c.tone = Muted
 	}
 	return c
@@ -45,10 +59,11 @@ func (c *Control) Enabled(on bool) *Control {
 }
 
 func (c *Control) content() Node {
-	tone, label := c.tone, Text(c.label)
+	tone := c.tone
 	if c.press == nil {
 		tone = Faint
 	}
+	label := Text(c.label)
 	label.style.Bold = c.filled
 	return Row(If(c.icon != "", Mark(c.icon, tone)), label.Tone(tone)).Gap(5)
 }
@@ -69,19 +84,19 @@ func (c *Control) height(float32) float32 { return controlHeight }
 func (c *Control) paint(s *surface, b box) {
 	b = b.leading(c.width(), controlHeight)
 	t := s.control(b, controlRadius, behaviour{press: c.press})
-	if !s.sees(b) {
+	if !s.inView(b) {
 		return
 	}
 	switch {
 	case c.filled && c.press != nil:
 		s.fill(b, controlRadius, s.solid(Accent))
 	case c.tone == Bad && !c.quiet && c.press != nil:
-		s.frame(b, controlRadius, s.color(Paper), s.wash(Bad, 0x70), 1)
+		s.frame(b, controlRadius, s.color(Paper), s.translucent(Bad, 0x70), 1)
 	case !c.quiet:
-		s.frame(b, controlRadius, s.color(Paper), s.wash(Faint, 0x80), 1)
+		s.frame(b, controlRadius, s.color(Paper), s.translucent(Faint, 0x80), 1)
 	}
 	if t.hovered() && c.press != nil {
-		s.fill(b, controlRadius, s.wash(Plain, hoverAlpha))
+		s.fill(b, controlRadius, s.translucent(Plain, hoverAlpha))
 	}
 	Centre(c.content()).paint(s, b.inset(6, 0))
 	s.tip(t, b, c.tip)
@@ -92,8 +107,9 @@ const hoverAlpha = 0x10
 // Tap makes a whole row a button. Buttons inside it keep their own presses.
 func Tap(press func(), node Node) Node {
 	return painted{node, func(s *surface, b box) {
-		if s.control(b, controlRadius, behaviour{press: press}).hovered() && press != nil {
-			s.fill(b, controlRadius, s.wash(Plain, hoverAlpha*2/3))
+		t := s.control(b, controlRadius, behaviour{press: press})
+		if t.hovered() && press != nil {
+			s.fill(b, controlRadius, s.translucent(Plain, hoverAlpha*2/3))
 		}
 		node.paint(s, b)
 	}}
@@ -104,7 +120,8 @@ func Link(label *Label, press func()) Node {
 	label.Tone(Accent)
 	return painted{label, func(s *surface, b box) {
 		b.w = min(b.w, label.width())
-		if s.control(b, 2, behaviour{press: press}).hovered() {
+		t := s.control(b, 2, behaviour{press: press})
+		if t.hovered() {
 			s.fill(box{b.x, b.y + b.h - 1, b.w, 1}, 0, s.color(Accent))
 		}
 		label.paint(s, b)
@@ -117,7 +134,8 @@ func Tip(tip string, node Node) Node {
 		return node
 	}
 	return painted{node, func(s *surface, b box) {
-		s.tip(s.spot(s.nextIdentity(), b, behaviour{}), b, tip)
+		t := s.spot(s.nextIdentity(), b, behaviour{})
+		s.tip(t, b, tip)
 		node.paint(s, b)
 	}}
 }
@@ -137,8 +155,9 @@ func (s *surface) bubble(b box, text string) {
 		content := Pad(9, 5, Note(text).Tone(Page).Lines(8))
 		w := min(content.width(), 320)
 		at := b.centre(w, content.height(w))
-		at.x = max(min(at.x, s.Size().Width-w-8), 8)
-		if at.y = b.y - at.h - 6; at.y < s.top {
+		at.x = clamp(at.x, 8, s.Size().Width-w-8)
+		at.y = b.y - at.h - 6
+		if at.y < s.top {
 			at.y = b.y + b.h + 6
 		}
 		at.y = min(at.y, s.bottom-at.h-4)
@@ -153,9 +172,11 @@ func Switch(on bool, set func(bool)) Node {
 	return Width(w, painted{shape{w: w, h: h}, func(s *surface, b box) {
 		b = b.leading(w, h)
 		s.control(b, h/2, behaviour{press: func() { set(!on) }})
-		track, knob := s.wash(Faint, 0x90), box{b.x, b.y, h, h}.inset(2, 2)
+		track := s.translucent(Faint, 0x90)
+		knob := box{b.x, b.y, h, h}.inset(2, 2)
 		if on {
-			track, knob.x = s.solid(Accent), knob.x+w-h
+			track = s.solid(Accent)
+			knob.x = knob.x + w - h
 		}
 		s.fill(b, h/2, track)
 		s.fill(knob, h/2, color.NRGBA{0xff, 0xff, 0xff, 0xff})
@@ -164,7 +185,7 @@ func Switch(on bool, set func(bool)) Node {
 
 // Segments offers a few choices side by side.
 func Segments[T comparable](choices []T, chosen T, label func(T) string, pick func(T)) Node {
-	row := Pad(2, 2, Row(Each(choices, func(choice T) Node {
+	cells := Each(choices, func(choice T) Node {
 		text := Text(label(choice)).Tone(Muted).Centre()
 		cell := Tap(func() { pick(choice) }, Pad(10, 3, text))
 		if choice != chosen {
@@ -172,10 +193,11 @@ func Segments[T comparable](choices []T, chosen T, label func(T) string, pick fu
 		}
 		text.Tone(Plain)
 		return painted{cell, func(s *surface, b box) {
-			s.frame(b, controlRadius-1, s.color(Paper), s.wash(Faint, 0x60), 1)
+			s.frame(b, controlRadius-1, s.color(Paper), s.translucent(Faint, 0x60), 1)
 			cell.paint(s, b)
 		}}
-	})...).Gap(0))
+	})
+	row := Pad(2, 2, Row(cells...).Gap(0))
 	return painted{row, func(s *surface, b box) {
 		b = b.leading(row.width(), controlHeight)
 		s.fill(b, controlRadius+1, s.color(Track))

@@ -29,6 +29,7 @@ func (st *Stage) Open(draw func(dismiss func()) Dialog) {
 		)
 		return painted{sheet, func(s *surface, b box) {
 			s.fill(b, 0, color.NRGBA{A: 0x70})
+			// This spot does nothing, and so keeps clicks from the page.
 			s.spot(identity{key: "scrim"}, b, behaviour{})
 			w := min(max(d.Width, 440), b.w-48)
 			s.sheet(b.centre(w, min(sheet.height(w), b.h-48)), sheet)
@@ -42,7 +43,10 @@ func (st *Stage) Confirm(title, text, action string, confirmed func()) {
 	st.Open(func(dismiss func()) Dialog {
 		return Dialog{Title: title, Body: Text(text).Wrap(), Buttons: []Node{
 			Button("Cancel", dismiss),
-			Button(action, func() { dismiss(); confirmed() }).Danger(),
+			Button(action, func() {
+				dismiss()
+				confirmed()
+			}).Danger(),
 		}}
 	})
 }
@@ -63,25 +67,40 @@ func (st *Stage) Menu(width float32, items func() []Item) {
 		from = box{at.X, at.Y, t.Size().Width, t.Size().Height}
 	}
 	l := &layer{menu: true}
+	closeMenu := func() { st.close(l) }
 	l.draw = func() Node {
-		list := Scroll("menu", Pad(6, 6, Column(Each(items(), func(item Item) Node {
-			if item.Pick == nil {
-				return Pad(8, 4, Note(item.Label))
-			}
-			row := Row(item.Lead, Grow(Text(item.Label)), Note(item.Note), Width(iconSize, If(item.Chosen, Mark(IconCheck, Accent))))
-			return Tap(func() { st.close(l); item.Pick() }, Pad(8, 6, row))
-		})...).Gap(0)))
+		rows := Each(items(), func(item Item) Node { return item.draw(closeMenu) })
+		list := Scroll("menu", Pad(6, 6, Column(rows...).Gap(0)))
 		return painted{list, func(s *surface, b box) {
-			w := min(max(width, from.w), b.w-16)
-			at := box{max(from.x+from.w-w, 8), from.y + from.h + 4, w, min(list.height(w), b.h-96)}
-			at.y = min(at.y, b.h-at.h-8)
-			s.place(keep(s, identity{key: "outside"}, func() *outside { return &outside{press: func() { st.close(l) }} }), b)
+			// The list hangs under the control's right end, and moves as far as it must to stay in the window.
+			var at box
+			at.w = min(max(width, from.w), b.w-16)
+			at.h = min(list.height(at.w), b.h-96)
+			at.x = max(from.x+from.w-at.w, 8)
+			at.y = min(from.y+from.h+4, b.h-at.h-8)
+			outside := keep(s, identity{key: "backdrop"}, func() *backdrop { return &backdrop{press: closeMenu} })
+			s.place(outside, b)
 			s.sheet(at, list)
 		}}
 	}
 	st.push(l)
 }
 
+// draw makes the Item's row, which closes its menu before it is picked.
+func (item Item) draw(closeMenu func()) Node {
+	if item.Pick == nil {
+		return Pad(8, 4, Note(item.Label))
+	}
+	check := Width(iconSize, If(item.Chosen, Mark(IconCheck, Accent)))
+	row := Row(item.Lead, Grow(Text(item.Label)), Note(item.Note), check)
+	pick := func() {
+		closeMenu()
+		item.Pick()
+	}
+	return Tap(pick, Pad(8, 6, row))
+}
+
+// sheet paints content on paper, over a shadow.
 func (s *surface) sheet(b box, content Node) {
 	for _, spread := range []float32{9, 6, 3} {
 		s.fill(box{b.x, b.y + 3, b.w, b.h}.inset(-spread, -spread), cardRadius+spread, color.NRGBA{A: 0x08})
@@ -105,7 +124,7 @@ func (st *Stage) close(l *layer) {
 		return
 	}
 	closed := st.layers[at:]
-	st.layers = st.layers[:at:at]
+	st.layers = slices.Clip(st.layers[:at])
 	st.window.Canvas().Overlays().Remove(l.surface)
 	for _, l := range closed {
 		l.release()
@@ -116,7 +135,7 @@ func (st *Stage) close(l *layer) {
 
 // CloseDialogs leaves only the page.
 func (st *Stage) CloseDialogs() {
-	if len(st.layers) > 1 {
+	if st.hasDialog() {
 		st.close(st.layers[1])
 	}
 }

@@ -6,32 +6,39 @@ import (
 )
 
 // Field is a box to type in. Unlike other Nodes it holds a state: make it once and keep it.
+//
+// It wraps Fyne's Entry, which does the editing. Text comes from two sides: the program's through
+// Show, and the user's by typing. Typing is never overwritten, and reaches the program only when it
+// is committed.
 type Field struct {
 	entry *entry
-	wheel wheel
+	wheel wheelCatcher
 }
 
+// entry is Fyne's Entry with the kit's handling of the focus, Tab and Escape.
 type entry struct {
 	widget.Entry
 	surface *surface
 	palette palette
 	editing bool
-	// settled is the text that was last shown or committed.
-	settled string
-	commit  func(string)
+	// committed is the text that was last committed, or set by Show.
+	committed string
+	commit    func(string)
 }
 
 // NewField makes a Field of that many lines. It calls commit with changed text when the focus
 // leaves it, and on Enter if it has one line. Escape takes back what was typed.
 func NewField(lines int, placeholder string, commit func(string)) *Field {
 	e := &entry{commit: commit, palette: currentPalette()}
-	e.PlaceHolder, e.MultiLine, e.Wrapping = placeholder, lines > 1, fyne.TextWrap(fyne.TextTruncateClip)
+	e.PlaceHolder = placeholder
+	e.MultiLine = lines > 1
+	e.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	e.ExtendBaseWidget(e)
 	if e.MultiLine {
 		e.Wrapping = fyne.TextWrapWord
 		e.SetMinRowsVisible(lines)
 	} else {
-		e.OnSubmitted = func(string) { e.settle() }
+		e.OnSubmitted = func(string) { e.commitIfEdited() }
 	}
 	return &Field{entry: e}
 }
@@ -40,24 +47,28 @@ func NewField(lines int, placeholder string, commit func(string)) *Field {
 func (f *Field) Value() string { return f.entry.Text }
 
 // Edited reports whether it holds typing that has not been committed.
-func (f *Field) Edited() bool { return f.entry.Text != f.entry.settled }
+func (f *Field) Edited() bool { return f.entry.Text != f.entry.committed }
 
 // Show sets the text, unless the user is typing.
 func (f *Field) Show(text string) {
-	if e := f.entry; e.Text != text && (!e.editing || e.Text == e.settled) {
-		e.settled = text
+	e := f.entry
+	typing := e.editing && f.Edited()
+	if e.Text != text && !typing {
+		e.committed = text
 		e.SetText(text)
 	}
 }
 
 func (f *Field) paint(s *surface, b box) {
+	f.entry.surface = s
 	// Fyne passes a change of theme only to the widgets that are on the screen.
-	if f.entry.surface = s; f.entry.palette != s.palette {
+	if f.entry.palette != s.palette {
 		f.entry.palette = s.palette
 		f.entry.Refresh()
 	}
 	s.place(f.entry, b)
-	if s.scroller != nil && (!f.entry.editing || !f.entry.MultiLine) {
+	needsWheel := f.entry.editing && f.entry.MultiLine
+	if s.scroller != nil && !needsWheel {
 		f.wheel.page = s.scroller
 		s.place(&f.wheel, b)
 	}
@@ -67,17 +78,19 @@ func (f *Field) width() float32 { return f.entry.MinSize().Width }
 
 // height lets a Field of several lines grow with its text, up to a point.
 func (f *Field) height(w float32) float32 {
-	least := f.entry.MinSize().Height
+	minHeight := f.entry.MinSize().Height
 	if !f.entry.MultiLine {
-		return least
+		return minHeight
 	}
-	const most, inset = 12, 14
-	return max(least, Text(f.entry.Text+" ").Lines(most).height(w-inset)+inset)
+	const maxLines, inset = 12, 14
+	// The space keeps a last line that is still empty from being trimmed away.
+	text := Text(f.entry.Text + " ").Lines(maxLines)
+	return max(minHeight, text.height(w-inset)+inset)
 }
 
-func (e *entry) settle() {
-	if e.Text != e.settled {
-		e.settled = e.Text
+func (e *entry) commitIfEdited() {
+	if e.Text != e.committed {
+		e.committed = e.Text
 		e.commit(e.Text)
 		e.surface.stage.Redraw()
 	}
@@ -95,7 +108,7 @@ func (e *entry) FocusGained() {
 func (e *entry) FocusLost() {
 	e.editing = false
 	e.Entry.FocusLost()
-	e.settle()
+	e.commitIfEdited()
 }
 
 func (e *entry) TypedKey(event *fyne.KeyEvent) {
@@ -103,7 +116,7 @@ func (e *entry) TypedKey(event *fyne.KeyEvent) {
 		e.Entry.TypedKey(event)
 		return
 	}
-	e.SetText(e.settled)
+	e.SetText(e.committed)
 	e.surface.stage.typedKey(event)
 }
 

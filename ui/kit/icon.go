@@ -62,20 +62,23 @@ const iconSize = 16
 
 // Mark is an icon at the size of text.
 func Mark(icon Icon, tone Tone) Node {
-	return shape{iconSize, iconSize, func(s *surface, b box) { s.icon(b.leading(iconSize, iconSize), icon, s.color(tone)) }}
+	return shape{iconSize, iconSize, func(s *surface, b box) {
+		s.icon(b.leading(iconSize, iconSize), icon, s.color(tone))
+	}}
 }
 
-type inked struct {
+// iconKey is all that decides how an icon looks.
+type iconKey struct {
 	icon   Icon
 	pixels int
 	color  color.NRGBA
 }
 
-var icons memo[inked, image.Image]
+var icons memo[iconKey, image.Image]
 
 func (s *surface) icon(b box, icon Icon, c color.NRGBA) {
 	pixels := s.pixels(b.w)
-	s.image(b, icons.get(inked{icon, pixels, c}, func() image.Image {
+	s.image(b, icons.get(iconKey{icon, pixels, c}, func() image.Image {
 		picture := image.NewRGBA(image.Rect(0, 0, pixels, pixels))
 		var cursor oksvg.PathCursor
 		if err := cursor.CompilePath(string(icon)); err != nil {

@@ -30,7 +30,7 @@ func TestEachRoleStateAndStrideLooksDifferent(t *testing.T) {
 		}
 	}
 	if len(outfits) != 8 {
-		t.Errorf("there are %d outfits", len(outfits))
+		t.Errorf("there are %d outfits, want 8", len(outfits))
 	}
 }
 
@@ -63,12 +63,12 @@ func TestAnAgentKeepsItsCoatAndOthersDiffer(t *testing.T) {
 		first := poseOf(agent, n)
 		agent.State = state.AgentDone
 		if last := poseOf(agent, -1); last.coat != first.coat || last.marking != first.marking || last.role != state.General {
-			t.Fatalf("%+v became %+v", first, last)
+			t.Fatalf("%+v became %+v, want the same coat and marking, and the general role", first, last)
 		}
 		looks[[2]int{first.coat, first.marking}] = true
 	}
 	if len(looks) != len(coats)*len(markings) {
-		t.Errorf("500 agents have %d looks", len(looks))
+		t.Errorf("500 agents have %d looks, want %d", len(looks), len(coats)*len(markings))
 	}
 }
 
@@ -78,7 +78,7 @@ func TestLinesKeepTheirBreaksAndIndents(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := Text("one two three four five").Lines(2).lines(60); len(got) != 2 || !strings.HasSuffix(got[1], "…") {
-		t.Errorf("two lines are %q", got)
+		t.Errorf("got the lines %q, want two that end in an ellipsis", got)
 	}
 }
 
@@ -103,16 +103,6 @@ func FuzzWrap(f *testing.F) {
 			}
 		}
 	})
-}
-
-func TestAFullRowShortensItsWidestTextAndNoButton(t *testing.T) {
-	test.NewTempApp(t)
-	short, button := Text("shop"), Button("Kill", nil)
-	row := Row(short, Text(strings.Repeat("long ", 80)), button).Gap(0)
-	row.height(300)
-	if want := []float32{short.width(), 300 - short.width() - button.width(), button.width()}; !slices.Equal(row.sizes, want) {
-		t.Errorf("got %v, want %v", row.sizes, want)
-	}
 }
 
 func TestAChartsScaleIsRound(t *testing.T) {

@@ -20,10 +20,16 @@ func Meter(share float64, tone Tone) *Gauge { return Split(Part{share, tone}) }
 func Split(parts ...Part) *Gauge { return &Gauge{parts: parts, thickness: 8} }
 
 // Tick marks a share, such as the time gone.
-func (g *Gauge) Tick(share float64) *Gauge { g.tick = &share; return g }
+func (g *Gauge) Tick(share float64) *Gauge {
+	g.tick = &share
+	return g
+}
 
 // Thin makes it fit for a row of a list.
-func (g *Gauge) Thin() *Gauge { g.thickness = 5; return g }
+func (g *Gauge) Thin() *Gauge {
+	g.thickness = 5
+	return g
+}
 
 func (g *Gauge) width() float32         { return 80 }
 func (g *Gauge) height(float32) float32 { return g.thickness + 6 }
@@ -31,22 +37,26 @@ func (g *Gauge) height(float32) float32 { return g.thickness + 6 }
 func (g *Gauge) paint(s *surface, b box) {
 	bar := b.leading(b.w, g.thickness)
 	s.fill(bar, bar.h/2, s.color(Track))
-	x, radius, gap := bar.x, bar.h/2, float32(0)
+	radius := bar.h / 2
+	var gap float32
 	if len(g.parts) > 1 {
-		radius, gap = 2, 1
+		radius = 2
+		gap = 1
 	}
+	x := bar.x
 	for _, part := range g.parts {
 		if part.Share > 0 {
-			w := min(max(bar.w*unit(part.Share), 2*radius), bar.x+bar.w-x)
+			w := min(max(bar.w*clampShare(part.Share), 2*radius), bar.x+bar.w-x)
 			s.fill(box{x, bar.y, w - gap, bar.h}, radius, s.solid(part.Tone))
 			x += w
 		}
 	}
 	if g.tick != nil {
-		mark := box{bar.x + (bar.w-2)*unit(*g.tick), bar.y - 3, 2, bar.h + 6}
+		mark := box{bar.x + (bar.w-2)*clampShare(*g.tick), bar.y - 3, 2, bar.h + 6}
 		s.fill(mark.inset(-1, 0), 0, s.color(Paper))
 		s.fill(mark, 1, s.color(Plain))
 	}
 }
 
-func unit(share float64) float32 { return float32(min(max(share, 0), 1)) }
+// clampShare keeps a share between 0 and 1.
+func clampShare(share float64) float32 { return float32(clamp(share, 0, 1)) }

@@ -1,4 +1,4 @@
-// Package kit draws the window.
+// Package kit is the small toolkit that the window is drawn with.
 //
 // A screen is a function that returns a tree of Nodes for the state as it is now. The Stage
 // calls it after each event, lays the tree out, and maps what is in view onto a pool of Fyne's
@@ -6,7 +6,13 @@
 // never widens the window, and a tree that looks like the last one repaints nothing.
 package kit
 
+import "cmp"
+
 // Node is a piece of a screen. A nil Node takes no room.
+//
+// A Node is a description, made anew for each drawing, and holds no state but in a Field. Layout
+// goes by width first: a parent asks a child how wide it would like to be, decides, asks how tall
+// it is at that width, and then has it paint itself into a box.
 type Node interface {
 	// width is what the Node would like; it may be given more or less.
 	width() float32
@@ -24,6 +30,13 @@ const (
 	controlHeight = 28
 )
 
+// roundingError is how far a sum of lengths may pass a limit and still count as within it.
+const roundingError = 0.01
+
+// clamp keeps a value between two bounds. If they cross, the lower one wins.
+func clamp[T cmp.Ordered](value, low, high T) T { return max(min(value, high), low) }
+
+// box is a rectangle on a surface, by its top left corner and its size.
 type box struct{ x, y, w, h float32 }
 
 func (b box) inset(x, y float32) box { return box{b.x + x, b.y + y, b.w - 2*x, b.h - 2*y} }
@@ -86,7 +99,7 @@ type shape struct {
 func (n shape) width() float32         { return n.w }
 func (n shape) height(float32) float32 { return n.h }
 func (n shape) paint(s *surface, b box) {
-	if n.draw != nil && s.sees(b) {
+	if n.draw != nil && s.inView(b) {
 		n.draw(s, b)
 	}
 }
@@ -101,7 +114,7 @@ func orEmpty(node Node) Node {
 	return node
 }
 
-// painted is a Node with another way to paint it.
+// painted takes its size from a Node, and paints with a function in place of the Node's own.
 type painted struct {
 	Node
 	draw func(*surface, box)
@@ -148,6 +161,7 @@ func (n padded) paint(s *surface, b box) {
 	n.Node.paint(s, box{b.x + n.left, b.y + n.top, b.w - n.left - n.right, b.h - n.top - n.bottom})
 }
 
+// fixed is a Node in Width. A Row never shrinks it.
 type fixed struct {
 	Node
 	w float32
@@ -192,11 +206,11 @@ func (n responsive) paint(s *surface, b box)  { n.at(b.w).paint(s, b) }
 
 type capped struct {
 	Node
-	most float32
+	maxWidth float32
 }
 
 // AtMost keeps a Node to that width, in the middle of any more.
 func AtMost(width float32, node Node) Node { return capped{orEmpty(node), width} }
 
-func (n capped) height(w float32) float32 { return n.Node.height(min(w, n.most)) }
-func (n capped) paint(s *surface, b box)  { n.Node.paint(s, b.centre(min(b.w, n.most), b.h)) }
+func (n capped) height(w float32) float32 { return n.Node.height(min(w, n.maxWidth)) }
+func (n capped) paint(s *surface, b box)  { n.Node.paint(s, b.centre(min(b.w, n.maxWidth), b.h)) }

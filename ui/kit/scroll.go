@@ -7,12 +7,16 @@ import (
 	"fyne.io/fyne/v2/container"
 )
 
+// scroller is the state behind a Scroll: Fyne's scroll container, around a surface of its own.
+//
+// It also keeps a row of a List still under the pointer while rows come and go above it, so that a
+// click lands on what was aimed at. Where the content alone could not scroll far enough for that,
+// it is padded until the pointer leaves.
 type scroller struct {
 	*container.Scroll
 	content *surface
-	// lead is room above the content, and reach its least height. They let a row stay under the
-	// pointer where the content alone could not scroll that far, until the pointer leaves.
-	lead, reach float32
+	// padTop is empty room above the content, and minHeight makes such room below it.
+	padTop, minHeight float32
 }
 
 // Scroll shows a Node that may be taller than its room, and belongs in Grow. A new key starts
@@ -20,43 +24,66 @@ type scroller struct {
 func Scroll(key string, node Node) Node {
 	node = orEmpty(node)
 	return painted{node, func(s *surface, b box) {
-		view := keep(s, identity{key: "scroll " + key}, func() *scroller {
-			view := s.stage.spareScrollers.take(s.stage.newScroller)
-			view.Offset.Y, view.lead, view.reach = 0, 0, 0
-			return view
-		})
+		view := keep(s, identity{key: "scroll " + key}, s.stage.takeScroller)
 		s.stage.scroller = view
 		s.place(view.Scroll, b)
-		pinned := s.stage.hovered
-		if pinned == nil || pinned.surface != view.content {
-			view.Offset.Y, view.lead, view.reach = max(view.Offset.Y-view.lead, 0), 0, 0
-		}
-		if pinned == nil || pinned.surface != view.content || !pinned.listed {
+		hovered := s.stage.hovered
+		switch {
+		case hovered == nil || hovered.surface != view.content:
+			view.dropPadding()
 			view.show(node)
-			return
-		}
-		was := pinned.Position().Y
-		view.show(node)
-		if moved := pinned.Position().Y - was; moved != 0 && pinned.hovered() {
-			view.lead += max(-(view.Offset.Y + moved), 0)
-			view.Offset.Y = max(view.Offset.Y+moved, 0)
-			view.reach = view.Offset.Y + b.h
+		case hovered.inList:
+			view.showKeepingStill(node, hovered, b.h)
+		default:
 			view.show(node)
 		}
 	}}
 }
 
+// takeScroller gives a spare scroller or a new one, scrolled to its top.
+func (st *Stage) takeScroller() *scroller {
+	view := st.spareScrollers.take(st.newScroller)
+	view.dropPadding()
+	view.Offset.Y = 0
+	return view
+}
+
+func (v *scroller) dropPadding() {
+	v.Offset.Y = max(v.Offset.Y-v.padTop, 0)
+	v.padTop = 0
+	v.minHeight = 0
+}
+
+// showKeepingStill shows node. If that moves the hovered spot, it scrolls by as much.
+func (v *scroller) showKeepingStill(node Node, hovered *spot, viewHeight float32) {
+	before := hovered.Position().Y
+	v.show(node)
+	moved := hovered.Position().Y - before
+	if moved == 0 || !hovered.hovered() {
+		return
+	}
+	offset := v.Offset.Y + moved
+	if offset < 0 {
+		v.padTop -= offset
+		offset = 0
+	}
+	v.Offset.Y = offset
+	v.minHeight = offset + viewHeight
+	v.show(node)
+}
+
 func (v *scroller) show(node Node) {
 	size := v.Size()
 	natural := node.height(size.Width)
-	height := max(v.lead+natural, size.Height, v.reach)
+	height := max(v.padTop+natural, size.Height, v.minHeight)
 	v.content.root = painted{node, func(s *surface, b box) {
+		// This spot does nothing, but tells the Stage that the pointer is over the content.
 		s.spot(identity{key: "page"}, b, behaviour{})
-		node.paint(s, box{0, v.lead, b.w, natural})
+		node.paint(s, box{0, v.padTop, b.w, natural})
 	}}
 	v.Offset.Y = min(v.Offset.Y, height-size.Height)
-	if v.content.least.Height != height || v.content.Position().Y != -v.Offset.Y {
-		v.content.least.Height = height
+	if v.content.minSize.Height != height || v.content.Position().Y != -v.Offset.Y {
+		v.content.minSize.Height = height
 		v.content.Resize(fyne.NewSize(size.Width, height))
 		v.Refresh()
 	}
@@ -71,14 +98,15 @@ func (st *Stage) newScroller() *scroller {
 }
 
 func (v *scroller) scrollTo(y float32) {
-	v.ScrollToOffset(fyne.NewPos(0, max(min(y, v.content.least.Height-v.Size().Height), 0)))
+	end := v.content.minSize.Height - v.Size().Height
+	v.ScrollToOffset(fyne.NewPos(0, clamp(y, 0, end)))
 	v.scrolled()
 }
 
 // scrolled paints what has come into view, and finds what now lies under a pointer that has not moved.
 func (v *scroller) scrolled() {
 	stage := v.content.stage
-	if stage.busy {
+	if stage.drawing {
 		return
 	}
 	stage.Repaint()
@@ -87,7 +115,7 @@ func (v *scroller) scrolled() {
 	}
 	at := stage.pointer.AddXY(0, v.Offset.Y)
 	for _, object := range slices.Backward(v.content.objects) {
-		if t, is := object.(*spot); is && t.holds(at) {
+		if t, is := object.(*spot); is && t.contains(at) {
 			if t.pointAt(at) {
 				stage.Repaint()
 			}
@@ -96,21 +124,24 @@ func (v *scroller) scrolled() {
 	}
 }
 
-// wheel lies over a widget that would keep the mouse wheel to itself, and passes it to the page.
-type wheel struct {
+// wheelCatcher lies over a Field, and passes the mouse wheel to the page. Fyne's Entry would keep
+// the wheel to itself, even with nothing to scroll.
+type wheelCatcher struct {
 	blank
 	page *scroller
 }
 
-func (w *wheel) Scrolled(event *fyne.ScrollEvent) { w.page.Scrolled(event) }
+func (w *wheelCatcher) Scrolled(event *fyne.ScrollEvent) { w.page.Scrolled(event) }
 
 // reveal scrolls an object of the surface into view.
 func (s *surface) reveal(object fyne.CanvasObject) {
+	if s.scroller == nil {
+		return
+	}
 	const margin = 24
 	top := object.Position().Y - margin
 	bottom := top + object.Size().Height + 2*margin
 	switch {
-	case s.scroller == nil:
 	case top < s.top:
 		s.scroller.scrollTo(top)
 	case bottom > s.bottom:
@@ -118,11 +149,18 @@ func (s *surface) reveal(object fyne.CanvasObject) {
 	}
 }
 
-func (v *scroller) key(name fyne.KeyName) {
+// scrollByKey scrolls for an arrow or page key, and ignores any other.
+func (v *scroller) scrollByKey(name fyne.KeyName) {
 	const line = 48
-	page, all := v.Size().Height-line, v.content.least.Height
+	page := v.Size().Height - line
+	all := v.content.minSize.Height
 	steps := map[fyne.KeyName]float32{
-		fyne.KeyUp: -line, fyne.KeyDown: line, fyne.KeyPageUp: -page, fyne.KeyPageDown: page, fyne.KeyHome: -all, fyne.KeyEnd: all,
+		fyne.KeyUp:       -line,
+		fyne.KeyDown:     line,
+		fyne.KeyPageUp:   -page,
+		fyne.KeyPageDown: page,
+		fyne.KeyHome:     -all,
+		fyne.KeyEnd:      all,
 	}
 	if step, scrolls := steps[name]; scrolls {
 		v.scrollTo(v.Offset.Y + step)

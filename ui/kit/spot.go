@@ -30,26 +30,34 @@ func (b *blank) Hide()                   {}
 func (b *blank) Show()                   {}
 func (b *blank) Refresh()                {}
 
-func (b *blank) holds(at fyne.Position) bool {
+func (b *blank) contains(at fyne.Position) bool {
 	at = at.Subtract(b.position)
 	return at.X >= 0 && at.Y >= 0 && at.X < b.size.Width && at.Y < b.size.Height
 }
 
-// spot takes the pointer and the keyboard for a part of a surface.
+// spot is an invisible rectangle that takes the pointer and the keyboard for a part of a surface.
+//
+// Fyne sends events to objects, and remembers which object has the focus. So a spot outlives the
+// Node that placed it: each painting finds it again by its identity, and gives it a new place and a
+// new behaviour. Tab visits spots in the order in which they were painted.
 type spot struct {
 	blank
 	behaviour
 	surface *surface
-	step    int
-	listed  bool
+	// step is the one of the behaviour's steps that is picked.
+	step int
+	// inList is set for a spot in a row of a List.
+	inList  bool
 	focused bool
-	// held is set from a key's press to the next, so that its repeats confirm nothing.
-	held bool
+	// keyHeld is set once a key has pressed the spot, until a key next goes down. A key that is held
+	// down repeats, and a repeat must not confirm what the first press armed.
+	keyHeld bool
 }
 
 func (s *surface) spot(id identity, b box, does behaviour) *spot {
 	t := keep(s, id, func() *spot { return &spot{surface: s} })
-	t.behaviour, t.listed = does, s.listing
+	t.behaviour = does
+	t.inList = s.listing
 	s.place(t, b)
 	return t
 }
@@ -58,7 +66,9 @@ func (s *surface) spot(id identity, b box, does behaviour) *spot {
 func (s *surface) control(b box, radius float32, does behaviour) *spot {
 	t := s.spot(s.nextIdentity(), b, does)
 	if t.focused {
-		s.above = append(s.above, func() { s.frame(b.inset(-3, -3), radius+3, color.NRGBA{}, s.color(Accent), 2) })
+		s.above = append(s.above, func() {
+			s.frame(b.inset(-3, -3), radius+3, color.NRGBA{}, s.color(Accent), 2)
+		})
 	}
 	return t
 }
@@ -100,28 +110,32 @@ func (t *spot) MouseIn(event *desktop.MouseEvent) { t.MouseMoved(event) }
 
 func (t *spot) MouseMoved(event *desktop.MouseEvent) {
 	stage := t.surface.stage
-	stage.leaving = false
+	stage.pointerLeft = false
 	if t.pointAt(t.position.Add(event.Position)) {
 		stage.Repaint()
 	}
 }
 
-// pointAt puts the pointer at a place on the spot's surface, and reports whether that shows.
+// pointAt puts the pointer at a place on the spot's surface, and reports whether that needs a repaint.
 func (t *spot) pointAt(at fyne.Position) (changed bool) {
 	stage := t.surface.stage
-	step := max(min(int((at.X-t.position.X)/max(t.size.Width, 1)*float32(t.steps)), t.steps-1), 0)
+	across := (at.X - t.position.X) / max(t.size.Width, 1)
+	step := clamp(int(across*float32(t.steps)), 0, t.steps-1)
 	changed = !t.hovered() || step != t.step
-	stage.hovered, stage.pointer, t.step = t, at.SubtractXY(0, t.surface.top), step
+	t.step = step
+	stage.hovered = t
+	stage.pointer = at.SubtractXY(0, t.surface.top)
 	return changed
 }
 
 func (t *spot) MouseOut() {
-	// The pointer may be passing to the next spot, so this waits to see.
+	// The pointer may be passing to the next spot, so it counts as gone only at the next frame.
 	stage := t.surface.stage
-	stage.leaving = true
+	stage.pointerLeft = true
 	stage.NextFrame(func() {
-		if stage.leaving {
-			stage.hovered, stage.leaving = nil, false
+		if stage.pointerLeft {
+			stage.hovered = nil
+			stage.pointerLeft = false
 		}
 	})
 }
@@ -138,7 +152,7 @@ func (t *spot) FocusLost() {
 	t.surface.stage.Repaint()
 }
 
-func (t *spot) KeyDown(*fyne.KeyEvent) { t.held = false }
+func (t *spot) KeyDown(*fyne.KeyEvent) { t.keyHeld = false }
 func (t *spot) KeyUp(*fyne.KeyEvent)   {}
 
 func (t *spot) TypedRune(r rune) { t.surface.stage.typedRune(r) }
@@ -146,25 +160,25 @@ func (t *spot) TypedRune(r rune) { t.surface.stage.typedRune(r) }
 func (t *spot) TypedKey(event *fyne.KeyEvent) {
 	switch event.Name {
 	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
-		if !t.held {
-			t.held = true
+		if !t.keyHeld {
+			t.keyHeld = true
 			t.Tapped(nil)
 		}
 	case fyne.KeyLeft:
 		t.step = max(t.step-1, 0)
 		t.surface.stage.Repaint()
 	case fyne.KeyRight:
-		t.step = max(min(t.step+1, t.steps-1), 0)
+		t.step = clamp(t.step+1, 0, t.steps-1)
 		t.surface.stage.Repaint()
 	default:
 		t.surface.stage.typedKey(event)
 	}
 }
 
-// outside takes a click beside a menu. Unlike a spot, it never has the focus.
-type outside struct {
+// backdrop takes a click beside a menu. Unlike a spot, it never has the focus.
+type backdrop struct {
 	blank
 	press func()
 }
 
-func (o *outside) Tapped(*fyne.PointEvent) { o.press() }
+func (b *backdrop) Tapped(*fyne.PointEvent) { b.press() }

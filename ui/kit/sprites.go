@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"image"
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -14,6 +15,22 @@ type sprite struct {
 }
 
 func art(x, y int, rows string) sprite { return sprite{x, y, strings.Fields(rows)} }
+
+// draw puts the sprite on a picture, that many pixels below its own place.
+func (s sprite) draw(picture *image.NRGBA, down int, coat [3]uint32) {
+	coatInks := map[rune]uint32{'B': coat[0], 'S': coat[1], 'L': coat[2]}
+	for y, row := range s.rows {
+		for x, letter := range row {
+			ink, known := coatInks[letter]
+			if !known {
+				ink, known = inks[letter]
+			}
+			if known {
+				picture.SetNRGBA(s.x+x, s.y+y+down, rgb(ink))
+			}
+		}
+	}
+}
 
 var inks = map[rune]uint32{
 	'k': 0x2b2230, 'w': 0xffffff, 'p': 0xff8f9f,

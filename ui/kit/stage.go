@@ -7,6 +7,12 @@ import (
 )
 
 // Stage draws a window, its dialogs and its toast. Use it on the UI thread only.
+//
+// It holds a stack of layers: the page, and over it each open dialog or menu. Only the top one takes
+// the pointer and the keyboard. Redraw asks every layer for a new tree, and is for a change of the
+// state. Repaint lays out the trees that it already has, and is for a change of size, theme, pointer
+// or focus. What must outlive a tree, such as the focus or a scroll position, is kept by the
+// layer's surface.
 type Stage struct {
 	// OnRune gets the characters that no field and no dialog takes.
 	OnRune func(rune)
@@ -21,22 +27,31 @@ type Stage struct {
 	spareSurfaces  spares[*surface]
 	spareScrollers spares[*scroller]
 
+	// scale is the number of the screen's pixels in one of Fyne's units.
 	scale float32
 	toast toast
-	frame int
-	// booked is set while a frame is awaited.
-	booked bool
+	// frame counts the frames of the avatars' animation.
+	frame          int
+	frameRequested bool
 
+	// hovered is under the pointer, and pressed was the last to be pressed.
 	hovered, pressed *spot
 	// pointer is where the pointer is in the view of the hovered spot's surface.
-	pointer  fyne.Position
-	leaving  bool
+	pointer fyne.Position
+	// pointerLeft is set from when the pointer leaves a spot until it enters another.
+	pointerLeft bool
+	// scroller is the one that the arrow and page keys move: the last that the top layer painted.
 	scroller *scroller
-	// busy is set while trees are made or painted; again, when that must be repeated.
-	busy, again bool
+
+	// drawing is set while trees are made or painted. Fyne calls back into the Stage meanwhile.
+	drawing bool
+	// redrawPending says that Redraw was called while drawing.
+	redrawPending bool
+	// paintingTop is set while the top layer is painted, which alone shows tips.
 	paintingTop bool
 }
 
+// layer is the page, a dialog or a menu: a function that makes a tree, and the surface that shows it.
 type layer struct {
 	*surface
 	draw func() Node
@@ -46,10 +61,10 @@ type layer struct {
 }
 
 // NewStage fills a window of at least that size with what draw returns. Call Redraw to start.
-func NewStage(window fyne.Window, least fyne.Size, draw func() Node) *Stage {
+func NewStage(window fyne.Window, minSize fyne.Size, draw func() Node) *Stage {
 	st := &Stage{window: window, scale: 1, OnRune: func(rune) {}, OnRedraw: func() {}}
 	page := &layer{surface: newSurface(st), draw: draw}
-	page.least = least
+	page.minSize = minSize
 	window.SetPadded(false)
 	window.SetContent(page.surface)
 	window.Canvas().SetOnTypedRune(st.typedRune)
@@ -60,35 +75,38 @@ func NewStage(window fyne.Window, least fyne.Size, draw func() Node) *Stage {
 
 // Redraw makes every tree again. It follows each press by itself.
 func (st *Stage) Redraw() {
-	if st.busy {
-		st.again = true
+	if st.drawing {
+		st.redrawPending = true
 		return
 	}
-	st.busy, st.again = true, false
+	st.drawing = true
+	st.redrawPending = false
 	for _, l := range st.layers {
 		l.node = l.draw()
 	}
-	st.busy = false
+	st.drawing = false
 	st.Repaint()
 	st.OnRedraw()
-	if st.again {
+	if st.redrawPending {
 		st.Redraw()
 	}
 }
 
 // Repaint lays out the last trees again, for a change of size, theme, pointer or focus.
 func (st *Stage) Repaint() {
-	if st.busy {
+	if st.drawing {
 		return
 	}
-	st.busy = true
-	defer func() { st.busy = false }()
-	// On macOS the scale is 1 and the density shows only in the pixel coordinates.
+	st.drawing = true
+	defer func() { st.drawing = false }()
+	// On macOS, Canvas.Scale is 1 on a Retina screen too. The density shows only in pixel coordinates.
 	const far = 1000
 	pixels, _ := st.window.Canvas().PixelCoordinateForPosition(fyne.NewPos(far, 0))
 	st.scale = max(float32(pixels)/far, 0.1)
 	for _, l := range st.layers {
-		st.scroller, st.paintingTop, l.root = nil, l == st.top(), orEmpty(l.node)
+		st.scroller = nil
+		st.paintingTop = l == st.top()
+		l.root = orEmpty(l.node)
 		if st.paintingTop && st.toast.text != "" {
 			l.root = st.toast.over(l.root)
 		}
@@ -100,18 +118,24 @@ func (st *Stage) top() *layer { return st.layers[len(st.layers)-1] }
 
 // Pointing reports whether the pointer is over the page, or a dialog covers it.
 func (st *Stage) Pointing() bool {
-	return st.hovered != nil && st.hovered.surface.scroller != nil || len(st.layers) > 1
+	overPage := st.hovered != nil && st.hovered.surface.scroller != nil
+	return overPage || st.hasDialog()
 }
 
+// hasDialog reports whether a dialog or a menu is open.
+func (st *Stage) hasDialog() bool { return len(st.layers) > 1 }
+
 func (st *Stage) typedRune(r rune) {
-	if len(st.layers) == 1 {
+	if !st.hasDialog() {
 		st.OnRune(r)
 	}
 }
 
 func (st *Stage) typedKey(event *fyne.KeyEvent) {
-	switch top, canvas := st.top(), st.window.Canvas(); {
-	case event.Name == fyne.KeyEscape && len(st.layers) > 1:
+	top := st.top()
+	canvas := st.window.Canvas()
+	switch {
+	case event.Name == fyne.KeyEscape && st.hasDialog():
 		st.close(top)
 	case event.Name == fyne.KeyEscape:
 		canvas.Unfocus()
@@ -120,7 +144,7 @@ func (st *Stage) typedKey(event *fyne.KeyEvent) {
 	case event.Name == fyne.KeyUp && top.menu:
 		canvas.FocusPrevious()
 	case st.scroller != nil:
-		st.scroller.key(event.Name)
+		st.scroller.scrollByKey(event.Name)
 	}
 }
 
@@ -134,11 +158,15 @@ func (st *Stage) Copy(text string) {
 // program.
 func (st *Stage) OpenLink(address string) {
 	link, err := url.Parse(address)
-	if err != nil || link.Scheme != "https" && link.Scheme != "http" || link.Host == "" {
+	if err != nil || !isWebAddress(link) {
 		st.Fail("Not opened: only web addresses are.")
 		return
 	}
 	if err := fyne.CurrentApp().OpenURL(link); err != nil {
 		st.Fail("Could not open the browser: " + err.Error())
 	}
+}
+
+func isWebAddress(link *url.URL) bool {
+	return (link.Scheme == "https" || link.Scheme == "http") && link.Host != ""
 }

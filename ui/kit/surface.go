@@ -12,6 +12,11 @@ import (
 )
 
 // surface is the widget that a tree of Nodes is painted on.
+//
+// Each painting starts from nothing. It takes rectangles, texts and images from pools, in order, and
+// changes only those that differ from last time. If none did, Fyne is not asked to draw. Parts that
+// have a state, such as spots and scrollers, are found again by their identity, and are released
+// by the first painting that leaves them out.
 type surface struct {
 	widget.BaseWidget
 	palette
@@ -19,11 +24,12 @@ type surface struct {
 	// scroller holds the surface, unless it is a whole layer of the window.
 	scroller *scroller
 	root     Node
-	least    fyne.Size
+	minSize  fyne.Size
 	// top and bottom bound what is in view.
 	top, bottom float32
 
-	objects, before []fyne.CanvasObject
+	// objects are what Fyne draws, from the back to the front.
+	objects []fyne.CanvasObject
 	// anchor is refreshed to ask for a repaint. Refreshing the surface would reload every image.
 	anchor *canvas.Rectangle
 	dirty  bool
@@ -33,62 +39,78 @@ type surface struct {
 
 	// kept holds the parts that have a state of their own, for as long as they are painted.
 	kept, keptBefore map[identity]any
-	scope            identity
+	// scope is the identity that was last given out, in the Keyed Node that is being painted.
+	scope identity
 	// listing is set while the rows of a List are painted.
 	listing bool
 	// above is painted last, over the rest.
 	above []func()
 }
 
-// identity tells the parts of a Keyed Node apart, by their order.
+// identity names a part from one painting to the next: by the keys of the Keyed Nodes around it, and
+// by its place among the parts of the innermost.
 type identity struct {
 	key string
 	n   int
 }
 
+// pool hands out the same objects in the same order in each painting.
 type pool[T any] struct {
 	items []*T
 	used  int
 }
 
 func (p *pool[T]) next() *T {
-	if p.used++; p.used > len(p.items) {
+	if p.used == len(p.items) {
 		p.items = append(p.items, new(T))
 	}
-	return p.items[p.used-1]
+	item := p.items[p.used]
+	p.used++
+	return item
 }
 
-// spares are widgets for use again. Fyne would hold on to each dropped one for a minute.
+// spares are widgets for use again. Fyne's cache of renderers would hold each dropped one for a minute.
 type spares[T any] []T
 
 func (s *spares[T]) give(widget T) { *s = append(*s, widget) }
 
-func (s *spares[T]) take(create func() T) (widget T) {
+func (s *spares[T]) take(create func() T) T {
 	if len(*s) == 0 {
 		return create()
 	}
-	widget, *s = (*s)[len(*s)-1], (*s)[:len(*s)-1]
+	last := len(*s) - 1
+	widget := (*s)[last]
+	*s = (*s)[:last]
 	return widget
 }
 
 func newSurface(stage *Stage) *surface {
 	s := &surface{stage: stage, root: shape{}, anchor: canvas.NewRectangle(color.Transparent)}
-	s.kept, s.keptBefore = map[identity]any{}, map[identity]any{}
+	s.kept = map[identity]any{}
+	s.keptBefore = map[identity]any{}
 	s.ExtendBaseWidget(s)
 	return s
 }
 
 func (s *surface) repaint() {
 	size := s.Size()
-	s.palette, s.top, s.bottom = currentPalette(), 0, size.Height
+	s.palette = currentPalette()
+	s.top = 0
+	s.bottom = size.Height
 	if s.scroller != nil {
 		s.top = s.scroller.Offset.Y
 		s.bottom = s.top + s.scroller.Size().Height
 	}
 	// Fyne may be walking the last list of objects, so this one is new.
-	s.before, s.objects = s.objects, append(make([]fyne.CanvasObject, 0, len(s.objects)+1), s.anchor)
+	before := s.objects
+	s.objects = make([]fyne.CanvasObject, 0, len(before)+1)
+	s.objects = append(s.objects, s.anchor)
+	// keptBefore is empty between paintings, so the swap leaves kept empty.
 	s.kept, s.keptBefore = s.keptBefore, s.kept
-	s.rects.used, s.texts.used, s.images.used, s.scope = 0, 0, 0, identity{}
+	s.rects.used = 0
+	s.texts.used = 0
+	s.images.used = 0
+	s.scope = identity{}
 
 	s.root.paint(s, box{0, 0, size.Width, size.Height})
 	for _, paint := range s.above {
@@ -100,7 +122,7 @@ func (s *surface) repaint() {
 		release(gone)
 	}
 	clear(s.keptBefore)
-	if s.dirty || !slices.Equal(s.before, s.objects) {
+	if s.dirty || !slices.Equal(before, s.objects) {
 		s.dirty = false
 		s.stage.window.Canvas().Refresh(s.anchor)
 	}
@@ -120,7 +142,8 @@ func keep[T any](s *surface, id identity, create func() T) T {
 
 func (s *surface) nextIdentity() identity {
 	s.scope.n++
-	for s.kept[s.scope] != nil { // Two rows with one key.
+	// An identity is taken already when two rows have the same key.
+	for s.kept[s.scope] != nil {
 		s.scope.n++
 	}
 	return s.scope
@@ -142,10 +165,12 @@ func (s *surface) release() {
 		release(part)
 	}
 	clear(s.kept)
-	s.root, s.objects, s.before = shape{}, nil, nil
+	s.root = shape{}
+	s.objects = nil
 }
 
-func (s *surface) sees(b box) bool { return b.y+b.h >= s.top && b.y <= s.bottom }
+// inView reports whether any of b is scrolled into view.
+func (s *surface) inView(b box) bool { return b.y+b.h >= s.top && b.y <= s.bottom }
 
 // snap moves a length onto the screen's pixels, so that edges and text are sharp.
 func (s *surface) snap(v float32) float32 {
@@ -169,12 +194,14 @@ func (s *surface) fill(b box, radius float32, fill color.NRGBA) {
 }
 
 func (s *surface) frame(b box, radius float32, fill, stroke color.NRGBA, strokeWidth float32) {
-	if !s.sees(b) || b.w <= 0 || b.h <= 0 {
+	if !s.inView(b) || b.w <= 0 || b.h <= 0 {
 		return
 	}
 	// What reaches far out of view is cut, since it would be drawn pixel by pixel.
-	top, bottom := max(b.y, s.top-4*cardRadius), min(b.y+b.h, s.bottom+4*cardRadius)
-	b.y, b.h = top, bottom-top
+	top := max(b.y, s.top-4*cardRadius)
+	bottom := min(b.y+b.h, s.bottom+4*cardRadius)
+	b.y = top
+	b.h = bottom - top
 	if radius == 0 || b.h < 8*radius || fill.A != 0xff {
 		s.rectangle(b, radius, fill, stroke, strokeWidth)
 		return
@@ -191,9 +218,14 @@ func (s *surface) frame(b box, radius float32, fill, stroke color.NRGBA, strokeW
 }
 
 func (s *surface) rectangle(b box, radius float32, fill, stroke color.NRGBA, strokeWidth float32) {
-	r, radius := s.rects.next(), min(radius, b.w/2, b.h/2)
+	radius = min(radius, b.w/2, b.h/2)
+	r := s.rects.next()
 	if r.FillColor != fill || r.StrokeColor != stroke || r.StrokeWidth != strokeWidth || r.CornerRadius != radius {
-		r.FillColor, r.StrokeColor, r.StrokeWidth, r.CornerRadius, s.dirty = fill, stroke, strokeWidth, radius, true
+		r.FillColor = fill
+		r.StrokeColor = stroke
+		r.StrokeWidth = strokeWidth
+		r.CornerRadius = radius
+		s.dirty = true
 	}
 	s.place(r, b)
 }
@@ -201,8 +233,12 @@ func (s *surface) rectangle(b box, radius float32, fill, stroke color.NRGBA, str
 func (s *surface) text(b box, text string, f font, c color.NRGBA) {
 	t := s.texts.next()
 	if t.Text != text || t.TextSize != f.size || t.TextStyle != f.style || t.Color != c {
-		// Fyne keeps a text's texture by its content, so none has to be dropped.
-		t.Text, t.TextSize, t.TextStyle, t.Color, s.dirty = text, f.size, f.style, c, true
+		// Fyne keeps a text's texture by its content, so the text needs no Refresh.
+		t.Text = text
+		t.TextSize = f.size
+		t.TextStyle = f.style
+		t.Color = c
+		s.dirty = true
 	}
 	s.place(t, b)
 }
@@ -212,7 +248,9 @@ func (s *surface) image(b box, picture image.Image) {
 	i := s.images.next()
 	s.place(i, b)
 	if i.Image != picture {
-		i.Image, i.ScaleMode, s.dirty = picture, canvas.ImageScalePixels, true
+		i.Image = picture
+		i.ScaleMode = canvas.ImageScalePixels
+		s.dirty = true
 		i.Refresh()
 	}
 }
@@ -222,7 +260,7 @@ func (s *surface) CreateRenderer() fyne.WidgetRenderer { return surfaceRenderer{
 type surfaceRenderer struct{ *surface }
 
 func (r surfaceRenderer) Destroy()                     {}
-func (r surfaceRenderer) MinSize() fyne.Size           { return r.least }
+func (r surfaceRenderer) MinSize() fyne.Size           { return r.minSize }
 func (r surfaceRenderer) Objects() []fyne.CanvasObject { return r.objects }
 func (r surfaceRenderer) Layout(fyne.Size)             { r.Refresh() }
 func (r surfaceRenderer) Refresh() {

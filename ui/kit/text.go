@@ -31,14 +31,14 @@ func (f font) measure(text string) float32 {
 type Label struct {
 	text string
 	font
-	tone  Tone
-	align float32
-	// most is how many lines it may take.
-	most int
+	tone Tone
+	// align is the share of a line's spare width that goes before it.
+	align    float32
+	maxLines int
 }
 
 // Text is body text.
-func Text(text string) *Label { return &Label{text: text, font: font{size: bodySize}, most: 1} }
+func Text(text string) *Label { return &Label{text: text, font: font{size: bodySize}, maxLines: 1} }
 
 // Note is small, muted text.
 func Note(text string) *Label { return Text(text).Size(smallSize).Tone(Muted) }
@@ -53,28 +53,50 @@ func Title(text string) *Label { return Text(text).Size(20).Bold() }
 func Figure(text string) *Label { return Text(text).Size(26).Bold() }
 
 // Size sets the type size.
-func (l *Label) Size(size float32) *Label { l.size = size; return l }
+func (l *Label) Size(size float32) *Label {
+	l.size = size
+	return l
+}
 
 // Tone sets the colour.
-func (l *Label) Tone(tone Tone) *Label { l.tone = tone; return l }
+func (l *Label) Tone(tone Tone) *Label {
+	l.tone = tone
+	return l
+}
 
 // Bold sets it in bold.
-func (l *Label) Bold() *Label { l.style.Bold = true; return l }
+func (l *Label) Bold() *Label {
+	l.style.Bold = true
+	return l
+}
 
 // Mono sets it as code.
-func (l *Label) Mono() *Label { l.style.Monospace, l.size = true, bodySize; return l }
+func (l *Label) Mono() *Label {
+	l.style.Monospace = true
+	l.size = bodySize
+	return l
+}
 
 // Right aligns it to the right.
-func (l *Label) Right() *Label { l.align = 1; return l }
+func (l *Label) Right() *Label {
+	l.align = 1
+	return l
+}
 
 // Centre centres each line.
-func (l *Label) Centre() *Label { l.align = 0.5; return l }
+func (l *Label) Centre() *Label {
+	l.align = 0.5
+	return l
+}
 
 // Wrap lets it take as many lines as it needs, and keeps its line breaks.
 func (l *Label) Wrap() *Label { return l.Lines(math.MaxInt) }
 
 // Lines wraps it to at most that many lines.
-func (l *Label) Lines(most int) *Label { l.most = most; return l }
+func (l *Label) Lines(most int) *Label {
+	l.maxLines = most
+	return l
+}
 
 func (l *Label) width() (w float32) {
 	for _, line := range l.lines(math.MaxFloat32) {
@@ -84,22 +106,24 @@ func (l *Label) width() (w float32) {
 }
 
 func (l *Label) height(w float32) float32 {
-	if l.most == 1 {
+	if l.maxLines == 1 {
 		return l.lineHeight()
 	}
 	return float32(len(l.lines(w))) * l.lineHeight()
 }
 
 func (l *Label) paint(s *surface, b box) {
-	if !s.sees(b) {
+	if !s.inView(b) {
 		return
 	}
-	lines, step := l.lines(b.w), l.lineHeight()
-	if l.most == 1 {
+	lines := l.lines(b.w)
+	step := l.lineHeight()
+	if l.maxLines == 1 {
 		b = b.leading(b.w, step)
 	}
 	for i, line := range lines {
-		if at := (box{b.x, b.y + float32(i)*step, b.w, step}); line != "" && s.sees(at) {
+		at := box{b.x, b.y + float32(i)*step, b.w, step}
+		if line != "" && s.inView(at) {
 			at.w = l.measure(line)
 			at.x += (b.w - at.w) * l.align
 			s.text(at, line, l.font, s.color(l.tone))
@@ -107,52 +131,61 @@ func (l *Label) paint(s *surface, b box) {
 	}
 }
 
-type fitting struct {
+// lineBreakKey is all that decides how a text is broken into lines.
+type lineBreakKey struct {
 	text string
 	font
-	width float32
-	most  int
+	width    float32
+	maxLines int
 }
 
-// fitted remembers how texts were broken into lines. Only the UI thread uses it.
-var fitted memo[fitting, []string]
+// lineBreaks remembers how texts were broken into lines. Only the UI thread uses it.
+var lineBreaks memo[lineBreakKey, []string]
 
+// lines gives the text as it is shown at a width.
 func (l *Label) lines(width float32) []string {
-	return fitted.get(fitting{l.text, l.font, width, l.most}, func() (lines []string) {
-		text := strings.NewReplacer("\t", "    ", "\r", "").Replace(strings.TrimRight(l.text, "\n"))
-		for rest := []rune(text); len(rest) > 0; {
-			if len(lines) == l.most-1 {
-				return append(lines, l.ellipsis(rest, width))
-			}
-			var line string
-			line, rest = l.breakLine(rest, width)
-			lines = append(lines, line)
+	key := lineBreakKey{l.text, l.font, width, l.maxLines}
+	return lineBreaks.get(key, func() []string { return l.breakLines(width) })
+}
+
+func (l *Label) breakLines(width float32) []string {
+	text := strings.TrimRight(l.text, "\n")
+	text = strings.NewReplacer("\t", "    ", "\r", "").Replace(text)
+	var lines []string
+	rest := []rune(text)
+	for len(rest) > 0 {
+		if len(lines) == l.maxLines-1 {
+			return append(lines, l.ellipsis(rest, width))
 		}
-		return lines
-	})
+		var line string
+		line, rest = l.breakLine(rest, width)
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // fit counts the characters of text that fit the width along with the suffix.
 func (f font) fit(text []rune, suffix string, width float32) int {
-	return sort.Search(len(text), func(n int) bool { return f.measure(string(text[:n+1])+suffix) > width+0.01 })
+	return sort.Search(len(text), func(n int) bool { return f.measure(string(text[:n+1])+suffix) > width+roundingError })
 }
 
 func (f font) ellipsis(text []rune, width float32) string {
 	line := strings.ReplaceAll(string(text[:min(len(text), longestLine)]), "\n", " ")
-	if len(text) <= longestLine && f.measure(line) <= width+0.01 {
+	if len(text) <= longestLine && f.measure(line) <= width+roundingError {
 		return line
 	}
 	text = []rune(line)
 	return strings.TrimRight(string(text[:f.fit(text, "…", width)]), " ") + "…"
 }
 
-// breakLine takes a line that fits. A space beside a character of another font is set in that
-// font, so such a line can be wider than its words suggest.
+// breakLine takes a line that fits. Fyne sets a space beside a character from a fallback font in that
+// font too, so such a line can be wider than the sum of its words. It is then taken again, in less room.
 func (f font) breakLine(text []rune, width float32) (line string, rest []rune) {
-	borrows := func(r rune) bool { return r < ' ' || r > '~' }
+	mayNeedFallback := func(r rune) bool { return r < ' ' || r > '~' }
 	for room := width; ; room *= 0.9 {
 		line, rest = f.takeWords(text, room)
-		if !strings.Contains(line, " ") || !strings.ContainsFunc(line, borrows) || f.measure(line) <= width+1 {
+		mayBeWider := strings.Contains(line, " ") && strings.ContainsFunc(line, mayNeedFallback)
+		if !mayBeWider || f.measure(line) <= width+1 {
 			return line, rest
 		}
 	}
@@ -163,12 +196,12 @@ func (f font) breakLine(text []rune, width float32) (line string, rest []rune) {
 func (f font) takeWords(text []rune, width float32) (line string, rest []rune) {
 	space := fyne.MeasureText(" ", f.size, f.style).Width
 	var used float32
-	for start, end := 0, 0; ; start = end + 1 {
-		for end = start; end < len(text) && end-start < longestLine && text[end] != ' ' && text[end] != '\n'; {
-			end++
-		}
+	start := 0
+	for {
+		end := wordEnd(text, start)
 		used += fyne.MeasureText(string(text[start:end]), f.size, f.style).Width
-		switch over := used > width+0.01 || end >= longestLine; {
+		over := used > width+roundingError || end >= longestLine
+		switch {
 		case over && start > 0:
 			return string(text[:start-1]), text[start:]
 		case over:
@@ -180,5 +213,16 @@ func (f font) takeWords(text []rune, width float32) (line string, rest []rune) {
 			return string(text[:end]), text[end+1:]
 		}
 		used += space
+		start = end + 1
 	}
+}
+
+// wordEnd gives the index after the word that begins at start. No word is longer than longestLine.
+func wordEnd(text []rune, start int) int {
+	limit := min(len(text), start+longestLine)
+	end := start
+	for end < limit && text[end] != ' ' && text[end] != '\n' {
+		end++
+	}
+	return end
 }

@@ -81,8 +81,8 @@ func (p palette) solid(t Tone) color.NRGBA {
 	}
 }
 
-// wash is a tone thinned to lie behind text.
-func (p palette) wash(t Tone, alpha uint8) color.NRGBA {
+// translucent is a tone's solid colour at that alpha, as for a tint behind text.
+func (p palette) translucent(t Tone, alpha uint8) color.NRGBA {
 	c := p.solid(t)
 	c.A = alpha
 	return c
@@ -92,10 +92,16 @@ func (p palette) wash(t Tone, alpha uint8) color.NRGBA {
 type Theme string
 
 func (t Theme) palette(system fyne.ThemeVariant) palette {
-	if t == "dark" || t != "light" && system == theme.VariantDark {
+	switch {
+	case t == "dark":
 		return dark
+	case t == "light":
+		return light
+	case system == theme.VariantDark:
+		return dark
+	default:
+		return light
 	}
-	return light
 }
 
 func currentPalette() palette {
@@ -104,7 +110,7 @@ func currentPalette() palette {
 	return chosen.palette(settings.ThemeVariant())
 }
 
-// Color dresses Fyne's own widgets to match the kit.
+// Color gives Fyne's own widgets the kit's colours.
 func (t Theme) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.Color {
 	p := t.palette(system)
 	switch name {
@@ -121,13 +127,13 @@ func (t Theme) Color(name fyne.ThemeColorName, system fyne.ThemeVariant) color.C
 	case theme.ColorNameHyperlink:
 		return p.color(Accent)
 	case theme.ColorNameFocus, theme.ColorNameSelection:
-		return p.wash(Accent, 0x50)
+		return p.translucent(Accent, 0x50)
 	case theme.ColorNameSeparator, theme.ColorNameInputBorder:
 		return p.color(Border)
 	case theme.ColorNameButton:
 		return p.color(Track)
 	case theme.ColorNameScrollBar:
-		return p.wash(Faint, 0x90)
+		return p.translucent(Faint, 0x90)
 	case theme.ColorNameShadow, theme.ColorNameScrollBarBackground:
 		return color.Transparent
 	}
@@ -153,7 +159,7 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 	}
 }
 
-// Font gives Fyne's bundled fonts, but for code.
+// Font gives Fyne's bundled fonts, except for code.
 func (Theme) Font(style fyne.TextStyle) fyne.Resource {
 	if style.Monospace {
 		return codeFont

@@ -9,17 +9,17 @@ type toast struct {
 }
 
 // Toast shows a short message for a few seconds.
-func (st *Stage) Toast(text string) { st.say(text, false) }
+func (st *Stage) Toast(text string) { st.showToast(text, false) }
 
 // Fail shows what went wrong, for longer.
-func (st *Stage) Fail(text string) { st.say(text, true) }
+func (st *Stage) Fail(text string) { st.showToast(text, true) }
 
-func (st *Stage) say(text string, failed bool) {
-	stay := 2*time.Second + time.Duration(len(text))*50*time.Millisecond
+func (st *Stage) showToast(text string, failed bool) {
+	duration := 2*time.Second + time.Duration(len(text))*50*time.Millisecond
 	if failed {
-		stay *= 2
+		duration *= 2
 	}
-	st.toast = toast{text, failed, time.Now().Add(stay)}
+	st.toast = toast{text, failed, time.Now().Add(duration)}
 	st.Repaint()
 }
 
