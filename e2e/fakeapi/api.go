@@ -37,6 +37,11 @@ type Window struct {
 }
 
 // API is a running server.
+//
+// It keeps no place in a script. For each request it looks back through the conversation for the
+// latest prompt that holds a scripted phrase, and counts the replies since then to find the step. So
+// any number of sessions and subagents can use it at once. It records every request, and bills each
+// against a simple model of the prompt cache.
 type API struct {
 	*httptest.Server
 
@@ -111,8 +116,11 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	request := Request{
-		At: time.Now(), Body: string(body), Model: gjson.GetBytes(body, "model").Str,
-		Session: r.Header.Get("x-claude-code-session-id"), Agent: r.Header.Get("x-claude-code-agent-id"),
+		At:      time.Now(),
+		Body:    string(body),
+		Model:   gjson.GetBytes(body, "model").Str,
+		Session: r.Header.Get("x-claude-code-session-id"),
+		Agent:   r.Header.Get("x-claude-code-agent-id"),
 	}
 
 	a.mu.Lock()
@@ -121,7 +129,7 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) {
 		request.Billed = a.bill(request, reply)
 	}
 	a.requests = append(a.requests, request)
-	// Unique across servers, as the ledger counts a response once by its id.
+	// The id is unique across servers, as the ledger counts a response once by its id.
 	id := fmt.Sprintf("%x%04d", request.At.UnixNano(), len(a.requests))
 	a.writeLimits(w.Header(), reply.Status == http.StatusTooManyRequests)
 	a.mu.Unlock()
@@ -151,7 +159,8 @@ func (a *API) choose(request *Request) Reply {
 		}
 		if request.Prompt == "" {
 			request.Prompt = text
-			if request.Compaction = strings.Contains(text, "create a detailed summary"); request.Compaction {
+			request.Compaction = strings.Contains(text, "create a detailed summary")
+			if request.Compaction {
 				return Say("<summary>The conversation so far.</summary>")
 			}
 		}
@@ -171,11 +180,17 @@ func (a *API) choose(request *Request) Reply {
 
 // latestPhrase is the scripted phrase that ends last in text, and of those the longest.
 func (a *API) latestPhrase(text string) (latest string) {
-	end := 0
+	latestEnd := 0
 	for phrase := range a.scripts {
 		at := strings.LastIndex(text, phrase)
-		if ends := at + len(phrase); at >= 0 && (ends > end || ends == end && len(phrase) > len(latest)) {
-			latest, end = phrase, ends
+		if at < 0 {
+			continue
+		}
+		end := at + len(phrase)
+		winsTie := end == latestEnd && len(phrase) > len(latest)
+		if end > latestEnd || winsTie {
+			latest = phrase
+			latestEnd = end
 		}
 	}
 	return latest
@@ -194,11 +209,16 @@ func textOf(content gjson.Result) string {
 
 // bill reads what the conversation has cached and writes the rest, for the lifetime that was asked.
 func (a *API) bill(request Request, reply Reply) state.Tokens {
-	const input, output, opening, growth = 3, 50, 14_000, 200
+	const (
+		input            = 3
+		output           = 50
+		firstPrompt      = 14_000
+		growthPerRequest = 200
+	)
 	conversation := request.Session + request.Agent + request.Model
 	usage := reply.Usage
 	if usage == (state.Tokens{}) {
-		size := max(a.cached[conversation]+growth, opening)
+		size := max(a.cached[conversation]+growthPerRequest, firstPrompt)
 		if reply.Context > 0 {
 			size = reply.Context - input
 		}

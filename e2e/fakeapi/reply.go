@@ -67,15 +67,20 @@ func Load(name string) Tool {
 	return Tool{"ToolSearch", Input{"query": "select:" + name, "max_results": 1}}
 }
 
+func (r Reply) writeError(w http.ResponseWriter) {
+	kind := "invalid_request_error"
+	if r.Status == http.StatusTooManyRequests {
+		kind = "rate_limit_error"
+	}
+	w.Header().Set("content-type", "application/json")
+	w.WriteHeader(r.Status)
+	fmt.Fprint(w, encode(Input{"type": "error", "error": Input{"type": kind, "message": http.StatusText(r.Status)}}))
+}
+
+// write sends the Reply as an error, or as the events of a streamed message.
 func (r Reply) write(w http.ResponseWriter, id string, request Request) {
 	if r.Status != 0 {
-		kind := "invalid_request_error"
-		if r.Status == http.StatusTooManyRequests {
-			kind = "rate_limit_error"
-		}
-		w.Header().Set("content-type", "application/json")
-		w.WriteHeader(r.Status)
-		fmt.Fprint(w, encode(Input{"type": "error", "error": Input{"type": kind, "message": http.StatusText(r.Status)}}))
+		r.writeError(w)
 		return
 	}
 	w.Header().Set("content-type", "text/event-stream")

@@ -23,7 +23,9 @@ func main() {
 		for _, fault := range faults {
 			fmt.Fprintf(os.Stderr, "%s: %v\n", platform, fault)
 		}
-		if failed = failed || len(faults) > 0; len(faults) == 0 {
+		if len(faults) > 0 {
+			failed = true
+		} else {
 			fmt.Println(platform, "type-checks")
 		}
 	}
@@ -42,6 +44,8 @@ func (i imports) Import(path string) (*types.Package, error) {
 	return nil, fmt.Errorf("no package %s", path)
 }
 
+// check gives the errors in this module's code on a platform. Other modules are checked only for the
+// types that they declare.
 func check(platform string) (faults []error) {
 	goos, goarch, _ := strings.Cut(platform, "/")
 	programs, err := packages.Load(&packages.Config{
@@ -52,6 +56,7 @@ func check(platform string) (faults []error) {
 		return []error{err}
 	}
 	positions := token.NewFileSet()
+	// Visit comes to a package after all that it imports.
 	packages.Visit(programs, nil, func(pkg *packages.Package) {
 		if pkg.PkgPath == "unsafe" {
 			pkg.Types = types.Unsafe
@@ -68,14 +73,21 @@ func check(platform string) (faults []error) {
 		}
 		var files []*ast.File
 		for _, name := range pkg.GoFiles {
-			if file, err := parser.ParseFile(positions, name, nil, parser.SkipObjectResolution); err != nil {
+			file, err := parser.ParseFile(positions, name, nil, parser.SkipObjectResolution)
+			if err != nil {
 				report(err)
-			} else {
-				files = append(files, file)
+				continue
 			}
+			files = append(files, file)
 		}
-		config := types.Config{Importer: imports(pkg.Imports), FakeImportC: true, IgnoreFuncBodies: !ours, Error: report, Sizes: types.SizesFor("gc", goarch)}
-		pkg.Types, _ = config.Check(pkg.PkgPath, positions, files, nil) // report has heard of every error.
+		config := types.Config{
+			Importer:         imports(pkg.Imports),
+			FakeImportC:      true,
+			IgnoreFuncBodies: !ours,
+			Error:            report,
+			Sizes:            types.SizesFor("gc", goarch),
+		}
+		pkg.Types, _ = config.Check(pkg.PkgPath, positions, files, nil) // Every error has gone to report.
 	})
 	return faults
 }

@@ -21,20 +21,22 @@ func ICO(gauge glance.Icon, style Style) []byte {
 // albumSize is the number of icons after which an Album prefers those that it has.
 const albumSize = 400
 
-// Album bounds the number of different icons shown, because on Windows systray keeps a handle and
-// a temporary file for each one for good.
+// Album is the set of icons that have been shown, and slows its growth. On Windows, systray keeps a
+// handle and a temporary file for each different icon, and never frees them.
 type Album map[glance.Icon]struct{}
 
 // Pick gives the icon itself while there is room. After that it gives the nearest one already
 // shown that has the same colours and marks and is within a quarter turn, if there is one.
 func (a Album) Pick(want glance.Icon) glance.Icon {
-	const reach = glance.RingSteps / 4
-	best, nearest := want, reach+1
+	const quarterTurn = glance.RingSteps / 4
+	best := want
+	bestDistance := quarterTurn + 1
 	if len(a) >= albumSize {
 		for have := range a {
-			apart := max(abs(have.Ring-want.Ring), abs(have.Tick-want.Tick), abs(have.Left-want.Left)*glance.RingSteps/glance.DiscSteps)
-			if apart < nearest && marks(have) == marks(want) {
-				best, nearest = have, apart
+			d := distance(have, want)
+			if d < bestDistance && withoutAmounts(have) == withoutAmounts(want) {
+				best = have
+				bestDistance = d
 			}
 		}
 	}
@@ -42,9 +44,19 @@ func (a Album) Pick(want glance.Icon) glance.Icon {
 	return best
 }
 
-// marks is an icon without its measures.
-func marks(gauge glance.Icon) glance.Icon {
-	gauge.Ring, gauge.Tick, gauge.Left = min(gauge.Ring, 0), min(gauge.Tick, 0), 0
+// distance is the largest difference between the amounts that two icons show, in steps of the ring.
+func distance(a, b glance.Icon) int {
+	ring := abs(a.Ring - b.Ring)
+	tick := abs(a.Tick - b.Tick)
+	disc := abs(a.Left-b.Left) * glance.RingSteps / glance.DiscSteps
+	return max(ring, tick, disc)
+}
+
+// withoutAmounts sets an icon's amounts to zero. One that is glance.Unknown is negative, and stays.
+func withoutAmounts(gauge glance.Icon) glance.Icon {
+	gauge.Ring = min(gauge.Ring, 0)
+	gauge.Tick = min(gauge.Tick, 0)
+	gauge.Left = 0
 	return gauge
 }
 

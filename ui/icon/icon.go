@@ -1,4 +1,8 @@
 // Package icon draws the tray's gauge.
+//
+// The gauge is a ring that fills as the plan's limit is used, with a tick for the time that has
+// passed, around a disc that shows the prompt cache. It is defined as a function from a point to an
+// ink, so one definition serves every size, in colour or as a template.
 package icon
 
 import (
@@ -17,7 +21,8 @@ type Style struct {
 	Size int
 	// Template draws in black and transparency alone, for macOS to colour like its menu bar.
 	Template bool
-	// HardEdge leaves every pixel opaque or empty. On Linux, systray garbles the others.
+	// HardEdge leaves every pixel opaque or empty. On Linux, systray garbles the colour of a pixel
+	// that is partly transparent.
 	HardEdge bool
 }
 
@@ -51,7 +56,8 @@ var (
 		expiring: {0xff, 0xc4, 0x2e, 0xff}, cold: {0xa5, 0xc4, 0xdd, 0xff},
 		badge: {0xff, 0x3d, 0x6e, 0xff},
 	}
-	shades = [...]uint8{
+	// templateAlphas take the place of the colours in a template.
+	templateAlphas = [...]uint8{
 		track: 0x48, blank: 0xe0, calm: 0xff, hot: 0xff, calmDim: 0x98, hotDim: 0x98,
 		tick: 0xff, warm: 0xff, expiring: 0xff, cold: 0xb0, badge: 0xff,
 	}
@@ -59,10 +65,13 @@ var (
 
 // Radii and widths, where the icon's own radius is 1.
 const (
-	ringOuter, ringInner = 0.93, 0.64
-	discRadius           = 0.49
-	tickWidth, tickGap   = 0.16, 0.08
-	badgeAt, badgeRadius = 0.64, 0.36
+	ringOuter   = 0.93
+	ringInner   = 0.64
+	discRadius  = 0.49
+	tickWidth   = 0.16
+	tickGap     = 0.08
+	badgeAt     = 0.64
+	badgeRadius = 0.36
 )
 
 // samples is the number of points looked at along each side of a pixel.
@@ -71,30 +80,44 @@ const samples = 3
 // Draw paints the gauge.
 func Draw(gauge glance.Icon, style Style) *image.NRGBA {
 	img := image.NewNRGBA(image.Rect(0, 0, style.Size, style.Size))
-	place := func(pixel, sample int) float64 {
-		return (float64(pixel)+(float64(sample)+0.5)/samples)/float64(style.Size)*2 - 1
-	}
 	for y := range style.Size {
 		for x := range style.Size {
-			var r, g, b, a int
-			for i := range samples * samples {
-				at := inkAt(gauge, place(x, i%samples), place(y, i/samples))
-				c := colours[at]
-				if style.Template {
-					c = color.NRGBA{A: shades[at]}
-				}
-				r, g, b, a = r+int(c.R)*int(c.A), g+int(c.G)*int(c.A), b+int(c.B)*int(c.A), a+int(c.A)
-			}
-			alpha := uint8(a / (samples * samples))
-			if style.HardEdge {
-				alpha = alpha >> 7 * 0xff
-			}
-			if alpha > 0 {
-				img.SetNRGBA(x, y, color.NRGBA{R: uint8(r / a), G: uint8(g / a), B: uint8(b / a), A: alpha})
-			}
+			img.SetNRGBA(x, y, pixel(gauge, style, x, y))
 		}
 	}
 	return img
+}
+
+// pixel averages the gauge over a grid of points in one pixel, which smooths its edges.
+func pixel(gauge glance.Icon, style Style, x, y int) color.NRGBA {
+	// coordinate runs from -1 to 1 across the icon.
+	coordinate := func(pixel, sample int) float64 {
+		withinPixel := (float64(sample) + 0.5) / samples
+		return (float64(pixel)+withinPixel)/float64(style.Size)*2 - 1
+	}
+	var red, green, blue, coverage int
+	for i := range samples * samples {
+		at := inkAt(gauge, coordinate(x, i%samples), coordinate(y, i/samples))
+		c := colours[at]
+		if style.Template {
+			c = color.NRGBA{A: templateAlphas[at]}
+		}
+		red += int(c.R) * int(c.A)
+		green += int(c.G) * int(c.A)
+		blue += int(c.B) * int(c.A)
+		coverage += int(c.A)
+	}
+	alpha := uint8(coverage / (samples * samples))
+	if style.HardEdge {
+		if alpha < 0x80 {
+			return color.NRGBA{}
+		}
+		alpha = 0xff
+	}
+	if alpha == 0 {
+		return color.NRGBA{}
+	}
+	return color.NRGBA{R: uint8(red / coverage), G: uint8(green / coverage), B: uint8(blue / coverage), A: alpha}
 }
 
 // PNG is Draw, encoded. It is not compressed, which would take a megabyte of tables.
@@ -108,7 +131,8 @@ func PNG(gauge glance.Icon, style Style) []byte {
 // inkAt is the gauge as a function of the plane, with y running down.
 func inkAt(gauge glance.Icon, x, y float64) ink {
 	if gauge.Badge {
-		switch r := math.Hypot(x-badgeAt, y+badgeAt); {
+		r := math.Hypot(x-badgeAt, y+badgeAt)
+		switch {
 		case r < badgeRadius:
 			return badge
 		case r < badgeRadius+0.1 && math.Hypot(x, y) < 1:
@@ -125,7 +149,9 @@ func inkAt(gauge glance.Icon, x, y float64) ink {
 		return discInk(gauge, x, y, r, turn)
 	}
 	if gauge.Tick != glance.Unknown {
-		apart := math.Abs(math.Remainder(turn-float64(gauge.Tick)/glance.RingSteps, 1)) * 2 * math.Pi * r
+		turnsFromTick := math.Remainder(turn-float64(gauge.Tick)/glance.RingSteps, 1)
+		// apart is the distance from the tick, along the circle.
+		apart := math.Abs(turnsFromTick) * 2 * math.Pi * r
 		switch {
 		case apart < tickWidth/2 && r > ringInner-0.08:
 			return tick
@@ -154,8 +180,8 @@ func inkAt(gauge glance.Icon, x, y float64) ink {
 	}
 }
 
-// discInk draws a warm cache as a pie that a clock's hand eats, an expiring one as an exclamation
-// mark, a cold one as an empty outline, and none as a hub.
+// discInk draws a warm cache as a pie that shrinks clockwise, an expiring one as an exclamation
+// mark, a cold one as an empty outline, and no cache as a dot.
 func discInk(gauge glance.Icon, x, y, r, turn float64) ink {
 	switch gauge.Cache {
 	case state.CacheWarm:
@@ -164,7 +190,10 @@ func discInk(gauge glance.Icon, x, y, r, turn float64) ink {
 		}
 		return track
 	case state.CacheExpiring:
-		if math.Abs(x) > 0.1 || y < -0.36 || y > 0.36 || y > 0.06 && y < 0.18 {
+		// The mark is cut out of the disc: an upright bar, with a gap above its dot.
+		inBar := math.Abs(x) <= 0.1 && math.Abs(y) <= 0.36
+		inGap := y > 0.06 && y < 0.18
+		if !inBar || inGap {
 			return expiring
 		}
 	case state.CacheCold:

@@ -51,7 +51,7 @@ func TestStatesDifferAt16PixelsWithoutColour(t *testing.T) {
 					}
 				}
 				if a < b && differing < 8 {
-					t.Errorf("%+v: %s and %s differ in only %d pixels", style, a, b, differing)
+					t.Errorf("%+v: %s and %s differ in only %d pixels, want at least 8", style, a, b, differing)
 				}
 			}
 		}
@@ -64,7 +64,7 @@ func TestAHardEdgeHasNoPartlyTransparentPixel(t *testing.T) {
 	img := Draw(gauge, Style{Size: 64, HardEdge: true})
 	for i := 3; i < len(img.Pix); i += 4 {
 		if alpha := img.Pix[i]; alpha != 0 && alpha != 0xff {
-			t.Fatalf("pixel %d has alpha %d", i/4, alpha)
+			t.Fatalf("pixel %d has alpha %d, want 0 or 255", i/4, alpha)
 		}
 	}
 }
@@ -74,7 +74,7 @@ func TestICOPointsAtItsPicture(t *testing.T) {
 	size, offset := binary.LittleEndian.Uint32(file[14:]), binary.LittleEndian.Uint32(file[18:])
 	img, err := png.Decode(bytes.NewReader(file[offset:]))
 	if err != nil || img.Bounds().Dx() != int(file[6]) || int(offset+size) != len(file) {
-		t.Errorf("%v, with %d bytes at %d of %d", err, size, offset, len(file))
+		t.Errorf("%v, with %d bytes at %d of %d, want a picture that reaches the end of the file", err, size, offset, len(file))
 	}
 }
 
@@ -91,12 +91,12 @@ func TestAnAlbumStopsGrowingAndKeepsTheMarks(t *testing.T) {
 		if want.Cache == state.CacheWarm {
 			want.Left = 1 + random.IntN(glance.DiscSteps)
 		}
-		if got := album.Pick(want); marks(got) != marks(want) {
+		if got := album.Pick(want); withoutAmounts(got) != withoutAmounts(want) {
 			t.Fatalf("got %+v for %+v", got, want)
 		}
 	}
 	if len(album) > 1000 {
-		t.Errorf("it holds %d icons", len(album))
+		t.Errorf("it holds %d icons, want at most 1000", len(album))
 	}
 }
 

@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// remembered is the number of notifications whose buttons work. Older ones are taken down.
-	remembered = 64
-	// heldFor is how long a Notice waits for a notification service that is not there yet.
-	heldFor = 2 * time.Minute
+	// maxShown is the number of notifications whose buttons work. Older ones are taken down.
+	maxShown = 64
+	// retryFor is how long a Notice waits for a notification service that is not there yet.
+	retryFor = 2 * time.Minute
 	// onBody stands for a click on a notification itself, where a number stands for a button.
 	onBody = -1
 )
@@ -30,13 +30,13 @@ type service interface {
 	close()
 }
 
-// missing stands for a service that cannot be reached.
-type missing struct{ cause error }
+// unavailable stands for a service that cannot be reached.
+type unavailable struct{ cause error }
 
-func (m missing) show(context.Context, state.Notice) error { return m.cause }
-func (missing) showing(string) bool                        { return false }
-func (missing) withdraw(context.Context, string)           {}
-func (missing) close()                                     {}
+func (m unavailable) show(context.Context, state.Notice) error { return m.cause }
+func (unavailable) showing(string) bool                        { return false }
+func (unavailable) withdraw(context.Context, string)           {}
+func (unavailable) close()                                     {}
 
 // events are what a service reports, from any goroutine.
 type events interface {
@@ -46,12 +46,18 @@ type events interface {
 }
 
 // Notifier sends Notices in order. Notify and Withdraw never block.
+//
+// They queue a request, and Run's goroutine passes each to the OS's service. A request replaces any
+// earlier one with its ID that has not been carried out. A Notice that cannot be shown is reported
+// once, and tried again if a service appears within retryFor. After that it is lost.
 type Notifier struct {
 	wake chan struct{}
 
-	mu     sync.Mutex
-	queue  []order
-	held   []order
+	mu    sync.Mutex
+	queue []request
+	// held are the requests that have left the queue but have not been shown, and so may be retried.
+	held []request
+	// shown are the Notices whose buttons work, oldest first.
 	shown  []state.Notice
 	handle Handlers
 }
@@ -62,7 +68,8 @@ type Handlers struct {
 	Undelivered func(state.Notice)
 }
 
-type order struct {
+// request asks to show a Notice, or to withdraw the one with its ID.
+type request struct {
 	state.Notice
 	withdraw bool
 	at       time.Time
@@ -73,14 +80,18 @@ type order struct {
 func New() *Notifier { return &Notifier{wake: make(chan struct{}, 1)} }
 
 // Notify shows a Notice, in place of any earlier one with its ID.
-func (n *Notifier) Notify(notice state.Notice) { n.add(order{Notice: notice, at: time.Now().Round(0)}) }
+func (n *Notifier) Notify(notice state.Notice) {
+	// Round drops the monotonic reading, which stands still during sleep.
+	n.add(request{Notice: notice, at: time.Now().Round(0)})
+}
 
 // Withdraw takes a Notice down.
-func (n *Notifier) Withdraw(id string) { n.add(order{Notice: state.Notice{ID: id}, withdraw: true}) }
+func (n *Notifier) Withdraw(id string) { n.add(request{Notice: state.Notice{ID: id}, withdraw: true}) }
 
-func (n *Notifier) add(next order) {
+func (n *Notifier) add(next request) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	// An amendment to a Notice that was never shown must be shown in its place.
 	for _, unseen := range slices.Concat(n.queue, n.held) {
 		if unseen.ID == next.ID && !unseen.withdraw && !unseen.Amends {
 			next.Amends = false
@@ -88,14 +99,14 @@ func (n *Notifier) add(next order) {
 	}
 	n.queue = append(without(n.queue, next.ID), next)
 	n.held = without(n.held, next.ID)
-	n.nudge()
+	n.wakeUp()
 }
 
-func without(orders []order, id string) []order {
-	return slices.DeleteFunc(orders, func(o order) bool { return o.ID == id })
+func without(requests []request, id string) []request {
+	return slices.DeleteFunc(requests, func(r request) bool { return r.ID == id })
 }
 
-func (n *Notifier) nudge() {
+func (n *Notifier) wakeUp() {
 	select {
 	case n.wake <- struct{}{}:
 	default:
@@ -113,9 +124,7 @@ func (n *Notifier) serve(ctx context.Context, to service) {
 	for {
 		select {
 		case <-n.wake:
-			for next, found := n.next(); found && ctx.Err() == nil; next, found = n.next() {
-				n.deliver(ctx, to, next)
-			}
+			n.deliverQueue(ctx, to)
 		case <-ctx.Done():
 			// With Pitwall gone their buttons would do nothing, and nothing would withdraw them.
 			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
@@ -128,21 +137,33 @@ func (n *Notifier) serve(ctx context.Context, to service) {
 	}
 }
 
-func (n *Notifier) next() (next order, found bool) {
+func (n *Notifier) deliverQueue(ctx context.Context, to service) {
+	for {
+		next, found := n.dequeue()
+		if !found || ctx.Err() != nil {
+			return
+		}
+		n.deliver(ctx, to, next)
+	}
+}
+
+func (n *Notifier) dequeue() (next request, found bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if len(n.queue) == 0 {
 		return next, false
 	}
-	next, n.queue = n.queue[0], n.queue[1:]
+	next = n.queue[0]
+	n.queue = n.queue[1:]
 	if !next.withdraw && !next.Amends {
-		// It is held until it has been shown, so that a later order can cancel its retry.
-		n.held = append(slices.DeleteFunc(n.held, order.stale), next)
+		// It is held until it has been shown, so that a later request can cancel its retry.
+		n.held = slices.DeleteFunc(n.held, request.stale)
+		n.held = append(n.held, next)
 	}
 	return next, true
 }
 
-func (n *Notifier) deliver(ctx context.Context, to service, next order) {
+func (n *Notifier) deliver(ctx context.Context, to service, next request) {
 	switch {
 	case next.withdraw:
 		to.withdraw(ctx, next.ID)
@@ -160,7 +181,7 @@ func (n *Notifier) deliver(ctx context.Context, to service, next order) {
 	n.delivered(next)
 }
 
-func (n *Notifier) delivered(done order) {
+func (n *Notifier) delivered(done request) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.shown = slices.DeleteFunc(n.shown, func(notice state.Notice) bool { return notice.ID == done.ID })
@@ -168,32 +189,35 @@ func (n *Notifier) delivered(done order) {
 		return
 	}
 	// The service may have been started for this very Notice, and so have queued it again.
-	n.queue = slices.DeleteFunc(n.queue, func(o order) bool { return o.retry && o.ID == done.ID })
-	n.held, n.shown = without(n.held, done.ID), append(n.shown, done.Notice)
-	if len(n.shown) > remembered {
-		n.queue = slices.Insert(n.queue, 0, order{Notice: n.shown[0], withdraw: true})
+	n.queue = slices.DeleteFunc(n.queue, func(r request) bool { return r.retry && r.ID == done.ID })
+	n.held = without(n.held, done.ID)
+	n.shown = append(n.shown, done.Notice)
+	if len(n.shown) > maxShown {
+		n.queue = slices.Insert(n.queue, 0, request{Notice: n.shown[0], withdraw: true})
 	}
 }
 
-func (o order) stale() bool { return time.Since(o.at).Abs() > heldFor }
+func (r request) stale() bool { return time.Since(r.at).Abs() > retryFor }
 
 func (n *Notifier) appeared() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for _, held := range slices.DeleteFunc(n.held, order.stale) {
+	for _, held := range slices.DeleteFunc(n.held, request.stale) {
 		held.retry = true
 		n.queue = append(n.queue, held)
 	}
 	n.held = nil
-	n.nudge()
+	n.wakeUp()
 }
 
 func (n *Notifier) clicked(id string, button int) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, notice := range n.shown {
+		if notice.ID != id {
+			continue
+		}
 		switch {
-		case notice.ID != id:
 		case button == onBody && notice.Click.Op != "":
 			n.handle.Pressed(notice.Click)
 		case button >= 0 && button < len(notice.Buttons):

@@ -107,7 +107,7 @@ func TestALateServiceGetsOnlyWhatStillHolds(t *testing.T) {
 	s.down.Store(true)
 	s.Notify(state.Notice{ID: "over"})
 	s.Notify(state.Notice{ID: "holds"})
-	s.add(order{Notice: state.Notice{ID: "old"}, at: time.Now().Add(-time.Hour)})
+	s.add(request{Notice: state.Notice{ID: "old"}, at: time.Now().Add(-time.Hour)})
 	s.expect("undelivered over", "undelivered holds", "undelivered old")
 	s.Withdraw("over")
 	s.expect("withdraw over")
@@ -123,13 +123,13 @@ func TestALateServiceGetsOnlyWhatStillHolds(t *testing.T) {
 
 func TestOldNoticesAreTakenDownAndSoIsTheRestAtTheEnd(t *testing.T) {
 	s := newStage(t)
-	for i := range remembered + 1 {
+	for i := range maxShown + 1 {
 		s.Notify(state.Notice{ID: fmt.Sprint(i)})
 		s.expect(fmt.Sprint("show ", i))
 	}
 	s.expect("withdraw 0")
 	s.stop()
-	for i := range remembered {
+	for i := range maxShown {
 		s.expect(fmt.Sprint("withdraw ", i+1))
 	}
 	s.expect("close")
@@ -149,7 +149,7 @@ func TestHostileTextStaysTextInAToast(t *testing.T) {
 		t.Fatal(err)
 	}
 	if !slices.Equal(toast.Texts, []string{hostile, "b"}) || len(toast.Actions) != mostToastButtons || toast.Actions[1].Content != hostile {
-		t.Fatalf("read back %+v", toast)
+		t.Fatalf("read back %+v, want the text %q unchanged and %d buttons", toast, hostile, mostToastButtons)
 	}
 	if runes := []rune(text); len(utf16.Encode(runes)) != len(runes) {
 		t.Errorf("go-ole would cut %s", text)

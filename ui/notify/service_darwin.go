@@ -41,7 +41,10 @@ func (centre) show(_ context.Context, notice state.Notice) error {
 	for i, button := range notice.Buttons {
 		labels[i] = strings.ReplaceAll(button.Label, "\n", " ")
 	}
-	name, title, body, buttons := C.CString(notice.ID), C.CString(notice.Title), C.CString(notice.Body), C.CString(strings.Join(labels, "\n"))
+	name := C.CString(notice.ID)
+	title := C.CString(notice.Title)
+	body := C.CString(notice.Body)
+	buttons := C.CString(strings.Join(labels, "\n"))
 	defer func() {
 		for _, text := range []*C.char{name, title, body, buttons} {
 			C.free(unsafe.Pointer(text))

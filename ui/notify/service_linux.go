@@ -15,8 +15,11 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// daemon speaks org.freedesktop.Notifications. Its connection is its own, because systray stops
-// watching for the panel when such signals reach the shared one.
+// daemon is the desktop's org.freedesktop.Notifications service. It names each notification by a
+// number, which holds only until that notification closes or the daemon is replaced.
+//
+// The connection is not the shared one, because systray stops watching for the panel when the
+// daemon's signals reach that.
 type daemon struct {
 	conn *dbus.Conn
 	icon string
@@ -29,7 +32,7 @@ type daemon struct {
 func connect(iconFile string, to events) service {
 	conn, err := desktop.Bus()
 	if err != nil {
-		return missing{err}
+		return unavailable{err}
 	}
 	d := &daemon{conn: conn, icon: iconFile, numbers: map[string]uint32{}}
 	signals := make(chan *dbus.Signal, 16)
@@ -39,36 +42,51 @@ func connect(iconFile string, to events) service {
 	_ = conn.AddMatchSignal(dbus.WithMatchSender(desktop.Notifications), dbus.WithMatchInterface(desktop.Notifications))
 	go func() {
 		for signal := range signals {
-			d.hear(signal, to)
+			d.handleSignal(signal, to)
 		}
 	}()
 	return d
 }
 
-func (d *daemon) hear(signal *dbus.Signal, to events) {
+// handleSignal follows clicks, closings and restarts. It ignores a signal whose body is malformed.
+func (d *daemon) handleSignal(signal *dbus.Signal, to events) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	var number uint32
-	var action, name, was, is string
-	switch {
-	case signal.Name == desktop.Notifications+".ActionInvoked" && dbus.Store(signal.Body, &number, &action) == nil:
-		button, err := strconv.Atoi(action)
-		if err != nil {
-			button = onBody
+	switch signal.Name {
+	case desktop.Notifications + ".ActionInvoked":
+		var number uint32
+		var action string
+		if err := dbus.Store(signal.Body, &number, &action); err == nil {
+			d.reportClick(number, action, to)
 		}
-		for id, n := range d.numbers {
-			if n == number {
-				to.clicked(id, button)
-			}
+	case desktop.Notifications + ".NotificationClosed":
+		var number, reason uint32
+		if err := dbus.Store(signal.Body, &number, &reason); err == nil {
+			d.forget(number)
 		}
-	case signal.Name == desktop.Notifications+".NotificationClosed" && dbus.Store(signal.Body, &number, new(uint32)) == nil:
-		d.forget(number)
-	case signal.Name == "org.freedesktop.DBus.NameOwnerChanged" && dbus.Store(signal.Body, &name, &was, &is) == nil:
-		if was != "" {
+	case "org.freedesktop.DBus.NameOwnerChanged":
+		var name, oldOwner, newOwner string
+		if err := dbus.Store(signal.Body, &name, &oldOwner, &newOwner); err != nil {
+			return
+		}
+		if oldOwner != "" {
 			clear(d.numbers) // The next daemon will give these numbers to other programs.
 		}
-		if is != "" {
+		if newOwner != "" {
 			to.appeared()
+		}
+	}
+}
+
+// reportClick passes on an action, which is a button's index, or "default" for the notification itself.
+func (d *daemon) reportClick(number uint32, action string, to events) {
+	button, err := strconv.Atoi(action)
+	if err != nil {
+		button = onBody
+	}
+	for id, n := range d.numbers {
+		if n == number {
+			to.clicked(id, button)
 		}
 	}
 }
@@ -76,19 +94,20 @@ func (d *daemon) hear(signal *dbus.Signal, to events) {
 func (d *daemon) call(ctx context.Context, method string, flags dbus.Flags, args ...any) *dbus.Call {
 	ctx, cancel := context.WithTimeout(ctx, desktop.BusTimeout)
 	defer cancel()
-	return d.conn.Object(desktop.Notifications, "/org/freedesktop/Notifications").CallWithContext(ctx, desktop.Notifications+"."+method, flags, args...)
+	object := d.conn.Object(desktop.Notifications, "/org/freedesktop/Notifications")
+	return object.CallWithContext(ctx, desktop.Notifications+"."+method, flags, args...)
 }
 
 func (d *daemon) show(ctx context.Context, notice state.Notice) error {
-	var abilities []string
-	if err := d.call(ctx, "GetCapabilities", 0).Store(&abilities); err != nil {
+	var capabilities []string
+	if err := d.call(ctx, "GetCapabilities", 0).Store(&capabilities); err != nil {
 		return err
 	}
-	if slices.Contains(abilities, "body-markup") {
+	if slices.Contains(capabilities, "body-markup") {
 		notice.Body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(notice.Body)
 	}
 	var actions []string
-	if slices.Contains(abilities, "actions") {
+	if slices.Contains(capabilities, "actions") {
 		if notice.Click.Op != "" {
 			actions = append(actions, "default", "Open")
 		}
@@ -97,14 +116,21 @@ func (d *daemon) show(ctx context.Context, notice state.Notice) error {
 		}
 	}
 	// An urgent Notice stays up but keeps normal urgency: a critical one would ignore Do Not Disturb.
-	timeout := int32(-1)
+	const daemonsDefault, never int32 = -1, 0
+	timeout := daemonsDefault
 	if notice.Urgent {
-		timeout = 0
+		timeout = never
 	}
-	hints := map[string]dbus.Variant{"desktop-entry": dbus.MakeVariant(pitwall.App().ID), "urgency": dbus.MakeVariant(byte(1))}
+	const normalUrgency byte = 1
+	hints := map[string]dbus.Variant{
+		"desktop-entry": dbus.MakeVariant(pitwall.App().ID),
+		"urgency":       dbus.MakeVariant(normalUrgency),
+	}
 
-	number := d.take(notice.ID)
-	if err := d.call(ctx, "Notify", 0, pitwall.App().Name, number, d.icon, notice.Title, notice.Body, actions, hints, timeout).Store(&number); err != nil {
+	replaces := d.take(notice.ID)
+	reply := d.call(ctx, "Notify", 0, pitwall.App().Name, replaces, d.icon, notice.Title, notice.Body, actions, hints, timeout)
+	var number uint32
+	if err := reply.Store(&number); err != nil {
 		return err
 	}
 	d.mu.Lock()
@@ -134,8 +160,9 @@ func (d *daemon) withdraw(ctx context.Context, id string) {
 func (d *daemon) take(id string) uint32 {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	defer delete(d.numbers, id)
-	return d.numbers[id]
+	number := d.numbers[id]
+	delete(d.numbers, id)
+	return number
 }
 
 func (d *daemon) close() { _ = d.conn.Close() }

@@ -31,7 +31,8 @@ const (
 	loadXML              = 6
 	createToast          = 6
 	createNotifierWithID = 7
-	showToast, hideToast = 6, 7
+	showToast            = 6
+	hideToast            = 7
 	getSetting           = 8
 )
 
@@ -47,7 +48,7 @@ func connect(iconFile string, to events) service {
 	wintoast.SetActivationCallback(func(_, argument string, _ []wintoast.UserData) { toastClicked(argument, to) })
 	notifier, err := openNotifier(iconFile)
 	if err != nil {
-		return missing{err}
+		return unavailable{err}
 	}
 	return &toasts{notifier: notifier, shown: map[string]*ole.IUnknown{}}
 }
@@ -55,11 +56,13 @@ func connect(iconFile string, to events) service {
 func openNotifier(iconFile string) (notifier *ole.IUnknown, err error) {
 	const multithreaded, multipleUse = 1, 1
 	app := pitwall.App().Name
-	if err := errors.Join(wintoast.SetAppData(wintoast.AppData{AppID: app, GUID: activator, IconPath: iconFile}), ole.RoInitialize(multithreaded)); err != nil {
+	registerErr := wintoast.SetAppData(wintoast.AppData{AppID: app, GUID: activator, IconPath: iconFile})
+	initErr := ole.RoInitialize(multithreaded)
+	if err := errors.Join(registerErr, initErr); err != nil {
 		return nil, err
 	}
 	var cookie uint32
-	// Without it, toasts still show, and their clicks do nothing.
+	// If this registration fails, toasts still show, but their clicks do nothing.
 	_, _, _ = windows.NewLazySystemDLL("combase.dll").NewProc("CoRegisterClassObject").Call(
 		uintptr(unsafe.Pointer(wintoast.GUID_ImplNotificationActivationCallback)), uintptr(unsafe.Pointer(wintoast.ClassFactory)),
 		ole.CLSCTX_LOCAL_SERVER, multipleUse, uintptr(unsafe.Pointer(&cookie)))
@@ -76,8 +79,11 @@ func openNotifier(iconFile string) (notifier *ole.IUnknown, err error) {
 }
 
 func (t *toasts) show(ctx context.Context, notice state.Notice) error {
-	var setting int32 // It cannot be read before an app's first toast.
-	if invoke(t.notifier, getSetting, uintptr(unsafe.Pointer(&setting))) == nil && setting != 0 {
+	// The setting cannot be read before an app's first toast, so an error here stops nothing.
+	const enabled = 0
+	var setting int32
+	err := invoke(t.notifier, getSetting, uintptr(unsafe.Pointer(&setting)))
+	if err == nil && setting != enabled {
 		return errors.New("notifications are off for Pitwall in Windows' settings")
 	}
 	toast, err := newToast(toastXML(notice))
@@ -144,7 +150,9 @@ func withString(text string, use func(uintptr) error) error {
 //go:uintptrescapes
 func invoke(object *ole.IUnknown, method int, args ...uintptr) error {
 	table := unsafe.Slice((*uintptr)(unsafe.Pointer(object.RawVTable)), method+1)
-	if result, _, _ := syscall.SyscallN(table[method], append([]uintptr{uintptr(unsafe.Pointer(object))}, args...)...); int32(result) < 0 {
+	result, _, _ := syscall.SyscallN(table[method], append([]uintptr{uintptr(unsafe.Pointer(object))}, args...)...)
+	// An HRESULT is negative for a failure.
+	if int32(result) < 0 {
 		return ole.NewError(result)
 	}
 	return nil

@@ -29,7 +29,11 @@ func toastXML(notice state.Notice) string {
 		Duration string   `xml:"duration,attr"`
 		Binding  binding  `xml:"visual>binding"`
 		Actions  []action `xml:"actions>action"`
-	}{Launch: toastArgument(notice.ID, onBody), Duration: "short", Binding: binding{"ToastGeneric", []string{notice.Title, notice.Body}}}
+	}{
+		Launch:   toastArgument(notice.ID, onBody),
+		Duration: "short",
+		Binding:  binding{"ToastGeneric", []string{notice.Title, notice.Body}},
+	}
 	if notice.Urgent {
 		toast.Duration = "long"
 	}
@@ -37,9 +41,14 @@ func toastXML(notice state.Notice) string {
 		toast.Actions = append(toast.Actions, action{button.Label, toastArgument(notice.ID, i)})
 	}
 	text, _ := xml.Marshal(toast) // Strings always encode.
-	// go-ole counts a string's length in runes, and so would cut one that holds an emoji.
+	return escapeSurrogatePairs(string(text))
+}
+
+// escapeSurrogatePairs writes as a reference each character that takes two units of UTF-16. go-ole's
+// NewHString gives Windows a string's length in runes, and so would cut one that holds an emoji.
+func escapeSurrogatePairs(text string) string {
 	var narrow strings.Builder
-	for _, r := range string(text) {
+	for _, r := range text {
 		if utf16.RuneLen(r) == 1 {
 			narrow.WriteRune(r)
 		} else {

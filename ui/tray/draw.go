@@ -11,24 +11,61 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// breather is the least time between two drawings.
-const breather = 250 * time.Millisecond
+// minDrawInterval is the least time between two drawings.
+const minDrawInterval = 250 * time.Millisecond
 
-// face is the icon, its texts and its menu. It tells the OS only what has changed.
-type face struct {
+// statusItem is what the tray shows: the icon, its texts and its menu. It remembers what it last gave
+// the OS, and passes on only what differs. One goroutine draws it.
+type statusItem struct {
 	menu           *menu
 	icon           glance.Icon
 	title, tooltip string
 }
 
-func newFace(press func(state.Button)) *face {
-	f := &face{menu: newMenu(systrayMenu{}, press)}
-	f.draw(&state.Snapshot{}, words.Now())
-	return f
+func newStatusItem(press func(state.Button)) *statusItem {
+	s := &statusItem{menu: newMenu(systrayMenu{}, press)}
+	s.draw(&state.Snapshot{}, words.Now())
+	return s
 }
 
-// follow draws the backend's Snapshots until ctx ends, with new submenus whenever renew asks.
-func (f *face) follow(ctx context.Context, backend state.Backend, renew <-chan struct{}) {
+// follow draws the backend's Snapshots until ctx ends, with new submenus whenever renew asks. A
+// Snapshot is drawn when glance.Due says so, or at once when the menu opens.
+func (s *statusItem) follow(ctx context.Context, backend state.Backend, renew <-chan struct{}) {
+	snapshots := newestSnapshots(ctx, backend)
+	drawn := new(state.Snapshot)
+	drawnAt := words.Now()
+	latest := drawn
+	due := drawnAt.Add(time.Minute)
+	for {
+		// The wait is bounded, because the clock may have been set back.
+		wait := min(due.Sub(words.Now()), time.Minute)
+		drawNow := true
+		select {
+		case latest = <-snapshots:
+			drawNow = false
+		case <-time.After(wait):
+		case <-systray.TrayOpenedCh:
+		case <-renew:
+			s.menu.dropSubmenus()
+		case <-ctx.Done():
+			return
+		}
+		// A timer stands still during sleep, so the wall clock is asked as well.
+		now := words.Now()
+		due = glance.Due(drawn, drawnAt, latest, now)
+		if !drawNow && due.After(now) {
+			continue
+		}
+		s.draw(latest, now)
+		drawn = latest
+		drawnAt = now
+		due = glance.Due(drawn, drawnAt, latest, now)
+		time.Sleep(minDrawInterval)
+	}
+}
+
+// newestSnapshots gives the backend's Snapshots until ctx ends. A new one replaces one that is unread.
+func newestSnapshots(ctx context.Context, backend state.Backend) <-chan *state.Snapshot {
 	snapshots := make(chan *state.Snapshot, 1)
 	go func() {
 		_ = backend.Watch(ctx, func(snap *state.Snapshot) { // It ends with ctx.
@@ -39,37 +76,18 @@ func (f *face) follow(ctx context.Context, backend state.Backend, renew <-chan s
 			snapshots <- snap
 		})
 	}()
-	drawn, drawnAt := new(state.Snapshot), words.Now()
-	for snap, due := drawn, drawnAt.Add(time.Minute); ; {
-		asked := true
-		select {
-		case snap = <-snapshots:
-			asked = false
-		case <-time.After(min(due.Sub(words.Now()), time.Minute)): // The clock may have been set back.
-		case <-systray.TrayOpenedCh:
-		case <-renew:
-			f.menu.dropSubmenus()
-		case <-ctx.Done():
-			return
-		}
-		// A timer stands still during sleep, so the wall clock is asked as well.
-		now := words.Now()
-		if due = glance.Due(drawn, drawnAt, snap, now); asked || !due.After(now) {
-			drawn, drawnAt, due = snap, now, glance.Due(snap, now, snap, now)
-			f.draw(snap, now)
-			time.Sleep(breather)
-		}
-	}
+	return snapshots
 }
 
-func (f *face) draw(snap *state.Snapshot, now time.Time) {
-	update(&f.icon, glance.IconOf(snap, now), setIcon)
-	update(&f.title, glance.Title(snap, now), setTitle)
-	update(&f.tooltip, glance.Tooltip(snap, now), setTooltip)
-	f.menu.draw(glance.Menu(snap, now), now)
+func (s *statusItem) draw(snap *state.Snapshot, now time.Time) {
+	setIfChanged(&s.icon, glance.IconOf(snap, now), setIcon)
+	setIfChanged(&s.title, glance.Title(snap, now), setTitle)
+	setIfChanged(&s.tooltip, glance.Tooltip(snap, now), setTooltip)
+	s.menu.draw(glance.Menu(snap, now), now)
 }
 
-func update[T comparable](have *T, want T, set func(T)) {
+// setIfChanged calls set, and remembers the value, unless the OS has that value already.
+func setIfChanged[T comparable](have *T, want T, set func(T)) {
 	if *have != want {
 		*have = want
 		set(want)

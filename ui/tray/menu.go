@@ -9,54 +9,56 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// settle is how long an item ignores clicks after it stops standing for one thing and starts
-// standing for another. Such a click was aimed at the first, and may have been a Kill.
-const settle = 700 * time.Millisecond
+// clickGuard is how long an item ignores clicks after it is reused for another row. Such a click was
+// aimed at the row before, and the new one may be a Kill.
+const clickGuard = 700 * time.Millisecond
 
-// A holder is a native menu or submenu, which is added to at its end.
-type holder interface {
-	add(clicked func()) item
-	divide()
+// A nativeMenu is one of the OS's menus or submenus. Items can be added only at its end.
+type nativeMenu interface {
+	add(clicked func()) nativeItem
+	addSeparator()
 }
 
-// An item is a native menu item, which is also its own submenu.
-type item interface {
-	holder
-	// name labels it. On Windows that also shows it.
-	name(label string)
+// A nativeItem is one of the OS's menu items, which is also its own submenu.
+type nativeItem interface {
+	nativeMenu
+	// setLabel also shows the item on Windows.
+	setLabel(label string)
 	show()
 	hide()
 	remove()
 }
 
-// menu keeps a fixed set of native items and changes their labels, so that an open menu keeps its
-// selection and no handle is used up.
+// menu is the tray's menu. Making native items anew would reset an open menu on Linux and use up
+// handles on Windows. So each section gets a fixed number of slots, and a drawing only labels, shows
+// and hides them. One goroutine draws, and clicks arrive on others.
 type menu struct {
-	root     holder
+	root     nativeMenu
 	press    func(state.Button)
 	sections [][]*slot
-	// mu guards what a click reads: each slot's button and deafUntil.
+	// mu guards what a click reads: each slot's button and ignoreClicksUntil.
 	mu sync.Mutex
 }
 
+// A slot is a native item, and the row that it stands for at present.
 type slot struct {
-	item
+	nativeItem
 	// key is that of the row last shown, and label is empty while the item is hidden.
-	key, label string
-	hiddenAt   time.Time
-	button     state.Button
-	deafUntil  time.Time
-	children   []*slot
+	key, label        string
+	hiddenAt          time.Time
+	button            state.Button
+	ignoreClicksUntil time.Time
+	children          []*slot
 }
 
-func newMenu(root holder, press func(state.Button)) *menu { return &menu{root: root, press: press} }
+func newMenu(root nativeMenu, press func(state.Button)) *menu { return &menu{root: root, press: press} }
 
-func (m *menu) newSlot(in holder) *slot {
+func (m *menu) newSlot(in nativeMenu) *slot {
 	s := &slot{}
-	s.item = in.add(func() {
+	s.nativeItem = in.add(func() {
 		m.mu.Lock()
 		defer m.mu.Unlock()
-		if s.button.Op != "" && time.Now().After(s.deafUntil) {
+		if s.button.Op != "" && time.Now().After(s.ignoreClicksUntil) {
 			m.press(s.button)
 		}
 	})
@@ -68,7 +70,7 @@ func (m *menu) draw(sections []glance.Section, now time.Time) {
 		if i == len(m.sections) {
 			m.build(section)
 		}
-		for at, row := range place(m.sections[i], section.Rows) {
+		for at, row := range assignRows(m.sections[i], section.Rows) {
 			m.fill(m.sections[i][at], row, now)
 		}
 	}
@@ -86,7 +88,7 @@ func (m *menu) dropSubmenus() {
 
 func (m *menu) build(section glance.Section) {
 	if section.Divided {
-		m.root.divide()
+		m.root.addSeparator()
 	}
 	slots := make([]*slot, section.Most)
 	for i := range slots {
@@ -96,25 +98,29 @@ func (m *menu) build(section glance.Section) {
 	m.sections = append(m.sections, slots)
 }
 
-// place gives each slot its row, or an empty one. Rows keep their slots as long as their order allows.
-func place(slots []*slot, rows []glance.Row) []glance.Row {
+// assignRows gives each slot its row, or an empty one. Rows keep their slots as long as their order allows.
+func assignRows(slots []*slot, rows []glance.Row) []glance.Row {
 	placed := make([]glance.Row, len(slots))
 	next := 0
 	for i, row := range rows {
 		kept := slices.IndexFunc(slots, func(s *slot) bool { return s.label != "" && s.key == row.Key })
-		next = min(max(next, kept), len(slots)-(len(rows)-i))
+		// The rows after this one need a slot each.
+		lastPossible := len(slots) - (len(rows) - i)
+		next = min(max(next, kept), lastPossible)
 		placed[next] = row
 		next++
 	}
 	return placed
 }
 
+// fill makes a slot show a row, with its submenu. A row with no label hides the slot.
 func (m *menu) fill(s *slot, row glance.Row, now time.Time) {
 	m.mu.Lock()
 	s.button = row.Button
 	if row.Label != "" && row.Key != s.key {
-		if s.label != "" || now.Sub(s.hiddenAt) < settle {
-			s.deafUntil = now.Add(settle)
+		seenLately := s.label != "" || now.Sub(s.hiddenAt) < clickGuard
+		if seenLately {
+			s.ignoreClicksUntil = now.Add(clickGuard)
 		}
 		s.key = row.Key
 	}
@@ -126,13 +132,14 @@ func (m *menu) fill(s *slot, row glance.Row, now time.Time) {
 		s.hiddenAt = now
 		s.hide()
 	case s.label == "":
-		s.name(row.Label)
+		s.setLabel(row.Label)
 		s.show()
 	default:
-		s.name(row.Label)
+		s.setLabel(row.Label)
 	}
 	s.label = row.Label
-	for len(s.children) < len(row.Submenu) { // Windows adds only to an item that shows.
+	// This comes after the item is shown, because Windows cannot add to a hidden item.
+	for len(s.children) < len(row.Submenu) {
 		s.children = append(s.children, m.newSlot(s))
 	}
 	for i, child := range s.children {

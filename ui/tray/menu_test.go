@@ -11,37 +11,42 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// paperItem is a menu item that counts what is done to its whole menu.
-type paperItem struct {
+// fakeItem is a menu item that counts what is done to its whole menu.
+type fakeItem struct {
 	label        string
 	hidden       bool
 	click        func()
-	children     []*paperItem
+	children     []*fakeItem
 	made, change *int
 }
 
-func (p *paperItem) add(clicked func()) item {
+func (p *fakeItem) add(clicked func()) nativeItem {
 	*p.made++
-	child := &paperItem{click: clicked, made: p.made, change: p.change}
+	child := &fakeItem{click: clicked, made: p.made, change: p.change}
 	p.children = append(p.children, child)
 	return child
 }
 
-func (p *paperItem) divide() {}
-func (p *paperItem) remove() { p.hide() }
-func (p *paperItem) hide()   { p.hidden, *p.change = true, *p.change+1 }
-func (p *paperItem) show()   { p.hidden, *p.change = false, *p.change+1 }
+func (p *fakeItem) addSeparator() {}
+func (p *fakeItem) remove()       { p.hide() }
+func (p *fakeItem) hide()         { p.setHidden(true) }
+func (p *fakeItem) show()         { p.setHidden(false) }
 
-func (p *paperItem) name(label string) {
+func (p *fakeItem) setHidden(hidden bool) {
+	*p.change++
+	p.hidden = hidden
+}
+
+func (p *fakeItem) setLabel(label string) {
 	*p.change++
 	p.label = label
 }
 
-func (p *paperItem) find(text string) *paperItem {
-	return p.children[slices.IndexFunc(p.children, func(c *paperItem) bool { return strings.Contains(c.label, text) })]
+func (p *fakeItem) find(text string) *fakeItem {
+	return p.children[slices.IndexFunc(p.children, func(c *fakeItem) bool { return strings.Contains(c.label, text) })]
 }
 
-func (p *paperItem) labels() (labels []string) {
+func (p *fakeItem) labels() (labels []string) {
 	for _, child := range p.children {
 		if !child.hidden {
 			labels = append(labels, child.label)
@@ -50,8 +55,8 @@ func (p *paperItem) labels() (labels []string) {
 	return labels
 }
 
-func paperMenu(press func(state.Button)) (*menu, *paperItem) {
-	root := &paperItem{made: new(int), change: new(int)}
+func fakeMenu(press func(state.Button)) (*menu, *fakeItem) {
+	root := &fakeItem{made: new(int), change: new(int)}
 	return newMenu(root, press), root
 }
 
@@ -64,7 +69,7 @@ func leaking(pids ...int) (snap state.Snapshot) {
 
 // Making items anew for each change uses up Windows' handles, and resets an open menu on Linux.
 func TestAWeekOfSessionsMakesNoNewItemsAndRestChangesNothing(t *testing.T) {
-	m, root := paperMenu(nil)
+	m, root := fakeMenu(nil)
 	now := time.Now()
 	var snap state.Snapshot
 	made := 0
@@ -95,13 +100,13 @@ func TestAWeekOfSessionsMakesNoNewItemsAndRestChangesNothing(t *testing.T) {
 		}
 	}
 	if *root.made != made {
-		t.Errorf("%d items grew to %d", made, *root.made)
+		t.Errorf("%d items grew to %d, want no new ones", made, *root.made)
 	}
 }
 
 func TestAKillNeverLandsOnTheLeakThatTookItsPlace(t *testing.T) {
 	var pressed []string
-	m, root := paperMenu(func(b state.Button) { pressed = append(pressed, b.Label) })
+	m, root := fakeMenu(func(b state.Button) { pressed = append(pressed, b.Label) })
 	draw := func(snap state.Snapshot) { m.draw(glance.Menu(&snap, time.Now()), time.Now().Add(time.Hour)) }
 
 	draw(leaking(1, 2))
@@ -114,6 +119,6 @@ func TestAKillNeverLandsOnTheLeakThatTookItsPlace(t *testing.T) {
 	draw(leaking(4, 2))
 	first.click()
 	if !slices.Equal(pressed, []string{"Kill server2"}) {
-		t.Errorf("pressed %q", pressed)
+		t.Errorf("pressed %q, want only Kill server2", pressed)
 	}
 }

@@ -27,22 +27,25 @@ func showIcon(ctx context.Context, backend state.Backend, press func(state.Butto
 	defer shared.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(shared.Context(), cancel)()
+	stopWatchingBus := context.AfterFunc(shared.Context(), cancel)
+	defer stopWatchingBus()
 
 	// All of this is read once, when the item is exported. The title becomes its id.
 	systray.SetTitle(pitwall.App().Name)
 	systray.SetOnTapped(func() { press(state.Open.Button("", state.View{})) })
-	f := newFace(press)
+	s := newStatusItem(press)
 	start, _ := systray.RunWithExternalLoop(nil, nil)
 	start()
-	f.follow(ctx, backend, afterNewPanels(ctx, shared))
+	s.follow(ctx, backend, afterNewPanels(ctx, shared))
 }
 
 // afterNewPanels asks for new submenus once a restarted panel has read the menu. Panels built on
-// libdbusmenu drop the items of a submenu that reach them together with their parent, and systray
-// spares only the first panel that. Nothing tells when a panel has read it, so it asks twice.
+// libdbusmenu drop the items of a submenu that reach them together with their parent. The first panel
+// sees the items added one by one, but a restarted one reads the whole menu at once. Nothing tells
+// when it has done so, and so this asks twice.
 func afterNewPanels(ctx context.Context, conn *dbus.Conn) <-chan struct{} {
-	renew, signals := make(chan struct{}, 1), make(chan *dbus.Signal, 16)
+	renew := make(chan struct{}, 1)
+	signals := make(chan *dbus.Signal, 16)
 	conn.Signal(signals)
 	if err := conn.AddMatchSignalContext(ctx, desktop.OwnerChanges(desktop.TrayWatcher)...); err != nil {
 		slog.Warn("cannot follow the panel", "error", err)
@@ -55,7 +58,9 @@ func afterNewPanels(ctx context.Context, conn *dbus.Conn) <-chan struct{} {
 	}
 	go func() {
 		for signal := range signals { // It closes with the connection.
-			if len(signal.Body) == 3 && signal.Body[0] == desktop.TrayWatcher && signal.Body[2] != "" {
+			// The body of NameOwnerChanged is the name, its old owner and its new one.
+			hasNewOwner := len(signal.Body) == 3 && signal.Body[0] == desktop.TrayWatcher && signal.Body[2] != ""
+			if hasNewOwner {
 				time.AfterFunc(time.Second, ask)
 				time.AfterFunc(5*time.Second, ask)
 			}
@@ -64,7 +69,8 @@ func afterNewPanels(ctx context.Context, conn *dbus.Conn) <-chan struct{} {
 	return renew
 }
 
-// sharedBus is the connection that systray will use. Left to itself, it would launch a bus.
+// sharedBus gives the connection that systray will use. It first sees that there is a bus, because
+// dbus.SessionBus would otherwise launch one.
 func sharedBus() (*dbus.Conn, error) {
 	trial, err := desktop.Bus()
 	if err != nil {

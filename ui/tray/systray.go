@@ -8,18 +8,20 @@ type (
 	systrayItem struct{ *systray.MenuItem }
 )
 
-func (systrayMenu) add(clicked func()) item { return listen(systray.AddMenuItem("", ""), clicked) }
-func (systrayMenu) divide()                 { systray.AddSeparator() }
+func (systrayMenu) add(clicked func()) nativeItem {
+	return listen(systray.AddMenuItem("", ""), clicked)
+}
+func (systrayMenu) addSeparator() { systray.AddSeparator() }
 
-func (i systrayItem) add(clicked func()) item { return listen(i.AddSubMenuItem("", ""), clicked) }
-func (i systrayItem) divide()                 { i.AddSeparator() }
-func (i systrayItem) hide()                   { i.Hide() }
-func (i systrayItem) remove()                 { i.Remove() }
-func (i systrayItem) show()                   { i.Show() }
-func (i systrayItem) name(label string)       { i.SetTitle(escapeLabel(label)) }
+func (i systrayItem) add(clicked func()) nativeItem { return listen(i.AddSubMenuItem("", ""), clicked) }
+func (i systrayItem) addSeparator()                 { i.AddSeparator() }
+func (i systrayItem) hide()                         { i.Hide() }
+func (i systrayItem) remove()                       { i.Remove() }
+func (i systrayItem) show()                         { i.Show() }
+func (i systrayItem) setLabel(label string)         { i.SetTitle(escapeLabel(label)) }
 
-// listen waits for an item's clicks, which systray drops when nothing does.
-func listen(native *systray.MenuItem, clicked func()) item {
+// listen receives an item's clicks for as long as it exists. systray drops a click that nobody waits for.
+func listen(native *systray.MenuItem, clicked func()) nativeItem {
 	go func() {
 		for range native.ClickedCh {
 			clicked()

@@ -21,13 +21,13 @@ import (
 )
 
 const (
-	// handover is how long a new tray waits for one that is quitting.
-	handover = 500 * time.Millisecond
+	// previousTrayWait is how long a new tray waits for one that is quitting.
+	previousTrayWait = 500 * time.Millisecond
 	// reclaimEvery is how often the tray sees that its lock and socket have not been deleted.
 	reclaimEvery = time.Minute
 )
 
-// shell is the monitor.Shell.
+// shell is the monitor.Shell: the monitor's way to notify, to open the window and to end the tray.
 type shell struct {
 	*notify.Notifier
 	*window
@@ -39,12 +39,13 @@ func (s shell) Quit() { s.quit() }
 // Run is a cli.Tray. It must be called on the main goroutine. With no desktop it shows nothing,
 // and still serves commands. A demo ends with its window.
 func Run(ctx context.Context, options monitor.Options, view *state.View) error {
-	claim, err := ipc.NewClaim(ctx, options.Places(), handover)
+	claim, err := ipc.NewClaim(ctx, options.Places(), previousTrayWait)
 	if err != nil {
 		return err
 	}
 	defer claim.Release()
-	defer startLog(options.Paths)()
+	stopLog := startLog(options.Paths)
+	defer stopLog()
 	slog.Info("started", "version", pitwall.App().Version, "pid", os.Getpid())
 	defer slog.Info("stopped")
 
@@ -57,10 +58,11 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 
 	var parts sync.WaitGroup
 	defer parts.Wait()
-	defer quit()
+	defer quit() // Deferred calls run in reverse, so the parts are told to end before they are awaited.
 	press := func(button state.Button) { go m.Press(ctx, button) }
 	parts.Go(func() {
-		s.Run(ctx, iconFile(options.Paths), notify.Handlers{Pressed: press, Undelivered: func(n state.Notice) { go m.Undelivered(n) }})
+		undelivered := func(n state.Notice) { go m.Undelivered(n) }
+		s.Run(ctx, iconFile(options.Paths), notify.Handlers{Pressed: press, Undelivered: undelivered})
 	})
 	parts.Go(func() {
 		m.ReportDesktop(desktop.Probe(ctx))
@@ -71,7 +73,7 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	parts.Go(func() { claim.Serve(serving, m, options.Scope(), time.Tick(reclaimEvery)) })
 	parts.Go(func() {
 		defer stopServing()
-		s.attend(ctx, func(err error) {
+		s.supervise(ctx, func(err error) {
 			if err != nil {
 				m.WindowFailed(err)
 			}
@@ -89,10 +91,15 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	return nil
 }
 
-// iconFile keeps the app's icon where a notification service can read it.
+// iconFile keeps the app's icon where a notification service can read it. It gives the file's
+// path, or nothing if it cannot be written.
 func iconFile(paths config.Paths) string {
 	path := paths.File("icon.png")
-	if have, _ := os.ReadFile(path); !bytes.Equal(have, assets.Icon) && config.WriteFile(path, assets.Icon) != nil {
+	have, _ := os.ReadFile(path) // A file that cannot be read is written again.
+	if bytes.Equal(have, assets.Icon) {
+		return path
+	}
+	if err := config.WriteFile(path, assets.Icon); err != nil {
 		return ""
 	}
 	return path

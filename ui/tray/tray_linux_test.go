@@ -87,10 +87,10 @@ func TestWithNoDisplayOneTrayServesUntilItIsToldToQuit(t *testing.T) {
 	t.Setenv("DISPLAY", "")
 	wait := r.run(nil)
 	if err := Run(t.Context(), r.options, nil); !errors.Is(err, ipc.ErrRunning) {
-		t.Errorf("a second tray gave %v", err)
+		t.Errorf("a second tray gave %v, want %v", err, ipc.ErrRunning)
 	}
 	if err := r.open(""); err == nil || !strings.Contains(err.Error(), "no desktop") {
-		t.Errorf("opening the window gave %v", err)
+		t.Errorf("opening the window gave %v, want an error about no desktop", err)
 	}
 	if _, err := state.Quit.Call(t.Context(), r.client, state.None{}); errors.Join(err, wait()) != nil {
 		t.Fatal(err, wait())
@@ -110,7 +110,7 @@ func TestOneWindowGetsEveryViewAndEndsWithTheTray(t *testing.T) {
 	err := wait()
 	lines := strings.Split(strings.TrimSpace(r.log()), "\n")
 	if err != nil || len(lines) != 4 || lines[0] != "start "+r.options.Places()[1].Socket+" []" || !strings.Contains(lines[1], `"ci"`) || lines[3] != "end" {
-		t.Errorf("%v: the window saw %q", err, lines)
+		t.Errorf("%v: the window saw %q, want one start with a clean environment, both views and its end", err, lines)
 	}
 }
 
@@ -150,7 +150,7 @@ func TestADemoEndsWithItsWindow(t *testing.T) {
 	r := newRig(t, "read view; echo $view >log")
 	r.options.Demo = true
 	if err := r.run(&state.View{Tab: state.TabAgents})(); err != nil || !strings.Contains(r.log(), "agents") {
-		t.Errorf("%v, after showing %q", err, r.log())
+		t.Errorf("got the error %v after showing %q, want none after the agents tab", err, r.log())
 	}
 }
 
@@ -160,7 +160,7 @@ func TestWithNoTrayHostEveryStartOpensTheWindowAndSaysWhy(t *testing.T) {
 	r.run(nil)
 	for range 2 {
 		if opened, err := state.Welcome.Call(t.Context(), r.client, state.None{}); !opened || err != nil {
-			t.Fatal(opened, err)
+			t.Fatalf("got opened %v and the error %v, want the window to open", opened, err)
 		}
 	}
 	r.eventually("the reason", func() bool { return r.problem("no system tray") })

@@ -22,13 +22,17 @@ import (
 const (
 	// earlyExit is how long Open waits for a window that cannot start, as when a library is missing.
 	earlyExit = 150 * time.Millisecond
-	// farewell is how long a window gets to take a line, and to end once it is told to.
-	farewell = 2 * time.Second
+	// responseTimeout is how long a window gets to read a View, and to end once it is told to.
+	responseTimeout = 2 * time.Second
 	// keptOutput is how much of the end of a window's error output is kept.
 	keptOutput = 16 << 10
 )
 
-// window is the pitwall-window process, if there is one. It may end at any time.
+// window runs the pitwall-window program, at most one process at a time.
+//
+// The process reads Views from its standard input, one line of JSON each, and raises itself at each.
+// Closing that input tells it to end. It may also end at any time by itself, and the next Open then
+// starts another.
 type window struct {
 	address string
 	// ended gets how each process ended, unless Open has returned that already.
@@ -39,7 +43,9 @@ type window struct {
 	closed  bool
 }
 
+// child is one process of the window.
 type child struct {
+	// views is the process's standard input.
 	views *os.File
 	kill  func()
 	done  chan struct{}
@@ -52,14 +58,17 @@ func newWindow(address string) *window { return &window{address: address, ended:
 func (w *window) Open(view state.View) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	switch {
-	case w.closed:
+	if w.closed {
 		return errors.New("the tray is quitting")
-	case !desktop.HasDisplay():
+	}
+	if !desktop.HasDisplay() {
 		return errors.New(words.NoDisplay + ": run `pitwall quit`, and start Pitwall from your desktop")
-	case w.running != nil && w.running.send(view) == nil:
-		return nil
-	case w.running != nil:
+	}
+	if w.running != nil {
+		if err := w.running.send(view); err == nil {
+			return nil
+		}
+		// It has ended or it is frozen, so another takes its place.
 		w.running.kill()
 	}
 	started, err := start(w.address)
@@ -85,8 +94,8 @@ func (w *window) Open(view state.View) error {
 	return nil
 }
 
-// attend reports each end of the window until ctx ends, and then ends the window.
-func (w *window) attend(ctx context.Context, ended func(error)) {
+// supervise reports each end of the window until ctx ends, and then ends the window.
+func (w *window) supervise(ctx context.Context, ended func(error)) {
 	for ctx.Err() == nil {
 		select {
 		case err := <-w.ended:
@@ -96,11 +105,18 @@ func (w *window) attend(ctx context.Context, ended func(error)) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.closed = true; w.running != nil {
-		_ = w.running.views.Close()
-		defer time.AfterFunc(farewell, w.running.kill).Stop()
-		<-w.running.done
+	w.closed = true
+	if w.running != nil {
+		w.running.stop()
 	}
+}
+
+// stop tells the process to end, kills it if it does not, and waits for it.
+func (c *child) stop() {
+	_ = c.views.Close()
+	killer := time.AfterFunc(responseTimeout, c.kill)
+	defer killer.Stop()
+	<-c.done
 }
 
 func start(address string) (*child, error) {
@@ -114,10 +130,12 @@ func start(address string) (*child, error) {
 	}
 	defer input.Close()
 	ctx, kill := context.WithCancel(context.Background())
-	var output tail
+	var output tailBuffer
 	cmd := system.Command(ctx, program, address)
-	// WaitDelay: a browser that the window opened holds its error output for much longer.
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = input, &output, 50*time.Millisecond
+	cmd.Stdin = input
+	cmd.Stderr = &output
+	// A browser that the window opened inherits its error output, and Wait would wait for that to close.
+	cmd.WaitDelay = 50 * time.Millisecond
 	if err := cmd.Start(); err != nil {
 		kill()
 		_ = views.Close()
@@ -129,7 +147,8 @@ func start(address string) (*child, error) {
 		defer kill()
 		err := cmd.Wait()
 		_ = views.Close()
-		if err != nil && !cmd.ProcessState.Success() && ctx.Err() == nil {
+		killed := ctx.Err() != nil
+		if err != nil && !cmd.ProcessState.Success() && !killed {
 			slog.Error("the window failed", "error", err, "output", output.fromCause())
 			cause, _, _ := strings.Cut(output.fromCause(), "\n")
 			c.err = errors.New(words.Join(redact.Line(cause, 300), err.Error()))
@@ -139,21 +158,21 @@ func start(address string) (*child, error) {
 }
 
 func (c *child) send(view state.View) error {
-	_ = c.views.SetWriteDeadline(time.Now().Add(farewell)) // Windows has none for a pipe.
+	_ = c.views.SetWriteDeadline(time.Now().Add(responseTimeout)) // On Windows a pipe takes no deadline.
 	return json.NewEncoder(c.views).Encode(view)
 }
 
-// tail keeps the end of what is written to it.
-type tail []byte
+// tailBuffer keeps the end of what is written to it.
+type tailBuffer []byte
 
-func (t *tail) Write(p []byte) (int, error) {
+func (t *tailBuffer) Write(p []byte) (int, error) {
 	*t = append(*t, p...)
 	*t = (*t)[max(len(*t)-keptOutput, 0):]
 	return len(p), nil
 }
 
 // fromCause gives the output from the panic on, or else its last line.
-func (t tail) fromCause() string {
+func (t tailBuffer) fromCause() string {
 	text := bytes.TrimSpace(t)
 	at := bytes.Index(text, []byte("panic: "))
 	if at < 0 {
