@@ -34,8 +34,13 @@ func (k *keyboard) rows(names []string) Node {
 	return Column(Each(names, func(name string) Node { return Keyed(name, k.button(name)) })...)
 }
 
+// tab moves the focus on, unless what has it takes the key for itself.
 func (k *keyboard) tab(times int) {
 	for range times {
+		if focused, is := k.window.Canvas().Focused().(fyne.Tabbable); is && focused.AcceptsTab() {
+			k.press(fyne.KeyTab)
+			continue
+		}
 		k.window.Canvas().FocusNext()
 	}
 }

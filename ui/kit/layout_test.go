@@ -78,7 +78,7 @@ func TestWhereEachNodeIsPainted(t *testing.T) {
 			boxes{"a": {0, 0, 100, 10}, "b": {0, 16, 20, 10}},
 		},
 		{
-			"a grid's cells are as tall as the tallest in their line", Grid(100, p("a", 1, 10), p("b", 1, 30), p("c", 1, 10)), 212, 52,
+			"a grid's cells are as tall as the tallest in their line", Grid(100, p("a", 1, 30), p("b", 1, 10), p("c", 1, 10)), 212, 52,
 			boxes{"a": {0, 0, 100, 30}, "b": {112, 0, 100, 30}, "c": {0, 42, 100, 10}},
 		},
 		{

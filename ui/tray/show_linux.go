@@ -40,9 +40,9 @@ func showIcon(ctx context.Context, backend state.Backend, press func(state.Butto
 }
 
 // afterNewPanels asks for new submenus once a restarted panel has read the menu. Panels built on
-// libdbusmenu drop the items of a submenu that reach them together with their parent. The first panel
-// sees the items added one by one, but a restarted one reads the whole menu at once. Nothing tells
-// when it has done so, and so this asks twice.
+// libdbusmenu drop the items of a submenu that reach them together with their parent. systray works
+// around that only for the first panel, by leaving submenus out of its first answer to GetLayout.
+// Nothing tells when a later panel has read the menu, and so this asks twice.
 func afterNewPanels(ctx context.Context, conn *dbus.Conn) <-chan struct{} {
 	renew := make(chan struct{}, 1)
 	signals := make(chan *dbus.Signal, 16)
