@@ -174,9 +174,23 @@ func (*process) hasNativeWindow() bool { return false }
 func (p *process) args() []string    { return readList(procPath(p.PID, "cmdline")) }
 func (p *process) environ() []string { return readList(procPath(p.PID, "environ")) }
 
+// readList is nil for a process that has ended, or is another user's. A scan calls it for every
+// process, and os.ReadFile would make twice as many system calls.
 func readList(path string) []string {
-	list, _ := os.ReadFile(path) // It has ended, or is another user's.
-	return splitList(list)
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(fd)
+	var list []byte
+	var buffer [8 << 10]byte
+	for {
+		size, _ := unix.Read(fd, buffer[:])
+		list = append(list, buffer[:max(size, 0)]...)
+		if size < len(buffer) {
+			return splitList(list)
+		}
+	}
 }
 
 func (p *process) terminal(context.Context) string {
