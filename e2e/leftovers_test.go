@@ -324,6 +324,19 @@ func TestHelpersAndWindowsThatASessionLeftAreNoLeaks(t *testing.T) {
 	}
 }
 
+func TestADevServerUnderNpmIsEndedAtTheFirstClick(t *testing.T) {
+	w := newLeakyWorld(t)
+	w.write("package.json", `{"scripts": {"dev": "node server.js"}}`)
+	w.write("server.js", "require('net').createServer().listen(4413)")
+	w.tray()
+	w.leave(detached("npm run --no-update-notifier dev"))
+	w.awaitPort(4413, "leaked", "true")
+	leak := w.awaitLeak("node")
+	if result := w.click(leak); !result.Done || len(leak.Processes) < 2 {
+		t.Errorf("a click on %+v gave %+v, want npm and its server ended", leak, result)
+	}
+}
+
 func TestAServerInADetachedMultiplexerIsALeakUntilATerminalIsAttached(t *testing.T) {
 	w := newLeakyWorld(t)
 	w.write("server.js", "require('net').createServer().listen(+process.argv[2])")

@@ -204,23 +204,28 @@ func (s *systemSource) readMachine(ctx context.Context) (func(), error) {
 	return func() { s.shown.RAM, s.shown.Machine = rounded(machine.Memory.RAM), &machine }, err
 }
 
-// sharedScan scans, and makes the leaks that it finds the Snapshot's unless a later scan's already
-// are. So the tray never contradicts what a command has just printed.
+// sharedScan scans, and makes the leaks that it finds the Snapshot's.
 func (s *systemSource) sharedScan(ctx context.Context) (*system.Scan, error) {
 	number := s.scans.Add(1)
 	scan, err := s.scan(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return scan, s.share(ctx, scan, number)
+}
+
+// share makes a scan's leaks the Snapshot's, unless a later scan's already are. So the tray never
+// contradicts what a command has just printed.
+func (s *systemSource) share(ctx context.Context, scan *system.Scan, number int64) error {
 	leaks, _ := scan.Leftovers()
 	var watch *system.Watch
 	if s.m.resident() {
 		watch = scan.Watch()
 	}
 	if ctx.Err() != nil { // Some of its reads were cut short.
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
-	return scan, s.m.do(func() {
+	return s.m.do(func() {
 		if number > s.shownScan {
 			s.shown.Leaks, s.shown.Scanned = leaks, true
 			s.shownScan, s.scannedAt = number, s.m.Now()

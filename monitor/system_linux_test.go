@@ -2,7 +2,11 @@ package monitor
 
 import (
 	"context"
+	"errors"
+	"net"
+	"os"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -10,9 +14,10 @@ import (
 )
 
 // childOf starts a process that carries a session's id, as an MCP server does.
-func (p *pit) childOf(session string) *exec.Cmd {
+func (p *pit) childOf(session string, files ...*os.File) *exec.Cmd {
 	cmd := exec.CommandContext(p.t.Context(), "sleep", "300")
 	cmd.Env = system.DemoMarks(session)
+	cmd.ExtraFiles = files
 	p.must(cmd.Start())
 	go func() { _ = cmd.Wait() }()
 	return cmd
@@ -79,19 +84,35 @@ func TestTheTrayAndStatusAgreeWithPorts(t *testing.T) {
 	old.Prompt("long ago")
 	p.must(old.Flush())
 	p.reach("the first scan", func(snap *state.Snapshot) bool { return snap.System.Scanned })
-	child := p.childOf(old.Session)
-
-	_, err := state.Ports.Call(t.Context(), p, state.None{})
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	p.must(err)
+	file, err := listener.File()
+	p.must(err)
+	p.childOf(old.Session, file)
+	p.must(errors.Join(file.Close(), listener.Close()))
+
 	options := p.Options
 	options.Shell = nil
-	alone := Start(options)
-	defer alone.Close()
-	for name, backend := range map[string]state.Backend{"the tray": p, "a command with no tray": alone} {
-		snap, err := state.Status.Call(t.Context(), backend, state.None{})
+	check := func(when string, want int) {
+		t.Helper()
+		rows, err := state.Ports.Call(t.Context(), p, state.None{})
 		p.must(err)
-		if leaks := snap.System.Leaks; len(leaks) != 1 || leaks[0].Processes[0].PID != child.Process.Pid {
-			t.Errorf("%s has the leaks %+v, want pid %d", name, leaks, child.Process.Pid)
+		if got := len(slices.DeleteFunc(rows, func(row state.Listener) bool { return !row.Leaked })); got != want {
+			t.Errorf("%s, ports has %d leaks, want %d", when, got, want)
+		}
+		alone := Start(options)
+		defer alone.Close()
+		for name, backend := range map[string]state.Backend{"the tray": p, "status with no tray": alone} {
+			snap, err := state.Status.Call(t.Context(), backend, state.None{})
+			p.must(err)
+			if leaks := snap.System.Leaks; len(leaks) != want || !snap.System.Scanned {
+				t.Errorf("%s, %s has the leaks %+v, want %d", when, name, leaks, want)
+			}
 		}
 	}
+	check("with no client", 1)
+	client, err := net.Dial("tcp", listener.Addr().String())
+	p.must(err)
+	defer client.Close()
+	check("with a client", 0)
 }

@@ -30,16 +30,21 @@ func (s *systemSource) handleOps() {
 	handle(s.m, state.Kill, s.kill)
 }
 
+// ports looks for all the leaks only if its rows contradict the tray, since that takes half as long again.
 func (s *systemSource) ports(ctx context.Context, _ state.None) ([]state.Listener, error) {
-	read := s.scan // With no tray, nothing needs the leaks that have no port.
-	if s.m.resident() {
-		read = s.sharedScan
-	}
-	scan, err := read(ctx)
+	number := s.scans.Add(1)
+	scan, err := s.scan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return scan.Listeners()
+	rows, err := scan.Listeners()
+	if err != nil || !s.m.resident() {
+		return rows, err
+	}
+	if snap := s.m.latest.Load().snap; snap != nil && system.Agree(rows, snap.System.Leaks) {
+		return rows, nil
+	}
+	return rows, s.share(ctx, scan, number)
 }
 
 func (s *systemSource) askKill(ctx context.Context, target state.KillTarget) (state.KillQuestion, error) {

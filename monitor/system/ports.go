@@ -37,6 +37,26 @@ func (s *Scan) Listeners() ([]state.Listener, error) {
 	return rows, nil
 }
 
+// Agree reports whether the leaked rows and the leaks have the same processes on the same ports.
+func Agree(rows []state.Listener, leaks []state.Leak) bool {
+	holds := func(leak state.Leak, row state.Listener) bool {
+		return slices.Contains(leak.Processes, row.ProcessID) && slices.Contains(leak.Ports, row.Port)
+	}
+	for _, row := range rows {
+		if row.Leaked != slices.ContainsFunc(leaks, func(leak state.Leak) bool { return holds(leak, row) }) {
+			return false
+		}
+	}
+	for _, leak := range leaks {
+		for _, port := range leak.Ports {
+			if !slices.ContainsFunc(rows, func(row state.Listener) bool { return row.Port == port && holds(leak, row) }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 func portsError(err error) error { return fmt.Errorf("cannot list the ports: %w", err) }
 
 // listenerRows describes the TCP listeners of the wanted processes, and with hidden also those

@@ -30,6 +30,9 @@ func listPIDs() (pids []int, err error) {
 
 func lookupWithParent(pid int) (p process, runs bool) { return lookup(pid) }
 
+// processCounter has no cheap way to tell.
+func processCounter() string { return "" }
+
 // countFiles has no cheap way to tell.
 func countFiles(int) int { return notCounted }
 

@@ -46,6 +46,13 @@ func listPIDs() (pids []int, err error) {
 	return pids, err
 }
 
+// processCounter changes whenever a process or a thread starts. It is the last pid that was given
+// out, with which /proc/loadavg ends.
+func processCounter() string {
+	text, _ := os.ReadFile("/proc/loadavg") // With no counter, the pids are listed each time.
+	return string(text[bytes.LastIndexByte(text, ' ')+1:])
+}
+
 func lookupWithParent(pid int) (p process, runs bool) { return lookup(pid) }
 
 func readNames(path string) ([]string, error) {

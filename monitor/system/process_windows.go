@@ -55,6 +55,9 @@ func listPIDs() (pids []int, err error) {
 	return pids, err
 }
 
+// processCounter has no cheap way to tell.
+func processCounter() string { return "" }
+
 // countFiles has no cheap way to tell.
 func countFiles(int) int { return notCounted }
 

@@ -23,6 +23,8 @@ const (
 type Watch struct {
 	// pids holds every pid seen, with true for the user's own processes.
 	pids map[int]bool
+	// counter is the processCounter at the last look.
+	counter string
 	// adopters are the processes under which an orphan or a detached pane appears.
 	adopters map[int]bool
 	watched  map[int]watched
@@ -76,9 +78,26 @@ func (s *Scan) Watch() *Watch {
 
 // Look checks for changes, and says how old the Scan may get. Zero means that it still holds.
 func (w *Watch) Look() (maxAge time.Duration) {
+	if counter := processCounter(); counter == "" || counter != w.counter {
+		w.counter = counter
+		w.comparePIDs()
+	}
+	for pid, was := range w.watched {
+		_, runs := lookup(pid)
+		filesChanged := was.files != notCounted && countFiles(pid) != was.files
+		if !runs || filesChanged {
+			w.shorten(was.maxAge)
+		}
+	}
+	return w.maxAge
+}
+
+// comparePIDs takes note of the processes that have started or ended.
+func (w *Watch) comparePIDs() {
 	pids, err := listPIDs()
 	if err != nil {
-		return afterAnyChange // The next Scan reports it.
+		w.shorten(afterAnyChange) // The next Scan reports it.
+		return
 	}
 	slices.Sort(pids)
 	runs := func(pid int) bool {
@@ -97,7 +116,7 @@ func (w *Watch) Look() (maxAge time.Duration) {
 		w.shorten(afterAnyChange)
 		if w.adopters[p.ppid] || !runs(p.ppid) {
 			w.shorten(afterLikelyLeak)
-		} else if parent, isWatched := w.watched[p.ppid]; isWatched && parent.files != notCounted {
+		} else if parent := w.watched[p.ppid]; parent.files != notCounted {
 			w.shorten(parent.maxAge)
 		}
 	}
@@ -109,12 +128,6 @@ func (w *Watch) Look() (maxAge time.Duration) {
 			}
 		}
 	}
-	for pid, was := range w.watched {
-		if !runs(pid) || (was.files != notCounted && countFiles(pid) != was.files) {
-			w.shorten(was.maxAge)
-		}
-	}
-	return w.maxAge
 }
 
 func (w *Watch) shorten(maxAge time.Duration) {
