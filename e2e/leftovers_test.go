@@ -109,6 +109,11 @@ func (w *world) awaitLeak(name string) (leak state.Leak) {
 	return leak
 }
 
+// ownLeaks picks this world's from a command's list of leaks.
+func (w *world) ownLeaks(leaks gjson.Result) gjson.Result {
+	return leaks.Get(fmt.Sprintf(`#(cwd%%"%s*")#`, w.home))
+}
+
 // click sends the order that the menu's Kill would, which has answered no question.
 func (w *world) click(leak state.Leak) state.KillResult {
 	w.t.Helper()
@@ -208,7 +213,7 @@ func TestRedisIsALikelyLeakOfASessionThatTheTrayNeverSaw(t *testing.T) {
 	if row := w.awaitPort(6392, "name", "redis-server"); row.Get("leaked").Bool() || row.Get("session").Type != gjson.Null {
 		t.Errorf("the user's own is %s, want no leak and no session", row)
 	}
-	if got := w.json("status").Get("system.leaks.#.ports").Raw; strings.Join(strings.Fields(got), "") != "[[6391]]" {
+	if got := w.ownLeaks(w.json("status").Get("system.leaks")).Get("#.ports").Raw; strings.Join(strings.Fields(got), "") != "[[6391]]" {
 		t.Errorf("with no tray, status has leaks on %s, want [[6391]]", got)
 	}
 	w.tray()
@@ -296,7 +301,7 @@ func TestAHeadlessBrowserAndAVirtualDisplayAreLeaks(t *testing.T) {
 			t.Errorf("got %+v, want it ended at the first click", leak)
 		}
 	}
-	eventually(t, "no leak to be left", func() bool { return len(w.json("system").Get("leaks").Array()) == 0 })
+	eventually(t, "no leak to be left", func() bool { return len(w.ownLeaks(w.json("system").Get("leaks")).Array()) == 0 })
 }
 
 func TestHelpersAndWindowsThatASessionLeftAreNoLeaks(t *testing.T) {
@@ -319,7 +324,7 @@ func TestHelpersAndWindowsThatASessionLeftAreNoLeaks(t *testing.T) {
 			t.Errorf("%s ended with no answer to the question, want it to run", name)
 		}
 	}
-	if leaks := w.json("system").Get("leaks"); len(leaks.Array()) != 1 {
+	if leaks := w.ownLeaks(w.json("system").Get("leaks")); len(leaks.Array()) != 1 {
 		t.Errorf("got the leaks %s, want only the server on :4411", leaks)
 	}
 }

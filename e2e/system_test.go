@@ -39,10 +39,11 @@ func (w *world) listener(port int) gjson.Result {
 	return w.json("ports").Get(fmt.Sprintf("#(port==%d)", port))
 }
 
+// leaks lists those that the tray has in this world, since an earlier test may have left some.
 func (w *world) leaks() []state.Leak {
 	snap, err := state.Status.Call(w.t.Context(), w.backend(), state.None{})
 	must(w.t, err)
-	return snap.System.Leaks
+	return slices.DeleteFunc(snap.System.Leaks, func(leak state.Leak) bool { return !strings.HasPrefix(leak.Cwd, w.home) })
 }
 
 func TestKillInTheWindowFreesALeakedPort(t *testing.T) {
