@@ -198,7 +198,7 @@ func (f *findings) safety(h ledgerHealth) {
 		return
 	}
 	remedy := "Every response in it was restored and backed up, so you can delete it."
-	if h.Loss != nil || h.BackupErr != nil {
+	if !h.Restored || h.BackupErr != nil {
 		remedy = "Keep it: it may hold history that is nowhere else."
 	}
 	f.note("ledger", "a damaged file was set aside: "+shownPaths(h.SetAside), remedy)

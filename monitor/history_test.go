@@ -265,4 +265,8 @@ func TestTheDoctorLetsADamagedFileGoOnlyWhenNothingWasLost(t *testing.T) {
 	cut(p.Paths.Ledger())
 	cut(p.history.ledger.BackupPath())
 	p.diagnosed(map[string]state.Health{"lost requests": state.HealthNote, "Keep it": state.HealthNote})
+
+	p.must(os.Remove(p.Paths.Ledger()))
+	p.must(os.Remove(p.history.ledger.BackupPath()))
+	p.diagnosed(map[string]state.Health{"ledger: 0 responses": state.Healthy, "Keep it": state.HealthNote})
 }

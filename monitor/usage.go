@@ -89,6 +89,8 @@ type ledgerHealth struct {
 	BackupErr error
 	// SetAside lists damaged ledgers and backups.
 	SetAside []string
+	// Restored is set if the ledger has all their responses.
+	Restored bool
 	// NewestClaude wrote the newest transcript; NewestKnownGood is the last that Pitwall was tested with.
 	NewestClaude, NewestKnownGood string
 }
@@ -112,6 +114,7 @@ func (s *historySource) health(ctx context.Context) (health ledgerHealth, err er
 	health.Unpriced = report.Unpriced
 	health.Loss = report.Loss
 	health.SetAside = s.ledger.SetAside()
+	health.Restored = s.ledger.HoldsAllSetAside(ctx)
 	for _, problem := range report.Problems {
 		if problem.Source == unreadable("").Source {
 			health.Unreadable = append(health.Unreadable, problem.Text)

@@ -192,7 +192,10 @@ func (v *view) copyWithout(ctx context.Context, scope Scope, dir string, next *s
 	if err != nil {
 		return err
 	}
-	next.commit(ctx, func(w *writer) { w.summary.Loss = v.summary.Loss })
+	next.commit(ctx, func(w *writer) {
+		w.summary.Loss = v.summary.Loss
+		w.summary.BeganAfterDamage = v.summary.BeganAfterDamage
+	})
 	isGone := func(dir string) bool {
 		return slices.ContainsFunc(gone, func(a account) bool { return a.Dir == dir })
 	}

@@ -60,10 +60,12 @@ func lastWritten(path string) time.Time {
 func (r *restoration) expect(c census) {
 	newest := max(r.expected.Newest, c.Newest)
 	earlier := r.expected.Loss
+	beganAfterDamage := r.expected.BeganAfterDamage || c.BeganAfterDamage
 	if c.ever() > r.expected.ever() {
 		r.expected = c
 	}
 	r.expected.Newest = newest
+	r.expected.BeganAfterDamage = beganAfterDamage
 	r.expected.Loss.Uncertain = earlier.Uncertain || c.Loss.Uncertain
 	r.expected.Loss.Until = max(earlier.Until, c.Loss.Until)
 }
@@ -194,7 +196,10 @@ func (r *restoration) fillGaps(ctx context.Context, damagedAt time.Time) (lost b
 		gap.Uncertain = true
 		gap.Until = max(gap.Until, r.expected.Newest, damagedAt.UnixMilli())
 	}
-	r.commit(ctx, func(w *writer) { w.summary.Loss = gap })
+	r.commit(ctx, func(w *writer) {
+		w.summary.Loss = gap
+		w.summary.BeganAfterDamage = r.expected.BeganAfterDamage
+	})
 	return lost || !r.certain
 }
 

@@ -30,6 +30,15 @@ func (l *Ledger) SetAside() (paths []string) {
 	return paths
 }
 
+// HoldsAllSetAside reports whether the ledger is known to have every response of those files.
+func (l *Ledger) HoldsAllSetAside(ctx context.Context) (holds bool) {
+	_ = l.read(ctx, func(v *view) error { // A ledger that cannot be read holds nothing for sure.
+		holds = !v.summary.BeganAfterDamage && v.summary.Loss.since(time.Time{}) == nil
+		return nil
+	})
+	return holds
+}
+
 // A successor is a ledger that is built beside the present one, out of entries, to take its place.
 // It stops at the first error.
 type successor struct {

@@ -24,6 +24,8 @@ type census struct {
 	// Newest is the time of the latest response.
 	Newest int64 `json:"newest"`
 	Loss   loss  `json:"loss"`
+	// BeganAfterDamage is set if files had been set aside before this history began, and so are no part of it.
+	BeganAfterDamage bool `json:"began_after_damage"`
 }
 
 // ever counts the responses that the ledger has held, the lost ones included.

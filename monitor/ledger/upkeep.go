@@ -144,7 +144,8 @@ func (l *Ledger) mend(ctx context.Context) error {
 // made is known to have been empty.
 func (l *Ledger) begin(ctx context.Context) (err error) {
 	var first summary
-	first.Backup, err = writeBackup(l.BackupPath(), census{}, func(func(*entry)) error { return nil })
+	first.BeganAfterDamage = len(l.SetAside()) > 0
+	first.Backup, err = writeBackup(l.BackupPath(), first.census, func(func(*entry)) error { return nil })
 	if err != nil {
 		return err
 	}
