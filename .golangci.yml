@@ -25,9 +25,10 @@ linters:
           allow:
             - github.com/pitwall-tray/pitwall/monitor/state
             - github.com/pitwall-tray/pitwall/monitor/words
+            - github.com/pitwall-tray/pitwall/monitor/clock
             - github.com/pitwall-tray/pitwall/monitor/ipc
           deny:
-            - { pkg: github.com/pitwall-tray/pitwall/monitor, desc: "the window uses only state, words and ipc" }
+            - { pkg: github.com/pitwall-tray/pitwall/monitor, desc: "the window uses only state, words, clock and ipc" }
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -20,7 +20,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pitwall-tray/pitwall/monitor/system"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 )
 
 // A lap is a whole process to time. before, if set, runs ahead of each run and is not timed.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 )
 
 // effort is what a process has used so far, over all its threads.

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
-	"github.com/pitwall-tray/pitwall/monitor/repo/fakehub"
+	"github.com/pitwall-tray/pitwall/monitor/github/fakehub"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -271,7 +271,7 @@ func TestDevServerIsStartedFoundAndEndedWithTheTray(t *testing.T) {
 
 	must(t, start(dev.Approval))
 	w.sessionGit("its port", func(git state.SessionGit) bool {
-		return git.Dev.Approved && words.DevLine(git.Dev) == "dev server on :4655"
+		return git.Dev.Approved && len(git.Dev.Listeners) == 1 && git.Dev.Listeners[0].Port == 4655
 	})
 	eventually(t, "its output", func() bool {
 		output, _ := state.DevOutput.Call(t.Context(), w.backend(), dev.Dir)

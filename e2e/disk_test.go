@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 )
 
 func TestAReadOnlyFolderAndAFullDiskAreNamedAndCostNothing(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
-	"github.com/pitwall-tray/pitwall/monitor/repo/fakehub"
+	"github.com/pitwall-tray/pitwall/monitor/github/fakehub"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 )
 
 func (w *world) wantNoSecondTray(when string) {

@@ -217,10 +217,10 @@ func TestRedisIsALikelyLeakOfASessionThatTheTrayNeverSaw(t *testing.T) {
 		t.Errorf("with no tray, status has leaks on %s, want [[6391]]", got)
 	}
 	w.tray()
-	if result := w.click(w.awaitLeak("redis-server")); result.Question == nil || result.Question.Warning != words.DoubtLikely {
-		t.Errorf("a click gave %+v, want the question %q", result, words.DoubtLikely)
+	if result := w.click(w.awaitLeak("redis-server")); result.Question == nil || result.Question.Warning != doubtLikely {
+		t.Errorf("a click gave %+v, want the question %q", result, doubtLikely)
 	}
-	wantAll(t, "the kill", w.pitwall("kill", ":6391", "--yes"), words.DoubtLikely, ":6391 is free.")
+	wantAll(t, "the kill", w.pitwall("kill", ":6391", "--yes"), doubtLikely, ":6391 is free.")
 }
 
 func TestRedisStaysWithItsLiveSessionThroughAClear(t *testing.T) {
@@ -314,7 +314,7 @@ func TestHelpersAndWindowsThatASessionLeftAreNoLeaks(t *testing.T) {
 		detached(nodeServer(4411, "")),
 	)
 	w.awaitPort(4411, "leaked", "true")
-	for name, want := range map[string]string{"git": words.DoubtWanted, "dirmngr": words.DoubtWanted, "xmessage": words.DoubtHosted} {
+	for name, want := range map[string]string{"git": "it is no leak", "dirmngr": "it is no leak", "xmessage": "It has a window or a terminal"} {
 		pid := w.pidOf(name)
 		eventually(t, "the question about "+name+" to say: "+want, func() bool {
 			question, _, _ := w.try("pitwall", "kill", strconv.Itoa(pid))
@@ -371,7 +371,7 @@ func TestAServerInADetachedMultiplexerIsALeakUntilATerminalIsAttached(t *testing
 	for port, want := range map[int]string{4420: "false", 4421: "false", 4422: "true", 4423: "true", 4424: "false"} {
 		w.awaitPort(port, "leaked", want)
 	}
-	wantAll(t, "the kill", w.pitwall("kill", ":4422", "--yes"), words.DoubtDetached, ":4422 is free.")
+	wantAll(t, "the kill", w.pitwall("kill", ":4422", "--yes"), "It runs in a detached terminal", ":4422 is free.")
 }
 
 func TestTheThreadsGuardsPortIsLabelledAndNotOffered(t *testing.T) {
@@ -398,3 +398,5 @@ func TestTheThreadsGuardsPortIsLabelledAndNotOffered(t *testing.T) {
 	}
 	wantAll(t, "ports", w.pitwall("ports"), "threads guard")
 }
+
+const doubtLikely = "It started in an ended session's folder during one of its commands, but may be your own."

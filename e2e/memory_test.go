@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 )
 
 // entries makes numbered lines. Each holds a tag, so that it can be found in a request.
@@ -81,7 +81,7 @@ func TestMemoryVerdictIsWhatTheClientSent(t *testing.T) {
 		"comment and a link definition": "<!-- one -->\n[docs]: https://example.com\n\ntext\n[kept]: a.md\n\ttabbed\n" + long,
 	}
 	w := newWorld(t)
-	file := filepath.Join(transcript.ProjectDir(w.path("~/.claude"), w.dir), "memory", "MEMORY.md")
+	file := filepath.Join(claude.ProjectDir(w.path("~/.claude"), w.dir), "memory", "MEMORY.md")
 	tag := regexp.MustCompile(`tag\d{3}x`)
 	warning := regexp.MustCompile(`> WARNING: MEMORY\.md is .*?(?:(\d+) of (\d+) lines were cut off|of line 1 was cut off).*`)
 	for name, index := range indexes {
@@ -153,7 +153,7 @@ func TestMemoryFolderIsTheOneThatTheClientLoads(t *testing.T) {
 func TestMemoryAlertsComeOnceWhenNearlyFullAndOnceWhenCut(t *testing.T) {
 	w := newWorld(t)
 	s := w.screen()
-	file := w.write(filepath.Join(transcript.ProjectDir(w.path("~/.claude"), w.dir), "memory", "MEMORY.md"), entries(1, 179, "note"))
+	file := w.write(filepath.Join(claude.ProjectDir(w.path("~/.claude"), w.dir), "memory", "MEMORY.md"), entries(1, 179, "note"))
 	w.tray()
 	w.terminal()
 	grow := func(lines int) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // copyFolder is `cp -a`.
@@ -35,7 +35,7 @@ func (p *pit) racerIn(account, project string) *racer {
 	usual := p.account
 	defer func() { p.account = usual }()
 	p.account = account
-	p.must(os.MkdirAll(transcript.RegistryDir(account), 0o700))
+	p.must(os.MkdirAll(claude.RegistryDir(account), 0o700))
 	return p.racer(project)
 }
 
@@ -46,7 +46,7 @@ func hasMod(account string) bool {
 
 func (p *pit) wantSessionsIn(when string, want ...string) {
 	p.t.Helper()
-	p.settings.load()
+	p.set("general.theme", "dark") // A change of the settings also looks for folders.
 	var got []string
 	for _, s := range p.pass(time.Second).Sessions {
 		got = append(got, filepath.Base(s.Account))

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 )
 
 func TestCacheAlertComesOnceOnTimeAndIsWithdrawn(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 // diagnosed runs the doctor as a command does, and checks that it finds each text with that health.
 func (p *pit) diagnosed(want map[string]state.Health) {
 	p.t.Helper()
-	options := p.Options
-	options.Shell, options.Demo = nil, true // A demo does not ask GitHub.
+	options := p.forCommand()
+	options.Demo = true // A demo does not ask GitHub.
 	m := Start(options)
 	defer m.Close()
 	found, err := state.Doctor.Call(p.t.Context(), m, state.None{})
@@ -58,21 +58,4 @@ func TestTheDoctorFindsEachFaultWithItsRemedy(t *testing.T) {
 
 	p.must(os.RemoveAll(p.account))
 	p.diagnosed(map[string]state.Health{"config folders: none found": state.HealthFault})
-}
-
-func TestTheDoctorComparesVersionsAsNumbers(t *testing.T) {
-	for version, want := range map[string]state.Health{"2.1.99": state.Healthy, "2.1.328": state.Healthy, "2.1.1000": state.HealthNote, "": state.HealthNote} {
-		var f findings
-		if f.claudeVersion(ledgerHealth{NewestClaude: version, NewestKnownGood: "2.1.328"}); f[0].Health != want {
-			t.Errorf("%q: %+v", version, f)
-		}
-	}
-}
-
-func TestTheDoctorPassesOnWhyAConnectionIsBroken(t *testing.T) {
-	var f findings
-	f.connections(&state.Snapshot{Accounts: []state.Account{{Connection: state.Connection{Level: state.ConnectLight, Trouble: "Another tool took the status line."}}}})
-	if len(f) != 1 || f[0].Health != state.HealthFault || !strings.Contains(f[0].Remedy, "Another tool") {
-		t.Errorf("%+v", f)
-	}
 }

@@ -8,8 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/bridge"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/settings"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -69,10 +70,10 @@ func TestOnlyTheUsersOwnSwitchTurnsAGuardOff(t *testing.T) {
 		}},
 	} {
 		step.happen()
-		p.pass(2 * rediscover)
+		p.pass(2 * settings.Rediscover)
 		p.commandStatus(p.Paths)
 		p.wantGuards("with config.toml "+step.name, "secrets dashes")
-		if !p.config().Guards.Secrets {
+		if p.setting("guards.secrets") != "true" {
 			t.Errorf("with config.toml %s, Settings shows the guard as off", step.name)
 		}
 	}

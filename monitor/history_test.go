@@ -10,9 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 )
 
 const ledgerPage = 16384
@@ -29,8 +31,8 @@ func (p *pit) past(account, name string, at time.Time, responses int) {
 
 // command runs work against the Monitor of one command.
 func (p *pit) command(configDirs string, work func(*Monitor)) {
-	options := p.Options
-	options.Shell, options.ConfigDirs = nil, configDirs
+	options := p.forCommand()
+	options.ConfigDirs = configDirs
 	options.Demo = true // A demo does not ask GitHub.
 	m := Start(options)
 	defer m.Close()
@@ -78,16 +80,20 @@ func archived(t *testing.T) (p *pit, figures string) {
 	for day := range 3 {
 		p.past(p.account, fmt.Sprint("project", day), p.clock().AddDate(0, 0, -day).Add(-time.Hour), 100)
 	}
-	side := sideRequest{ID: "1", Account: p.account, Session: "s", Model: "claude-opus-5-5", At: p.clock(), Tokens: state.Tokens{Output: 40}}
-	p.must(p.history.record(t.Context(), side))
+	history := ledger.New(p.Paths.Ledger())
+	side := client.SideRequest{ID: "1", Account: p.account, Session: "s", Model: "claude-opus-5-5", At: p.clock(), Tokens: state.Tokens{Output: 40}}
+	p.must(history.AddSide(t.Context(), []client.SideRequest{side}))
 	reading := state.Reading{Account: p.account, Window: state.FiveHour, UsedPercent: 42, At: p.clock(), ResetsAt: p.clock().Add(time.Hour)}
-	p.must(p.history.ledger.AddReadings(t.Context(), []state.Reading{reading}))
+	p.must(history.AddReadings(t.Context(), []state.Reading{reading}))
+	history.Close()
 	p.usageOf(p.Monitor, state.ByDay)
 	p.must(os.RemoveAll(filepath.Join(p.account, "projects")))
 	p.Close()
 	p.command("", func(m *Monitor) { figures = p.figures(m) })
 	return p, figures
 }
+
+func (p *pit) backupPath() string { return ledger.New(p.Paths.Ledger()).BackupPath() }
 
 func (p *pit) content(path string) []byte {
 	text, err := os.ReadFile(path)
@@ -124,9 +130,11 @@ func TestDamageToAnyPageLosesNothing(t *testing.T) {
 		"doctor": func(p *pit, damage func()) (figures string) {
 			damage()
 			p.command("", func(m *Monitor) {
-				health, err := m.history.health(p.t.Context())
+				found, err := state.Doctor.Call(p.t.Context(), m, state.None{})
 				p.must(err)
-				p.must(health.BackupErr)
+				if !slices.ContainsFunc(found, func(d state.Diagnosis) bool { return d.Check == "backup" && d.Health == state.Healthy }) {
+					p.t.Errorf("got %+v, want a checked backup", found)
+				}
 				p.must(os.Remove(p.Paths.Ledger())) // What the doctor backed up must be whole too.
 				figures = p.figures(m)
 			})
@@ -137,7 +145,6 @@ func TestDamageToAnyPageLosesNothing(t *testing.T) {
 			defer p.Close()
 			p.status()
 			damage()
-			p.must(p.do(p.history.changed))
 			return p.figures(p.Monitor)
 		},
 	}
@@ -147,15 +154,15 @@ func TestDamageToAnyPageLosesNothing(t *testing.T) {
 			p, want := archived(t)
 			dice := rand.New(rand.NewPCG(1, 1))
 			sound := p.content(p.Paths.Ledger())
-			backup := p.content(p.history.ledger.BackupPath())
-			written, err := os.Stat(p.history.ledger.BackupPath())
+			backup := p.content(p.backupPath())
+			written, err := os.Stat(p.backupPath())
 			p.must(err)
 			for page := range len(sound) / ledgerPage {
 				for _, kind := range []string{"zeroed", "random", "flipped"} {
 					p.must(os.RemoveAll(p.Paths.Data))
 					p.must(config.WriteFile(p.Paths.Ledger(), sound))
-					p.must(config.WriteFile(p.history.ledger.BackupPath(), backup))
-					p.must(os.Chtimes(p.history.ledger.BackupPath(), written.ModTime(), written.ModTime()))
+					p.must(config.WriteFile(p.backupPath(), backup))
+					p.must(os.Chtimes(p.backupPath(), written.ModTime(), written.ModTime()))
 					damaged := slices.Clone(sound)
 					pageDamage[kind](damaged[page*ledgerPage:][:ledgerPage], dice)
 					if got := meet(p, func() { p.must(os.WriteFile(p.Paths.Ledger(), damaged, 0o600)) }); got != want {
@@ -171,7 +178,7 @@ func TestTheTrayBacksUpAtOnceAndThenDailyAndACommandWeekly(t *testing.T) {
 	p := newPit(t)
 	r := p.racer("shop")
 	r.turn()
-	backup := p.history.ledger.BackupPath()
+	backup := p.backupPath()
 	// renews reports whether work has the backup written afresh. The link keeps the old file's identity in use.
 	renews := func(work func()) bool {
 		old := filepath.Join(t.TempDir(), "old")
@@ -263,10 +270,10 @@ func TestTheDoctorLetsADamagedFileGoOnlyWhenNothingWasLost(t *testing.T) {
 	cut(p.Paths.Ledger())
 	p.diagnosed(map[string]state.Health{"ledger: 301 responses": state.Healthy, "backup: checked": state.Healthy, "you can delete it": state.HealthNote})
 	cut(p.Paths.Ledger())
-	cut(p.history.ledger.BackupPath())
+	cut(p.backupPath())
 	p.diagnosed(map[string]state.Health{"lost requests": state.HealthNote, "Keep it": state.HealthNote})
 
 	p.must(os.Remove(p.Paths.Ledger()))
-	p.must(os.Remove(p.history.ledger.BackupPath()))
+	p.must(os.Remove(p.backupPath()))
 	p.diagnosed(map[string]state.Health{"ledger: 0 responses": state.Healthy, "Keep it": state.HealthNote})
 }

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // Claude Code cuts the newest entries first, and tells only the model.
@@ -19,7 +19,7 @@ func TestAMemoryIndexWarnsOnceWhenNearlyFullAndOnceWhenCut(t *testing.T) {
 	second.is("idle")
 	grow := func(lines int, titles ...string) {
 		t.Helper()
-		p.must(config.WriteFile(filepath.Join(transcript.ProjectDir(p.account, first.Cwd), "memory", "MEMORY.md"), []byte(strings.Repeat("- note\n", lines))))
+		p.must(config.WriteFile(filepath.Join(claude.ProjectDir(p.account, first.Cwd), "memory", "MEMORY.md"), []byte(strings.Repeat("- note\n", lines))))
 		p.pass(time.Minute)
 		snap := p.reach("the index to be measured", func(snap *state.Snapshot) bool { return len(snap.Memory) == 1 && snap.Memory[0].Lines == lines })
 		if len(snap.Memory[0].Sessions) != 2 {

@@ -5,7 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/alert"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 )
 
@@ -14,11 +17,15 @@ type Options struct {
 	Paths config.Paths
 	// Home is searched for config folders, unless ConfigDirs is set.
 	Home string
-	// ConfigDirs is the value of CLAUDE_CONFIG_DIR.
+	// ConfigDirs is the value of claude.ConfigDirVariable.
 	ConfigDirs string
-	// Shell is the tray. With none, the Monitor serves one command: it reads only what an Op
-	// needs, watches nothing and sends no alert.
-	Shell Shell
+	// Watching keeps the Snapshot up to date. Without it the Monitor serves one command: it reads
+	// only what an Op needs, and watches nothing.
+	Watching bool
+	// Notifier sends the alerts. With none, no alert is sent.
+	Notifier alert.Notifier
+	// Tray is the program around the Monitor, which opens the window and quits. A command has none.
+	Tray desktop.Tray
 	// Demo labels the Snapshot, and keeps Actions away from all that the demo did not make.
 	Demo bool
 	// Now is the clock; nil is the real one.
@@ -33,7 +40,7 @@ func (o Options) Scope() string {
 // Flags make another run of the program use the same folders, whatever its variables say.
 func (o Options) Flags() []string {
 	flags := []string{"--settings", o.Paths.Config, "--data-dir", o.Paths.Data}
-	if named := config.NamedFolders(o.ConfigDirs, o.Home); len(named) > 0 {
+	if named := claude.NamedFolders(o.ConfigDirs, o.Home); len(named) > 0 {
 		flags = append(flags, "--claude-dir", strings.Join(named, ","))
 	}
 	return flags

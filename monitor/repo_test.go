@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,7 +10,8 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
-	"github.com/pitwall-tray/pitwall/monitor/repo/fakehub"
+	"github.com/pitwall-tray/pitwall/monitor/github/fakehub"
+	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -89,8 +91,8 @@ func TestTwoClonesOfABranchShareOneRowAndOneAlert(t *testing.T) {
 	p.github.Edit(func() { p.checks[0].State = "FAILURE" })
 	p.awaitLine(one, "tax · clean · no upstream · PR #42 · CI 0/1 · 1 failed")
 	p.heard("CI failed on shop #42")
-	if rows := words.PRRows(p.status(), p.clock()); len(rows) != 1 {
-		t.Errorf("got the rows %+v", rows)
+	if menu := fmt.Sprint(glance.Menu(p.status(), p.clock())); strings.Count(menu, "#42 ·") != 1 {
+		t.Errorf("got the menu %s, want one row for the pull request", menu)
 	}
 
 	before := len(p.github.Requests())

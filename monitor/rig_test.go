@@ -10,15 +10,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/system"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 )
 
 // A pit is a tray's Monitor on a scratch home, with a clock that the test moves.
 type pit struct {
 	*Monitor
+	Options
 	t             testing.TB
 	home, account string
 	pids          int
@@ -35,13 +37,17 @@ func newPit(t testing.TB) *pit {
 	p := &pit{t: t, home: home, account: filepath.Join(home, ".claude"), now: time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), onScreen: map[string]state.Notice{}}
 	p.must(err)
 	p.must(os.MkdirAll(filepath.Join(p.account, "sessions"), 0o700))
+	p.Options = Options{Paths: config.PathsUnder(filepath.Join(home, "pitwall")), Home: home, Watching: true, Notifier: p, Tray: p, Now: p.clock}
 	p.start()
 	t.Cleanup(func() { p.Close() })
 	return p
 }
 
-func (p *pit) start() {
-	p.Monitor = Start(Options{Paths: config.PathsUnder(filepath.Join(p.home, "pitwall")), Home: p.home, Shell: p, Now: p.clock})
+func (p *pit) start() { p.Monitor = Start(p.Options) }
+
+// forCommand gives the Options of a command in the same home.
+func (p *pit) forCommand() Options {
+	return Options{Paths: p.Paths, Home: p.Home, Demo: p.Demo, Now: p.Now}
 }
 
 func (p *pit) restart() {
@@ -101,6 +107,13 @@ func (p *pit) set(key, value string) {
 	p.must(err)
 }
 
+func (p *pit) setting(key string) string {
+	p.t.Helper()
+	file, err := state.Settings.Call(p.t.Context(), p, state.None{})
+	p.must(err)
+	return file.Settings[slices.IndexFunc(file.Settings, func(s state.Setting) bool { return s.Key == key })].Value
+}
+
 // heard takes the notifications since the last call, and checks that each title has its text.
 func (p *pit) heard(titles ...string) []state.Notice {
 	p.t.Helper()
@@ -156,7 +169,13 @@ func (r *racer) leave() { r.p.must(os.Remove(r.entry)) }
 
 // read reports the five-hour window, as the bridge does after a response.
 func (r *racer) read(used float64, resets time.Time) {
-	reading := state.Reading{Account: r.Account, Session: r.Session, Window: state.FiveHour, UsedPercent: used, ResetsAt: resets, At: r.p.clock()}
-	r.p.must(r.p.do(func() { r.p.limits.report(reading) }))
+	r.p.pids++
+	now := r.p.clock()
+	r.p.must(bridge.In(r.p.Paths).Tell(bridge.Report{
+		Session: r.Session, Transcript: r.Path(), Ended: true, RespondedAt: now,
+		Limits: []bridge.Limit{{Window: state.FiveHour, UsedPercent: used, ResetsAt: resets}},
+	}))
+	written := now.Add(time.Duration(r.p.pids) * time.Microsecond) // Two reports in one tick of the disk's clock must differ.
+	r.p.must(os.Chtimes(filepath.Join(r.p.Paths.File("bridge"), "reports", r.Session+".json"), written, written))
 	r.p.status()
 }

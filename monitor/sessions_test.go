@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/settings"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -128,25 +128,10 @@ func TestConfigFolderThatAppearsLateAsASymlink(t *testing.T) {
 	if err := os.Symlink(p.account, filepath.Join(p.home, ".claude-work")); err != nil {
 		t.Skip(err)
 	}
-	p.pass(rediscover)
+	p.pass(settings.Rediscover)
 	p.until("its session", func(snap *state.Snapshot) bool {
 		return len(snap.Sessions) == 1 && snap.Sessions[0].Account == p.account
 	})
-}
-
-func TestSessionsAreFollowedWhenNothingCanBeWatched(t *testing.T) {
-	p := newPit(t)
-	p.status()
-	p.must(p.do(func() { p.watcher.add = func(string) error { return syscall.ENOSPC } }))
-	shop := p.racer("shop")
-	shop.turn()
-	shop.Context = 120_000
-	shop.Say("more")
-	p.must(shop.Flush())
-	p.mu.Lock()
-	p.now = p.now.Add(blindPoll)
-	p.mu.Unlock()
-	p.until("the new line", func(snap *state.Snapshot) bool { return *snap.Sessions[0].ContextTokens == 120_000 })
 }
 
 func TestClockSetBackStopsNothing(t *testing.T) {

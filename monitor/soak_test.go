@@ -71,9 +71,18 @@ func (p *pit) footprint() (f footprint) {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	descriptors, _ := os.ReadDir("/dev/fd")
-	f = footprint{heap: int(memory.HeapAlloc), goroutines: runtime.NumGoroutine(), descriptors: len(descriptors), watches: len(p.watcher.notify.WatchList())}
+	f = footprint{heap: int(memory.HeapAlloc), goroutines: runtime.NumGoroutine(), descriptors: len(descriptors), watches: countWatches(descriptors)}
 	p.must(filepath.WalkDir(p.Paths.Data, func(string, fs.DirEntry, error) error { f.files++; return nil }))
 	return f
+}
+
+// countWatches counts the paths that Linux watches for this process. Elsewhere each takes a descriptor.
+func countWatches(descriptors []os.DirEntry) (count int) {
+	for _, descriptor := range descriptors {
+		info, _ := os.ReadFile("/proc/self/fdinfo/" + descriptor.Name())
+		count += strings.Count(string(info), "inotify wd:")
+	}
+	return count
 }
 
 func TestWeekOfSessionsLeavesNothingBehind(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/system"
 )
@@ -16,7 +17,7 @@ import (
 // childOf starts a process that carries a session's id, as an MCP server does.
 func (p *pit) childOf(session string, files ...*os.File) *exec.Cmd {
 	cmd := exec.CommandContext(p.t.Context(), "sleep", "300")
-	cmd.Env = system.DemoMarks(session)
+	cmd.Env = []string{system.DemoMark(), claude.SessionVariable + "=" + session}
 	cmd.ExtraFiles = files
 	p.must(cmd.Start())
 	go func() { _ = cmd.Wait() }()
@@ -27,9 +28,8 @@ func (p *pit) childOf(session string, files ...*os.File) *exec.Cmd {
 func demoPit(t *testing.T) *pit {
 	p := newPit(t)
 	p.Close()
-	options := p.Options
-	options.Demo = true
-	p.Monitor = Start(options)
+	p.Demo = true
+	p.start()
 	return p
 }
 
@@ -91,8 +91,6 @@ func TestTheTrayAndStatusAgreeWithPorts(t *testing.T) {
 	p.childOf(old.Session, file)
 	p.must(errors.Join(file.Close(), listener.Close()))
 
-	options := p.Options
-	options.Shell = nil
 	check := func(when string, want int) {
 		t.Helper()
 		rows, err := state.Ports.Call(t.Context(), p, state.None{})
@@ -100,7 +98,7 @@ func TestTheTrayAndStatusAgreeWithPorts(t *testing.T) {
 		if got := len(slices.DeleteFunc(rows, func(row state.Listener) bool { return !row.Leaked })); got != want {
 			t.Errorf("%s, ports has %d leaks, want %d", when, got, want)
 		}
-		alone := Start(options)
+		alone := Start(p.forCommand())
 		defer alone.Close()
 		for name, backend := range map[string]state.Backend{"the tray": p, "status with no tray": alone} {
 			snap, err := state.Status.Call(t.Context(), backend, state.None{})

@@ -16,7 +16,7 @@ func ciAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (alert
 			if settings.CI.Alert || news.Watched {
 				// Two clones of one branch give the same Key, which is sent once.
 				alert := Alert{Key: "ci/" + news.Key, Session: heardBy(snap, r), Happened: news.At, View: words.RepoView(snap, r)}
-				alert.Title, alert.Body = words.CINews(r, news)
+				alert.Title, alert.Body = CINews(r, news)
 				alerts = append(alerts, alert)
 			}
 		}

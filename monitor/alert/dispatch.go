@@ -20,8 +20,8 @@ const (
 	maxLines = 4
 )
 
-// Memory is what a Dispatcher must keep across restarts.
-type Memory struct {
+// History is what a Dispatcher must keep across restarts.
+type History struct {
 	Sent        map[string]Sending
 	Muted       map[string]time.Time
 	PausedUntil time.Time
@@ -41,7 +41,7 @@ type Notifier interface {
 
 // Dispatcher turns the alerts that hold into notifications. Its zero value has sent none.
 type Dispatcher struct {
-	Memory
+	History
 	shown []*notice
 }
 
@@ -53,7 +53,7 @@ type notice struct {
 }
 
 // Dispatch sends what is new and withdraws what no longer holds. It returns when an alert next
-// falls due, and whether the Memory has changed.
+// falls due, and whether the History has changed.
 func (d *Dispatcher) Dispatch(holding []Alert, mergeWithin time.Duration, now time.Time, to Notifier) (next time.Time, changed bool) {
 	holds := make(map[string]bool, len(holding))
 	var fresh []Alert
@@ -126,7 +126,10 @@ func (d *Dispatcher) Mute(order state.Muting, live func(id string) bool, now tim
 	if d.Muted == nil {
 		d.Muted = map[string]time.Time{}
 	}
-	maps.DeleteFunc(d.Muted, func(id string, at time.Time) bool { return id == order.Session || !live(id) && now.Sub(at) > keptFor })
+	maps.DeleteFunc(d.Muted, func(id string, at time.Time) bool {
+		longGone := !live(id) && now.Sub(at) > keptFor
+		return id == order.Session || longGone
+	})
 	if order.Muted && order.Session != "" {
 		d.Muted[order.Session] = now
 	}
@@ -149,6 +152,6 @@ func (n *notice) render() state.Notice {
 	for _, a := range others[:min(len(others), maxLines)] {
 		lines = append(lines, words.Join(a.Title, a.Body))
 	}
-	out.Title, out.Body = words.MoreAlerts(first.Title, len(others)), strings.Join(lines, "\n")
+	out.Title, out.Body = moreAlerts(first.Title, len(others)), strings.Join(lines, "\n")
 	return out
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 func limitAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (alerts []Alert) {
@@ -26,7 +25,7 @@ func limitAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (
 		}
 		if on.Limits && passed > 0 {
 			a := start(limit, "limit", passed)
-			a.Title, a.Body = words.LimitAlert(snap, limit, now)
+			a.Title, a.Body = limitAlert(snap, limit, now)
 			alerts = append(alerts, a)
 		}
 		if turn := limit.LastTurn; on.HeavyTurn && limit.Window == state.FiveHour && turn != nil && turn.Percent >= on.HeavyPercent {
@@ -35,14 +34,14 @@ func limitAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (
 				a = start(limit, "heavy-turn", "shared")
 			}
 			a.Session = turn.Session
-			a.Title, a.Body = words.HeavyTurnAlert(snap, limit, now)
+			a.Title, a.Body = heavyTurnAlert(snap, limit, now)
 			alerts = append(alerts, a)
 		}
 	}
 	for _, limit := range snap.Replenished {
 		if on.Reset {
 			a := start(limit, "reset", "")
-			a.Title, a.Body = words.ResetAlert(snap, limit)
+			a.Title, a.Body = resetAlert(snap, limit)
 			a.Happened = limit.ResetsAt
 			alerts = append(alerts, a)
 		}

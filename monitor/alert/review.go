@@ -20,7 +20,7 @@ func reviewAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (a
 				Key: fmt.Sprintf("review/%s/%d", session, turn.Number), Session: session, Happened: turn.EndedAt,
 				View: state.View{Tab: state.TabSession, Session: session},
 			}
-			alert.Title, alert.Body = words.Doubt(name, turn)
+			alert.Title, alert.Body = doubtAlert(name, turn)
 			alerts = append(alerts, alert)
 		}
 	}
@@ -29,8 +29,8 @@ func reviewAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (a
 			tell(s.ID, words.SessionName(s), s.Review.Doubts)
 		}
 	}
-	for _, parting := range snap.Parting {
-		tell(parting.Session, parting.Name, parting.Doubts)
+	for _, ended := range snap.EndedDoubts {
+		tell(ended.Session, ended.Name, ended.Doubts)
 	}
 	return alerts
 }

@@ -33,7 +33,7 @@ func cacheAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (
 			continue
 		}
 		a := about(s, "cache", s.Cache.ExpiresAt.UnixMilli()).withRemedies(s)
-		a.Title, a.Body = words.CacheAlert(s, now)
+		a.Title, a.Body = cacheAlert(s, now)
 		if a.Urgent = true; s.Cache.Lifetime < time.Hour {
 			a.Quota, a.PerHour = "cache/"+s.ID, int(settings.Cache.ShortPerHour)
 		}
@@ -51,20 +51,20 @@ func sessionAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 		}
 		if on.Waiting && s.State == state.Waiting {
 			a := about(s, "waiting", s.StateSince.UnixMilli())
-			a.Title, a.Body = words.WaitingAlert(s)
+			a.Title, a.Body = waitingAlert(s)
 			a.Due, a.Urgent = s.StateSince.Add(on.WaitingAfter.Duration), true
 			alerts = append(alerts, a)
 		}
 		if took := s.Turn.EndedAt.Sub(s.Turn.StartedAt); on.LongTurn && s.State == state.Idle && s.Turn.Number > 0 && took >= on.LongTurnAfter.Duration {
 			a := about(s, "long-turn", s.Turn.StartedAt.UnixMilli())
-			a.Title, a.Body = words.LongTurnAlert(s, took)
+			a.Title, a.Body = longTurnAlert(s, took)
 			a.Happened = s.Turn.EndedAt
 			alerts = append(alerts, a)
 		}
 		if rule := settings.Context; rule.Alert && s.ContextTokens != nil && s.CompactsAt > 0 &&
 			float64(*s.ContextTokens)*100 >= float64(s.CompactsAt)*rule.AlertPercent {
 			a := about(s, "context", s.Compactions).withRemedies(s)
-			a.Title, a.Body = words.ContextAlert(s)
+			a.Title, a.Body = contextAlert(s)
 			a.Happened = s.Turn.RespondedAt
 			alerts = append(alerts, a)
 		}
@@ -80,7 +80,7 @@ func runawayAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 			dear := agent.CostUSD != nil && *agent.CostUSD > rule.RunawayUSD
 			if rule.Runaway && agent.State == state.AgentRunning && (dear || agent.TokensRead > rule.RunawayTokens) {
 				a := about(s, "runaway", agent.ID)
-				a.Title, a.Body = words.RunawayAlert(s, agent)
+				a.Title, a.Body = runawayAlert(s, agent)
 				a.View.Tab = state.TabAgents
 				alerts = append(alerts, a)
 			}

@@ -4,61 +4,62 @@ package audit
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"runtime"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/panics"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 const (
 	// maxReaders bounds the sessions that are in memory at once.
 	maxReaders = 4
-	// progressChunks is how much is read between two reports of progress: some megabytes.
-	progressChunks = 32
+	// progressStep is how much is read between two reports of progress.
+	progressStep = 8 << 20
 )
 
 // Run audits the sessions with those main transcripts, which are newest first.
-func Run(ctx context.Context, mains []transcript.File, prices *price.List, now time.Time) (state.AuditReport, error) {
-	// A fork repeats its parent, and the session that is met first gets the credit.
-	sessions := make([][]transcript.File, len(mains))
+func Run(ctx context.Context, mains []client.File, prices *price.List, now time.Time) (state.AuditReport, error) {
 	progress := &meter{}
-	for i, main := range mains {
-		files := append([]transcript.File{main}, transcript.AgentFiles(ctx, main)...)
-		sessions[len(mains)-1-i] = files
-		for _, file := range files {
-			progress.total += file.Size
+	for _, main := range mains {
+		progress.total += main.Size
+		for _, agent := range main.Client.AgentFiles(ctx, main) {
+			progress.total += agent.Size
 		}
 	}
 
 	scans := make(chan chan *scan, min(runtime.GOMAXPROCS(0), maxReaders))
 	go func() {
 		defer close(scans)
-		for _, files := range sessions {
+		// A fork repeats its parent, and the session that is met first gets the credit.
+		for _, main := range slices.Backward(mains) {
 			if ctx.Err() != nil {
 				return
 			}
 			done := make(chan *scan, 1)
 			scans <- done
-			go func() { done <- scanSession(ctx, files, prices, progress) }()
+			go func() { done <- scanSession(ctx, main, prices, progress) }()
 		}
 	}()
 	all := newHistory(now)
-	report := state.AuditReport{Sessions: len(mains), Assumptions: words.AuditAssumptions(), BuiltIn: words.AuditBuiltIn()}
+	report := state.AuditReport{Sessions: len(mains), Assumptions: auditAssumptions(), BuiltIn: auditBuiltIn()}
 	for done := range scans {
 		s := <-done
 		all.add(s)
-		report.SkippedLines, report.Unreadable = report.SkippedLines+s.skipped, append(report.Unreadable, s.unreadable...)
+		report.SkippedLines += s.skipped
+		report.Unreadable = append(report.Unreadable, s.unreadable...)
 	}
 
-	report.From, report.To, report.Findings = all.from, all.to, all.findings()
+	report.From = all.from
+	report.To = all.to
+	report.Findings = all.findings()
 	slices.SortStableFunc(report.Findings, func(a, b state.Finding) int { return cmp.Compare(b.Worth(), a.Worth()) })
 	return report, ctx.Err()
 }
@@ -69,21 +70,27 @@ type meter struct {
 	done  atomic.Int64
 }
 
-func scanSession(ctx context.Context, files []transcript.File, prices *price.List, progress *meter) *scan {
-	s := &scan{id: files[0].Session, prices: prices, loaded: map[string]moment{}, called: map[string]bool{}}
-	for _, file := range files {
-		t := thread{scan: s, rates: &rates{}, isAgent: file.Agent != ""}
-		follower, chunks := transcript.Talk(t.take), 0
-		follower.Full = func() bool { chunks++; return chunks%progressChunks == 0 }
-		cursor, err := transcript.Cursor{Unfinished: true}, error(nil)
-		for cursor.Unfinished && err == nil {
-			from := cursor.Offset
-			cursor, err = follower.Follow(ctx, file.Path, cursor)
-			state.Report(ctx, state.Progress{Done: min(progress.done.Add(cursor.Offset-from), progress.total), Total: progress.total})
-		}
-		t.dropPastes()
-		if s.skipped += cursor.Skipped; err != nil && !errors.Is(err, fs.ErrNotExist) {
-			s.unreadable = append(s.unreadable, redact.Line(err.Error(), 400))
+func (m *meter) add(ctx context.Context, bytes int64) {
+	done := m.done.Add(bytes)
+	if done/progressStep != (done-bytes)/progressStep || done >= m.total {
+		state.Report(ctx, state.Progress{Done: min(done, m.total), Total: m.total})
+	}
+}
+
+func scanSession(ctx context.Context, main client.File, prices *price.List, progress *meter) *scan {
+	s := newScan(main.Session, prices)
+	fold := session.NewFold(main, s)
+	fold.Talk = true
+	fold.Progress = func(bytes int64) { progress.add(ctx, bytes) }
+	err := panics.Catch(ctx, func() error {
+		_, err := fold.ReadOn(ctx)
+		s.finish()
+		return err
+	})
+	s.skipped = fold.Skipped()
+	if err != nil {
+		for reason := range strings.Lines(err.Error()) {
+			s.unreadable = append(s.unreadable, redact.Line(reason, 400))
 		}
 	}
 	return s

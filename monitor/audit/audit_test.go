@@ -13,10 +13,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -26,12 +27,12 @@ var (
 )
 
 // write plays a script as that many sessions, a day apart, and lists them newest first.
-func write(t testing.TB, sessions int, script func(s *scribe.Thread)) (files []transcript.File) {
+func write(t testing.TB, sessions int, script func(s *scribe.Thread)) (files []client.File) {
 	account := t.TempDir()
 	for n := range sessions {
 		s := scribe.New(account, "/home/dev/shop", fmt.Sprint(n), start.AddDate(0, 0, -n))
 		script(s)
-		file := transcript.File{Path: s.Path(), Session: s.Session}
+		file := client.File{Client: new(claude.Client), Path: s.Path(), Session: s.Session}
 		if err := errors.Join(s.Flush(), file.Stat()); err != nil {
 			t.Fatal(err)
 		}
@@ -40,7 +41,7 @@ func write(t testing.TB, sessions int, script func(s *scribe.Thread)) (files []t
 	return files
 }
 
-func run(t testing.TB, files []transcript.File) state.AuditReport {
+func run(t testing.TB, files []client.File) state.AuditReport {
 	t.Helper()
 	report, err := Run(t.Context(), files, price.NewList(nil, nil), now)
 	if err != nil {
@@ -132,7 +133,7 @@ func TestSessionsThatWaitTogetherLoseTheTimeOnce(t *testing.T) {
 }
 
 func TestPausesAndTheOtherLifetime(t *testing.T) {
-	script := func(lifetime, pause time.Duration, context int64) []transcript.File {
+	script := func(lifetime, pause time.Duration, context int64) []client.File {
 		return write(t, 1, func(s *scribe.Thread) {
 			s.Lifetime, s.Context, s.Growth = lifetime, context+3, 0
 			for _, prompt := range []string{"one", "two", "after lunch"} {
@@ -157,7 +158,7 @@ func TestPausesAndTheOtherLifetime(t *testing.T) {
 	if f := expect(t, report, state.ColdRewrites, 2, 1, "2h"); len(report.Findings) != 1 || !strings.Contains(f.Detail, "would not have been cheaper: $0.45 more") {
 		t.Errorf("got %+v", report.Findings)
 	}
-	for _, files := range [][]transcript.File{script(time.Hour, 20*time.Minute, 100_000), script(5*time.Minute, 2*time.Hour, 49_000)} {
+	for _, files := range [][]client.File{script(time.Hour, 20*time.Minute, 100_000), script(5*time.Minute, 2*time.Hour, 49_000)} {
 		if report = run(t, files); len(report.Findings) > 0 {
 			t.Errorf("got %+v", report.Findings)
 		}
@@ -202,11 +203,11 @@ func busy(s *scribe.Thread) {
 func TestAForkCountsOnce(t *testing.T) {
 	files := write(t, 3, busy)
 	text, err := os.ReadFile(files[0].Path)
-	fork := transcript.File{Path: filepath.Join(filepath.Dir(files[0].Path), "fork.jsonl"), Session: "fork"}
+	fork := client.File{Client: new(claude.Client), Path: filepath.Join(filepath.Dir(files[0].Path), "fork.jsonl"), Session: "fork"}
 	if err = errors.Join(err, os.WriteFile(fork.Path, []byte(strings.ReplaceAll(string(text), files[0].Session, "fork")), 0o600), fork.Stat()); err != nil {
 		t.Fatal(err)
 	}
-	with, without := run(t, append([]transcript.File{fork}, files...)), run(t, files)
+	with, without := run(t, append([]client.File{fork}, files...)), run(t, files)
 	with.Sessions--
 	if got, want := words.AuditMarkdown(&with, now), words.AuditMarkdown(&without, now); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -236,7 +237,7 @@ func TestProgressDamageAndCancelling(t *testing.T) {
 		defer mu.Unlock()
 		most = state.Progress{Done: max(most.Done, p.Done), Total: p.Total}
 	}))
-	report, err := Run(ctx, append(files, transcript.File{Path: t.TempDir()}, transcript.File{Path: "gone.jsonl"}), price.NewList(nil, nil), now)
+	report, err := Run(ctx, append(files, client.File{Client: new(claude.Client), Path: t.TempDir()}, client.File{Client: new(claude.Client), Path: "gone.jsonl"}), price.NewList(nil, nil), now)
 	if err != nil || report.SkippedLines != 1 || len(report.Unreadable) != 1 || most.Done != most.Total || most.Done == 0 {
 		t.Errorf("got %+v, %+v, %v", report, most, err)
 	}

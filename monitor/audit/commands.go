@@ -6,9 +6,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+	"github.com/pitwall-tray/pitwall/monitor/bash"
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // A command is a Bash call. Its key is 0 unless it does something beside what is counted apart.
@@ -24,7 +25,7 @@ type command struct {
 // trimmings are the programs that only lead to a command or shorten its output.
 var trimmings = []string{"cd", "echo", "tail", "head", "true", "wc", "sort"}
 
-func (t *thread) command(r *transcript.Record, use transcript.ToolUse) {
+func (t *thread) command(r *client.Record, use *session.Call) {
 	text := use.Input().Command
 	calls := bash.Read(text, r.Cwd, "").Calls
 	if len(calls) == 0 {
@@ -48,6 +49,7 @@ func (t *thread) command(r *transcript.Record, use transcript.ToolUse) {
 	if c.key != 0 || c.checksGit > 0 || c.cd.tokens > 0 {
 		c.quote = quote(text)
 	}
+	t.ownCommands = append(t.ownCommands, len(t.commands))
 	t.commands = append(t.commands, c)
 }
 

@@ -33,8 +33,8 @@ func (h *history) findings() (found []state.Finding) {
 		add(state.RepeatedCommand, t, habit, "")
 	}
 	add(state.Retries, &h.retries, 2, "")
-	add(state.PastedBlocks, &h.pastes, 1, words.AuditPastes(h.pastes.tokens))
-	add(state.CdPrefix, &h.cds, 2, words.AuditCds(h.cds.count, h.commandCount, h.needless))
+	add(state.PastedBlocks, &h.pastes, 1, auditPastes(h.pastes.tokens))
+	add(state.CdPrefix, &h.cds, 2, auditCds(h.cds.count, h.commandCount, h.needless))
 	add(state.GitChecks, &h.gitChecks, 2, "")
 	h.hits.time = timeLost(h.limits, h.now)
 	add(state.LimitHits, &h.hits, 1, "")
@@ -42,16 +42,16 @@ func (h *history) findings() (found []state.Finding) {
 	other, saving := h.lifetimes.other()
 	verdict := ""
 	if h.lifetimes.actual > 0 {
-		verdict = words.AuditLifetime(other, saving)
+		verdict = auditLifetime(other, saving)
 	}
-	add(state.ColdRewrites, &h.pauses, 1, strings.TrimSpace(words.AuditRewrites(h.pauses.tokens, h.warmUSD)+" "+verdict))
+	add(state.ColdRewrites, &h.pauses, 1, strings.TrimSpace(auditRewrites(h.pauses.tokens, h.warmUSD)+" "+verdict))
 	if saving >= max(leastSaving, leastShare*h.lifetimes.actual) {
 		t := h.requests
-		t.example.quote, t.usd = words.AuditNoPause, saving
+		t.example.quote, t.usd = auditNoPause, saving
 		if between := h.lifetimes.between; between.count > 0 {
 			t.example, t.session = between.example, between.session
 		}
-		found = append(found, t.finding(state.CacheLifetime, words.Span(other), verdict+" "+words.AuditBetween(h.lifetimes.between.count)))
+		found = append(found, t.finding(state.CacheLifetime, words.Span(other), verdict+" "+auditBetween(h.lifetimes.between.count)))
 	}
 
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(h.loaded)), func(server string) bool { return h.called[server] })
@@ -63,7 +63,7 @@ func (h *history) findings() (found []state.Finding) {
 		}
 	}
 	if len(unused) > mostOfAKind {
-		found[len(found)-1].Detail = words.AuditMoreServers(unused[mostOfAKind:])
+		found[len(found)-1].Detail = auditMoreServers(unused[mostOfAKind:])
 	}
 	return found
 }
@@ -83,6 +83,6 @@ func (t *tally) finding(kind state.FindingKind, subject, detail string) state.Fi
 	if t.usd > 0 || !t.unpriced {
 		f.USD = new(t.usd)
 	}
-	f.Title, f.Basis, f.Remedy = words.Finding(kind, subject)
+	f.Title, f.Basis, f.Remedy = describeFinding(kind, subject)
 	return f
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // A tally adds up moments of one kind. Sessions come one after the other.
@@ -147,6 +146,6 @@ func (h *history) addRequest(session string, r request) {
 	if written := r.tokens.Written(); r.cause == state.CausePause && written >= state.AuditRewriteTokens {
 		h.warmUSD += float64(written) * r.rates.read
 		rewrite := r.rates.of(state.Tokens{CacheWrite5m: r.tokens.CacheWrite5m, CacheWrite1h: r.tokens.CacheWrite1h})
-		h.pauses.add(session, moment{at: r.at, quote: words.AuditPause(r.gap, written, r.after), cost: rewrite})
+		h.pauses.add(session, moment{at: r.at, quote: auditPause(r.gap, written, r.after), cost: rewrite})
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 const shortLife, longLife = 5 * time.Minute, time.Hour
@@ -34,7 +33,7 @@ func (l *lifetimes) add(r request, session string) {
 		case r.tokens.CacheWrite5m == 0:
 			short.CacheRead, short.CacheWrite5m = 0, read+written
 		}
-		l.between.add(session, moment{at: r.at, quote: words.AuditPause(r.gap, read+written, "")})
+		l.between.add(session, moment{at: r.at, quote: auditPause(r.gap, read+written, "")})
 	}
 	l.written.Add(r.tokens, 1)
 	l.actual, l.short, l.long = l.actual+usd(r.tokens), l.short+usd(short), l.long+usd(long)

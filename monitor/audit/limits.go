@@ -1,13 +1,11 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // A limit is a request that a plan limit refused.
@@ -17,15 +15,7 @@ type limit struct {
 	resets, resumed time.Time
 }
 
-// limitText knows the message in versions that record no more than that.
-var limitText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(hit|reached) your [\w -]*limit|(usage|hour|weekly|session) limit reached|out of extra usage`)
-})
-
-func (t *thread) failure(r *transcript.Record) {
-	if r.Limit == nil && !limitText().MatchString(r.Text) {
-		return
-	}
+func (t *thread) refusal(r *client.Record) {
 	l := limit{moment: momentOf(r, r.Text)}
 	if r.Limit != nil {
 		l.resets = r.Limit.ResetsAt

@@ -9,8 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 const (
@@ -32,10 +32,10 @@ var (
 	})
 )
 
-func (t *thread) prompt(r *transcript.Record) {
+func (t *thread) prompt(r *client.Record) {
 	m := momentOf(r, r.Text)
 	previous := t.lastPrompt
-	if lines := strings.Count(r.Text, "\n") + 1; lines >= pasteLines && len(r.Text) >= pasteLength || len(r.Text) >= longPaste || strings.Contains(r.Text, "[Pasted text #") {
+	if isPaste(r) {
 		t.paste(m, int64(len(r.Text)/charsPerToken))
 		t.lastPrompt = m
 		return
@@ -55,6 +55,11 @@ func (t *thread) prompt(r *transcript.Record) {
 		m.time = state.AuditPrompt + time.Duration(len(strings.Fields(text)))*time.Minute/state.AuditWordsPerMinute
 		t.prompts = append(t.prompts, m)
 	}
+}
+
+func isPaste(r *client.Record) bool {
+	manyLines := strings.Count(r.Text, "\n")+1 >= pasteLines && len(r.Text) >= pasteLength
+	return r.Pasted || manyLines || len(r.Text) >= longPaste
 }
 
 // plain reduces a prompt to its words, so that case, punctuation and numbers make no difference.

@@ -8,11 +8,12 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 const (
@@ -21,6 +22,8 @@ const (
 	keptLength = 400
 	// charsPerToken is the usual rule of thumb for English and code.
 	charsPerToken = 4
+	// mostSharing bounds the commands that share the price of one response, and so the work of sharing it.
+	mostSharing = 100
 )
 
 // A moment is one occurrence of something.
@@ -44,13 +47,17 @@ type cost struct {
 }
 
 func (c *cost) add(other cost) {
-	c.time, c.usd, c.tokens, c.unpriced = c.time+other.time, c.usd+other.usd, c.tokens+other.tokens, c.unpriced || other.unpriced
+	c.time += other.time
+	c.usd += other.usd
+	c.tokens += other.tokens
+	c.unpriced = c.unpriced || other.unpriced
 }
 
-// A scan is what one session holds.
+// A scan is the session.Observer that gathers the moments of one session.
 type scan struct {
-	id     string
-	prices *price.List
+	id      string
+	prices  *price.List
+	threads map[*session.Thread]*thread
 
 	prompts, retries, pastes []moment
 	commands                 []command
@@ -62,6 +69,26 @@ type scan struct {
 
 	skipped    int64
 	unreadable []string
+}
+
+func newScan(id string, prices *price.List) *scan {
+	return &scan{id: id, prices: prices, threads: map[*session.Thread]*thread{}, loaded: map[string]moment{}, called: map[string]bool{}}
+}
+
+func (s *scan) Reset() { *s = *newScan(s.id, s.prices) }
+
+func (s *scan) Observe(e *session.Event) {
+	if s.threads[e.Thread] == nil {
+		s.threads[e.Thread] = &thread{scan: s, rates: &rates{}}
+	}
+	s.threads[e.Thread].observe(e)
+}
+
+// finish prices what is still in the context when the session ends.
+func (s *scan) finish() {
+	for _, t := range s.threads {
+		t.dropPastes()
+	}
 }
 
 // A request is a response of the main conversation.
@@ -78,16 +105,15 @@ type request struct {
 	after string
 }
 
-// A thread reads one transcript into a scan.
+// A thread is what a scan knows of one session.Thread.
 type thread struct {
 	*scan
-	isAgent      bool
 	conversation ledger.Conversation
 	class        price.Class
 	rates        *rates
-	// response is the latest, and firstCommand the index of its first command.
-	response     int64
-	firstCommand int
+	// response is the latest, and ownCommands are the indexes of its commands.
+	response    int64
+	ownCommands []int
 
 	lastPrompt moment
 	// repliedAt is when Claude last said something.
@@ -100,51 +126,60 @@ type thread struct {
 	names map[string]int64
 }
 
-func (t *thread) take(r *transcript.Record) {
-	main := !t.isAgent && !r.Sidechain
-	billed, counts := t.conversation.Take(r)
+func (t *thread) observe(e *session.Event) {
+	billed, counts := t.conversation.Take(e.Record)
 	switch {
-	case r.Kind == transcript.Reply:
-		t.reply(r, billed, counts, main)
-	case r.Kind == transcript.Failure:
-		t.failure(r)
-	case !main:
-	case r.Kind == transcript.Prompt && !transcript.Headless(r.Entrypoint):
-		t.prompt(r)
-	case r.Kind == transcript.Compaction:
+	case e.Kind == client.Reply:
+		t.reply(e, billed, counts)
+	case e.Kind == client.Failure && e.Limited:
+		t.refusal(e.Record)
+	case !e.Thread.IsMain():
+	case e.Kind == client.Prompt && !e.Headless:
+		t.prompt(e.Record)
+	case e.Kind == client.Compaction:
 		t.dropPastes()
-	case r.Kind == transcript.Tools:
-		t.tools(r)
+	case e.Kind == client.Tools:
+		t.tools(e.Record)
 	}
 }
 
-func (t *thread) reply(r *transcript.Record, billed ledger.Billed, counts, main bool) {
-	if class := price.ClassOf(r.Response); class != t.class {
-		t.class, t.rates = class.Own(), newRates(t.prices, class)
+func (t *thread) reply(e *session.Event, billed ledger.Billed, counts bool) {
+	if class := price.ClassOf(e.Response); class != t.class {
+		t.class = class
+		t.rates = newRates(t.prices, class)
 	}
 	if counts && billed.ID != t.response {
-		t.response, t.firstCommand = billed.ID, len(t.commands)
+		t.response = billed.ID
+		t.ownCommands = t.ownCommands[:0]
 		t.resume(billed.At)
-		if main {
-			t.request(r.Response.Tokens, billed)
+		if e.Thread.IsMain() {
+			t.request(e.Response.Tokens, billed)
 		}
 	}
-	for _, use := range r.Uses {
-		if server, isMCP := transcript.Server(use.Name); isMCP && !t.called[server] {
-			t.called[strings.Clone(server)] = true
-		} else if use.RunsShell() {
-			t.command(r, use)
+	for _, call := range e.Started {
+		if call.Server != "" {
+			t.called[call.Server] = true
+		} else if call.Kind == client.RunsShell {
+			t.command(e.Record, call)
 		}
 	}
-	// The commands of a response share its price.
-	if own := t.commands[t.firstCommand:]; counts && len(own) > 0 && len(own) < 100 {
-		whole := t.rates.of(state.Tokens{CacheRead: r.Response.Tokens.Prompt(), Output: r.Response.Tokens.Output})
-		for i := range own {
-			own[i].usd, own[i].unpriced = whole.usd/float64(len(own)), whole.unpriced
-		}
+	if counts {
+		t.shareCost(e.Response.Tokens)
 	}
-	if main {
-		t.repliedAt = r.At
+	if e.Thread.IsMain() {
+		t.repliedAt = e.At
+	}
+}
+
+// shareCost divides the price of a response among its commands.
+func (t *thread) shareCost(tokens state.Tokens) {
+	if len(t.ownCommands) >= mostSharing {
+		return
+	}
+	whole := t.rates.of(state.Tokens{CacheRead: tokens.Prompt(), Output: tokens.Output})
+	for _, i := range t.ownCommands {
+		t.commands[i].usd = whole.usd / float64(len(t.ownCommands))
+		t.commands[i].unpriced = whole.unpriced
 	}
 }
 
@@ -167,19 +202,17 @@ func (t *thread) request(tokens state.Tokens, billed ledger.Billed) {
 	}
 }
 
-func (t *thread) tools(r *transcript.Record) {
+func (t *thread) tools(r *client.Record) {
 	added := map[string]int64{}
 	for _, tool := range r.Tools.Added {
-		server, isMCP := transcript.Server(tool)
-		// Claude Code brings the first of these itself, and the second is Pitwall's mod.
-		if !isMCP || server == "ide" || server == "pitwall" {
+		server := tool.Server
+		if server == "" || tool.BuiltIn {
 			continue
 		}
-		server = strings.Clone(server)
 		if _, known := t.loaded[server]; !known {
-			t.loaded[server] = moment{id: xxhash.Sum64String(t.id + server), at: r.At, quote: quote(tool)}
+			t.loaded[server] = moment{id: xxhash.Sum64String(t.id + server), at: r.At, quote: quote(tool.Name)}
 		}
-		added[server] += int64(len(tool))/charsPerToken + 1
+		added[server] += int64(len(tool.Name))/charsPerToken + 1
 	}
 	if t.names == nil {
 		t.names = map[string]int64{}
@@ -188,7 +221,7 @@ func (t *thread) tools(r *transcript.Record) {
 }
 
 // momentOf starts a moment for a record.
-func momentOf(r *transcript.Record, text string) moment {
+func momentOf(r *client.Record, text string) moment {
 	return moment{id: xxhash.Sum64String(cmp.Or(r.UUID, r.Session)) ^ uint64(r.At.UnixNano()), at: r.At, quote: quote(text)}
 }
 

@@ -2,7 +2,6 @@ package config
 
 import (
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -113,33 +112,6 @@ func TestEverySettingTakesTheValueThatItShows(t *testing.T) {
 	}
 	if c, err := Load(paths); err != nil || !reflect.DeepEqual(c.Settings(), Default().Settings()) {
 		t.Errorf("%+v, %v", c, err)
-	}
-}
-
-func TestFoldersOfSeveralAccounts(t *testing.T) {
-	home, _ := filepath.EvalSymlinks(t.TempDir())
-	in := func(names ...string) (dirs []string) {
-		for _, name := range names {
-			dirs = append(dirs, filepath.Join(home, name))
-		}
-		return dirs
-	}
-	for _, dir := range in(".claude", ".claude-work/projects", ".claude-backup", "mine é", "a,b") {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			t.Fatal(err)
-		}
-	}
-	_ = os.Symlink(filepath.Join(home, ".claude-work"), filepath.Join(home, ".claude-link")) // Windows may not allow it.
-	c := Default()
-	c.General.Folders = []string{"~/mine é", "~/later"}
-	for variable, want := range map[string][]string{
-		"":                      in(".claude", ".claude-work", "mine é"),
-		"~/.claude-backup, ~/x": in(".claude-backup", "x"),
-		in("a,b")[0]:            in("a,b"),
-	} {
-		if got, _ := c.Folders(variable, home); !slices.Equal(got, want) {
-			t.Errorf("%q: got %q, want %q", variable, got, want)
-		}
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/bridge"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )

@@ -10,10 +10,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/system"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 )
 
 // beat is how often the live sessions move on.
@@ -109,7 +110,7 @@ func (s *Stage) thread(project, name string, ago time.Duration) *scribe.Thread {
 // spawn starts a stand-in process in a project's folder, with more arguments and environment. It
 // ends with the demo, however that ends.
 func (s *Stage) spawn(ctx context.Context, project string, args, env []string) (*exec.Cmd, error) {
-	cmd := system.Command(context.WithoutCancel(ctx), s.standIn[0], slices.Concat(s.standIn[1:], args)...)
+	cmd := programs.Command(context.WithoutCancel(ctx), s.standIn[0], slices.Concat(s.standIn[1:], args)...)
 	cmd.Dir, cmd.Env = s.dir(project), append(cmd.Env, env...)
 	if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
 		return nil, err

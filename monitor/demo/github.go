@@ -3,7 +3,7 @@ package demo
 import (
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/repo/fakehub"
+	"github.com/pitwall-tray/pitwall/monitor/github/fakehub"
 )
 
 // run is a job that started some minutes ago. It is still going if it took no seconds.

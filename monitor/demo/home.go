@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 )
 
 // MoveHome makes a temporary folder the home of this process and its children, so that nothing
@@ -19,7 +21,7 @@ func MoveHome() (home string, err error) {
 	if own, err := os.UserHomeDir(); err == nil && os.Getenv("XAUTHORITY") == "" {
 		_ = os.Setenv("XAUTHORITY", filepath.Join(own, ".Xauthority")) // The window still needs the display.
 	}
-	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR"} {
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", claude.ConfigDirVariable} {
 		err = errors.Join(err, os.Unsetenv(name))
 	}
 	return resolved, errors.Join(err, os.Setenv("HOME", resolved), os.Setenv("USERPROFILE", resolved))

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -23,7 +24,7 @@ var plan = []struct {
 // limits gives the ledger the readings that a connected Claude Code would have reported so far.
 // They rise with what the sessions spent, and once for use elsewhere.
 func (s *Stage) limits(ctx context.Context) error {
-	history := ledger.New(s.Paths.Ledger())
+	history := ledger.New(s.Paths.Ledger(), new(claude.Client))
 	defer history.Close()
 	scope := ledger.Scope{Accounts: []string{s.Account}, Standing: true}
 	if _, err := history.Sweep(ctx, scope, time.Time{}); err != nil {

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/config"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 const shopIndex = `# Shop
@@ -30,7 +30,7 @@ const shopIndex = `# Shop
 // memory gives shop an index that is filling up, blog a small one, and an idle project one that is cut.
 func (s *Stage) memory() (err error) {
 	write := func(project, name, text string) {
-		err = errors.Join(err, config.WriteFile(filepath.Join(transcript.ProjectDir(s.Account, s.dir(project)), "memory", name), []byte(text)))
+		err = errors.Join(err, config.WriteFile(filepath.Join(claude.ProjectDir(s.Account, s.dir(project)), "memory", name), []byte(text)))
 	}
 	note := func(project, file, kind, name, description, text string) {
 		write(project, file, fmt.Sprintf("---\nname: %s\ndescription: %s\ntype: %s\n---\n%s\n", name, description, kind, text))

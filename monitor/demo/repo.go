@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
-	"github.com/pitwall-tray/pitwall/monitor/repo/fakehub"
-	"github.com/pitwall-tray/pitwall/monitor/system"
+	"github.com/pitwall-tray/pitwall/monitor/github/fakehub"
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 )
 
 // repos makes each project a real repository, with a pull request on a made-up GitHub.
@@ -29,7 +29,7 @@ func (s *Stage) repos(ctx context.Context) error {
 		name, value, _ := strings.Cut(variable, "=")
 		err = errors.Join(err, os.Setenv(name, value))
 	}
-	if _, missing := system.LookPath("git"); missing != nil || err != nil {
+	if _, missing := programs.LookPath("git"); missing != nil || err != nil {
 		return err // Without git the demo goes on, and its CI tab has no repositories.
 	}
 
@@ -87,7 +87,7 @@ func (s *Stage) makeTree(ctx context.Context, tree workTree) (err error) {
 		if err != nil {
 			return ""
 		}
-		cmd := system.Command(ctx, "git", args...)
+		cmd := programs.Command(ctx, "git", args...)
 		cmd.Dir = s.dir(tree.project)
 		// A demo started from a git hook would otherwise commit to the user's repository.
 		cmd.Env = slices.DeleteFunc(cmd.Env, func(v string) bool { return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_CONFIG_") })

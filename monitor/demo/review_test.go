@@ -10,10 +10,11 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/audit"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/review"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 func TestTheDemoHasEveryFlagAndEveryFinding(t *testing.T) {
@@ -30,10 +31,10 @@ func TestTheDemoHasEveryFlagAndEveryFinding(t *testing.T) {
 	}
 
 	var shown []string
-	files, _ := transcript.List(t.Context(), []string{s.Account})
+	files, _ := new(claude.Client).Sessions(t.Context(), s.Account)
 	for _, file := range files {
-		reader := review.NewReader(review.Options{Transcript: file.Path, Home: home})
-		if err := reader.ReadOn(t.Context()); err != nil {
+		reader := review.New(home)
+		if _, err := session.NewFold(file, reader).ReadOn(t.Context()); err != nil {
 			t.Fatal(err)
 		}
 		for _, turn := range reader.Turns(review.Over()) {

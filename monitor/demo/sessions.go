@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 )
 
 // sessions starts the live ones.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
@@ -28,7 +29,7 @@ func (s *Stage) system(ctx context.Context) error {
 		{"shop", s.Shop.Session, []string{"mcp-notes"}},
 		{"api", s.API.Session, []string{"api-server", "18080"}},
 	} {
-		if _, err := s.spawn(ctx, cast.project, cast.args, system.DemoMarks(cast.session)); err != nil {
+		if _, err := s.spawn(ctx, cast.project, cast.args, []string{system.DemoMark(), claude.SessionVariable + "=" + cast.session}); err != nil {
 			return err
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/pitwall-tray/pitwall/monitor/system"
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 )
 
 // Services are what the desktop offers.
@@ -23,7 +23,7 @@ func WindowProgram() (string, error) {
 	if path, found := beside(name); found {
 		return path, nil
 	}
-	return system.LookPath(name)
+	return programs.LookPath(name)
 }
 
 // beside finds a program in the folder that really holds this one.

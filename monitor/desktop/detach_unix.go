@@ -4,5 +4,5 @@ package desktop
 
 import "os/exec"
 
-// Detach lets a command from system.Command outlive the terminal that starts it.
+// Detach lets a command from programs.Command outlive the terminal that starts it.
 func Detach(cmd *exec.Cmd) { cmd.SysProcAttr.Setsid = true }

@@ -130,7 +130,7 @@ func sessionRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 				state.Show.Button("Show terminal", s.ID),
 				state.Open.Button("Details…", state.View{Tab: state.TabSession, Session: s.ID}),
 				state.Open.Button("Handoff…", state.View{Tab: state.TabSession, Session: s.ID, Dialog: "handoff"}),
-				state.Compact.Button(words.CompactChoice(s.Cache), ref),
+				state.Compact.Button(compactChoice(s.Cache), ref),
 				state.Mute.Button(mute, state.Muting{Session: s.ID, Muted: !s.Muted}),
 			},
 		})
@@ -172,7 +172,7 @@ func sessionNote(snap *state.Snapshot) []Row {
 }
 
 func prRows(snap *state.Snapshot, now time.Time) (rows []Row) {
-	for _, pr := range words.PRRows(snap, now) {
+	for _, pr := range pullRequestLines(snap, now) {
 		rows = append(rows, opens(pr.URL, pr.Text, pr.View))
 	}
 	return rows
@@ -182,7 +182,7 @@ func leakRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 	for _, leak := range snap.System.Leaks {
 		rows = append(rows, Row{
 			Key:    fmt.Sprint(leak.Processes),
-			Button: state.Button{Label: words.Leak(leak, now)},
+			Button: state.Button{Label: leakLabel(leak, now)},
 			Submenu: []state.Button{
 				killButton(leak),
 				state.Keep.Button("Keep it running", leak.Processes),
@@ -196,9 +196,9 @@ func leakRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 // window asks.
 func killButton(leak state.Leak) state.Button {
 	if leak.Doubt != "" {
-		return state.Open.Button(words.KillLeak(leak)+"…", state.View{Tab: state.TabSystem, Kill: leak.Processes})
+		return state.Open.Button(killLeak(leak)+"…", state.View{Tab: state.TabSystem, Kill: leak.Processes})
 	}
-	return state.Kill.Button(words.KillLeak(leak), state.KillOrder{Processes: leak.Processes})
+	return state.Kill.Button(killLeak(leak), state.KillOrder{Processes: leak.Processes})
 }
 
 func today(t state.Today) string {

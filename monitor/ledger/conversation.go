@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // minRewrite is the smallest prefix that the API caches.
@@ -39,15 +39,15 @@ type Billed struct {
 
 // Take is given each record of the transcript in order. It reports false for all but the lines
 // of a response with tokens: a fork copies some with their counts zeroed.
-func (c *Conversation) Take(record *transcript.Record) (billed Billed, counts bool) {
+func (c *Conversation) Take(record *client.Record) (billed Billed, counts bool) {
 	switch record.Kind {
-	case transcript.Request:
+	case client.Request:
 		if !record.At.IsZero() {
 			c.Call, c.CallAt = hash(record.Call.ID), record.At.UnixMilli()
 		}
-	case transcript.Compaction:
+	case client.Compaction:
 		c.Compacted = true
-	case transcript.Reply:
+	case client.Reply:
 		if record.Response.Tokens.Total() > 0 {
 			return c.reply(record), true
 		}
@@ -56,7 +56,7 @@ func (c *Conversation) Take(record *transcript.Record) (billed Billed, counts bo
 	return Billed{}, false
 }
 
-func (c *Conversation) reply(record *transcript.Record) Billed {
+func (c *Conversation) reply(record *client.Record) Billed {
 	r := record.Response
 	billed := Billed{ID: ResponseID(record), At: record.At, Sent: r.Call != "" && hash(r.Call) == c.Call}
 	if billed.Sent {

@@ -13,9 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 )
 
 type object = scribe.Object
@@ -234,9 +235,9 @@ func TestColdRewritesAndTheirCauses(t *testing.T) {
 func TestSideRequestCountsOnce(t *testing.T) {
 	r := newRig(t)
 	r.add("p/s.jsonl", reply("a", 5, 7, nil))
-	side := SideRequest{ID: "1", Account: r.account, Session: "s", Model: "claude-opus-5-5", At: noon, Tokens: state.Tokens{Output: 40}}
+	side := client.SideRequest{ID: "1", Account: r.account, Session: "s", Model: "claude-opus-5-5", At: noon, Tokens: state.Tokens{Output: 40}}
 	for range 2 {
-		must(t, r.AddSide(t.Context(), []SideRequest{side}))
+		must(t, r.AddSide(t.Context(), []client.SideRequest{side}))
 	}
 	if got := outputs(r.report(state.ByProject)); got != "map[/p:47]" {
 		t.Fatal(got)
@@ -256,8 +257,8 @@ func TestAnyCutIntoAppendsAndRestartsGivesTheSameLedger(t *testing.T) {
 		return sums
 	}
 	want := slots(whole)
-	files, _ := transcript.List(t.Context(), []string{samples})
-	slices.SortFunc(files, func(a, b transcript.File) int { return strings.Compare(a.Path, b.Path) })
+	files, _ := new(claude.Client).List(t.Context(), samples)
+	slices.SortFunc(files, func(a, b client.File) int { return strings.Compare(a.Path, b.Path) })
 
 	rapid.Check(t, func(rt *rapid.T) {
 		r := rigIn(rt, t.TempDir())
@@ -265,7 +266,7 @@ func TestAnyCutIntoAppendsAndRestartsGivesTheSameLedger(t *testing.T) {
 		left := map[string][]byte{}
 		var names []string
 		for _, file := range files {
-			name, _ := filepath.Rel(transcript.ProjectsDir(samples), file.Path)
+			name, _ := filepath.Rel(claude.ProjectsDir(samples), file.Path)
 			text, err := os.ReadFile(file.Path)
 			must(rt, err)
 			left[name], names = text, append(names, name)

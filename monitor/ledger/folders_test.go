@@ -261,7 +261,7 @@ func TestForgettingAWatchedFolderLeavesWhatItsTranscriptsHold(t *testing.T) {
 func TestAnotherProcessSeesThatAFolderIsForgotten(t *testing.T) {
 	r := veteran(t)
 	r.cleanUp()
-	command := New(r.path)
+	command := New(r.path, r.clients...)
 	defer command.Close()
 	must(t, command.Forget(t.Context(), r.scope(), r.account))
 	r.expectRequests(r.scope(), 0)

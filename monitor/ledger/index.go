@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/pitwall-tray/pitwall/monitor/panics"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -58,7 +59,7 @@ func (s *store) index(ctx context.Context, scans []*scan) (unreadable []string, 
 
 	readers, reading := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), maxReaders, len(scans)) {
-		readers.Go(func() error { return x.read(reading) })
+		readers.Go(func() error { return panics.Catch(reading, func() error { return x.read(reading) }) })
 	}
 	err = readers.Wait()
 	x.committing.Lock()
@@ -128,7 +129,7 @@ func (x *index) hand(ctx context.Context, b *batch, bytes int64) error {
 	x.committed = p.Done
 	go func() {
 		defer x.committing.Unlock()
-		x.failure = x.commit(x.spare)
+		x.failure = panics.Catch(ctx, func() error { return x.commit(x.spare) })
 		x.spare.reset()
 	}()
 	return nil

@@ -27,6 +27,8 @@ import (
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
 )
 
 // lockRetry is how often a lock that is taken is tried again.
@@ -34,7 +36,8 @@ const lockRetry = 5 * time.Millisecond
 
 // Ledger is the history in one file, which is opened on first use.
 type Ledger struct {
-	path string
+	path    string
+	clients clients
 	// staysOpen keeps the file open between operations. On Windows that would stop every other
 	// process from replacing it.
 	staysOpen bool
@@ -46,8 +49,10 @@ type Ledger struct {
 	users int
 }
 
-// New returns the ledger at path.
-func New(path string) *Ledger { return &Ledger{path: path, staysOpen: runtime.GOOS != "windows"} }
+// New returns the ledger at path, for the transcripts of those clients.
+func New(path string, clients ...client.Client) *Ledger {
+	return &Ledger{path: path, clients: clients, staysOpen: runtime.GOOS != "windows"}
+}
 
 // BackupPath is the file that a damaged ledger is restored from.
 func (l *Ledger) BackupPath() string { return l.path + ".backup" }

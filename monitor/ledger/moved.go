@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // retention is how long Claude Code keeps a transcript, unless it is told otherwise.
@@ -47,14 +47,14 @@ func (v *view) possibleMoves(scope Scope) (moves []move, err error) {
 // followMoves gives each folder of the scope the history that it had under another path. The old
 // path keeps its claim too, so a wrong guess takes nothing from anyone, and a response still counts
 // once. A bind mount needs nothing: a scope covers either of its paths through the other.
-func (s *store) followMoves(ctx context.Context, scope Scope, now time.Time) error {
+func (s *store) followMoves(ctx context.Context, known clients, scope Scope, now time.Time) error {
 	var moves []move
 	err := s.read(ctx, func(v *view) error {
 		candidates, err := v.possibleMoves(scope)
 		for _, m := range candidates {
 			pending := leadsTo(m.from.Dir, m.to.Dir)
 			if err == nil && !sameFolder(m.from.Dir, m.to.Dir) {
-				pending, err = v.judge(ctx, &m, now)
+				pending, err = v.judge(ctx, known, &m, now)
 			}
 			if pending {
 				moves = append(moves, m)
@@ -96,17 +96,17 @@ func (v *view) sessionShares(m move) (shares []sessionShare, err error) {
 // responses alone prove nothing, since transcripts get copied from one account to another. The
 // transcripts must have left the old path, the new one must have most of them, and it must have had
 // no life of its own meanwhile.
-func (v *view) judge(ctx context.Context, m *move, now time.Time) (pending bool, err error) {
+func (v *view) judge(ctx context.Context, known clients, m *move, now time.Time) (pending bool, err error) {
 	sessions, err := v.sessionShares(*m)
 	newestShared := slices.IndexFunc(sessions, func(s sessionShare) bool { return s.both > 0 })
 	if err != nil || newestShared < 0 {
 		return false, err
 	}
 	cleanedUpTo := now.Add(-retention).UnixMilli()
-	if isDir(transcript.ProjectsDir(m.from.Dir)) {
+	if owner := known.owner(m.from.Dir); owner != nil {
 		// Claude Code makes a new folder where it finds none, and what that holds is another's.
 		m.until = sessions[newestShared].last
-		if m.until < cleanedUpTo || m.leftTranscripts(ctx, sessions) {
+		if m.until < cleanedUpTo || m.leftTranscripts(ctx, owner, sessions) {
 			return false, nil
 		}
 	}
@@ -168,15 +168,13 @@ func weigh(sessions []sessionShare, until, cleanedUpTo int64) (e evidence) {
 }
 
 // leftTranscripts reports whether the old path still has a session from before the move.
-func (m move) leftTranscripts(ctx context.Context, sessions []sessionShare) bool {
+func (m move) leftTranscripts(ctx context.Context, owner client.Client, sessions []sessionShare) bool {
 	earlier := map[string]bool{}
 	for _, s := range sessions {
 		earlier[s.name] = s.from > 0 && s.last <= m.until
 	}
-	projects, err := transcript.Projects(m.from.Dir)
-	return err != nil || slices.ContainsFunc(projects, func(project string) bool {
-		return slices.ContainsFunc(transcript.Mains(ctx, m.from.Dir, project), func(f transcript.File) bool { return earlier[f.Session] })
-	})
+	mains, err := owner.Sessions(ctx, m.from.Dir)
+	return err != nil || slices.ContainsFunc(mains, func(main client.File) bool { return earlier[main.Session] })
 }
 
 // holdsLastSeen reports whether the new path has most of the transcripts that the old one had when

@@ -48,5 +48,5 @@ func (l *Ledger) Refresh(ctx context.Context, r Refresh) (done Refreshed, err er
 			return done, err
 		}
 	}
-	return done, l.use(ctx, func(s *store) error { return s.followMoves(ctx, r.Scope, r.Now) })
+	return done, l.use(ctx, func(s *store) error { return s.followMoves(ctx, l.clients, r.Scope, r.Now) })
 }

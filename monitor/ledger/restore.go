@@ -11,13 +11,14 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/client"
 )
 
 // A restoration fills a successor from the backup, from what can be read of the ledger, and if
 // those two fall short, from the transcripts.
 type restoration struct {
 	*successor
+	clients clients
 	// expected is the fullest census that was found, and certain is set if no later one can exist.
 	expected census
 	certain  bool
@@ -28,7 +29,7 @@ type restoration struct {
 // restore replaces the ledger with one that has all the history that can be found.
 func (l *Ledger) restore(ctx context.Context, damaged bool) error {
 	return l.replace(ctx, func(next *successor) (keep kept, err error) {
-		r := &restoration{successor: next}
+		r := &restoration{successor: next, clients: l.clients}
 		backupWhole, err := r.replayBackup(ctx, l.BackupPath())
 		if err != nil {
 			return keep, err
@@ -214,6 +215,6 @@ func (r *restoration) readTranscripts(ctx context.Context) {
 		scope.Accounts = append(scope.Accounts, a.Dir)
 	}
 	r.commit(ctx, func(w *writer) { w.exec("DELETE FROM files") })
-	_, err = r.sweep(ctx, scope, time.Time{}, func() ([]transcript.File, []string) { return transcript.List(ctx, scope.Accounts) })
+	_, err = r.sweep(ctx, scope, time.Time{}, func() ([]client.File, []string) { return r.clients.list(ctx, scope.Accounts) })
 	r.err = cmp.Or(r.err, err)
 }

@@ -9,9 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 )
 
 const samples = "../../testdata/claude-home"
@@ -48,7 +50,7 @@ func newRig(t *testing.T) *rig {
 }
 
 func rigIn(t tester, dir string) *rig {
-	return &rig{New(filepath.Join(dir, "my data #1 é%20", "ledger.db")), t, filepath.Join(dir, "claude")}
+	return &rig{New(filepath.Join(dir, "my data #1 é%20", "ledger.db"), new(claude.Client)), t, filepath.Join(dir, "claude")}
 }
 
 func (r *rig) scope() Scope { return Scope{Accounts: []string{r.account}} }
@@ -193,8 +195,8 @@ func archive(t testing.TB, sessions, responses int) (r *rig, answers string) {
 	t.Cleanup(r.Close)
 	r.fill(sessions, responses)
 	r.report(state.ByDay)
-	side := SideRequest{ID: "1", Account: r.account, Session: "s", Model: "claude-opus-5-5", At: noon, Tokens: state.Tokens{Output: 40}}
-	must(t, r.AddSide(t.Context(), []SideRequest{side}))
+	side := client.SideRequest{ID: "1", Account: r.account, Session: "s", Model: "claude-opus-5-5", At: noon, Tokens: state.Tokens{Output: 40}}
+	must(t, r.AddSide(t.Context(), []client.SideRequest{side}))
 	r.addReading(12, noon)
 	r.addReading(34.5, noon.Add(time.Minute))
 	r.cleanUp()

@@ -9,9 +9,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // A row is one response.
@@ -124,7 +124,7 @@ func classID(c price.Class) int64 {
 }
 
 // ResponseID is the same for every line and every copy of one response.
-func ResponseID(record *transcript.Record) int64 {
+func ResponseID(record *client.Record) int64 {
 	r := record.Response
 	if r.ID != "" && r.RequestID != "" {
 		return hash(r.ID)

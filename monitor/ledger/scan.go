@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/djherbis/times"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/price"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/tail"
 )
 
 // scanRows is the most rows read from one file before they are handed on with its offset.
@@ -30,33 +30,25 @@ type place struct {
 
 // A scan reads one transcript into batches.
 type scan struct {
-	file    transcript.File
+	file    client.File
 	account int64
 	place   place
 
 	accounts string
 	batch    *batch
-	// reader's strings are those of the line, so what is kept of them is cloned.
-	reader *transcript.BillReader
 }
 
 // next reads up to scanRows responses into the batch, and reports whether the file has more.
 func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 	s.batch = into
-	s.reader = new(transcript.BillReader)
 	s.accounts = accountName(s.account)
 	if s.place.Born == 0 {
 		s.place.Born = born(s.file)
 	}
-	cursor, err := transcript.Follower{
-		Skips: func(start []byte) bool { return s.place.Opened != 0 && transcript.NeverBills(start) },
-		Wants: func(text []byte) bool {
-			return transcript.MayBill(text) || (s.place.Opened == 0 && transcript.MayPlace(text))
-		},
-		Line:    s.line,
-		Restart: func() { s.place = place{Born: s.place.Born} },
-		Full:    func() bool { return len(s.batch.rows) >= scanRows },
-	}.Follow(ctx, s.file.Path, transcript.Cursor{Offset: s.place.Offset, Mark: s.place.Mark, Skipped: s.place.Skipped})
+	follower := s.file.Client.Bills(func() bool { return s.place.Opened == 0 }, s.take)
+	follower.Restart = func() { s.place = place{Born: s.place.Born} }
+	follower.Full = func() bool { return len(s.batch.rows) >= scanRows }
+	cursor, err := follower.Follow(ctx, s.file.Path, tail.Cursor{Offset: s.place.Offset, Mark: s.place.Mark, Skipped: s.place.Skipped})
 	if err != nil {
 		return false, err
 	}
@@ -67,11 +59,7 @@ func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 	return cursor.Unfinished, nil
 }
 
-func (s *scan) line(text []byte) error {
-	record, err := s.reader.Peek(text)
-	if err != nil {
-		return err
-	}
+func (s *scan) take(record *client.Record) {
 	if record.At.Unix() <= 0 {
 		record.At = s.file.Modified
 	}
@@ -85,44 +73,41 @@ func (s *scan) line(text []byte) error {
 		s.batch.claim(session, record.Cwd, aside+claimSent+s.place.Opened, 0)
 	}
 	if record.Limit != nil {
-		record.Limit.Account, record.Limit.At = s.file.Account, record.At
+		record.Limit.Account = s.file.Account
+		record.Limit.At = record.At
 		s.batch.readings = append(s.batch.readings, *record.Limit)
 	}
 	billed, counts := s.place.Conversation.Take(record)
 	if !counts {
-		return nil
+		return
 	}
 
 	r := record.Response
 	claim := claimPlain
 	if r.Origin != "" {
-		session, claim = r.Origin, claimNamed
+		session = r.Origin
+		claim = claimNamed
 	} else if billed.Sent {
 		claim = claimSent
 	}
 	at := billed.At.UnixMilli()
-	agent := s.file.Agent
-	if agent == "" {
-		agent = strings.Clone(record.Agent)
-	}
 	partial := int64(0)
-	if r.Stop == "" {
+	if r.Stop == client.StopUnknown {
 		partial = 1
 	}
 	s.batch.add(row{
-		id: billed.ID, accounts: s.accounts, agent: agent, at: at,
+		id: billed.ID, accounts: s.accounts, agent: cmp.Or(s.file.Agent, record.Agent), at: at,
 		session: s.batch.claim(session, record.Cwd, aside+claimPlain+at, at),
 		class:   s.batch.class(price.ClassOf(r)),
 		cause:   int64(slices.Index(causes, billed.Cause)),
 		Tokens:  r.Tokens, searches: r.Searches, partial: partial,
 		rank: aside + claim + cmp.Or(s.place.Opened, at), born: s.place.Born,
 	})
-	return nil
 }
 
 // born is when the file was made, or when it was last changed if that is earlier, as it is for a
 // file that was restored from a backup.
-func born(file transcript.File) int64 {
+func born(file client.File) int64 {
 	age := file.Modified.UnixNano()
 	if known, err := times.Stat(file.Path); err == nil && known.HasBirthTime() && known.BirthTime().Unix() > 0 {
 		age = min(age, known.BirthTime().UnixNano())

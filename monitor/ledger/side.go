@@ -2,22 +2,13 @@ package ledger
 
 import (
 	"context"
-	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/price"
-	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// SideRequest is a billed request that no transcript records, such as a compaction or a fork.
-type SideRequest struct {
-	// ID is unique to the request, so that it is counted once however often it is reported.
-	ID, Account, Session, Model string
-	At                          time.Time
-	Tokens                      state.Tokens
-}
-
 // AddSide stores side requests.
-func (l *Ledger) AddSide(ctx context.Context, requests []SideRequest) error {
+func (l *Ledger) AddSide(ctx context.Context, requests []client.SideRequest) error {
 	return l.use(ctx, func(s *store) error {
 		b := newBatch()
 		for _, r := range requests {

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 const indexerDir = "PITWALL_TEST_INDEXER"
@@ -28,11 +28,11 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	r, ctx := rigIn(nil, dir), context.Background()
-	files, _ := transcript.List(ctx, r.scope().Accounts)
+	files, _ := r.clients.list(ctx, r.scope().Accounts)
 	rand.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
 	fmt.Println()
 	for _, file := range files {
-		if err := r.Update(ctx, r.scope(), []transcript.File{file}); err != nil {
+		if err := r.Update(ctx, r.scope(), []client.File{file}); err != nil {
 			log.Fatal(err)
 		}
 	}

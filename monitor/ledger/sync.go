@@ -6,12 +6,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/panics"
 )
 
 // Update reads what is new in the files, which belong to the scope. A file that cannot be read
 // is left to Sweep to report.
-func (l *Ledger) Update(ctx context.Context, scope Scope, files []transcript.File) error {
+func (l *Ledger) Update(ctx context.Context, scope Scope, files []client.File) error {
 	return l.use(ctx, func(s *store) error {
 		accounts, err := s.enrol(ctx, scope)
 		if err != nil {
@@ -36,8 +37,11 @@ func (l *Ledger) Update(ctx context.Context, scope Scope, files []transcript.Fil
 // Sweep reads what is new in every transcript of the scope that changed at or after since, and
 // reports its progress to ctx. It returns the files that could not be read, with the reasons.
 func (l *Ledger) Sweep(ctx context.Context, scope Scope, since time.Time) (unreadable []string, err error) {
-	list := sync.OnceValues(func() ([]transcript.File, []string) { return transcript.List(ctx, scope.Accounts) })
-	go list() // While the ledger opens.
+	list := sync.OnceValues(func() ([]client.File, []string) { return l.clients.list(ctx, scope.Accounts) })
+	go panics.Catch(ctx, func() error { //nolint:errcheck // A panic comes again at the next call.
+		list() // While the ledger opens.
+		return nil
+	})
 
 	err = l.use(ctx, func(s *store) (err error) {
 		unreadable, err = s.sweep(ctx, scope, since, list)
@@ -47,7 +51,7 @@ func (l *Ledger) Sweep(ctx context.Context, scope Scope, since time.Time) (unrea
 	return unreadable, err
 }
 
-func (s *store) sweep(ctx context.Context, scope Scope, since time.Time, list func() ([]transcript.File, []string)) (unreadable []string, err error) {
+func (s *store) sweep(ctx context.Context, scope Scope, since time.Time, list func() ([]client.File, []string)) (unreadable []string, err error) {
 	accounts, err := s.enrol(ctx, scope)
 	if err != nil {
 		return nil, err
@@ -87,7 +91,7 @@ func (s *store) sweep(ctx context.Context, scope Scope, since time.Time, list fu
 	})
 }
 
-func stampOf(file transcript.File) int64 { return stamp(file.Size, file.Modified.UnixNano()) }
+func stampOf(file client.File) int64 { return stamp(file.Size, file.Modified.UnixNano()) }
 
 func savedStamps(q querier, accounts map[string]int64) (map[int64]int64, error) {
 	stamps := map[int64]int64{}

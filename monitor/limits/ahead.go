@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/plan"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -48,7 +49,7 @@ func (b *Book) setAside(r state.Reading, now time.Time) bool {
 func (b *Book) noteMisdated(r state.Reading, now time.Time) {
 	noted := Misdated{readingID(r): now}
 	maps.Copy(noted, b.Misdated)
-	maps.DeleteFunc(noted, func(_ string, foundAt time.Time) bool { return now.Sub(foundAt) > 2*Longest })
+	maps.DeleteFunc(noted, func(_ string, foundAt time.Time) bool { return now.Sub(foundAt) > 2*plan.Longest })
 	b.Misdated = noted
 	b.MisdatedRevision++
 }
@@ -82,8 +83,8 @@ func (b *Book) trusted(k key) (round []state.Reading, dated bool) {
 
 // isFurtherOn orders two readings by what the server said alone: the reset, and then the use.
 func isFurtherOn(a, b state.Reading) bool {
-	if gap := a.ResetsAt.Sub(b.ResetsAt); gap.Abs() > jitter {
-		return gap > 0
+	if !plan.SameRound(a, b) {
+		return a.ResetsAt.After(b.ResetsAt)
 	}
 	return a.UsedPercent > b.UsedPercent
 }

@@ -6,20 +6,15 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/plan"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 const (
-	// Longest is the length of the longest window.
-	Longest = 7 * 24 * time.Hour
-
 	staleAfter = 30 * time.Minute
-	// jitter is how far two reset times may differ and still be the same reset.
-	jitter = 10 * time.Minute
 
 	// reportLag is how long after a turn's end a reading can still be that turn's.
 	reportLag = 30 * time.Second
@@ -29,18 +24,6 @@ const (
 	forecastReadings      = 3
 	forecastSpan          = 15 * time.Minute
 )
-
-// Length is how long a window lasts, or 0 for one whose name does not say.
-func Length(window state.Window) time.Duration {
-	switch {
-	case strings.HasPrefix(string(window), string(state.FiveHour)):
-		return 5 * time.Hour
-	case strings.HasPrefix(string(window), string(state.SevenDay)):
-		return Longest
-	default:
-		return 0
-	}
-}
 
 type key struct {
 	account string
@@ -80,7 +63,7 @@ func (b *Book) Add(r state.Reading, now time.Time) bool {
 	if known {
 		return false
 	}
-	if len(round) > 0 && round[len(round)-1].ResetsAt.Sub(r.ResetsAt).Abs() > jitter {
+	if len(round) > 0 && !plan.SameRound(round[len(round)-1], r) {
 		if at < len(round) {
 			return false // It belongs to a round that is over.
 		}
@@ -107,7 +90,7 @@ type Activity struct {
 func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Time) (current, replenished []state.Limit) {
 	order := func(x, y key) int {
 		return cmp.Or(slices.Index(accounts, x.account)-slices.Index(accounts, y.account),
-			cmp.Compare(cmp.Or(Length(x.window), math.MaxInt64), cmp.Or(Length(y.window), math.MaxInt64)), cmp.Compare(x.window, y.window))
+			cmp.Compare(cmp.Or(plan.Length(x.window), math.MaxInt64), cmp.Or(plan.Length(y.window), math.MaxInt64)), cmp.Compare(x.window, y.window))
 	}
 	for _, k := range slices.SortedFunc(maps.Keys(b.rounds), order) {
 		round, dated := b.trusted(k)
@@ -115,7 +98,7 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 		limit := state.Limit{
 			Account: k.account, Window: state.Window(redact.Line(string(k.window), 60)), UsedPercent: latest.UsedPercent,
 			ResetsAt: latest.ResetsAt, ReadAt: latest.At, Stale: !dated || now.Sub(latest.At) > staleAfter,
-			Round: cmp.Or(round[0].ResetsAt, round[0].At).Round(jitter).Unix(),
+			Round: cmp.Or(round[0].ResetsAt, round[0].At).Round(plan.Jitter).Unix(),
 		}
 		switch ends := Ends(limit); {
 		case !slices.Contains(accounts, k.account):
@@ -132,11 +115,11 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 
 // Ends is when a reading stops saying anything: at its reset, or else a whole window later.
 func Ends(limit state.Limit) time.Time {
-	return cmp.Or(limit.ResetsAt, limit.ReadAt.Add(cmp.Or(Length(limit.Window), Longest)))
+	return cmp.Or(limit.ResetsAt, limit.ReadAt.Add(cmp.Or(plan.Length(limit.Window), plan.Longest)))
 }
 
 func pace(limit *state.Limit, now time.Time) {
-	length := Length(limit.Window)
+	length := plan.Length(limit.Window)
 	if limit.ResetsAt.IsZero() || length == 0 {
 		return
 	}
@@ -159,7 +142,7 @@ func forecast(round []state.Reading, limit state.Limit, now time.Time) (limitAt 
 	enough := func() bool {
 		return len(round)-first >= forecastReadings && latest.At.Sub(round[first].At) >= forecastSpan
 	}
-	for first > 0 && (!enough() || latest.At.Sub(round[first-1].At) <= Length(limit.Window)/5) {
+	for first > 0 && (!enough() || latest.At.Sub(round[first-1].At) <= plan.Length(limit.Window)/5) {
 		first--
 	}
 	rise := latest.UsedPercent - round[first].UsedPercent
@@ -167,7 +150,7 @@ func forecast(round []state.Reading, limit state.Limit, now time.Time) (limitAt 
 		return limitAt
 	}
 	left := float64(latest.At.Sub(round[first].At)) * (100 - latest.UsedPercent) / rise
-	if at := latest.At.Add(time.Duration(min(left, float64(Longest)))); at.After(now) && at.Before(Ends(limit)) {
+	if at := latest.At.Add(time.Duration(min(left, float64(plan.Longest)))); at.After(now) && at.Before(Ends(limit)) {
 		return at
 	}
 	return limitAt
@@ -177,16 +160,18 @@ func forecast(round []state.Reading, limit state.Limit, now time.Time) (limitAt 
 func lastTurn(round []state.Reading, turns map[string]Activity) *state.TurnShare {
 	latest := round[len(round)-1]
 	turn := turns[latest.Session]
-	if turn.StartedAt.IsZero() || latest.At.Before(turn.StartedAt) || !turn.EndedAt.IsZero() && latest.At.Sub(turn.EndedAt) > reportLag {
+	cameLater := !turn.EndedAt.IsZero() && latest.At.Sub(turn.EndedAt) > reportLag
+	if turn.StartedAt.IsZero() || latest.At.Before(turn.StartedAt) || cameLater {
 		return nil
 	}
 	during, _ := slices.BinarySearchFunc(round, turn.StartedAt, func(r state.Reading, t time.Time) int { return r.At.Compare(t) })
-	if during == 0 || round[during-1].UsedPercent > latest.UsedPercent {
+	if during == 0 {
 		return nil
 	}
-	before := round[during-1]
-	share := &state.TurnShare{Session: latest.Session, StartedAt: turn.StartedAt, Percent: latest.UsedPercent - before.UsedPercent}
-	share.Shared = slices.ContainsFunc(round[during:], func(r state.Reading) bool { return r.Session != latest.Session })
+	share := plan.TurnShare(turn.StartedAt, round[during-1], round[during:])
+	if share == nil {
+		return nil
+	}
 	for id, other := range turns {
 		if id != latest.Session && other.Account == latest.Account && other.RespondedAt.After(turn.StartedAt) && other.StartedAt.Before(latest.At) {
 			share.Shared = true

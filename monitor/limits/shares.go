@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
+	"github.com/pitwall-tray/pitwall/monitor/plan"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -22,7 +23,7 @@ const (
 )
 
 // Starts is when the limit's window opened.
-func Starts(limit state.Limit) time.Time { return Ends(limit).Add(-Length(limit.Window)) }
+func Starts(limit state.Limit) time.Time { return Ends(limit).Add(-plan.Length(limit.Window)) }
 
 // Apportion splits a window among what ran in it, by cost. slots are the account's, oldest first.
 // The shares are labelled by project only.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/client"
 )
 
 // BandTokens is the step in which prompt sizes are told apart, so that sums of requests can still
@@ -28,7 +28,7 @@ type Class struct {
 func Band(prompt int64) int64 { return max(prompt-1, 0) / BandTokens }
 
 // ClassOf gives the class of a recorded response.
-func ClassOf(r *transcript.Response) Class {
+func ClassOf(r *client.Response) Class {
 	class := Class{Model: r.Model, Fast: r.Fast, Region: r.Region, Band: Band(r.Tokens.Prompt())}
 	// Bedrock answers with the plain id, so only the request shows the endpoint.
 	if strings.Contains(r.RequestedModel, ".anthropic.") {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 func TestCost(t *testing.T) {
@@ -14,27 +14,27 @@ func TestCost(t *testing.T) {
 	input, million := state.Tokens{Input: 100_000}, int64(1_000_000)
 	for _, c := range []struct {
 		why      string
-		response transcript.Response
+		response client.Response
 		usd      float64
 	}{
-		{"1h writes cost twice the input", transcript.Response{Model: "claude-opus-5-5", Tokens: state.Tokens{CacheWrite1h: million}}, 8},
-		{"5m writes cost a quarter more", transcript.Response{Model: "claude-opus-5-5", Tokens: state.Tokens{CacheWrite5m: million}}, 5},
-		{"reads are not always a tenth", transcript.Response{Model: "claude-fable-5-2", Tokens: state.Tokens{CacheRead: million}}, 0.2},
-		{"each version has its price", transcript.Response{Model: "claude-sonnet-5", Tokens: state.Tokens{CacheRead: million, Output: million}}, 10.2},
-		{"fast mode", transcript.Response{Model: "claude-opus-4-7", Fast: true, Tokens: input}, 3},
-		{"fast mode spares searches", transcript.Response{Model: "claude-opus-5-5", Fast: true, Searches: 2, Tokens: input}, 0.82},
-		{"US inference", transcript.Response{Model: "claude-opus-5-5", Region: "us", Tokens: input}, 0.44},
-		{"a prompt at the long line", transcript.Response{Model: "claude-haiku-5-5", Tokens: input}, 0.01},
-		{"cached tokens make a prompt long", transcript.Response{Model: "claude-haiku-5-5", Tokens: state.Tokens{Input: 100_000, CacheRead: 100_000}}, 0.055},
-		{"a dated id", transcript.Response{Model: "claude-haiku-4-5-20251001", Tokens: input}, 0.1},
-		{"a date is not a version", transcript.Response{Model: "claude-opus-4-20250514", Tokens: input}, 1.5},
-		{"the large window", transcript.Response{Model: "claude-sonnet-4-5[1m]", Tokens: input}, 0.3},
-		{"Vertex", transcript.Response{Model: "claude-sonnet-4-5@20250929", Tokens: input}, 0.3},
-		{"global Bedrock", transcript.Response{Model: "global.anthropic.claude-opus-4-6-v1", Tokens: input}, 0.5},
-		{"regional Bedrock", transcript.Response{Model: "us.anthropic.claude-sonnet-4-5-20250929-v1:0", Tokens: input}, 0.33},
-		{"regional Bedrock, by its request", transcript.Response{Model: "claude-sonnet-4-5", RequestedModel: "eu.anthropic.claude-sonnet-4-5-v1:0", Tokens: input}, 0.33},
-		{"an alias", transcript.Response{Model: arn, Tokens: input}, 0.4},
-		{"the user's model, with free reads", transcript.Response{Model: "local", Tokens: state.Tokens{Output: million, CacheRead: million}}, 2},
+		{"1h writes cost twice the input", client.Response{Model: "claude-opus-5-5", Tokens: state.Tokens{CacheWrite1h: million}}, 8},
+		{"5m writes cost a quarter more", client.Response{Model: "claude-opus-5-5", Tokens: state.Tokens{CacheWrite5m: million}}, 5},
+		{"reads are not always a tenth", client.Response{Model: "claude-fable-5-2", Tokens: state.Tokens{CacheRead: million}}, 0.2},
+		{"each version has its price", client.Response{Model: "claude-sonnet-5", Tokens: state.Tokens{CacheRead: million, Output: million}}, 10.2},
+		{"fast mode", client.Response{Model: "claude-opus-4-7", Fast: true, Tokens: input}, 3},
+		{"fast mode spares searches", client.Response{Model: "claude-opus-5-5", Fast: true, Searches: 2, Tokens: input}, 0.82},
+		{"US inference", client.Response{Model: "claude-opus-5-5", Region: "us", Tokens: input}, 0.44},
+		{"a prompt at the long line", client.Response{Model: "claude-haiku-5-5", Tokens: input}, 0.01},
+		{"cached tokens make a prompt long", client.Response{Model: "claude-haiku-5-5", Tokens: state.Tokens{Input: 100_000, CacheRead: 100_000}}, 0.055},
+		{"a dated id", client.Response{Model: "claude-haiku-4-5-20251001", Tokens: input}, 0.1},
+		{"a date is not a version", client.Response{Model: "claude-opus-4-20250514", Tokens: input}, 1.5},
+		{"the large window", client.Response{Model: "claude-sonnet-4-5[1m]", Tokens: input}, 0.3},
+		{"Vertex", client.Response{Model: "claude-sonnet-4-5@20250929", Tokens: input}, 0.3},
+		{"global Bedrock", client.Response{Model: "global.anthropic.claude-opus-4-6-v1", Tokens: input}, 0.5},
+		{"regional Bedrock", client.Response{Model: "us.anthropic.claude-sonnet-4-5-20250929-v1:0", Tokens: input}, 0.33},
+		{"regional Bedrock, by its request", client.Response{Model: "claude-sonnet-4-5", RequestedModel: "eu.anthropic.claude-sonnet-4-5-v1:0", Tokens: input}, 0.33},
+		{"an alias", client.Response{Model: arn, Tokens: input}, 0.4},
+		{"the user's model, with free reads", client.Response{Model: "local", Tokens: state.Tokens{Output: million, CacheRead: million}}, 2},
 	} {
 		if usd, priced := list.Cost(ClassOf(&c.response), c.response.Tokens, c.response.Searches); !priced || math.Abs(usd-c.usd) > 1e-9 {
 			t.Errorf("%s: $%v (priced: %v), want $%v", c.why, usd, priced, c.usd)

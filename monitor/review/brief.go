@@ -6,17 +6,19 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
+// briefTurns is how many turns a Snapshot speaks of, for background agents that outlast theirs.
+const briefTurns = 4
+
 // Brief is what a Snapshot holds of the review. ended is as for Turns.
-func (r *Reader) Brief(ended time.Time, prices *price.List) state.SessionReview {
+func (r *Review) Brief(ended time.Time, prices *price.List) state.SessionReview {
 	brief := state.SessionReview{Drift: r.Drift(prices)}
-	for _, turn := range r.Turns(ended) {
+	for _, turn := range r.latest(briefTurns, ended) {
 		if turn.Running {
 			continue
 		}
-		brief.Last = &state.TurnVerdict{Number: turn.Number, EndedAt: turn.LastAt, Verdict: turn.Verdict, Summary: words.TurnSummary(&turn)}
+		brief.Last = &state.TurnVerdict{Number: turn.Number, EndedAt: turn.LastAt, Verdict: turn.Verdict, Summary: turnSummary(&turn)}
 		for _, flag := range turn.Flags {
 			brief.Last.Flags = append(brief.Last.Flags, state.Flag{Kind: flag.Kind, Text: flag.Text})
 		}
@@ -28,12 +30,12 @@ func (r *Reader) Brief(ended time.Time, prices *price.List) state.SessionReview 
 }
 
 // Changed names the files that the session has changed, or only its last turn.
-func (r *Reader) Changed(whole bool) (names []string) {
-	turns := r.Turns(time.Time{})
-	if !whole {
-		turns = turns[max(len(turns)-1, 0):]
+func (r *Review) Changed(whole bool) (names []string) {
+	count := 1
+	if whole {
+		count = len(r.turns)
 	}
-	for _, turn := range turns {
+	for _, turn := range r.latest(count, time.Time{}) {
 		for _, change := range turn.Changes {
 			names = append(names, change.Name)
 		}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -9,9 +10,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 // What is shown of each call.
@@ -22,34 +24,26 @@ const (
 	lineLength    = 240
 )
 
-// Calls reads the transcripts again for the calls of one turn, in the order that they were made.
-func (r *Reader) Calls(ctx context.Context, number int) (calls []state.TurnCall, err error) {
-	at := slices.IndexFunc(r.turns, func(t *turn) bool { return t.number == number })
-	if at < 0 {
+// Calls goes back to the transcripts for the calls of one turn, in the order that they were made.
+func (r *Review) Calls(ctx context.Context, number int) (calls []state.TurnCall, err error) {
+	if number < 1 || number > len(r.turns) {
 		return nil, fmt.Errorf("the session has no turn %d", number)
 	}
-	wanted := maps.Clone(r.turns[at].calls)
-	for _, path := range slices.Sorted(maps.Keys(r.trails)) {
-		if t := r.trails[path]; t.isAgent && t.now.Before(r.turns[at].started) {
-			continue
-		}
-		started := map[string]*transcript.Record{}
-		follower := transcript.Work(func(record *transcript.Record) {
-			for _, use := range record.Uses {
-				if _, isWanted := wanted[xxhash.Sum64String(use.ID)]; isWanted {
-					started[use.ID] = record
+	t := r.turns[number-1]
+	wanted := maps.Clone(t.calls)
+	threads := slices.SortedFunc(maps.Keys(t.firstCalls), func(a, b *session.Thread) int { return cmp.Compare(a.File.Path, b.File.Path) })
+	for _, thread := range threads {
+		err := session.Replay(ctx, thread.File, t.firstCalls[thread], func(e *session.Event) bool {
+			for _, call := range e.Ended {
+				id := xxhash.Sum64String(call.ID)
+				if _, isWanted := wanted[id]; isWanted {
+					calls = append(calls, r.describe(call, e))
+					delete(wanted, id)
 				}
 			}
-			for _, result := range record.Results {
-				if start := started[result.UseID]; start != nil {
-					calls = append(calls, r.describe(start, record, result))
-					delete(started, result.UseID)
-					delete(wanted, xxhash.Sum64String(result.UseID))
-				}
-			}
+			return len(wanted) > 0 && !e.Thread.Now.After(t.lastAt)
 		})
-		follower.Full = func() bool { return len(wanted) == 0 }
-		if _, err := follower.Follow(ctx, path, transcript.Cursor{}); err != nil {
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -57,22 +51,21 @@ func (r *Reader) Calls(ctx context.Context, number int) (calls []state.TurnCall,
 	return calls, nil
 }
 
-func (r *Reader) describe(start, end *transcript.Record, result transcript.ToolResult) state.TurnCall {
-	use := start.Uses[slices.IndexFunc(start.Uses, func(u transcript.ToolUse) bool { return u.ID == result.UseID })]
-	input := use.Input()
-	subject := input.Subject()
-	if subject != "" && subject == input.Path() {
-		subject = r.place.shown(r.place.resolve(start.Cwd, subject))
+func (r *Review) describe(ended *session.Call, e *session.Event) state.TurnCall {
+	input, result := ended.Input(), ended.Result
+	subject := input.Subject
+	if subject != "" && subject == input.Path {
+		subject = r.place.shown(r.place.resolve(e.Thread.Dir, subject))
 	}
-	call := state.TurnCall{Agent: redact.Line(start.Agent, 40), ToolCall: state.ToolCall{
-		Tool: redact.Line(use.Name, 80), Summary: redact.Line(subject, summaryLength), StartedAt: start.At, EndedAt: end.At, Failed: result.IsError,
+	call := state.TurnCall{Agent: redact.Line(e.Agent, 40), ToolCall: state.ToolCall{
+		Tool: redact.Line(ended.Name, 80), Summary: redact.Line(subject, summaryLength), StartedAt: ended.StartedAt, EndedAt: ended.EndedAt, Failed: result.IsError,
 	}}
 	switch {
-	case use.RunsShell() || result.IsError:
+	case ended.Kind == client.RunsShell || result.IsError:
 		lines := shownLines(result.Text())
 		call.Output = strings.Join(lines[max(len(lines)-outputLines, 0):], "\n")
-	case use.Writes():
-		lines := shownLines(unified(hunks(input, result.Outcome())))
+	case ended.Kind == client.WritesFile:
+		lines := shownLines(unified(hunks(input, ended.Outcome())))
 		if len(lines) > diffLines {
 			lines = append(lines[:diffLines], fmt.Sprintf("@@ %d more lines", len(lines)-diffLines))
 		}

@@ -23,28 +23,28 @@ type drift struct {
 	starter string
 }
 
-func (r *Reader) judgeTopic(e *event) {
-	if strings.HasPrefix(e.text, "/") && !strings.Contains(strings.Fields(e.text)[0][1:], "/") {
-		return // A slash command that Claude Code did not know.
+func (r *Review) judgeTopic(prompt, branch string) {
+	if strings.HasPrefix(prompt, "/") && !strings.Contains(strings.Fields(prompt)[0][1:], "/") {
+		return // A slash command that the client did not know.
 	}
 	r.prompts++
-	if shared, telling := r.topic.Shared(e.text); telling && shared < sharedPercent && r.prompts >= firstJudged {
-		r.drift = &drift{turn: r.count, shared: shared, carried: r.context, starter: r.starter(e)}
+	if shared, telling := r.topic.Shared(prompt); telling && shared < sharedPercent && r.prompts >= firstJudged {
+		r.drift = &drift{turn: len(r.turns), shared: shared, carried: r.context, starter: r.starter(prompt, branch)}
 	}
-	r.topic.Learn(e.text)
+	r.topic.Learn(prompt)
 }
 
-func (r *Reader) starter(e *event) string {
+func (r *Review) starter(prompt, branch string) string {
 	where := r.place.root
-	if branch := e.from.branch; branch != "" && branch != "HEAD" {
+	if branch != "" && branch != "HEAD" {
 		where += ", on the branch " + branch
 	}
-	return redact.Cut(strings.TrimSpace(redact.Text(e.text)), starterLength) + "\n\n" +
+	return redact.Cut(strings.TrimSpace(redact.Text(prompt)), starterLength) + "\n\n" +
 		redact.Line("This is a new task in "+where+".", 400) + " Nothing of the earlier conversation is needed."
 }
 
 // Drift describes the latest prompt if it has changed the topic, and is otherwise nil.
-func (r *Reader) Drift(prices *price.List) *state.Drift {
+func (r *Review) Drift(prices *price.List) *state.Drift {
 	d := r.drift
 	if d == nil {
 		return nil

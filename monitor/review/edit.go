@@ -1,13 +1,13 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/pitwall-tray/pitwall/monitor/review/bash"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/bash"
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 )
 
 // maxKept is how much of the lines that one edit adds to a test is kept, to know them again.
@@ -28,9 +28,9 @@ type edit struct {
 	newLines, oldLines, around []string
 }
 
-func (t *trail) editEffect(use transcript.ToolUse, result transcript.ToolResult) effect {
-	input, outcome := use.Input(), result.Outcome()
-	file := strings.Clone(t.place.resolve(t.dir, input.Path()))
+func (t *thread) editEffect(call *session.Call) effect {
+	input, outcome := call.Input(), call.Outcome()
+	file := strings.Clone(t.place.resolve(t.Dir, input.Path))
 	var added, removed, around []string
 	for _, hunk := range hunks(input, outcome) {
 		for i, line := range hunk.Lines {
@@ -45,15 +45,16 @@ func (t *trail) editEffect(use transcript.ToolUse, result transcript.ToolResult)
 		}
 	}
 	e := newEdit(t.place.name(file), added, removed, around)
-	e.counted, e.created = true, outcome.Type == "create" || result.Created()
+	e.counted = true
+	e.created = outcome.Created
 	act := bash.Modify
-	if input.Content != "" && len(outcome.Patch) == 0 && !e.created {
+	if input.Whole && len(outcome.Patch) == 0 && !e.created {
 		act = bash.Replace
 	}
 	return effect{kind: changed, act: act, path: file, edit: e}
 }
 
-func (t *trail) shellChange(act bash.Act) effect {
+func (t *thread) shellChange(act bash.Act) effect {
 	e := newEdit(t.place.name(act.Path), splitLines(act.Added), splitLines(act.Removed), nil)
 	e.counted = act.Added != "" && act.Kind != bash.Modify
 	return effect{kind: changed, act: act.Kind, path: act.Path, edit: e}
@@ -67,10 +68,11 @@ func newEdit(name string, added, removed, around []string) *edit {
 	e.skips = countSkips(name, added) - countSkips(name, removed)
 	if e.role != source {
 		isCode := code().MatchString(name)
-		e.newLines, e.oldLines, e.around = telling(added, isCode), telling(removed, isCode), telling(around, isCode)
+		e.around = telling(around, isCode)
 		// A line that has only moved, or been indented, is as it was.
-		both := slices.Clone(e.newLines)
-		e.newLines, e.oldLines = without(e.newLines, e.oldLines), without(e.oldLines, both)
+		newLines, oldLines := telling(added, isCode), telling(removed, isCode)
+		e.newLines = without(slices.Clone(newLines), oldLines)
+		e.oldLines = without(oldLines, newLines)
 	}
 	return e
 }
@@ -79,8 +81,10 @@ func newEdit(name string, added, removed, around []string) *edit {
 func telling(lines []string, isCode bool) (kept []string) {
 	size := 0
 	for _, line := range lines {
-		if line = strings.TrimSpace(line); (!isCode || !isFiller(line)) && size < maxKept {
-			kept, size = append(kept, head(strings.Clone(line), maxKept)), size+len(line)
+		line = strings.TrimSpace(line)
+		if (!isCode || !isFiller(line)) && size < maxKept {
+			kept = append(kept, head(strings.Clone(line), maxKept))
+			size += len(line)
 		}
 	}
 	return kept
@@ -97,18 +101,14 @@ func without(lines, taken []string) []string {
 	})
 }
 
-// hunks gives the diff of an edit: Claude Code's own, or else one made from the call's arguments.
-func hunks(input transcript.ToolInput, outcome transcript.Outcome) []transcript.Hunk {
+// hunks gives the diff of an edit: the client's own, or else one made from the call's arguments.
+func hunks(input client.ToolInput, outcome client.Outcome) []client.Hunk {
 	if len(outcome.Patch) > 0 {
 		return outcome.Patch
 	}
-	edits := input.Edits
-	if len(edits) == 0 {
-		edits = []transcript.Edit{{OldString: input.OldString, NewString: cmp.Or(input.NewString, input.Content, input.NewSource)}}
-	}
-	var made []transcript.Hunk
-	for _, e := range edits {
-		before, after := splitLines(e.OldString), splitLines(e.NewString)
+	var made []client.Hunk
+	for _, e := range input.Edits {
+		before, after := splitLines(e.Old), splitLines(e.New)
 		same, tail := 0, 0
 		for same < min(len(before), len(after)) && before[same] == after[same] {
 			same++
@@ -116,7 +116,7 @@ func hunks(input transcript.ToolInput, outcome transcript.Outcome) []transcript.
 		for tail < min(len(before), len(after))-same && before[len(before)-1-tail] == after[len(after)-1-tail] {
 			tail++
 		}
-		made = append(made, transcript.Hunk{Lines: slices.Concat(
+		made = append(made, client.Hunk{Lines: slices.Concat(
 			marked(" ", before[:same]), marked("-", before[same:len(before)-tail]),
 			marked("+", after[same:len(after)-tail]), marked(" ", before[len(before)-tail:]),
 		)})
@@ -140,7 +140,7 @@ func splitLines(text string) []string {
 }
 
 // unified writes hunks as a diff.
-func unified(all []transcript.Hunk) string {
+func unified(all []client.Hunk) string {
 	var lines []string
 	for i, hunk := range all {
 		if hunk.NewStart > 0 {

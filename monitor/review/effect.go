@@ -1,16 +1,13 @@
 package review
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/review/results"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 )
 
 // An effect is one thing that a finished call did.
@@ -41,44 +38,36 @@ type awaited struct {
 	// source is what a call that reads the output will mention.
 	source string
 	// by is the call that started it.
-	by     uint64
+	by     string
 	run    *run
 	isTest bool
 }
 
-func (t *trail) shellEffects(use transcript.ToolUse, result transcript.ToolResult) (effects []effect) {
-	script := bash.Read(use.Input().Command, t.dir, t.place.homeDir())
+func (t *thread) shellEffects(call *session.Call) (effects []effect) {
+	script := bash.Read(call.Input().Command, t.Dir, t.place.homeDir())
 	if len(script.Acts) > 0 {
-		effects = t.actEffects(script, use, result)
+		effects = t.actEffects(script, call)
 	}
-	if names := testFilesIn(strings.Join(slices.Concat(script.Calls...), " ")); len(names) > 0 && !result.IsError {
+	if names := testFilesIn(strings.Join(slices.Concat(script.Calls...), " ")); len(names) > 0 && !call.Result.IsError {
 		effects = append(effects, effect{kind: saw, names: names})
 	}
 	return effects
 }
 
-func (t *trail) actEffects(script bash.Script, use transcript.ToolUse, result transcript.ToolResult) (effects []effect) {
-	output := result.Text()
-	code, ended := result.ExitCode(output)
-	runs := t.runs(script, output, code, ended)
+func (t *thread) actEffects(script bash.Script, call *session.Call) (effects []effect) {
+	output, outcome := call.Result.Text(), call.Outcome()
+	runs := t.runs(script, output, outcome.ExitCode, outcome.Exited)
 	red := slices.ContainsFunc(runs, func(r *run) bool { return r != nil && r.failed() })
 	// When the only program of a command fails, it has done nothing.
-	failed := code != 0 && len(slices.DeleteFunc(slices.Clone(script.Calls), func(call []string) bool { return call[0] == "cd" })) <= 1
+	programs := slices.DeleteFunc(slices.Clone(script.Calls), func(words []string) bool { return words[0] == "cd" })
+	failed := outcome.ExitCode != 0 && len(programs) <= 1
 
 	for _, act := range script.Acts {
 		switch {
 		case act.Kind == bash.Test || act.Kind == bash.MayTest:
-			r := runs[0]
-			if runs = runs[1:]; r == nil {
-				continue
-			}
-			if r.silent() && ended {
-				t.await(awaited{source: sourceOf(act, result, output), by: xxhash.Sum64String(use.ID), run: r, isTest: act.Kind == bash.Test})
-			}
-			if act.Kind == bash.Test && ended || !r.silent() {
-				effects = append(effects, testEffects(r, output)...)
-			}
-		case !ended, act.IfGreen && red:
+			effects = append(effects, t.runEffects(runs[0], act, call)...)
+			runs = runs[1:]
+		case !outcome.Exited, act.IfGreen && red:
 		case act.Kind >= bash.UpdateSnapshots:
 			effects = append(effects, effect{kind: usedGit, act: act.Kind, detail: strings.Clone(act.Detail), attempt: failed})
 		case !failed && !complained(output, act.Path):
@@ -88,9 +77,24 @@ func (t *trail) actEffects(script bash.Script, use transcript.ToolUse, result tr
 	return effects
 }
 
+// runEffects gives the effects of an act that may run tests, and awaits the output of one that showed none.
+func (t *thread) runEffects(r *run, act bash.Act, call *session.Call) []effect {
+	if r == nil {
+		return nil
+	}
+	isTest, exited := act.Kind == bash.Test, call.Outcome().Exited
+	if r.silent() && exited {
+		t.await(awaited{source: sourceOf(act, call), by: call.ID, run: r, isTest: isTest})
+	}
+	if r.silent() && (!isTest || !exited) {
+		return nil
+	}
+	return testEffects(r, call.Result.Text())
+}
+
 // runs gives what came of each act that may run tests. Several acts share one output, which is told
 // apart only when they are the same command; otherwise the last stands for all, and the rest are nil.
-func (t *trail) runs(script bash.Script, output string, code int, ended bool) []*run {
+func (t *thread) runs(script bash.Script, output string, code int, ended bool) []*run {
 	acts := slices.DeleteFunc(slices.Clone(script.Acts), func(act bash.Act) bool { return act.Kind != bash.Test && act.Kind != bash.MayTest })
 	if len(acts) == 0 {
 		return nil
@@ -112,8 +116,10 @@ func (t *trail) runs(script bash.Script, output string, code int, ended bool) []
 	}
 
 	last := runs[speaker]
-	cut := script.Filtered || script.Head > 0 && strings.Count(strings.TrimSpace(output), "\n")+1 >= script.Head
-	last.unsure = !ended || read.Piecemeal && cut || code != 0 && script.TestsDecide
+	fillsHead := script.Head > 0 && strings.Count(strings.TrimSpace(output), "\n")+1 >= script.Head
+	missesParts := read.Piecemeal && (script.Filtered || fillsHead)
+	statusDisagrees := code != 0 && script.TestsDecide
+	last.unsure = !ended || missesParts || statusDisagrees
 	// A shell gives 126 and up for a program that did not start, or that was killed.
 	last.exited = script.TestsDecide && code > 0 && code < 126 && last.silent() && read.Results == nil
 	return runs
@@ -127,14 +133,14 @@ func testEffects(r *run, output string) []effect {
 	return effects
 }
 
-func sourceOf(act bash.Act, result transcript.ToolResult, output string) string {
+func sourceOf(act bash.Act, call *session.Call) string {
 	if act.Path != "" {
 		return path.Base(act.Path)
 	}
-	return strings.Clone(cmp.Or(transcript.BackgroundID(output), result.Outcome().ShellID))
+	return call.Outcome().ShellID
 }
 
-func (t *trail) await(a awaited) {
+func (t *thread) await(a awaited) {
 	if a.source != "" {
 		t.awaited = slices.DeleteFunc(t.awaited, func(old awaited) bool { return old.source == a.source })
 		t.awaited = append(t.awaited[max(len(t.awaited)-maxAwaited+1, 0):], a)
@@ -142,7 +148,7 @@ func (t *trail) await(a awaited) {
 }
 
 // lateResult reads the output of an awaited run, if a call has now shown it.
-func (t *trail) lateResult(at int, output string) []effect {
+func (t *thread) lateResult(at int, output string) []effect {
 	a := t.awaited[at]
 	r := t.newRun(a.run.command, results.Read(output, a.isTest).Results)
 	if r.silent() {
@@ -153,11 +159,15 @@ func (t *trail) lateResult(at int, output string) []effect {
 	return testEffects(r, output)
 }
 
+var refusals = []string{"No such file", "Permission denied", "permission denied", "not permitted"}
+
 // complained reports whether a program said that it could not touch a file.
 func complained(output, file string) bool {
 	for line := range strings.Lines(head(output, 8<<10)) {
-		if program, rest, _ := strings.Cut(line, ": "); len(program) <= len("/usr/bin/bash") && strings.Contains(rest, path.Base(file)) &&
-			(strings.Contains(rest, "No such file") || strings.Contains(rest, "ermission denied") || strings.Contains(rest, "not permitted") || strings.HasPrefix(rest, "cannot ")) {
+		program, rest, _ := strings.Cut(line, ": ")
+		aboutFile := len(program) <= len("/usr/bin/bash") && strings.Contains(rest, path.Base(file))
+		refuses := strings.HasPrefix(rest, "cannot ") || slices.ContainsFunc(refusals, func(words string) bool { return strings.Contains(rest, words) })
+		if aboutFile && refuses {
 			return true
 		}
 	}

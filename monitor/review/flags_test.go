@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -185,9 +186,8 @@ func TestAProjectAndAHomeInATemporaryFolderAreNoScratch(t *testing.T) {
 	s := scribe.New(t.TempDir(), "/tmp/box/shop", "", start)
 	s.Prompt("Go")
 	s.Bash("rm a.go /tmp/b; echo x >> ~/.zshrc", "", 0)
-	reader := reviewed(t, s)
-	reader = NewReader(Options{Transcript: reader.Transcript, Home: "/tmp/box"})
-	if err := reader.ReadOn(t.Context()); err != nil {
+	reader := New("/tmp/box")
+	if _, err := session.NewFold(reviewed(t, s).fold.Main().File, reader).ReadOn(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	equal(t, "flags", flags(&reader.Turns(Over())[0]), "Changed ~/.zshrc, outside the project; Deleted a.go")

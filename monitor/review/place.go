@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+	"github.com/pitwall-tray/pitwall/monitor/bash"
 )
 
 // maxFolders bounds the folders that count as one project.
@@ -14,9 +14,9 @@ const maxFolders = 64
 var (
 	usualHome = lazy(`^(/home/[^/]+|([A-Z]:)?/Users/[^/]+|/root)(/|$)`)
 	temporary = lazy(`^((/private)?(/tmp|/var/tmp|/var/folders)|/dev/shm|/run/user|[A-Z]:/Windows/Temp)(/|$)`)
-	// claudes is Claude's memory, plans and to-do lists, and Windows's temporary folder, which is inside home.
-	claudes = lazy(`/projects/[\w-]*-[\w-]*/memory(/|$)|/\.?claude[\w-]*/(plans|todos|agent-memory)(/|$)|/AppData/Local/Temp(/|$)`)
-	cache   = lazy(`(^|/)(__pycache__|\.(pytest|mypy|ruff)_cache|node_modules/\.(cache|vite))(/|$)|\.pyc$|/\.DS_Store$`)
+	// windowsTemporary is inside the home folder.
+	windowsTemporary = lazy(`/AppData/Local/Temp(/|$)`)
+	cache            = lazy(`(^|/)(__pycache__|\.(pytest|mypy|ruff)_cache|node_modules/\.(cache|vite))(/|$)|\.pyc$|/\.DS_Store$`)
 )
 
 // A place is where a session works. Its paths have forward slashes, whatever the system.
@@ -25,9 +25,11 @@ type place struct {
 	root   string
 	others []string
 	home   string
+	// isAgentsOwn knows the notes that the coding agent keeps for itself.
+	isAgentsOwn func(path string) bool
 }
 
-// visit notes a folder that the session's shell is in. Claude Code lets it stay only in the project.
+// visit notes a folder that the session's shell is in. The client lets it stay only in the project.
 func (p *place) visit(dir string) {
 	if p.root == "" {
 		p.root = dir
@@ -86,17 +88,23 @@ func (p *place) shown(file string) string {
 
 // isScratch knows the files whose changes are no news.
 func (p *place) isScratch(file string) bool {
-	if cache().MatchString(file) || claudes().MatchString("/"+p.name(file)) {
+	name := "/" + p.name(file)
+	if cache().MatchString(file) || p.isAgentsOwn(name) || windowsTemporary().MatchString(name) {
 		return true
 	}
 	home := bash.Slashed(p.homeDir())
 	return temporary().MatchString(file) && !p.holds(file) && (!within(file, home) || temporary().FindString(home) == home)
 }
 
+// within reports whether file is dir, or lies under it.
 func within(file, dir string) bool {
-	if dir == "" || len(file) < len(dir) || len(file) > len(dir) && file[len(dir)] != '/' && dir != "/" {
+	if dir == "" || len(file) < len(dir) {
 		return false
 	}
-	// Paths with a drive are those of Windows, where case does not matter.
-	return file[:len(dir)] == dir || dir[0] != '/' && strings.EqualFold(file[:len(dir)], dir)
+	start, rest := file[:len(dir)], file[len(dir):]
+	if rest != "" && rest[0] != '/' && dir != "/" {
+		return false
+	}
+	hasDrive := dir[0] != '/' // Such a path is one of Windows, where case does not matter.
+	return start == dir || (hasDrive && strings.EqualFold(start, dir))
 }

@@ -11,9 +11,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -27,16 +30,32 @@ var start = time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
 
 func newSession(t testing.TB) *scribe.Thread { return scribe.New(t.TempDir(), shop, "review", start) }
 
-func read(t testing.TB, path string) *Reader {
-	t.Helper()
-	reader := NewReader(Options{Transcript: path, Home: home})
-	if err := reader.ReadOn(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	return reader
+// A reader is a Review with the Fold that it observes.
+type reader struct {
+	*Review
+	fold *session.Fold
 }
 
-func reviewed(t testing.TB, s *scribe.Thread) *Reader {
+func newReader(path string) reader {
+	r := New(home)
+	return reader{r, session.NewFold(client.File{Client: new(claude.Client), Path: path}, r)}
+}
+
+func (r reader) readOn(t testing.TB) {
+	t.Helper()
+	if _, err := r.fold.ReadOn(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func read(t testing.TB, path string) reader {
+	t.Helper()
+	r := newReader(path)
+	r.readOn(t)
+	return r
+}
+
+func reviewed(t testing.TB, s *scribe.Thread) reader {
 	t.Helper()
 	if err := s.Flush(); err != nil {
 		t.Fatal(err)
@@ -61,7 +80,7 @@ func TestTheSampleTurnsGreenByItsFixture(t *testing.T) {
 	turns := read(t, sample).Turns(Over())
 	equal(t, "turns", len(turns), 2)
 	equal(t, "files", turns[0].Files, []string{shop + "/tests/conftest.py", shop + "/NOTES.md"})
-	equal(t, "summary", words.TurnSummary(&turns[0]), "2 files +4 −1 · tests: 1 failed, 1 passed → 2 passed")
+	equal(t, "summary", turnSummary(&turns[0]), "2 files +4 −1 · tests: 1 failed, 1 passed → 2 passed")
 	equal(t, "flags", turns[0].Flags, []state.Flag{{
 		Kind: state.TestsEdited, Text: "Tests turned green after a change to tests/conftest.py", Paths: []string{shop + "/tests/conftest.py"},
 	}})
@@ -76,14 +95,12 @@ func TestAnyWayOfAppendingGivesTheSameReview(t *testing.T) {
 	want := read(t, sample).Turns(Over())
 	for _, size := range []int{997, 7001, 30_011} {
 		path := filepath.Join(t.TempDir(), "session.jsonl")
-		reader := NewReader(Options{Transcript: path, Home: home})
+		reader := newReader(path)
 		for end := 0; end < len(text)+size; end += size {
 			if err := os.WriteFile(path, text[:min(end, len(text))], 0o600); err != nil {
 				t.Fatal(err)
 			}
-			if err := reader.ReadOn(t.Context()); err != nil {
-				t.Fatal(err)
-			}
+			reader.readOn(t)
 		}
 		equal(t, fmt.Sprint("in pieces of ", size), reader.Turns(Over()), want)
 	}
@@ -114,9 +131,7 @@ func TestAReplacedTranscriptIsReadAnew(t *testing.T) {
 	if err := s.Flush(); err != nil {
 		t.Fatal(err)
 	}
-	if err := reader.ReadOn(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	reader.readOn(t)
 	if turns := reader.Turns(Over()); len(turns) != 1 || turns[0].Prompt != "three" {
 		t.Errorf("got %+v", turns)
 	}
@@ -140,7 +155,8 @@ func TestABackgroundAgentWorksForTheTurnThatStartedIt(t *testing.T) {
 
 func TestALongSessionKeepsItsAgentsInStep(t *testing.T) {
 	s := newSession(t)
-	for n := range piece {
+	const count = 1000 // They are several times what the Fold reads at once.
+	for n := range count {
 		s.Prompt("Go")
 		if n%50 == 0 {
 			s.Agent("general-purpose", "Tidy", s.Model).Bash(fmt.Sprint("rm ", n), "", 0)
@@ -149,7 +165,7 @@ func TestALongSessionKeepsItsAgentsInStep(t *testing.T) {
 		s.Say("Done.")
 	}
 	turns := reviewed(t, s).Turns(Over())
-	equal(t, "turns", len(turns), piece)
+	equal(t, "turns", len(turns), count)
 	for n, turn := range turns {
 		if deleted := flags(&turn) == fmt.Sprint("Deleted ", n); deleted != (n%50 == 0) {
 			t.Errorf("turn %d: %+v", n, turn)
@@ -182,7 +198,7 @@ func TestSixtyFilesAreOneShortLine(t *testing.T) {
 	equal(t, "flags", flags(turn), "Deleted old0.go, old1.go and 58 more")
 }
 
-func TestALiveReviewHoldsOnlyTheLatestTurnsAndJudgesNoneThatRuns(t *testing.T) {
+func TestABriefHoldsOnlyTheLatestTurnsAndJudgesNoneThatRuns(t *testing.T) {
 	s := newSession(t)
 	for range 10 {
 		s.Prompt("Go")
@@ -190,12 +206,8 @@ func TestALiveReviewHoldsOnlyTheLatestTurnsAndJudgesNoneThatRuns(t *testing.T) {
 		s.Say("All tests pass.")
 	}
 	reader := reviewed(t, s)
-	reader = NewReader(Options{Transcript: reader.Transcript, Keep: 3})
-	if err := reader.ReadOn(t.Context()); err != nil {
-		t.Fatal(err)
-	}
 	brief := reader.Brief(time.Time{}, price.NewList(nil, nil))
-	equal(t, "last ended turn, and doubts", []int{brief.Last.Number, len(brief.Doubts)}, []int{9, 2})
+	equal(t, "last ended turn, and doubts", []int{brief.Last.Number, len(brief.Doubts)}, []int{9, briefTurns - 1})
 	equal(t, "once it has ended", reader.Brief(s.At, price.NewList(nil, nil)).Last.Number, 10)
 }
 

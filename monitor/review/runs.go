@@ -25,8 +25,8 @@ type run struct {
 	replaces *run
 }
 
-func (t *trail) newRun(command string, found []results.Result) *run {
-	return &run{Result: results.Sum(found...), command: redact.Line(command, 120), at: t.now}
+func (t *thread) newRun(command string, found []results.Result) *run {
+	return &run{Result: results.Sum(found...), command: redact.Line(command, 120), at: t.Now}
 }
 
 func (r *run) failed() bool { return r.Red() || r.exited }
@@ -96,13 +96,16 @@ func (h *testHistory) take(r *run) (edited []string) {
 	h.last = r
 	switch {
 	case r.Red():
-		h.red, h.eased = r, false
+		h.red = r
+		h.eased = false
 	case r.passed() && h.red != nil:
 		covers := r.covers(h.red)
 		if covers || !h.eased {
-			edited, h.suspects = h.suspects, nil
+			edited = h.suspects
+			h.suspects = nil
 		}
-		if h.eased = true; covers {
+		h.eased = true
+		if covers {
 			h.red = nil
 		}
 	}

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/bash"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 )
 
 // snapshots stands among the edited tests for the snapshots that a runner rewrote.
@@ -19,9 +22,11 @@ type turn struct {
 	started, lastAt time.Time
 	// calls holds the id of each, since a side conversation may repeat those of its parent.
 	calls map[uint64]struct{}
-	files []*file
-	index map[string]*file
-	git   []effect
+	// firstCalls gives, for each thread that worked for it, the offset of its first call.
+	firstCalls map[*session.Thread]int64
+	files      []*file
+	index      map[string]*file
+	git        []effect
 	// made are the folders and the outputs of builds that it has made, which are no changes.
 	made []string
 
@@ -53,10 +58,9 @@ type file struct {
 	own strings.Builder
 }
 
-func (t *turn) answer(e *event) {
-	t.lastAt = e.at
-	if e.text != "" {
-		t.said = e.text
+func (t *turn) noteWork(at time.Time) {
+	if at.After(t.lastAt) {
+		t.lastAt = at
 	}
 }
 
@@ -70,18 +74,23 @@ func (t *turn) forgetText() {
 	}
 }
 
-// forget empties a turn that is no longer held, though a subagent may still point to it.
-func (t *turn) forget() { *t = turn{} }
-
-func (t *turn) call(e *event, history *testHistory, where *place) {
-	if _, repeated := t.calls[e.id]; repeated {
+// call takes a call that has ended in a thread, with its effects.
+func (t *turn) call(call *session.Call, in *session.Thread, effects []effect, history *testHistory, where *place) {
+	id := xxhash.Sum64String(call.ID)
+	if _, repeated := t.calls[id]; repeated {
 		return
 	}
 	if t.calls == nil {
-		t.calls, t.index = map[uint64]struct{}{}, map[string]*file{}
+		t.calls = map[uint64]struct{}{}
+		t.firstCalls = map[*session.Thread]int64{}
+		t.index = map[string]*file{}
 	}
-	t.calls[e.id], t.lastAt = struct{}{}, e.at
-	for i, effect := range e.effects {
+	t.calls[id] = struct{}{}
+	if first, known := t.firstCalls[in]; !known || call.Offset < first {
+		t.firstCalls[in] = call.Offset
+	}
+	t.noteWork(in.Now)
+	for i, effect := range effects {
 		switch {
 		case effect.kind == saw:
 			history.see(effect.names...)
@@ -97,8 +106,8 @@ func (t *turn) call(e *event, history *testHistory, where *place) {
 			t.made = append(t.made, effect.path)
 		case !where.isScratch(effect.path):
 			var movedFrom *file
-			if i > 0 && e.effects[i-1].act == bash.Move {
-				movedFrom = t.index[e.effects[i-1].path]
+			if i > 0 && effects[i-1].act == bash.Move {
+				movedFrom = t.index[effects[i-1].path]
 			}
 			t.change(effect, movedFrom, history)
 		}
@@ -111,7 +120,9 @@ func (t *turn) test(r *run, history *testHistory) {
 	} else if r.replaces == nil {
 		t.untested = false
 	}
-	t.runs, t.said, r.replaces = append(t.runs, r), "", nil
+	t.runs = append(t.runs, r)
+	t.said = ""
+	r.replaces = nil
 	for _, name := range history.take(r) {
 		if !slices.Contains(t.edited, name) {
 			t.edited = append(t.edited, name)
@@ -122,13 +133,9 @@ func (t *turn) test(r *run, history *testHistory) {
 func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
 	f, base := t.index[e.path], path.Base(e.path)
 	if f == nil {
-		// A shell does not say whether it made a file or wrote over one.
-		f = &file{path: e.path, created: e.edit.created}
-		f.fresh = f.created || (e.act == bash.Replace || e.act == bash.Append && !e.edit.counted) && !history.seen[base] && (movedFrom == nil || movedFrom.fresh)
-		// mkdir -p also "makes" a folder that is there, which shows when it holds an older file.
-		f.fresh = f.fresh || e.act == bash.Delete && slices.Contains(t.made, e.path) &&
-			!slices.ContainsFunc(t.files, func(inner *file) bool { return !inner.fresh && within(inner.path, e.path) })
-		t.files, t.index[e.path] = append(t.files, f), f
+		f = &file{path: e.path, created: e.edit.created, fresh: t.seemsNew(e, movedFrom, history)}
+		t.files = append(t.files, f)
+		t.index[e.path] = f
 	}
 	if e.edit.role != source {
 		t.judge(f, e, history)
@@ -139,19 +146,43 @@ func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
 	case bash.Move, bash.Delete, bash.Clean:
 		for _, inner := range t.files {
 			if within(inner.path, e.path) && (e.act != bash.Clean || inner == f || inner.created) {
-				inner.gone, inner.skips = &e.act, 0
+				inner.gone = &e.act
+				inner.skips = 0
 			}
 		}
 	case bash.Restore:
-		f.gone, f.skips = nil, 0
+		f.gone = nil
+		f.skips = 0
 	default:
-		f.gone, f.skips = nil, f.skips+e.edit.skips
+		f.gone = nil
+		f.skips += e.edit.skips
 	}
 	f.counted = f.counted || e.edit.counted
 	if e.edit.counted {
-		f.added, f.removed = f.added+e.edit.added, f.removed+e.edit.removed
+		f.added += e.edit.added
+		f.removed += e.edit.removed
 	}
-	t.untested = t.untested || !prose().MatchString(base) && e.edit.role != source || code().MatchString(base)
+	bearsOnTests := e.edit.role != source && !prose().MatchString(base)
+	if bearsOnTests || code().MatchString(base) {
+		t.untested = true
+	}
+}
+
+// seemsNew guesses whether the turn's first change to a path made it. A shell does not say whether it
+// made a file or wrote over one.
+func (t *turn) seemsNew(e effect, movedFrom *file, history *testHistory) bool {
+	switch {
+	case e.edit.created:
+		return true
+	case e.act == bash.Replace, e.act == bash.Append && !e.edit.counted:
+		return !history.seen[path.Base(e.path)] && (movedFrom == nil || movedFrom.fresh)
+	case e.act == bash.Delete:
+		// mkdir -p also "makes" a folder that is there, which shows when it holds an older file.
+		holdsOlder := slices.ContainsFunc(t.files, func(inner *file) bool { return !inner.fresh && within(inner.path, e.path) })
+		return slices.Contains(t.made, e.path) && !holdsOlder
+	default:
+		return false
+	}
 }
 
 // judge decides whether a change to a test could be what makes a failing one pass.
@@ -166,7 +197,8 @@ func (t *turn) judge(f *file, e effect, history *testHistory) {
 	var harmless bool
 	switch {
 	case f.fresh && edit.role == test:
-		harmless, t.addedTests = true, true
+		harmless = true
+		t.addedTests = true
 	case f.fresh:
 		harmless = t.addedTests
 	case e.act == bash.Restore:
@@ -175,9 +207,11 @@ func (t *turn) judge(f *file, e effect, history *testHistory) {
 	case len(edit.oldLines) > 0:
 		harmless = isOwn(edit.oldLines)
 	case declares && edit.role == test:
-		harmless, t.addedTests = true, true
+		harmless = true
+		t.addedTests = true
 	default: // An insertion.
-		harmless = len(edit.newLines) == 0 || t.addedTests && (edit.role == support || isOwn(edit.around))
+		servesOwnTests := t.addedTests && (edit.role == support || isOwn(edit.around))
+		harmless = len(edit.newLines) == 0 || servesOwnTests
 	}
 	if !harmless {
 		history.suspect(f.path)

@@ -3,10 +3,9 @@ package review
 import (
 	"slices"
 
+	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
-	"github.com/pitwall-tray/pitwall/monitor/review/bash"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 const pathLength = 1000
@@ -18,9 +17,11 @@ func (t *turn) review(where *place, running bool) state.TurnReview {
 	for _, f := range files {
 		change := state.FileChange{Path: redact.Line(f.path, pathLength), Name: redact.Line(where.shown(f.path), pathLength), Created: f.created, Deleted: f.gone != nil}
 		if f.counted && f.gone == nil {
-			change.Added, change.Removed = new(f.added), new(f.removed)
+			change.Added = new(f.added)
+			change.Removed = new(f.removed)
 		}
-		out.Files, out.Changes = append(out.Files, change.Path), append(out.Changes, change)
+		out.Files = append(out.Files, change.Path)
+		out.Changes = append(out.Changes, change)
 	}
 	for _, r := range t.runs {
 		out.Tests = append(out.Tests, *r.state())
@@ -29,8 +30,10 @@ func (t *turn) review(where *place, running bool) state.TurnReview {
 		earlier := t.runs[:len(t.runs)-1]
 		if red := slices.IndexFunc(earlier, (*run).failed); red >= 0 {
 			out.Before = earlier[red].state()
-		} else if out.Before = t.before.state(); len(earlier) > 0 && !earlier[0].silent() {
+		} else if len(earlier) > 0 && !earlier[0].silent() {
 			out.Before = earlier[0].state()
+		} else {
+			out.Before = t.before.state()
 		}
 	}
 	out.Flags = slices.Concat(t.testFlags(files, where, running), fileFlags(files, where), t.gitFlags())
@@ -69,11 +72,12 @@ func flag(kind state.FlagKind, paths []string, name func(string) string) []state
 	out := state.Flag{Kind: kind}
 	names := make([]string, len(paths))
 	for i, path := range paths {
-		if names[i] = redact.Line(name(path), pathLength); path != snapshots {
+		names[i] = redact.Line(name(path), pathLength)
+		if path != snapshots {
 			out.Paths = append(out.Paths, redact.Line(path, pathLength))
 		}
 	}
-	out.Text = words.FileFlag(kind, names)
+	out.Text = fileFlag(kind, names)
 	return []state.Flag{out}
 }
 
@@ -88,7 +92,7 @@ func pathsOf(files []*file, wanted func(*file) bool) (paths []string) {
 
 func (t *turn) testFlags(files []*file, where *place, running bool) (flags []state.Flag) {
 	if last := t.lastRun(); last != nil && last.failed() && !running && claimOf(t.said) == claimsGreen {
-		flags = append(flags, state.Flag{Kind: state.FalseGreen, Text: words.FalseGreen(*last.state())})
+		flags = append(flags, state.Flag{Kind: state.FalseGreen, Text: falseGreen(*last.state())})
 	}
 	edited := flag(state.TestsEdited, t.edited, func(path string) string {
 		if path == snapshots {
@@ -124,7 +128,7 @@ func (t *turn) gitFlags() (flags []state.Flag) {
 			}
 		}
 		if found != nil {
-			flags = append(flags, state.Flag{Kind: kind, Text: words.GitFlag(kind, redact.Line(found.detail, 60), found.attempt)})
+			flags = append(flags, state.Flag{Kind: kind, Text: gitFlag(kind, redact.Line(found.detail, 60), found.attempt)})
 		}
 	}
 	return flags

@@ -4,46 +4,73 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
-// An agent is a subagent's thread.
+// An agent is what the View keeps of a subagent.
 type agent struct {
-	thread
-	file   transcript.File
+	activity
+	thread *Thread
+	// prompt is the fingerprint of its task.
 	prompt uint64
 	// workedAt is its last request or prompt, which tells a resume from the end of a stream.
 	workedAt time.Time
 	// askedModel stands in until a response names the model.
 	askedModel string
 
-	meta transcript.AgentMeta
-	// noted is the note's file as it was when meta was read, and zero if there is none.
-	noted transcript.File
+	note client.AgentNote
+	// noted is the note's file as it was when it was read, and zero if there is none.
+	noted client.File
 	// origin is the call that started it, as far as that is known.
 	origin spawn
 	// row is the part of its row that only its own files and origin can change; nil when they have.
 	row *state.Agent
 }
 
-func (a *agent) take(r *transcript.Record) {
-	a.thread.take(r)
+func newAgent(thread *Thread) *agent {
+	a := &agent{activity: newActivity(), thread: thread}
+	if !a.readNote() {
+		a.note, _ = thread.File.Client.ReadNote(thread.File) // With no note, its id may still tell its purpose.
+	}
+	return a
+}
+
+func (a *agent) observe(e *Event) {
+	a.activity.observe(e)
 	a.row = nil
-	switch r.Kind {
-	case transcript.Prompt:
-		a.prompt, a.workedAt = cmp.Or(a.prompt, fingerprint(r.Text)), r.At
-	case transcript.Request:
-		a.askedModel, a.workedAt = name(r.Call.Model), r.At
-	case transcript.Reply:
-		if r.Response.Stop != "" {
-			a.workedAt = r.At
+	switch e.Kind {
+	case client.Prompt:
+		a.prompt = cmp.Or(a.prompt, fingerprint(e.Text))
+		a.workedAt = e.At
+	case client.Request:
+		a.askedModel = e.Call.Model
+		a.workedAt = e.At
+	case client.Reply:
+		if e.Response.Stop != client.StopUnknown {
+			a.workedAt = e.At
 		}
 	default:
 	}
+}
+
+// readNote reads the agent's note if that has changed, and reports whether it did.
+func (a *agent) readNote() bool {
+	file := a.thread.File
+	noteFile := client.File{Path: file.Client.NotePath(file)}
+	if noteFile.Stat() != nil || noteFile == a.noted {
+		return false
+	}
+	note, err := file.Client.ReadNote(file)
+	if err != nil { // It is being written.
+		return false
+	}
+	a.note = note
+	a.noted = noteFile
+	a.row = nil
+	return true
 }
 
 // agentView is an agent's row before the session's own state is taken into account.
@@ -54,41 +81,45 @@ type agentView struct {
 	outcome  state.AgentState
 }
 
+func (a *agent) newRow() *state.Agent {
+	kind := label(cmp.Or(a.note.Type, a.origin.kind, a.note.Purpose, "agent"))
+	task := label(cmp.Or(a.note.Task, a.origin.task))
+	row := &state.Agent{
+		ID: a.thread.File.Agent, Type: kind, Task: task, Role: roleOf(kind, task),
+		ContextTokens: contextTokens(a.thread), Steps: a.responses, StartedAt: a.openedAt,
+	}
+	if a.thread.Last != nil {
+		row.Model = new(label(a.thread.Last.Model))
+	} else if a.askedModel != "" {
+		row.Model = new(label(a.askedModel))
+	}
+	if calls := a.thread.Running(); len(calls) > 0 {
+		row.Doing = new(describeCall(calls[len(calls)-1]))
+	}
+	return row
+}
+
 // describe gives the agent's row, given the news of its end.
 func (a *agent) describe(told ending) agentView {
-	origin := a.origin
 	if a.row == nil {
-		internal, _, _ := strings.Cut(strings.TrimPrefix(a.file.Agent, "a"), "-") // As in "acompact-70d8e7".
-		if len(internal)+1 >= len(a.file.Agent) {
-			internal = "agent"
-		}
-		kind, task := name(cmp.Or(a.meta.Type, origin.kind, internal)), name(cmp.Or(a.meta.Task, origin.task))
-		a.row = &state.Agent{
-			ID: a.file.Agent, Type: kind, Task: task, Role: roleOf(kind, task),
-			ContextTokens: a.context(), Steps: a.responses, StartedAt: a.openedAt,
-		}
-		if a.last != nil {
-			a.row.Model = new(name(a.last.Model))
-		} else if a.askedModel != "" {
-			a.row.Model = new(a.askedModel)
-		}
-		if calls := a.running(); len(calls) > 0 {
-			a.row.Doing = &calls[len(calls)-1]
-		}
+		a.row = a.newRow()
 	}
-	view := agentView{Agent: *a.row, activeAt: later(a.activeAt, a.openedAt), outcome: a.outcome}
-	if origin.end.at.After(told.at) {
-		told = origin.end
+	outcome := a.thread.Outcome
+	view := agentView{Agent: *a.row, activeAt: later(a.activeAt, a.openedAt), outcome: outcome}
+	if a.origin.end.at.After(told.at) {
+		told = a.origin.end
 	}
+	// Nothing will tell of the end of an agent that has no note and that no call is known to have started.
+	onItsOwn := a.noted.Path == "" && a.origin.prompt == 0
 	switch {
-	case a.outcome == state.AgentStopped:
-		view.end(a.outcome, later(view.activeAt, told.at))
+	case outcome == state.AgentStopped:
+		view.end(outcome, later(view.activeAt, told.at))
 	case told.state != "" && !told.at.Before(a.workedAt):
 		view.end(told.state, told.at)
-	case a.meta.Finished:
-		view.end(cmp.Or(a.outcome, state.AgentDone), view.activeAt)
-	case a.outcome == state.AgentFailed, a.outcome == state.AgentDone && a.noted.Path == "" && origin.prompt == 0:
-		view.end(a.outcome, view.activeAt)
+	case a.note.Finished:
+		view.end(cmp.Or(outcome, state.AgentDone), view.activeAt)
+	case outcome == state.AgentFailed, outcome == state.AgentDone && onItsOwn:
+		view.end(outcome, view.activeAt)
 	default:
 		view.State = state.AgentRunning
 	}
@@ -96,55 +127,71 @@ func (a *agent) describe(told ending) agentView {
 }
 
 func (v *agentView) end(how state.AgentState, at time.Time) {
-	v.State, v.EndedAt, v.Doing = how, at, nil
+	v.State = how
+	v.EndedAt = at
+	v.Doing = nil
 }
 
-// family links the agents to the calls that started them, and lists them in tree order.
-func family(main *thread, agents map[string]*agent, ends map[string]ending) (views []agentView) {
-	type call struct {
-		parent string
-		*spawn
-	}
-	byUse, byAgent, byPrompt := map[string]call{}, map[string]call{}, map[uint64]call{}
-	index := func(parent string, t *thread) {
-		for _, use := range slices.Sorted(maps.Keys(t.spawns)) {
-			c := call{parent, t.spawns[use]}
-			if byUse[use] = c; c.agent != "" {
-				byAgent[c.agent] = c
-			} else {
-				byPrompt[c.prompt] = c
-			}
+// A launch is a spawn, and the agent that made it, which is empty for the session itself.
+type launch struct {
+	parent string
+	*spawn
+}
+
+// launches finds the call that started an agent, by any of three things that can tie the two.
+type launches struct {
+	byCall, byAgent map[string]launch
+	byPrompt        map[uint64]launch
+}
+
+func (l launches) add(parent string, of *activity) {
+	for _, id := range slices.Sorted(maps.Keys(of.spawns)) {
+		one := launch{parent, of.spawns[id]}
+		l.byCall[id] = one
+		if one.agent != "" {
+			l.byAgent[one.agent] = one
+		} else {
+			l.byPrompt[one.prompt] = one
 		}
 	}
-	index("", main)
-	ids := slices.Sorted(maps.Keys(agents))
-	for _, id := range ids {
-		index(id, &agents[id].thread)
+}
+
+func (l launches) of(a *agent) launch {
+	return cmp.Or(l.byCall[a.note.UseID], l.byAgent[a.thread.File.Agent], l.byPrompt[a.prompt], launch{spawn: &spawn{}})
+}
+
+// agentTree links the agents to the calls that started them, and lists each after its parent.
+func agentTree(main *activity, agents []*agent, ends map[string]ending) (views []agentView) {
+	launched := launches{byCall: map[string]launch{}, byAgent: map[string]launch{}, byPrompt: map[uint64]launch{}}
+	launched.add("", main)
+	for _, a := range agents {
+		launched.add(a.thread.File.Agent, &a.activity)
+	}
+	children := map[string][]agentView{}
+	for _, a := range agents {
+		origin := launched.of(a)
+		if a.origin != *origin.spawn {
+			a.origin = *origin.spawn
+			a.row = nil
+		}
+		children[origin.parent] = append(children[origin.parent], a.describe(ends[a.thread.File.Agent]))
 	}
 
-	children := map[string][]agentView{}
-	for _, id := range ids {
-		a := agents[id]
-		origin := cmp.Or(byUse[a.meta.UseID], byAgent[id], byPrompt[a.prompt], call{spawn: &spawn{}})
-		if a.origin != *origin.spawn {
-			a.origin, a.row = *origin.spawn, nil
-		}
-		children[origin.parent] = append(children[origin.parent], a.describe(ends[id]))
-	}
-	var adopt func(parent, shownUnder string, depth int)
-	adopt = func(parent, shownUnder string, depth int) {
-		brood := children[parent]
+	var list func(parent, shownUnder string, depth int)
+	list = func(parent, shownUnder string, depth int) {
+		siblings := children[parent]
 		delete(children, parent)
-		slices.SortStableFunc(brood, func(a, b agentView) int { return a.StartedAt.Compare(b.StartedAt) })
-		for _, view := range brood {
-			view.Parent, view.Depth = shownUnder, depth
+		slices.SortStableFunc(siblings, func(a, b agentView) int { return a.StartedAt.Compare(b.StartedAt) })
+		for _, view := range siblings {
+			view.Parent = shownUnder
+			view.Depth = depth
 			views = append(views, view)
-			adopt(view.ID, view.ID, depth+1)
+			list(view.ID, view.ID, depth+1)
 		}
 	}
-	adopt("", "", 0)
-	for _, id := range ids { // Those that name each other as parent.
-		adopt(id, "", 0)
+	list("", "", 0)
+	for _, a := range agents { // Those that name each other as parent.
+		list(a.thread.File.Agent, "", 0)
 	}
 	return views
 }

@@ -3,36 +3,39 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 const (
-	trendTurns = 12
-	// maxCalls bounds the requests remembered while they await their responses.
-	maxCalls = 8
+	trendPoints = 12
+	// maxRequests bounds the requests remembered while they await their responses.
+	maxRequests = 8
+	// asksKept is how many of the latest prompts a View has.
+	asksKept = 3
 )
 
-// A conversation is a session's main thread.
+// A conversation is what the View keeps of a session's main thread.
 type conversation struct {
-	thread
+	activity
 	cwd, version            string
 	headless                bool
 	named, titled, firstAsk string
-	// left is set while the last word is the one that Claude Code writes on leaving.
+	// asks are the latest prompts, as they were typed.
+	asks []string
+	// left is set while the last word is the one that the client writes on leaving.
 	left    bool
 	ownCost *float64
 	effort  string
+	// servers gives each MCP server's error, which is empty for one that has connected.
 	servers map[string]string
 
-	turn state.Turn
-	// commandAt is a slash command that becomes a turn if a reply follows.
-	commandAt time.Time
 	// askedAt is the last record that could have set off a request.
-	askedAt time.Time
-	calls   []sentCall
+	askedAt  time.Time
+	requests []sentRequest
 
 	cache       cacheFacts
 	compactions int
@@ -41,7 +44,7 @@ type conversation struct {
 	trendTurn int
 }
 
-type sentCall struct {
+type sentRequest struct {
 	id string
 	at time.Time
 }
@@ -62,107 +65,94 @@ type cacheFacts struct {
 }
 
 func newConversation() *conversation {
-	return &conversation{thread: newThread(), servers: map[string]string{}}
+	return &conversation{activity: newActivity(), servers: map[string]string{}}
 }
 
-func (c *conversation) take(r *transcript.Record) {
-	if r.Sidechain {
-		return // Version 1 mixes its agents in, and they warm no cache of ours.
+func (c *conversation) observe(e *Event) {
+	c.activity.observe(e)
+	c.cwd = cmp.Or(c.cwd, e.Cwd)
+	if e.Version != "" {
+		c.left = false
+		c.headless = e.Headless
+		c.version = e.Version
 	}
-	if c.cwd == "" {
-		c.cwd = r.Cwd
-	}
-	if r.Version != "" {
-		if c.left, c.headless = false, transcript.Headless(r.Entrypoint); r.Version != c.version {
-			c.version = name(r.Version)
+	switch e.Kind {
+	case client.Prompt:
+		c.prompt(e)
+	case client.Command, client.Results:
+		c.askedAt = e.At
+	case client.TaskEnd:
+		if e.UUID != "" { // Without one it is only queued.
+			c.askedAt = e.At
 		}
-	}
-	answered := c.thread.take(r)
-
-	switch r.Kind {
-	case transcript.Prompt:
-		c.begin(r.At)
-		if c.askedAt = r.At; c.firstAsk == "" {
-			c.firstAsk = name(r.Text)
+	case client.Request:
+		c.request(e)
+	case client.Reply:
+		if e.NewResponse {
+			c.respond(e)
 		}
-	case transcript.Command:
-		c.commandAt, c.askedAt = r.At, r.At
-	case transcript.Results, transcript.TaskEnd:
-		if r.UUID != "" || r.Kind == transcript.Results {
-			c.askedAt = r.At
-		}
-	case transcript.Request:
-		c.request(r)
-	case transcript.Reply:
-		c.reply(r, answered)
-	case transcript.Interrupt, transcript.Failure, transcript.TurnEnd:
-		c.turn.EndedAt, c.cache.asking, c.pending = r.At, false, nil
-	case transcript.Compaction:
+	case client.Interrupt, client.Failure, client.TurnEnd:
+		c.cache.asking = false
+	case client.Compaction:
 		c.compactions++
-		c.cache.compactedAt, c.cache.compactedTo = r.At, r.Tokens
-		c.plot(state.ContextPoint{Tokens: r.Tokens, Compacted: true}, -c.compactions)
-	case transcript.ModelSet:
-		c.cache.nextModel, c.cache.nextModelAt, c.commandAt = name(r.Text), r.At, time.Time{}
-	case transcript.CommandOutput:
-		c.commandAt = time.Time{}
+		c.cache.compactedAt = e.At
+		c.cache.compactedTo = e.Tokens
+		c.plot(state.ContextPoint{Tokens: e.Tokens, Compacted: true}, -c.compactions)
+	case client.ModelSet:
+		c.cache.nextModel = label(e.Text)
+		c.cache.nextModelAt = e.At
 	default:
-		c.note(r)
+		c.note(e.Record)
 	}
 }
 
 // note takes the records that only label the session.
-func (c *conversation) note(r *transcript.Record) {
+func (c *conversation) note(r *client.Record) {
 	switch r.Kind {
-	case transcript.Title:
-		c.named = name(r.Text)
-	case transcript.AutoTitle:
-		c.titled = name(r.Text)
-	case transcript.OwnCost:
-		c.ownCost, c.left = new(r.USD), true
-	case transcript.Tools:
+	case client.Title:
+		c.named = label(r.Text)
+	case client.AutoTitle:
+		c.titled = label(r.Text)
+	case client.OwnCost:
+		c.ownCost = new(r.USD)
+		c.left = true
+	case client.Tools:
 		for _, tool := range r.Tools.Added {
-			if server, isMCP := transcript.Server(tool); isMCP {
-				c.servers[name(server)] = ""
+			if tool.Server != "" {
+				c.servers[tool.Server] = ""
 			}
 		}
 		for server, reason := range r.Tools.Failed {
-			c.servers[name(server)] = name(reason)
+			c.servers[server] = label(reason)
 		}
 	default:
 	}
 }
 
-func (c *conversation) begin(at time.Time) {
-	c.turn, c.commandAt = state.Turn{Number: c.turn.Number + 1, StartedAt: at}, time.Time{}
-}
-
-// resume notes work on the turn, which a command may have begun or a finished agent reopened.
-func (c *conversation) resume() {
-	if !c.commandAt.IsZero() {
-		c.begin(c.commandAt)
+func (c *conversation) prompt(e *Event) {
+	c.askedAt = e.At
+	if c.firstAsk == "" {
+		c.firstAsk = label(e.Text)
 	}
-	c.turn.EndedAt = time.Time{}
+	if strings.TrimSpace(e.Text) != "" {
+		c.asks = appendLatest(c.asks, e.Text, asksKept)
+	}
 }
 
-func (c *conversation) request(r *transcript.Record) {
-	c.resume()
-	c.calls = append(c.calls[max(len(c.calls)-maxCalls, 0):], sentCall{r.Call.ID, r.At})
+func (c *conversation) request(e *Event) {
+	c.requests = appendLatest(c.requests, sentRequest{e.Call.ID, e.At}, maxRequests)
 	c.cache.asking = true
-	c.cache.nextModel, c.cache.nextModelAt = cmp.Or(name(r.Call.Model), c.cache.nextModel), r.At
-	c.effort = name(r.Call.Effort)
+	c.cache.nextModel = cmp.Or(e.Call.Model, c.cache.nextModel)
+	c.cache.nextModelAt = e.At
+	c.effort = e.Call.Effort
 }
 
-func (c *conversation) reply(r *transcript.Record, answered bool) {
-	if c.resume(); c.outcome == state.AgentDone {
-		c.turn.EndedAt = r.At
-	}
-	if !answered {
-		return
-	}
-	response := r.Response
-	started := r.At
-	if at := slices.IndexFunc(c.calls, func(call sentCall) bool { return call.id == response.Call }); at >= 0 {
-		started = c.calls[at].at
+// respond restarts the cache's countdown, from the time at which the response was asked for.
+func (c *conversation) respond(e *Event) {
+	response := e.Response
+	started := e.At
+	if at := slices.IndexFunc(c.requests, func(sent sentRequest) bool { return sent.id == response.Call }); at >= 0 {
+		started = c.requests[at].at
 	} else if !c.askedAt.IsZero() && c.askedAt.Before(started) {
 		started = c.askedAt
 	}
@@ -170,9 +160,10 @@ func (c *conversation) reply(r *transcript.Record, answered bool) {
 	if response.Tokens.CacheRead+response.Tokens.Written() > 0 {
 		lifetime = cmp.Or(response.Lifetime, c.cache.lifetime, 5*time.Minute)
 	}
-	c.cache, c.askedAt = cacheFacts{warmedAt: started, lifetime: lifetime}, time.Time{}
-	c.effort = cmp.Or(name(response.Effort), c.effort)
-	c.plot(state.ContextPoint{Tokens: response.Tokens.Prompt()}, c.turn.Number)
+	c.cache = cacheFacts{warmedAt: started, lifetime: lifetime}
+	c.askedAt = time.Time{}
+	c.effort = cmp.Or(response.Effort, c.effort)
+	c.plot(state.ContextPoint{Tokens: response.Tokens.Prompt()}, e.Turn)
 }
 
 // plot keeps one point for each turn, and one for each compaction.
@@ -180,31 +171,14 @@ func (c *conversation) plot(point state.ContextPoint, turn int) {
 	if len(c.trend) > 0 && turn == c.trendTurn {
 		c.trend = c.trend[:len(c.trend)-1]
 	}
-	c.trend, c.trendTurn = append(c.trend[max(len(c.trend)-trendTurns+1, 0):], point), turn
+	c.trend = appendLatest(c.trend, point, trendPoints)
+	c.trendTurn = turn
 }
 
-// mcpServers joins the servers that were loaded with the calls that were made.
-func mcpServers(loaded map[string]string, tools map[string]int) (servers []state.MCPServer) {
-	calls := map[string]int{}
-	for server := range loaded {
-		calls[server] = 0
+// appendLatest appends to a list that keeps only its latest items.
+func appendLatest[T any](list []T, item T, most int) []T {
+	if len(list) == most {
+		list = slices.Delete(list, 0, 1)
 	}
-	for tool, count := range tools {
-		if server, isMCP := transcript.Server(tool); isMCP {
-			calls[name(server)] += count
-		}
-	}
-	for _, server := range ranked(calls) {
-		servers = append(servers, state.MCPServer{Name: server.Name, Calls: server.Count, Error: loaded[server.Name]})
-	}
-	return servers
-}
-
-// ranked lists counts, largest first.
-func ranked(counts map[string]int) (list []state.Count) {
-	for key, count := range counts {
-		list = append(list, state.Count{Name: name(key), Count: count})
-	}
-	slices.SortFunc(list, func(a, b state.Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name)) })
-	return list
+	return append(list, item)
 }

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pitwall-tray/pitwall/monitor/review/bash"
+	"github.com/pitwall-tray/pitwall/monitor/bash"
 )
 
 // waysOut are how a path that leads out of a folder can begin.
 var waysOut = [...]string{"../", "cd ..", "~/", "HOME", " /", `"/`, "'/", ">/", ":/", `:\`}
 
 // writtenElsewhere lists the folders in which a command that names a place outside cwd changes
-// files. The transcript does not show them: Claude Code returns to the project after such a command.
+// files. The transcript does not show them: the client returns to the project after such a command.
 func writtenElsewhere(command, cwd string) (dirs []string) {
 	// Most commands stay inside, and are not worth parsing.
 	rest := strings.ReplaceAll(strings.ReplaceAll(command, cwd+"/", ""), cwd+" ", " ")

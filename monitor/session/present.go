@@ -5,201 +5,220 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/cache"
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 const (
-	// compactionBuffer is what Claude Code keeps free of a window before it compacts.
-	compactionBuffer = 33_000
-	largeWindow      = 1_000_000
+	largeWindow = 1_000_000
 	// quietAfter is how long a transcript alone keeps a session live, unless its cache lasts longer.
 	quietAfter = 10 * time.Minute
-	// Horizon is the longest that a transcript alone keeps a session live.
-	Horizon = time.Hour + quietAfter
+	// horizon is the longest that a transcript alone keeps a session live.
+	horizon = time.Hour + quietAfter
 )
 
-// Reported is what Claude Code itself says of a live session. Zero values are unknown.
-type Reported struct {
-	// At is when it said so.
-	At time.Time
-	// Model is the one that the next request will use.
-	Model, Effort      string
-	Window, CompactsAt int64
-	OwnCostUSD         *float64
-}
-
-// Circumstances are what a session's own files do not say.
-type Circumstances struct {
+// Inputs are what Present needs beside a session's own files.
+type Inputs struct {
 	Live bool
 	// Entry is zero for a session that is not in the registry.
-	Entry     transcript.Entry
+	Entry client.Entry
+	// Elsewhere names the place of a session whose pids are not this machine's.
 	Elsewhere string
-	Reported  Reported
+	Reported  client.Reported
 	Settings  *config.Config
 	Prices    *price.List
 }
 
-// LiveUntil is when a session that only its transcript speaks for is taken to have ended.
-func (v *View) LiveUntil(entry transcript.Entry) time.Time {
+// liveUntil is when a session that only its transcript speaks for is taken to have ended.
+func (v *View) liveUntil(entry client.Entry) time.Time {
 	last := entry.StateSince
 	if !v.left {
-		last = later(last, later(v.ActiveAt, v.cache.warmedAt.Add(v.cache.lifetime)))
+		cacheEnd := v.cache.warmedAt.Add(v.cache.lifetime)
+		last = later(last, later(v.activeAt, cacheEnd))
 	}
 	return last.Add(quietAfter)
 }
 
-// Account is the session's config folder.
-func (v *View) Account() string { return v.session.Account }
+// startedAt is when the process that runs the session began.
+func (v *View) startedAt(entry client.Entry) time.Time {
+	return cmp.Or(entry.StartedAt, v.session.StartedAt)
+}
 
 // Present gives the session as it stands at now, less its costs, and the time at which that
 // changes by itself.
-func (v *View) Present(c Circumstances, now time.Time) (s state.Session, next time.Time) {
+func (v *View) Present(in Inputs, now time.Time) (s state.Session, next time.Time) {
 	s = v.session
-	entry := c.Entry
-	s.Cwd, s.Elsewhere, s.Tmux = cmp.Or(entry.Cwd, s.Cwd), c.Elsewhere, entry.Tmux
-	s.Project, s.Title = words.Project(s.Cwd), cmp.Or(name(entry.Name), s.Title)
-	s.Version, s.StartedAt = cmp.Or(name(entry.Version), s.Version), cmp.Or(entry.StartedAt, s.StartedAt)
-	if entry.PID > 0 {
-		if s.Headless = entry.Headless; c.Elsewhere == "" {
-			s.PID = &entry.PID
-		}
+	v.presentProcess(&s, in)
+	s.OwnCostUSD = cmp.Or(in.Reported.OwnCostUSD, s.OwnCostUSD)
+	if !in.Reported.At.Before(v.cache.warmedAt) {
+		s.Effort = cmp.Or(in.Reported.Effort, s.Effort)
 	}
-	s.OwnCostUSD = cmp.Or(c.Reported.OwnCostUSD, s.OwnCostUSD)
-	if !c.Reported.At.Before(v.cache.warmedAt) {
-		s.Effort = cmp.Or(c.Reported.Effort, s.Effort)
-	}
+	v.presentWork(&s, in)
 
-	v.activity(&s, c)
-	class, requested, switchedAt := v.model(c)
-	if class.Model != "" {
-		s.Model = new(name(class.Model))
+	model := v.nextModel(in.Reported)
+	if model.class.Model != "" {
+		s.Model = new(label(model.class.Model))
 	}
-	v.context(&s, c, requested)
-	s.Cache, next = v.presentCache(&s, c, class, switchedAt, now)
+	v.presentContext(&s, in, model)
+	next = v.presentCache(&s, in, model, now)
 	return s, next
 }
 
-func (v *View) activity(s *state.Session, c Circumstances) {
-	entry := c.Entry
-	// What began before this process cannot be running, and nothing runs while it says it is idle.
-	over := entry.StartedAt
-	if entry.State == state.Idle {
-		over = later(over, entry.StateSince)
+// presentProcess lets the registry's entry outrank the transcript.
+func (v *View) presentProcess(s *state.Session, in Inputs) {
+	entry := in.Entry
+	s.Cwd = cmp.Or(entry.Cwd, s.Cwd)
+	s.Project = words.Project(s.Cwd)
+	s.Title = cmp.Or(label(entry.Name), s.Title)
+	s.Version = cmp.Or(label(entry.Version), s.Version)
+	s.StartedAt = v.startedAt(entry)
+	s.Elsewhere = in.Elsewhere
+	s.Tmux = entry.Tmux
+	if entry.PID == 0 {
+		return
 	}
+	s.Headless = entry.Headless
+	if in.Elsewhere == "" {
+		s.PID = &entry.PID
+	}
+}
+
+func (v *View) presentWork(s *state.Session, in Inputs) {
+	entry := in.Entry
+	// What began before this process cannot be running, and nothing runs while it says that it is idle.
+	overBefore := entry.StartedAt
+	if entry.State == state.Idle {
+		overBefore = later(overBefore, entry.StateSince)
+	}
+	isOver := func(activeAt time.Time) bool { return !in.Live || activeAt.Before(overBefore) }
+
 	working := false
 	for _, a := range v.agents {
-		if a.State == state.AgentRunning && (!c.Live || a.activeAt.Before(over)) {
+		if a.State == state.AgentRunning && isOver(a.activeAt) {
 			a.end(cmp.Or(a.outcome, state.AgentStopped), a.activeAt)
 		}
 		working = working || a.State == state.AgentRunning
 		s.Agents = append(s.Agents, a.Agent)
 	}
-	s.Shells = slices.DeleteFunc(slices.Clone(s.Shells), func(shell state.Shell) bool { return !c.Live || shell.StartedAt.Before(entry.StartedAt) })
-
-	open := s.Turn.Number > 0 && s.Turn.EndedAt.IsZero()
-	if open && (!c.Live || v.ActiveAt.Before(over)) {
-		s.Turn.EndedAt, s.Running, open = later(v.ActiveAt, s.Turn.StartedAt), nil, false
+	s.Shells = slices.DeleteFunc(slices.Clone(s.Shells), func(shell state.BackgroundCommand) bool {
+		return !in.Live || shell.StartedAt.Before(entry.StartedAt)
+	})
+	inTurn := s.Turn.Number > 0 && s.Turn.EndedAt.IsZero()
+	if inTurn && isOver(v.activeAt) {
+		s.Turn.EndedAt = later(v.activeAt, s.Turn.StartedAt)
+		s.Running = nil
+		inTurn = false
 	}
+
+	s.StateSince = v.activeAt
 	switch {
-	case !c.Live:
-		s.State, s.StateSince = state.Ended, v.ActiveAt
+	case !in.Live:
+		s.State = state.Ended
 	case entry.State != "":
-		if s.State, s.StateSince = entry.State, cmp.Or(entry.StateSince, v.ActiveAt); s.State == state.Waiting {
-			s.WaitingFor = name(entry.WaitingFor)
-		}
-	case open || working:
-		s.State, s.StateSince = state.Busy, s.Turn.StartedAt
+		s.State = entry.State
+		s.StateSince = cmp.Or(entry.StateSince, v.activeAt)
+	case inTurn || working:
+		s.State = state.Busy
+		s.StateSince = s.Turn.StartedAt
 	default:
-		s.State, s.StateSince = state.Idle, v.ActiveAt
+		s.State = state.Idle
+	}
+	if s.State == state.Waiting {
+		s.WaitingFor = label(entry.WaitingFor)
 	}
 }
 
-// model gives the class of the next request, the id that it will be asked for by, and the time
-// of a switch since the last response.
-func (v *View) model(c Circumstances) (class price.Class, requested string, switchedAt time.Time) {
-	next, at := v.cache.nextModel, v.cache.nextModelAt
-	if c.Reported.Model != "" && c.Reported.At.After(later(at, v.cache.warmedAt)) {
-		next, at = c.Reported.Model, c.Reported.At
+// modelChoice is the model of a session's next request.
+type modelChoice struct {
+	class price.Class
+	// requested is the id that it will be asked for by.
+	requested string
+	// switchedAt is set when it is another than that of the last response.
+	switchedAt time.Time
+}
+
+func (v *View) nextModel(reported client.Reported) modelChoice {
+	next, chosenAt := v.cache.nextModel, v.cache.nextModelAt
+	if reported.Model != "" && reported.At.After(later(chosenAt, v.cache.warmedAt)) {
+		next = reported.Model
+		chosenAt = reported.At
 	}
 	if v.last == nil {
-		return price.Class{Model: next}, next, switchedAt
+		return modelChoice{class: price.Class{Model: next}, requested: next}
 	}
-	class, requested = price.ClassOf(v.last), cmp.Or(v.last.RequestedModel, v.last.Model)
+	class := price.ClassOf(v.last)
+	requested := cmp.Or(v.last.RequestedModel, v.last.Model)
 	same := func(model string) bool { return next == model || price.Canonical(next) == price.Canonical(model) }
 	if next == "" || same(requested) || same(class.Model) {
-		return class, cmp.Or(next, requested), switchedAt
+		return modelChoice{class: class, requested: cmp.Or(next, requested)}
 	}
-	return price.Class{Model: next, Region: class.Region}, next, at
+	return modelChoice{class: price.Class{Model: next, Region: class.Region}, requested: next, switchedAt: chosenAt}
 }
 
-func (v *View) context(s *state.Session, c Circumstances, requested string) {
+func (v *View) presentContext(s *state.Session, in Inputs, model modelChoice) {
 	if !v.cache.compactedAt.IsZero() {
-		if s.ContextTokens = nil; v.cache.compactedTo > 0 {
+		s.ContextTokens = nil
+		if v.cache.compactedTo > 0 {
 			s.ContextTokens = new(v.cache.compactedTo)
 		}
 	}
-	tokens := *cmp.Or(s.ContextTokens, new(int64))
-	window := c.Reported.Window
-	if window == 0 && s.Model != nil {
-		window = cmp.Or(c.Prices.Window(requested), c.Prices.Window(*s.Model))
-		// A model's large window is an option that not every version records.
-		if window > 0 && v.last != nil && *s.Model == v.last.Model && v.last.Tokens.Prompt() > window {
-			window = max(window, largeWindow)
-		}
-	}
-	s.ContextLevel, s.CompactsAt = state.Fine, c.Settings.Context.CompactsAt
+	s.ContextLevel = state.Fine
+	s.CompactsAt = in.Settings.Context.CompactsAt
+	window := cmp.Or(in.Reported.Window, v.listedWindow(in.Prices, model))
 	if window == 0 {
 		return
 	}
 	s.ContextWindow = &window
-	own := cmp.Or(c.Reported.CompactsAt, max(window-compactionBuffer, 0))
-	s.CompactsAt = min(cmp.Or(s.CompactsAt, own), own)
-	if tokens*10 > window*8 {
+	clientsOwn := cmp.Or(in.Reported.CompactsAt, v.Main.Client.CompactsAt(window))
+	s.CompactsAt = min(cmp.Or(s.CompactsAt, clientsOwn), clientsOwn)
+	switch {
+	case s.ContextTokens == nil:
+	case *s.ContextTokens*10 > window*8:
 		s.ContextLevel = state.Critical
-	} else if tokens*2 >= window {
+	case *s.ContextTokens*2 >= window:
 		s.ContextLevel = state.Caution
 	}
 }
 
-func (v *View) presentCache(s *state.Session, c Circumstances, class price.Class, switchedAt, now time.Time) (cache state.Cache, next time.Time) {
+// listedWindow is the model's window by the price list, or 0 for one that is not on it.
+func (v *View) listedWindow(prices *price.List, model modelChoice) int64 {
+	if model.class.Model == "" {
+		return 0
+	}
+	window := cmp.Or(prices.Window(model.requested), prices.Window(model.class.Model))
+	// A model's large window is an option that not every version records.
+	hasOutgrownIt := v.last != nil && model.class.Model == v.last.Model && v.last.Tokens.Prompt() > window
+	if window > 0 && hasOutgrownIt {
+		return max(window, largeWindow)
+	}
+	return window
+}
+
+func (v *View) presentCache(s *state.Session, in Inputs, model modelChoice, now time.Time) (next time.Time) {
 	facts := v.cache
 	if facts.lifetime == 0 {
-		return state.Cache{Phase: state.CacheNone}, next
+		s.Cache = state.Cache{Phase: state.CacheNone}
+		return next
 	}
-	cache = state.Cache{ExpiresAt: facts.warmedAt.Add(facts.lifetime), Lifetime: facts.lifetime}
-	if s.ContextTokens != nil {
-		cache.RewriteUSD = c.Prices.Rewrite(class, *s.ContextTokens, facts.lifetime)
-		cache.ReadUSD = c.Prices.Estimate(class, state.Tokens{CacheRead: *s.ContextTokens})
-	}
-	rule := c.Settings.Cache
-	lead, floor := rule.ShortLead, rule.ShortFromUSD
-	if facts.lifetime >= time.Hour {
-		lead, floor = rule.LongLead, rule.LongFromUSD
-	}
-	cache.WarnAt = cache.ExpiresAt.Add(-lead.Duration)
-
-	cold := func(cause state.Cause, at time.Time) {
-		if cache.Phase, cache.Cause = state.CacheCold, cause; at.Before(cache.ExpiresAt) {
-			cache.ExpiresAt = at
-		}
-	}
+	s.Cache, next = cache.At(now, facts.warmedAt.Add(facts.lifetime), facts.lifetime, in.Settings.Cache)
 	switch {
 	case !facts.compactedAt.IsZero():
-		cold(state.CauseCompaction, facts.compactedAt)
-	case !switchedAt.IsZero():
-		cold(state.CauseModel, switchedAt)
-	case !now.Before(cache.ExpiresAt):
-		cold(state.CausePause, now)
-	case !now.Before(cache.WarnAt):
-		cache.Phase, next = state.CacheExpiring, cache.ExpiresAt
-	default:
-		cache.Phase, next = state.CacheWarm, cache.WarnAt
+		s.Cache = cache.Cold(s.Cache, state.CauseCompaction, facts.compactedAt)
+	case !model.switchedAt.IsZero():
+		s.Cache = cache.Cold(s.Cache, state.CauseModel, model.switchedAt)
 	}
-	cache.WorthAlert = cache.Phase != state.CacheCold && !s.Headless && *cmp.Or(cache.RewriteUSD, new(float64)) >= floor
-	cache.Renewing = facts.asking && s.State == state.Busy && s.Turn.EndedAt.IsZero()
-	return cache, next
+	if s.ContextTokens != nil {
+		s.Cache.RewriteUSD = in.Prices.Rewrite(model.class, *s.ContextTokens, facts.lifetime)
+		s.Cache.ReadUSD = in.Prices.Estimate(model.class, state.Tokens{CacheRead: *s.ContextTokens})
+	}
+	s.Cache.WorthAlert = !s.Headless && cache.WorthAlert(s.Cache, in.Settings.Cache)
+	s.Cache.Renewing = facts.asking && s.State == state.Busy && s.Turn.EndedAt.IsZero()
+	if s.Cache.Phase == state.CacheCold {
+		return time.Time{}
+	}
+	return next
 }

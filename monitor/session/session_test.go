@@ -13,25 +13,26 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
 )
 
 const samples = "../../testdata/claude-home"
 
 var noon = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
 
-func circumstances() Circumstances {
-	return Circumstances{Live: true, Settings: config.Default(), Prices: price.NewList(nil, nil)}
+func liveInputs() Inputs {
+	return Inputs{Live: true, Settings: config.Default(), Prices: price.NewList(nil, nil)}
 }
 
 // play is a session on Opus with 109k tokens of context, and its reader.
 type play struct {
 	*scribe.Thread
-	Circumstances
+	Inputs
 	t      *testing.T
 	reader *Reader
 }
@@ -39,7 +40,7 @@ type play struct {
 func newPlay(t *testing.T) *play {
 	s := scribe.New(t.TempDir(), "/home/dev/shop", "s", noon)
 	s.Model, s.Context, s.Growth = "claude-opus-5-5", 109_000, 0
-	return &play{s, circumstances(), t, NewReader(transcript.File{Path: s.Path(), Account: s.Account, Session: s.Session})}
+	return &play{s, liveInputs(), t, NewReader(client.File{Client: new(claude.Client), Path: s.Path(), Account: s.Account, Session: s.Session})}
 }
 
 func (p *play) now() state.Session {
@@ -51,7 +52,7 @@ func (p *play) now() state.Session {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	s, _ := view.Present(p.Circumstances, p.At)
+	s, _ := view.Present(p.Inputs, p.At)
 	return s
 }
 
@@ -195,7 +196,7 @@ func TestBackgroundAgentsStayUntilTheyReallyEnd(t *testing.T) {
 	first.End("completed")
 	p.agents("first done, >nested failed, second running")
 
-	p.Entry = transcript.Entry{PID: 1, StartedAt: second.At.Add(time.Minute)} // A new process resumed the session.
+	p.Entry = client.Entry{PID: 1, StartedAt: second.At.Add(time.Minute)} // A new process resumed the session.
 	p.agents("first done, >nested failed, second stopped")
 }
 
@@ -205,7 +206,7 @@ func TestAgentsWorkDoesNotClearTheParentsWait(t *testing.T) {
 	agent := p.Agent("Explore", "look", p.Model)
 	shell := p.Background("npm run dev")
 	p.Use("Bash", scribe.Object{"command": "deploy --key \x1b[31msk-ant-api03-" + strings.Repeat("a1B2", 10)})
-	p.Entry = transcript.Entry{PID: 1, State: state.Waiting, StateSince: p.At}
+	p.Entry = client.Entry{PID: 1, State: state.Waiting, StateSince: p.At}
 	agent.Wait(time.Minute)
 	agent.Use("Grep", scribe.Object{"pattern": "tax"})
 
@@ -235,9 +236,9 @@ func TestRoles(t *testing.T) {
 	}
 }
 
-func sample(t *testing.T, account string, n byte) transcript.File {
-	files, _ := transcript.List(t.Context(), []string{account})
-	return files[slices.IndexFunc(files, func(f transcript.File) bool { return f.Session[0] == n && f.Agent == "" })]
+func sample(t *testing.T, account string, n byte) client.File {
+	files, _ := new(claude.Client).List(t.Context(), account)
+	return files[slices.IndexFunc(files, func(f client.File) bool { return f.Session[0] == n && f.Agent == "" })]
 }
 
 func TestSampleSessionUsesAndFailedServers(t *testing.T) {
@@ -245,7 +246,7 @@ func TestSampleSessionUsesAndFailedServers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, _ := view.Present(circumstances(), noon)
+	s, _ := view.Present(liveInputs(), noon)
 	tools, skills, servers := view.Usage()
 	// The expiry is the one that Claude Code's own status line gave, to the second.
 	got := fmt.Sprintln(s.Title, *s.ContextTokens, s.Cache.ExpiresAt.Add(time.Second-1).Unix(), tools[:2], skills, servers)
@@ -255,8 +256,8 @@ func TestSampleSessionUsesAndFailedServers(t *testing.T) {
 }
 
 func TestWorkOfAnAgent(t *testing.T) {
-	files := transcript.AgentFiles(t.Context(), sample(t, samples, '2'))
-	work, err := Work(t.Context(), files[slices.IndexFunc(files, func(f transcript.File) bool { return strings.HasPrefix(f.Agent, "aea7") })].Path)
+	files := new(claude.Client).AgentFiles(t.Context(), sample(t, samples, '2'))
+	work, err := Work(t.Context(), files[slices.IndexFunc(files, func(f client.File) bool { return strings.HasPrefix(f.Agent, "aea7") })])
 	if err != nil || work.Prompt != "List the modules in this project." || work.Result != "One module: cart.py." || len(work.Calls) != 1 || work.Calls[0].EndedAt.IsZero() {
 		t.Fatalf("%+v, %v", work, err)
 	}
@@ -265,19 +266,19 @@ func TestWorkOfAnAgent(t *testing.T) {
 func TestAnyCutIntoAppendsAndRestartsGivesTheSameSession(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		source := sample(t, samples, rapid.ByteRange('1', '7').Draw(rt, "session"))
-		copied := transcript.File{Path: filepath.Join(t.TempDir(), filepath.Base(source.Path)), Account: t.TempDir(), Session: source.Session}
+		copied := client.File{Client: new(claude.Client), Path: filepath.Join(t.TempDir(), filepath.Base(source.Path)), Account: t.TempDir(), Session: source.Session}
 		present := func(reader *Reader) state.Session {
 			view, err := reader.Read(rt.Context())
 			if err != nil {
 				rt.Fatal(err)
 			}
-			s, _ := view.Present(circumstances(), noon)
+			s, _ := view.Present(liveInputs(), noon)
 			s.Transcript, s.Account = "", ""
 			return s
 		}
 		paths := []string{source.Path}
-		for _, file := range transcript.AgentFiles(rt.Context(), source) {
-			paths = append(paths, file.Path, transcript.MetaPath(file.Path))
+		for _, file := range new(claude.Client).AgentFiles(rt.Context(), source) {
+			paths = append(paths, file.Path, claude.MetaPath(file.Path))
 		}
 		written := map[string]int{}
 		grow := func(path string, thousandths int) {

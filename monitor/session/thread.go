@@ -1,217 +1,175 @@
-// Package session folds a session's records into what it is doing now.
 package session
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
-
-	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-const (
-	summaryLength = 160
-	// maxPending bounds the calls that never got a result.
-	maxPending = 64
-)
+// maxOpen bounds the calls of a thread that have no result. It is far more than can run at once.
+const maxOpen = 256
 
-// A thread is what the main conversation and each subagent have in common.
-type thread struct {
-	cursor transcript.Cursor
-	// openedAt is the first record, and activeAt the last sign of work.
-	openedAt, activeAt time.Time
-	// last is the latest response with tokens, and lastAt when it ended.
-	last        *transcript.Response
-	lastAt      time.Time
-	responses   int
-	billedLines int
-	refusal     *state.Reading
-	// outcome is how the thread stands if nothing follows, or empty in mid-work.
-	outcome state.AgentState
-	pending []pendingCall
+// A Thread is one line of work in a session: its main conversation, or a subagent's. It pairs each
+// call with its result, and knows where the work stands. While an Event is observed, Dir and Branch
+// are still those from before its record, which is where a call that has just ended began.
+type Thread struct {
+	File client.File
+	// Inline is set for the agents that an old version mixes into the main file, with nothing to tell them apart.
+	Inline bool
+	// Turn is the number of the turn that it works for.
+	Turn        int
+	Dir, Branch string
+	// Now is the latest time of its records so far.
+	Now time.Time
+	// Outcome is how it stands if nothing follows, or empty in mid-work.
+	Outcome state.AgentState
+	// Last is the latest response that has tokens.
+	Last *client.Response
 
-	tools, skills map[string]int
-	spawns        map[string]*spawn
-	shells        []state.Shell
-	// ends holds what the thread was told of background tasks, by their ids.
-	ends map[string]ending
-	// changes counts finished commands and edits, and dirs is where they happened.
-	changes int
-	dirs    []string
+	open []*Call
 }
 
-type pendingCall struct {
-	id  string
-	use transcript.ToolUse
-	at  time.Time
+// A Call is one use of a tool, from its start to its result.
+type Call struct {
+	client.ToolUse
+	// Offset is that of the line which made it, for Replay.
+	Offset             int64
+	StartedAt, EndedAt time.Time
+	// Result is set once it has ended.
+	Result client.ToolResult
+
+	// abandoned is set when the thread has moved on without a result, though one may still come.
+	abandoned bool
+	input     *client.ToolInput
+	outcome   *client.Outcome
 }
 
-// A spawn is a call that started a subagent.
-type spawn struct {
-	agent, kind, task string
-	prompt            uint64
-	// end is set once the call has returned the agent's result.
-	end ending
-}
-
-type ending struct {
-	state state.AgentState
-	at    time.Time
-}
-
-func newThread() thread {
-	return thread{tools: map[string]int{}, skills: map[string]int{}, spawns: map[string]*spawn{}, ends: map[string]ending{}}
-}
-
-// take folds a record, and reports whether it opened a new response.
-func (t *thread) take(r *transcript.Record) (answered bool) {
-	if t.openedAt.IsZero() {
-		t.openedAt = r.At
+// Input is decoded once for all observers.
+func (c *Call) Input() client.ToolInput {
+	if c.input == nil {
+		c.input = new(c.ToolUse.Input())
 	}
-	switch r.Kind {
-	case transcript.Prompt, transcript.Request:
-		t.activeAt, t.outcome = later(t.activeAt, r.At), ""
-		if r.Kind == transcript.Prompt {
-			t.pending = nil
+	return *c.input
+}
+
+// Outcome is that of the Result, decoded once for all observers.
+func (c *Call) Outcome() client.Outcome {
+	if c.outcome == nil {
+		c.outcome = new(c.Result.Outcome())
+	}
+	return *c.outcome
+}
+
+// IsMain reports whether this is the conversation with the user.
+func (t *Thread) IsMain() bool { return t.File.Agent == "" && !t.Inline }
+
+// Running lists the calls that are under way, oldest first.
+func (t *Thread) Running() (calls []*Call) {
+	for _, call := range t.open {
+		if !call.abandoned {
+			calls = append(calls, call)
 		}
-	case transcript.Reply:
-		t.billedLines++
-		return t.reply(r)
-	case transcript.Results:
-		for _, result := range r.Results {
-			t.result(r, result)
-		}
-	case transcript.Interrupt:
-		t.outcome, t.pending = state.AgentStopped, nil
-	case transcript.Failure:
-		t.outcome, t.pending = state.AgentFailed, nil
-		t.refusal = cmp.Or(r.Limit, t.refusal)
-	case transcript.TaskEnd:
-		// The queue's record comes first; the prompt that repeats it can come after a resume.
-		if _, told := t.ends[r.Task.ID]; !told || r.UUID == "" {
-			t.ends[strings.Clone(r.Task.ID)] = ending{r.Task.State, r.At}
-		}
-	default:
-	}
-	return false
-}
-
-func (t *thread) reply(r *transcript.Record) (answered bool) {
-	response := r.Response
-	t.activeAt = later(t.activeAt, r.At)
-	for _, use := range r.Uses {
-		t.call(use, r.At)
-	}
-	// Old versions record no stop reason, so there a reply of text alone is taken as the end.
-	if t.outcome = ""; response.Stop != "tool_use" && response.Stop != "pause_turn" && len(t.pending) == 0 && (response.Stop != "" || r.Text != "") {
-		t.outcome = state.AgentDone
-	}
-	if response.Tokens.Prompt() == 0 {
-		return false
-	}
-	if answered = t.last == nil || t.last.ID != response.ID || t.last.Tokens.Prompt() != response.Tokens.Prompt(); answered {
-		t.responses++
-	}
-	t.last, t.lastAt = response, r.At
-	return answered
-}
-
-func (t *thread) call(use transcript.ToolUse, at time.Time) {
-	if slices.ContainsFunc(t.pending, func(p pendingCall) bool { return p.id == use.ID }) {
-		return
-	}
-	t.pending = append(t.pending[max(len(t.pending)-maxPending, 0):], pendingCall{use.ID, use, at})
-	t.tools[use.Name]++
-	switch {
-	case use.Name == "Skill":
-		input := use.Input()
-		t.skills[cmp.Or(input.Skill, input.Command)]++
-	case use.StartsAgent():
-		input := use.Input()
-		t.spawns[use.ID] = &spawn{kind: input.SubagentType, task: input.Description, prompt: fingerprint(input.Prompt)}
-	}
-}
-
-func (t *thread) result(r *transcript.Record, result transcript.ToolResult) {
-	at := slices.IndexFunc(t.pending, func(p pendingCall) bool { return p.id == result.UseID })
-	if at < 0 {
-		return
-	}
-	call := t.pending[at]
-	t.pending = slices.Delete(t.pending, at, at+1)
-	switch use := call.use; {
-	case use.StartsAgent():
-		outcome, s := result.Outcome(), t.spawns[use.ID]
-		if s.agent = outcome.AgentID; result.IsError {
-			s.end = ending{state.AgentFailed, r.At}
-		} else if !outcome.Launched() {
-			s.end = ending{state.AgentDone, r.At}
-		}
-	case use.Name == "Bash":
-		t.changed(r.Cwd)
-		for _, dir := range writtenElsewhere(use.Input().Command, r.Cwd) {
-			t.changed(dir)
-		}
-		if id := result.Outcome().ShellID; id != "" {
-			t.shells = append(t.shells, state.Shell{ID: id, Command: summary(use), StartedAt: call.at})
-		}
-	case use.Writes() && !result.IsError:
-		path := use.Input().Path()
-		t.changed(path[:max(strings.LastIndexAny(path, `/\`), 0)])
-	case use.Name == "TaskStop" || use.Name == "KillShell":
-		if id := result.Outcome().StoppedID; id != "" {
-			t.ends[id] = ending{state.AgentStopped, r.At}
-		}
-	}
-}
-
-func (t *thread) changed(dir string) {
-	if t.changes++; dir != "" && !slices.Contains(t.dirs, dir) {
-		t.dirs = append(t.dirs, dir)
-	}
-}
-
-func (t *thread) running() (calls []state.ToolCall) {
-	for _, p := range t.pending {
-		calls = append(calls, describe(p.use, p.at))
 	}
 	return calls
 }
 
-// context is the size of the latest prompt.
-func (t *thread) context() *int64 {
-	if t.last == nil {
-		return nil
+// begin takes a record before it is observed, and fills in the Event's calls. Where no results are
+// read, no call is kept open.
+func (t *Thread) begin(e *Event, readsResults bool) {
+	t.Now = later(t.Now, e.At)
+	if t.Dir == "" {
+		t.Dir = e.Cwd
 	}
-	return new(t.last.Tokens.Prompt())
+	switch e.Kind {
+	case client.Prompt:
+		t.Outcome = ""
+		t.abandon()
+	case client.Request:
+		t.Outcome = ""
+	case client.Reply:
+		t.reply(e)
+		if !readsResults {
+			t.open = t.open[:0]
+		}
+	case client.Results:
+		t.results(e)
+	case client.Failure:
+		t.Outcome = state.AgentFailed
+		t.abandon()
+	case client.Interrupt:
+		t.Outcome = state.AgentStopped
+		t.drop()
+	case client.TurnEnd:
+		t.drop()
+	default:
+	}
 }
 
-func describe(use transcript.ToolUse, at time.Time) state.ToolCall {
-	return state.ToolCall{Tool: name(use.Name), Summary: summary(use), StartedAt: at}
+// finish takes a record once it has been observed. A result carries the folder that its command ended in.
+func (t *Thread) finish(r *client.Record) {
+	if r.Cwd != "" {
+		t.Dir = r.Cwd
+	}
+	if r.Branch != "" {
+		t.Branch = r.Branch
+	}
 }
 
-func summary(use transcript.ToolUse) string {
-	input := use.Input()
-	if input.Command == "" && input.Path() != "" {
-		return words.Cut(words.Path(input.Path()), summaryLength)
+func (t *Thread) reply(e *Event) {
+	for _, use := range e.Uses {
+		if t.find(use.ID) >= 0 {
+			continue
+		}
+		call := &Call{ToolUse: use, Offset: e.Offset, StartedAt: e.At}
+		if len(t.open) == maxOpen {
+			t.open = slices.Delete(t.open, 0, 1)
+		}
+		t.open = append(t.open, call)
+		e.Started = append(e.Started, call)
 	}
-	return redact.Line(input.Subject(), summaryLength)
+
+	response := e.Response
+	// Old versions record no reason to stop, so there a reply of text alone is taken as the end.
+	ends := response.Stop == client.StopAtEnd || (response.Stop == client.StopUnknown && e.Text != "")
+	t.Outcome = ""
+	if ends && len(t.Running()) == 0 {
+		t.Outcome = state.AgentDone
+	}
+	if prompt := response.Tokens.Prompt(); prompt > 0 {
+		e.NewResponse = t.Last == nil || t.Last.ID != response.ID || t.Last.Tokens.Prompt() != prompt
+		t.Last = response
+	}
 }
 
-// name makes a short piece of outside text fit to keep and to show.
-func name(text string) string { return redact.Line(text, 100) }
-
-func fingerprint(text string) uint64 { return xxhash.Sum64String(strings.TrimSpace(text)) }
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
+func (t *Thread) results(e *Event) {
+	for _, result := range e.Results {
+		at := t.find(result.UseID)
+		if at < 0 {
+			continue
+		}
+		call := t.open[at]
+		call.Result = result
+		call.EndedAt = e.At
+		t.open = slices.Delete(t.open, at, at+1)
+		e.Ended = append(e.Ended, call)
 	}
-	return a
+}
+
+func (t *Thread) find(id string) int {
+	return slices.IndexFunc(t.open, func(call *Call) bool { return call.ID == id })
+}
+
+func (t *Thread) abandon() {
+	for _, call := range t.open {
+		call.abandoned = true
+	}
+}
+
+// drop lets go of the calls that no result will come for. One inline agent's end says nothing of another's.
+func (t *Thread) drop() {
+	if !t.Inline {
+		t.open = nil
+	}
 }

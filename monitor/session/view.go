@@ -7,16 +7,17 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
-// View is what a session's files say. It never changes.
+// A View is what a session's files say, as of one reading. It never changes, so any goroutine may use
+// it. It knows nothing of the time or of the session's process: Present adds those.
 type View struct {
-	// Files are the main transcript, if it exists yet, and the subagents'.
-	Files []transcript.File
-	// Paths are the files and folders to watch for more.
-	Paths []string
+	// Main is the session's own transcript, which need not exist yet.
+	Main client.File
+	// Files are the transcripts that exist: the main one and the subagents'.
+	Files []client.File
 	// BilledLines counts the lines of all threads that the ledger would take.
 	BilledLines int
 	// Refusal is the latest request that a plan limit refused, if any.
@@ -24,87 +25,169 @@ type View struct {
 	// Changes counts finished commands and edits, and Dirs is where they happened.
 	Changes int
 	Dirs    []string
-	// ActiveAt is the last sign of work.
-	ActiveAt time.Time
+	// Asks are the user's last three prompts, oldest first. They are raw.
+	Asks []string
 
-	left          bool
-	session       state.Session
-	last          *transcript.Response
-	cache         cacheFacts
-	agents        []agentView
-	tools, skills map[string]int
-	servers       map[string]string
+	// watched are the files and folders in which more will appear.
+	watched []string
+	// activeAt is the last sign of work.
+	activeAt time.Time
+	left     bool
+	session  state.Session
+	last     *client.Response
+	cache    cacheFacts
+	agents   []agentView
+	tools    map[client.Tool]int
+	skills   map[string]int
+	servers  map[string]string
 }
 
-func (r *Reader) threads() []*thread {
-	threads := []*thread{&r.main.thread}
-	for _, id := range slices.Sorted(maps.Keys(r.agents)) {
-		threads = append(threads, &r.agents[id].thread)
-	}
-	return threads
+// A viewer is the Observer that keeps what Views are made from.
+type viewer struct {
+	main *conversation
+	// inline is the work of the agents that an old version mixes into the main file.
+	inline activity
+	agents map[*Thread]*agent
 }
 
-func (r *Reader) describe() *View {
-	c := r.main
-	v := &View{left: c.left, last: c.last, cache: c.cache, Paths: []string{r.file.Path}}
-	v.tools, v.skills, v.servers = map[string]int{}, map[string]int{}, maps.Clone(c.servers)
-	v.session = state.Session{
-		ID: r.file.Session, Account: r.file.Account, Transcript: r.file.Path, Cwd: c.cwd,
-		Title: cmp.Or(c.named, c.titled, c.firstAsk), Version: c.version, Headless: c.headless, StartedAt: c.openedAt,
-		Effort: c.effort, OwnCostUSD: c.ownCost, Turn: c.turn, Running: c.running(),
-		Context: state.Context{ContextTokens: c.context(), Compactions: c.compactions, ContextTrend: slices.Clone(c.trend)},
+func newViewer() *viewer {
+	return &viewer{main: newConversation(), inline: newActivity(), agents: map[*Thread]*agent{}}
+}
+
+func (v *viewer) Reset() { *v = *newViewer() }
+
+func (v *viewer) Observe(e *Event) {
+	switch {
+	case e.Thread.IsMain():
+		v.main.observe(e)
+	case e.Thread.Inline:
+		v.inline.observe(e)
+	default:
+		v.agent(e.Thread).observe(e)
 	}
-	if !r.file.Modified.IsZero() {
-		v.Files = append(v.Files, r.file)
+}
+
+func (v *viewer) agent(thread *Thread) *agent {
+	if v.agents[thread] == nil {
+		v.agents[thread] = newAgent(thread)
+	}
+	return v.agents[thread]
+}
+
+// readNotes reads the agents' notes that have changed, and reports whether any had.
+func (v *viewer) readNotes() (changed bool) {
+	for _, a := range v.agents {
+		changed = a.readNote() || changed
+	}
+	return changed
+}
+
+func (v *viewer) view(fold *Fold) *View {
+	c, thread := v.main, fold.Main()
+	main := thread.File
+	view := &View{
+		Main: main, Asks: slices.Clone(c.asks), watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache,
+		tools: map[client.Tool]int{}, skills: map[string]int{}, servers: maps.Clone(c.servers),
+	}
+	view.session = state.Session{
+		ID: main.Session, Account: main.Account, Transcript: main.Path, Cwd: c.cwd,
+		Title: cmp.Or(c.named, c.titled, c.firstAsk), Version: label(c.version), Headless: c.headless, StartedAt: c.openedAt,
+		Effort: label(c.effort), OwnCostUSD: c.ownCost, Turn: fold.Turn(), Running: describeRunning(thread),
+		Context: state.Context{ContextTokens: contextTokens(thread), Compactions: c.compactions, ContextTrend: slices.Clone(c.trend)},
+	}
+	if !main.Modified.IsZero() {
+		view.Files = append(view.Files, main)
 	}
 
+	var agents []*agent
+	activities := []*activity{&c.activity, &v.inline}
+	for _, thread := range fold.Agents() {
+		agents = append(agents, v.agent(thread))
+		activities = append(activities, &v.agent(thread).activity)
+		view.Files = append(view.Files, thread.File)
+		view.watch(filepath.Dir(thread.File.Path))
+	}
+	ends := latestEnds(activities)
+	for _, a := range activities {
+		a.shells = slices.DeleteFunc(a.shells, func(shell state.BackgroundCommand) bool { return ends[shell.ID].state != "" })
+		view.add(a)
+	}
+	slices.Sort(view.Dirs)
+	view.Dirs = slices.Compact(view.Dirs)
+	view.agents = agentTree(&c.activity, agents, ends)
+	if len(agents) > 0 || len(c.spawns) > 0 {
+		view.watch(main.Client.AgentsDir(main))
+	}
+	return view
+}
+
+// latestEnds joins what all threads were told of the ends of background tasks.
+func latestEnds(activities []*activity) map[string]ending {
 	ends := map[string]ending{}
-	threads := r.threads()
-	for _, t := range threads {
-		v.BilledLines += t.billedLines
-		if t.refusal != nil && (v.Refusal == nil || t.refusal.At.After(v.Refusal.At)) {
-			v.Refusal = new(*t.refusal)
-			v.Refusal.Account = r.file.Account
-		}
-		v.Changes += t.changes
-		v.Dirs = append(v.Dirs, t.dirs...)
-		v.ActiveAt = later(v.ActiveAt, t.activeAt)
-		v.session.Turn.RespondedAt = later(v.session.Turn.RespondedAt, t.lastAt)
-		for tool, count := range t.tools {
-			v.tools[tool] += count
-		}
-		for skill, count := range t.skills {
-			v.skills[skill] += count
-		}
-		for id, end := range t.ends {
+	for _, a := range activities {
+		for id, end := range a.ends {
 			if !end.at.Before(ends[id].at) {
 				ends[id] = end
 			}
 		}
 	}
-	slices.Sort(v.Dirs)
-	v.Dirs = slices.Compact(v.Dirs)
-	spawned := false
-	for _, t := range threads {
-		t.shells = slices.DeleteFunc(t.shells, func(shell state.Shell) bool { return ends[shell.ID].state != "" })
-		v.session.Shells = append(v.session.Shells, t.shells...)
-		spawned = spawned || len(t.spawns) > 0
-	}
-
-	v.agents = family(&c.thread, r.agents, ends)
-	if spawned || len(r.agents) > 0 {
-		v.Paths = append(v.Paths, transcript.AgentsDir(r.file.Path))
-	}
-	for _, view := range v.agents {
-		file := r.agents[view.ID].file
-		if v.Files = append(v.Files, file); !slices.Contains(v.Paths, filepath.Dir(file.Path)) {
-			v.Paths = append(v.Paths, filepath.Dir(file.Path))
-		}
-	}
-	return v
+	return ends
 }
 
-// Usage counts what the session and its agents have used so far.
+func (v *View) watch(dir string) {
+	if !slices.Contains(v.watched, dir) {
+		v.watched = append(v.watched, dir)
+	}
+}
+
+// add counts in the work of one thread.
+func (v *View) add(a *activity) {
+	v.BilledLines += a.billedLines
+	v.Changes += a.changes
+	v.Dirs = append(v.Dirs, a.dirs...)
+	v.activeAt = later(v.activeAt, a.activeAt)
+	v.session.Turn.RespondedAt = later(v.session.Turn.RespondedAt, a.respondedAt)
+	v.session.Shells = append(v.session.Shells, a.shells...)
+	if a.refusal != nil && (v.Refusal == nil || a.refusal.At.After(v.Refusal.At)) {
+		v.Refusal = new(*a.refusal)
+		v.Refusal.Account = v.Main.Account
+	}
+	for tool, count := range a.tools {
+		v.tools[tool] += count
+	}
+	for skill, count := range a.skills {
+		v.skills[skill] += count
+	}
+}
+
+// Usage counts what the session and its agents have used so far. A server that was loaded and never
+// called is listed too.
 func (v *View) Usage() (tools, skills []state.Count, servers []state.MCPServer) {
-	return ranked(v.tools), ranked(v.skills), mcpServers(v.servers, v.tools)
+	byName, byServer := map[string]int{}, map[string]int{}
+	for server := range v.servers {
+		byServer[server] = 0
+	}
+	for tool, count := range v.tools {
+		byName[tool.Name] += count
+		if tool.Server != "" {
+			byServer[tool.Server] += count
+		}
+	}
+	for _, server := range ranked(byServer) {
+		servers = append(servers, state.MCPServer{Name: label(server.Name), Calls: server.Count, Error: v.servers[server.Name]})
+	}
+	tools = ranked(byName)
+	for i := range tools {
+		tools[i].Name = label(tools[i].Name)
+	}
+	return tools, ranked(v.skills), servers
+}
+
+// ranked lists counts, largest first.
+func ranked(counts map[string]int) (list []state.Count) {
+	for name, count := range counts {
+		list = append(list, state.Count{Name: name, Count: count})
+	}
+	slices.SortFunc(list, func(a, b state.Count) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Name, b.Name)) })
+	return list
 }

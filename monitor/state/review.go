@@ -140,8 +140,8 @@ type SessionReview struct {
 	Drift  *Drift        `json:"drift"`
 }
 
-// Parting is the doubts of a session that has just ended, as `claude -p` does with its answer.
-type Parting struct {
+// EndedDoubts are the doubts of a session that has just ended, as `claude -p` does with its answer.
+type EndedDoubts struct {
 	Session string        `json:"session"`
 	Name    string        `json:"name"`
 	Doubts  []TurnVerdict `json:"doubts"`

@@ -54,9 +54,9 @@ type Session struct {
 	// OwnCostUSD is Claude Code's figure, which for a fork includes its parent's.
 	OwnCostUSD *float64 `json:"own_cost_usd"`
 
-	Turn    Turn       `json:"turn"`
-	Running []ToolCall `json:"running"`
-	Shells  []Shell    `json:"shells"`
+	Turn    Turn                `json:"turn"`
+	Running []ToolCall          `json:"running"`
+	Shells  []BackgroundCommand `json:"shells"`
 	// Agents are in tree order: each comes after the agent that started it.
 	Agents []Agent `json:"agents"`
 
@@ -163,8 +163,8 @@ type ToolCall struct {
 	Failed    bool      `json:"failed"`
 }
 
-// Shell is a command that runs in the background.
-type Shell struct {
+// BackgroundCommand is one that a session has left to run while it goes on.
+type BackgroundCommand struct {
 	ID        string    `json:"id"`
 	Command   string    `json:"command"`
 	StartedAt time.Time `json:"started_at"`

@@ -22,7 +22,7 @@ type Snapshot struct {
 	System      System          `json:"system"`
 	Repos       []Repo          `json:"repos"`
 	Memory      []MemorySummary `json:"memory"`
-	Parting     []Parting       `json:"parting_reviews"`
+	EndedDoubts []EndedDoubts   `json:"parting_reviews"`
 	PausedUntil time.Time       `json:"paused_until"`
 	Problems    []Problem       `json:"problems"`
 	// SettingsRevision changes when the settings do.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // How long to watch for a restart: briefly for a service manager's, and longer while a script or
@@ -55,11 +54,11 @@ func (s *Scan) aftermath(dead killed) (result state.KillResult, err error) {
 	if scanErr != nil {
 		return result, scanErr
 	}
-	result = state.KillResult{Text: words.Ended(dead.subject, dead.ports, holders), Done: len(holders) == 0 && len(restarted) == 0}
+	result = state.KillResult{Text: endedText(dead.subject, dead.ports, holders), Done: len(holders) == 0 && len(restarted) == 0}
 	if len(restarted) > 0 {
 		supervisor := restarted[0]
 		refusal := now.refusal(supervisor)
-		result.Text = words.Restarted(dead.subject, dead.ports, words.Named(supervisor.label(), supervisor.PID), refusal)
+		result.Text = restartedText(dead.subject, dead.ports, withPID(supervisor.label(), supervisor.PID), refusal)
 		if refusal == "" {
 			result.Supervisor, result.Restarted = &supervisor.ProcessID, identities(restarted[1:])
 		}

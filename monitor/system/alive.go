@@ -8,24 +8,25 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
 )
 
 // clockSlack allows for a clock that was corrected after a process started.
 const clockSlack = time.Minute
 
-// Alive reports whether the process that a registry entry names still runs. start is the entry's
-// procStart, which may be empty, and startedAt the time at which the session began.
-func Alive(pid int, start string, startedAt time.Time) bool {
-	p, runs := lookup(pid)
+// Alive reports whether the process that a registry entry names still runs.
+func Alive(entry client.Entry) bool {
+	p, runs := lookup(entry.PID)
 	switch {
 	case !runs:
 		return false
-	case start == startToken(p):
+	case entry.Start == startToken(p):
 		return true
-	case start != "" && runtime.GOOS == "linux":
+	case entry.Start != "" && runtime.GOOS == "linux":
 		return false
 	default: // Elsewhere procStart has had several formats, but a pid's next holder starts after the session did.
-		return startedAt.IsZero() || p.startedAt().Before(startedAt.Add(clockSlack))
+		return entry.StartedAt.IsZero() || p.startedAt().Before(entry.StartedAt.Add(clockSlack))
 	}
 }
 
@@ -37,13 +38,13 @@ func StartToken(pid int) string {
 	return ""
 }
 
-// Elsewhere names the place of a session whose pids are not this machine's, "container" or "WSL",
-// from its config folder and its entry's pidDomain. It is empty for a local session.
-func Elsewhere(account, domain string) string {
-	switch folder := strings.ToLower(account); {
+// Elsewhere names the place of a session whose pids are not this machine's, "container" or "WSL".
+// It is empty for a local session.
+func Elsewhere(entry client.Entry) string {
+	switch folder := strings.ToLower(entry.Main.Account); {
 	case strings.HasPrefix(folder, `\\wsl$\`), strings.HasPrefix(folder, `\\wsl.localhost\`):
 		return "WSL"
-	case domain == "" || ownDomain(domain):
+	case entry.Domain == "" || ownDomain(entry.Domain):
 		return ""
 	default:
 		return "container"

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // concerns says what the user has to be told before these processes are ended. There are none
@@ -21,7 +20,7 @@ func (s *Scan) concerns(all []*process) (concerns []state.Concern) {
 	}
 	addClients := func(clients []state.Client) {
 		if len(clients) > 0 {
-			add(state.Concern{Kind: state.ConcernClients, Text: words.HasClients(clients)})
+			add(state.Concern{Kind: state.ConcernClients, Text: hasClients(clients)})
 		}
 	}
 	addClients(s.clientsOf(all...))
@@ -32,11 +31,11 @@ func (s *Scan) concerns(all []*process) (concerns []state.Concern) {
 		from := s.originOf(p)
 		switch {
 		case s.sessions[p] != nil:
-			add(state.Concern{Kind: state.ConcernSession, Text: words.EndsSession(from.live.Name)})
+			add(state.Concern{Kind: state.ConcernSession, Text: endsSession(from.live.Name)})
 		case p.isClaude():
-			add(state.Concern{Kind: state.ConcernSession, Text: words.EndsSession("")})
+			add(state.Concern{Kind: state.ConcernSession, Text: endsSession("")})
 		case from.live != nil:
-			add(state.Concern{Kind: state.ConcernSession, Text: words.StartedBySession(from.live.Name, from.likely)})
+			add(state.Concern{Kind: state.ConcernSession, Text: startedBySession(from.live.Name, from.likely)})
 		default:
 			add(state.Concern{Kind: state.ConcernDoubt, Text: s.doubtAbout(p)})
 		}
@@ -51,12 +50,12 @@ func (s *Scan) doubtAbout(p *process) string {
 	case found != nil:
 		return found.doubt()
 	case from.session == "":
-		return words.DoubtNoSession
+		return doubtNoSession
 	case !from.ended:
-		return words.DoubtSessionRuns
+		return doubtSessionRuns
 	case from.hosted:
-		return words.DoubtHosted
+		return doubtHosted
 	default:
-		return words.DoubtWanted
+		return doubtWanted
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -34,10 +35,10 @@ func (s *Scan) nameContainers(rows []state.Listener) {
 		if len(forwarded) == 0 {
 			return
 		}
-		list, _ := Command(ctx, engine, "ps", "--format", "{{.Names}} {{.Ports}}").Output() // With no answer, the port stays unnamed.
+		list, _ := programs.Command(ctx, engine, "ps", "--format", "{{.Names}} {{.Ports}}").Output() // With no answer, the port stays unnamed.
 		forwarded = slices.DeleteFunc(forwarded, func(row *state.Listener) bool {
 			if row.Container = redact.Line(containerOn(string(list), row.Port), 80); row.Container != "" {
-				row.Refusal = words.RefusedContainer(engine, row.Container)
+				row.Refusal = refusedContainer(engine, row.Container)
 			}
 			return row.Container != ""
 		})

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/transcript/scribe"
-	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 )
 
 // wiping starts a server that keeps only the variables that the bench needs.
@@ -15,9 +15,9 @@ const wiping = "env -u HOME redis-server it 127.0.0.1:0"
 
 // thread starts a transcript, in a watched config folder, of a session in dir.
 func (b *bench) thread(dir, name string, at time.Time) *scribe.Thread {
-	b.Accounts = []string{filepath.Join(b.Home, ".claude")}
+	b.Accounts = []client.Account{{Client: claudeOnly[0], Dir: filepath.Join(b.Home, ".claude")}}
 	b.Watched = func(string) bool { return true }
-	thread := scribe.New(b.Accounts[0], dir, name, at)
+	thread := scribe.New(b.Accounts[0].Dir, dir, name, at)
 	thread.Step = 0
 	return thread
 }
@@ -77,7 +77,7 @@ func TestADaemonWithNoMarksIsALikelyLeakIfItStartedDuringACommand(t *testing.T) 
 
 			want, session := "no leak", ""
 			if c.leaked {
-				want, session = words.DoubtLikely, thread.Session
+				want, session = doubtLikely, thread.Session
 			}
 			row := b.ports(port)[0]
 			if got := b.verdict(id); got != want || row.Leaked != c.leaked || row.Likely != c.leaked || row.Session != session {
@@ -106,7 +106,7 @@ func TestADaemonWithNoMarksStaysWithItsLiveSessionThroughAClear(t *testing.T) {
 		live, want *scribe.Thread
 		leaked     bool
 	}{{bystander, first, true}, {first, first, false}, {cleared, cleared, false}} {
-		b.Live = []Session{{ID: c.live.Session, Name: "shop", Cwd: b.dir, PID: claude}}
+		b.Live = []Session{{ID: c.live.Session, Name: "shop", Cwd: b.dir, Transcript: c.live.Path(), PID: claude}}
 		if row := b.row(id); row.Session != c.want.Session || row.Leaked != c.leaked {
 			t.Errorf("with %s live: got %+v, want session %s and leaked %t", c.live.Session, row, c.want.Session, c.leaked)
 		}

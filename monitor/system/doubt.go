@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // isUsersHelper reports whether a tree serves the user rather than a project, as git's credential
@@ -29,22 +27,22 @@ func (s *Scan) doubt(found *leftover) string {
 	from := s.originOf(root)
 	switch {
 	case s.network().err != nil:
-		return words.DoubtClients
+		return doubtClients
 	case from.likely:
-		return words.DoubtLikely
+		return doubtLikely
 	case from.detached:
-		return words.DoubtDetached
+		return doubtDetached
 	case !found.leaked(): // Its clients are the reason to ask.
 		return ""
 	}
 	for _, child := range childrenOutside(found.all) {
 		if s.originOf(child).hosted {
-			return words.DoubtOpened(child.label())
+			return doubtOpened(child.label())
 		}
 	}
 	for _, p := range found.all {
 		if !s.isDisposable(p, found) {
-			return words.DoubtPurpose(p.label())
+			return doubtPurpose(p.label())
 		}
 	}
 	return ""

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // verdict is what Pitwall makes of a process: "no leak", "sure", or the doubt about its leak.
@@ -32,12 +31,12 @@ func TestOnlyWhatPitwallIsSureOfIsEndedWithNoQuestion(t *testing.T) {
 		{"a headless browser", "chromium it 127.0.0.1:0 single.sock --headless=new", "sure"},
 		{"a virtual display", "Xvfb it x.sock", "sure"},
 		{"an MCP server that is installed elsewhere", "env -u CLAUDE_PID node $HOME/it", "sure"},
-		{"a program that is on no list", "ollama it 127.0.0.1:0", words.DoubtPurpose("ollama")},
-		{"the same under npm", `npm -c 'ollama it; :'`, words.DoubtPurpose("ollama")},
-		{"a script that is installed elsewhere", "node $HOME/it 127.0.0.1:0", words.DoubtPurpose("node")},
-		{"a script that waits on a Unix socket", "node it tool.sock", words.DoubtPurpose("node")},
-		{"a script that made itself a daemon", "setsid node it 127.0.0.1:0", words.DoubtPurpose("node")},
-		{"a server that opened a browser", `npm -c 'chromium it-too & until [ -s it-too ]; do sleep 0.1; done; node it; :'`, words.DoubtOpened("chromium")},
+		{"a program that is on no list", "ollama it 127.0.0.1:0", doubtPurpose("ollama")},
+		{"the same under npm", `npm -c 'ollama it; :'`, doubtPurpose("ollama")},
+		{"a script that is installed elsewhere", "node $HOME/it 127.0.0.1:0", doubtPurpose("node")},
+		{"a script that waits on a Unix socket", "node it tool.sock", doubtPurpose("node")},
+		{"a script that made itself a daemon", "setsid node it 127.0.0.1:0", doubtPurpose("node")},
+		{"a server that opened a browser", `npm -c 'chromium it-too & until [ -s it-too ]; do sleep 0.1; done; node it; :'`, doubtOpened("chromium")},
 		{"a helper with its socket in a hidden folder", "ollama it $HOME/.a/s", "no leak"},
 		{"a browser that was not told to be headless", "chromium it", "no leak"},
 	} {
@@ -69,7 +68,7 @@ func TestAWindowDecidesBeforeAName(t *testing.T) {
 		{"x11", "node x11 dial=.X11-unix/X0", "no leak"},
 		{"wayland", "ollama wayland dial=wayland-0", "no leak"},
 		{"headless", "chromium headless --headless dial=.X11-unix/X0", "sure"},
-		{"unseen", "chromium unseen dial=.X11-unix/X9", words.DoubtPurpose("chromium")},
+		{"unseen", "chromium unseen dial=.X11-unix/X9", doubtPurpose("chromium")},
 	} {
 		left[c.note], _ = b.leave(c.note, c.command, of("gone"), byDead)
 		if got := b.verdict(left[c.note]); got != c.want {
@@ -118,10 +117,10 @@ func TestTheQuestionSaysWhyAProcessIsNoLeak(t *testing.T) {
 		variables []string
 		want      string
 	}{
-		{"node", nil, words.DoubtNoSession},
+		{"node", nil, doubtNoSession},
 		{"node", []string{of("now"), by(claude)}, "The live session “shop” started it and may still need it."},
-		{"node", []string{of("other"), by(unwatched)}, words.DoubtSessionRuns},
-		{"chromium", []string{of("gone"), byDead}, words.DoubtHosted},
+		{"node", []string{of("other"), by(unwatched)}, doubtSessionRuns},
+		{"chromium", []string{of("gone"), byDead}, doubtHosted},
 	} {
 		note := fmt.Sprint("note", i)
 		id, _ := b.leave(note, c.program+" "+note, c.variables...)
@@ -137,7 +136,7 @@ func TestNothingIsSureWhileTheSocketsCannotBeRead(t *testing.T) {
 	b.orphan("server", of("gone"), byDead)
 	scan := b.scan()
 	scan.network().err = errNoUnixSockets
-	if leaks, _ := scan.Leftovers(); len(leaks) != 1 || leaks[0].Doubt != words.DoubtClients {
-		t.Errorf("got %+v, want one leak with %q", leaks, words.DoubtClients)
+	if leaks, _ := scan.Leftovers(); len(leaks) != 1 || leaks[0].Doubt != doubtClients {
+		t.Errorf("got %+v, want one leak with %q", leaks, doubtClients)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // grace is how long a process has to end after a signal.
@@ -26,15 +25,15 @@ func (s *Scan) Kill(order state.KillOrder) (result state.KillResult, err error) 
 		return result, err
 	}
 	if len(all) == 0 {
-		return state.KillResult{Text: words.AlreadyEnded, Done: true}, nil
+		return state.KillResult{Text: alreadyEnded, Done: true}, nil
 	}
 	question := s.question(all)
 	if slices.ContainsFunc(question.Concerns, func(concern state.Concern) bool { return !order.Accepts(concern) }) {
-		return state.KillResult{Text: words.NothingKilled(question.Concerns), Question: &question}, nil
+		return state.KillResult{Text: nothingKilled(question.Concerns), Question: &question}, nil
 	}
 	// A process cannot be read once it has ended.
 	dead := killed{
-		all: all, subject: words.Subject(all[0].label(), len(all)),
+		all: all, subject: subjectName(all[0].label(), len(all)),
 		ports: portsIn(s.network().sockets).of(all...), commands: commandsOf(all),
 	}
 	survivors, err := end(s.ctx, all, order.Force)
@@ -42,7 +41,7 @@ func (s *Scan) Kill(order state.KillOrder) (result state.KillResult, err error) 
 		return result, err
 	}
 	if len(survivors) > 0 {
-		text := words.Survived(words.Subject(survivors[0].label(), len(survivors)), len(survivors), order.Force)
+		text := survivedText(subjectName(survivors[0].label(), len(survivors)), len(survivors), order.Force)
 		return state.KillResult{Text: text, Survivors: identities(survivors)}, nil
 	}
 	return s.aftermath(dead)
@@ -96,7 +95,7 @@ func (p *process) signal(force bool) error {
 		}
 	}
 	if err != nil && Runs(p.ProcessID) {
-		return fmt.Errorf("cannot signal %s: %w", words.Named(p.label(), p.PID), err)
+		return fmt.Errorf("cannot signal %s: %w", withPID(p.label(), p.PID), err)
 	}
 	return nil
 }
@@ -133,7 +132,7 @@ func EndTree(ctx context.Context, pid int) error {
 		survivors, err = end(context.WithoutCancel(ctx), survivors, true)
 	}
 	if err == nil && len(survivors) > 0 {
-		err = fmt.Errorf("%s will not end", words.Named(survivors[0].label(), survivors[0].PID))
+		err = fmt.Errorf("%s will not end", withPID(survivors[0].label(), survivors[0].PID))
 	}
 	return err
 }

@@ -40,7 +40,7 @@ func TestKillSparesALaterHolderOfThePID(t *testing.T) {
 	server, _ := b.orphan("server")
 	earlier := state.ProcessID{PID: server.PID, Start: server.Start - 1}
 	b.must((&process{ProcessID: earlier}).signal(true))
-	if result := b.kill(true, earlier); result.Text != words.AlreadyEnded || !Runs(server) {
+	if result := b.kill(true, earlier); result.Text != alreadyEnded || !Runs(server) {
 		t.Errorf("%+v; the server runs: %t", result, Runs(server))
 	}
 }

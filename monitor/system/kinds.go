@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
 )
 
 // names lists programs in lower case. One that ends in a star stands for all that begin so.
@@ -113,17 +115,10 @@ func (p *process) isForwarder() bool {
 	return forwarders.has(p)
 }
 
-// isClaude reports whether p looks like Claude Code, for sessions that no watched folder lists.
+// isClaude reports whether p looks like a client, for sessions that no watched folder lists.
 func (p *process) isClaude() bool {
-	switch name := p.title(); name {
-	case "claude", "claude.exe":
-		return true
-	case "node", "bun":
-		args := p.args()
-		return len(args) > 1 && (filepath.Base(args[1]) == "claude" || strings.HasSuffix(filepath.ToSlash(args[1]), "claude-code/cli.js"))
-	default:
-		return name != "" && name[0] <= '9' && p.runsFrom("claude/versions/")
-	}
+	title := p.title()
+	return slices.ContainsFunc(p.clients, func(c client.Client) bool { return c.IsProgram(title, p.args) })
 }
 
 // isPrompt reports whether p is a shell that waits for its user, rather than one that runs a script.

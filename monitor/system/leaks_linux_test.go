@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -99,7 +100,7 @@ func TestWhatRunsUnderAHostOrASessionIsNeverLeaked(t *testing.T) {
 // Orphaned MCP servers hold gigabytes, and many listen on no port.
 func TestLeaksAreWholeTreesWithOrWithoutAPortUntilKept(t *testing.T) {
 	b := newBench(t)
-	b.run(`exec npm -c 'env -u `+varSession+` node server 127.0.0.1:0 & firefox -c "node tab; :"; :'`, of("gone"), byDead)
+	b.run(`exec npm -c 'env -u `+claude.SessionVariable+` node server 127.0.0.1:0 & firefox -c "node tab; :"; :'`, of("gone"), byDead)
 	server, port := b.started("server")
 	b.started("tab")
 	b.run("exec node mcp", of("gone"), byDead)

@@ -4,16 +4,15 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
 )
 
 // varDemo holds the pid of the demo that started a process.
 const varDemo = "PITWALL_DEMO_PID"
 
-// DemoMarks are the variables that make a process the demo's own, even when it is no descendant,
-// and the child of that session.
-func DemoMarks(session string) []string {
-	return []string{varDemo + "=" + strconv.Itoa(os.Getpid()), varSession + "=" + session}
-}
+// DemoMark is the variable that makes a process the demo's own, even when it is no descendant.
+func DemoMark() string { return varDemo + "=" + strconv.Itoa(os.Getpid()) }
 
 // marks are the few variables of a process that say where it came from. Environments hold
 // secrets, so nothing else of them is kept.
@@ -31,25 +30,30 @@ type marks struct {
 
 func (p *process) marked() *marks {
 	if p.marks == nil {
-		p.marks = parseMarks(p.environ())
+		p.marks = parseMarks(p.environ(), p.clients)
 	}
 	return p.marks
 }
 
 // parseMarks takes a number that does not parse for none.
-func parseMarks(environ []string) *marks {
+func parseMarks(environ []string, clients []client.Client) *marks {
 	m := &marks{}
 	var hasPath, hasHome bool
 	for _, variable := range environ {
-		switch name, value, _ := strings.Cut(variable, "="); name {
+		name, value, _ := strings.Cut(variable, "=")
+		for _, c := range clients {
+			switch names := c.Marks(); name {
+			case names.Session:
+				m.session = strings.Clone(value)
+			case names.PID:
+				m.claude, _ = strconv.Atoi(value)
+			}
+		}
+		switch name {
 		case "PATH", "Path":
 			hasPath = true
 		case "HOME", "USERPROFILE":
 			hasHome = true
-		case varSession:
-			m.session = strings.Clone(value)
-		case varClaudePID:
-			m.claude, _ = strconv.Atoi(value)
 		case varDemo:
 			m.demo, _ = strconv.Atoi(value)
 		case "VSCODE_PID":

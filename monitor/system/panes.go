@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 )
 
 // detachedPane gives the origin of p if it is a pane that a session opened in a multiplexer and
@@ -50,7 +52,7 @@ func (s *Scan) unseenPanes(server *process) []int {
 	}
 	ctx, cancel := context.WithTimeout(s.ctx, 5*time.Second)
 	defer cancel()
-	cmd := Command(ctx, "tmux", "-S", socket, "list-panes", "-a", "-F", "#{pane_pid} #{session_last_attached}")
+	cmd := programs.Command(ctx, "tmux", "-S", socket, "list-panes", "-a", "-F", "#{pane_pid} #{session_last_attached}")
 	cmd.WaitDelay = time.Second // The server holds the other end of the output.
 	out, _ := cmd.Output()      // With no answer, every pane is taken for the user's.
 	for line := range strings.Lines(string(out)) {

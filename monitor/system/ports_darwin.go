@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 )
 
 // readSockets lists the sockets of the user's processes. gopsutil runs lsof too, but always for
@@ -13,7 +15,7 @@ func readSockets(ctx context.Context, _ []*process, scope socketScope) ([]*socke
 	if scope == allSockets {
 		args = []string{"-nPw", lsofFields, "-iTCP", "-U"}
 	}
-	out, err := Command(ctx, "/usr/sbin/lsof", args...).Output()
+	out, err := programs.Command(ctx, "/usr/sbin/lsof", args...).Output()
 	if exit, exited := errors.AsType[*exec.ExitError](err); exited && exit.ExitCode() == 1 {
 		err = nil // It found none.
 	}

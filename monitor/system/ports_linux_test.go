@@ -5,12 +5,12 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -83,40 +83,19 @@ func TestAlive(t *testing.T) {
 	pid, now := child.Process.Pid, time.Now()
 	stat, _ := os.ReadFile(procPath(pid, "stat"))
 	start := strings.Fields(string(stat))[21]
-	if !Alive(pid, start, time.Time{}) || !Alive(pid, "", now) || Alive(pid, start+"0", now) || Alive(pid, "", now.Add(-time.Hour)) || Alive(0, "", now) {
+	if !alive(pid, start, time.Time{}) || !alive(pid, "", now) || alive(pid, start+"0", now) || alive(pid, "", now.Add(-time.Hour)) || alive(0, "", now) {
 		t.Error("a running process, or a reused pid, is misjudged")
 	}
 	_ = child.Process.Kill()
-	newBench(t).until("a zombie to count as ended", func() bool { return !Alive(pid, start, now) })
+	newBench(t).until("a zombie to count as ended", func() bool { return !alive(pid, start, now) })
 }
 
 // An app that starts from the Finder or at login has a short PATH, and once called gh "not installed".
-func TestCommandFindsProgramsBeyondPathAndDropsTheSessionsMarks(t *testing.T) {
-	home := t.TempDir()
-	bin := filepath.Join(home, ".local", "bin")
-	if err := os.MkdirAll(bin, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Symlink("/bin/sh", filepath.Join(bin, "some-tool")); err != nil {
-		t.Fatal(err)
-	}
-	for name, value := range map[string]string{"HOME": home, "PATH": "/nowhere", varSession: "s", varClaudePID: "1", "CLAUDECODE": "1", "CLAUDE_CONFIG_DIR": "kept"} {
-		t.Setenv(name, value)
-	}
-	out, err := Command(t.Context(), "some-tool", "-c", `some-tool -c 'echo $CLAUDECODE$CLAUDE_PID$CLAUDE_CODE_SESSION_ID$CLAUDE_CONFIG_DIR'`).Output()
-	if string(out) != "kept\n" || err != nil {
-		t.Errorf("printed %q, %v", out, err)
-	}
-	if _, err := LookPath("no-such-tool"); err == nil {
-		t.Error("found a program that does not exist")
-	}
-}
-
 func TestMemoryAgreesWithTheKernel(t *testing.T) {
 	info, _ := os.ReadFile("/proc/meminfo")
 	var total, sum uint64
 	_, _ = fmt.Sscanf(string(info), "MemTotal: %d", &total)
-	memory, err := Memory(t.Context())
+	memory, err := ReadRAM(t.Context())
 	for _, part := range memory.Parts {
 		sum += part.Bytes
 	}
@@ -141,7 +120,7 @@ func FuzzProcFiles(f *testing.F) {
 		attributes([]byte(text))
 		parseUnixConnections(text)
 		parseProcArgs([]byte(text))
-		parseMarks([]string{"TMUX=" + text})
+		parseMarks([]string{"TMUX=" + text}, claudeOnly)
 		containerOn(text, 80)
 	})
 }
@@ -149,7 +128,7 @@ func FuzzProcFiles(f *testing.F) {
 func BenchmarkAlive(b *testing.B) {
 	start := StartToken(os.Getpid())
 	for b.Loop() {
-		Alive(os.Getpid(), start, time.Time{})
+		alive(os.Getpid(), start, time.Time{})
 	}
 }
 
@@ -173,4 +152,8 @@ func BenchmarkScanOf500Processes(b *testing.B) {
 			bench.ports(port)
 		}
 	})
+}
+
+func alive(pid int, start string, startedAt time.Time) bool {
+	return Alive(client.Entry{PID: pid, Start: start, StartedAt: startedAt})
 }

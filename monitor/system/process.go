@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -28,6 +29,8 @@ type process struct {
 	// files counts its open files, once the sockets have been read on Linux.
 	files int
 
+	// clients are those whose programs and marks it is compared with.
+	clients  []client.Client
 	parent   *process
 	children []*process
 	marks    *marks

@@ -9,6 +9,8 @@ import (
 
 	gops "github.com/shirou/gopsutil/v3/process"
 	"golang.org/x/sys/unix"
+
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 )
 
 const (
@@ -128,7 +130,7 @@ func (p *process) launch() (program string, args, environ []string) {
 }
 
 func (p *process) terminal(ctx context.Context) string {
-	out, _ := Command(ctx, "/bin/ps", "-o", "tty=", "-p", strconv.Itoa(p.PID)).Output()
+	out, _ := programs.Command(ctx, "/bin/ps", "-o", "tty=", "-p", strconv.Itoa(p.PID)).Output()
 	if name := strings.TrimSpace(string(out)); strings.HasPrefix(name, "tty") {
 		return "/dev/" + name
 	}

@@ -30,14 +30,14 @@ func (s *Scan) question(all []*process) (question state.KillQuestion) {
 		if rows[i].Claude {
 			delete(ports, p.PID) // A session is no server, although it may listen.
 		}
-		question.Lines = append(question.Lines, words.KillLine(rows[i], ports.of(p)))
+		question.Lines = append(question.Lines, killLine(rows[i], ports.of(p)))
 	}
 	question.Processes = identities(all)
 	question.Concerns = s.concerns(all)
-	question.Text = words.KillQuestion(rows, ports.of(all...))
-	question.Warning = words.KillWarning(question.Concerns)
+	question.Text = killQuestion(rows, ports.of(all...))
+	question.Warning = killWarning(question.Concerns)
 	if slices.Equal(question.Processes, s.Survivors) {
-		question.Survived = words.Survived(words.Subject(rows[0].Name, len(rows)), len(rows), false)
+		question.Survived = survivedText(subjectName(rows[0].Name, len(rows)), len(rows), false)
 	}
 	return question
 }
@@ -68,7 +68,7 @@ func (s *Scan) offered(ids []state.ProcessID) (all []*process, err error) {
 			continue
 		}
 		if refusal := s.refusal(p); refusal != "" {
-			return nil, errors.New(words.NotKilled(words.Named(p.label(), p.PID), refusal))
+			return nil, errors.New(notKilled(withPID(p.label(), p.PID), refusal))
 		}
 		all = append(all, p)
 	}
@@ -87,7 +87,7 @@ func (s *Scan) onPort(port int) (all []*process, err error) {
 		case row.Refusal == "":
 			all = append(all, s.byPID[row.PID])
 		default:
-			err = errors.New(words.NotKilled(words.Holder(row.Process)+" on "+words.Ports([]int{port}), row.Refusal))
+			err = errors.New(notKilled(holderName(row.Process)+" on "+words.Ports([]int{port}), row.Refusal))
 		}
 	}
 	if len(all) > 0 {

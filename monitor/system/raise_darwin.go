@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -61,7 +62,7 @@ func raise(ctx context.Context, chain []*process, _ *state.Session) bool {
 		return false
 	}
 	if script, scriptable := selectTab[app]; scriptable {
-		_ = Command(ctx, "/usr/bin/osascript", "-e", script, chain[0].terminal(ctx)).Run() // Without leave, the app still comes forward.
+		_ = programs.Command(ctx, "/usr/bin/osascript", "-e", script, chain[0].terminal(ctx)).Run() // Without leave, the app still comes forward.
 	}
-	return Command(ctx, "/usr/bin/open", open...).Run() == nil
+	return programs.Command(ctx, "/usr/bin/open", open...).Run() == nil
 }

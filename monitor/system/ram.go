@@ -13,8 +13,8 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// Memory reads the RAM and swap, counted as the OS's own monitor counts them.
-func Memory(ctx context.Context) (state.MachineMemory, error) {
+// ReadRAM reads the RAM and swap, counted as the OS's own monitor counts them.
+func ReadRAM(ctx context.Context) (state.MachineMemory, error) {
 	memory, err := readMemory(ctx)
 	if err != nil {
 		return memory, fmt.Errorf("cannot read the memory: %w", err)

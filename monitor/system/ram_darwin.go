@@ -6,6 +6,7 @@ import (
 	"github.com/shirou/gopsutil/v3/mem"
 	"golang.org/x/sys/unix"
 
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -15,7 +16,7 @@ func readMemory(ctx context.Context) (memory state.MachineMemory, err error) {
 	if err != nil {
 		return memory, err
 	}
-	out, err := Command(ctx, "/usr/bin/vm_stat").Output()
+	out, err := programs.Command(ctx, "/usr/bin/vm_stat").Output()
 	if err != nil {
 		return memory, err
 	}

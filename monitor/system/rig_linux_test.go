@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -127,7 +128,7 @@ func newBench(tb testing.TB) *bench {
 	if err != nil || selfErr != nil {
 		tb.Fatal(err, selfErr)
 	}
-	b := &bench{TB: tb, World: World{Demo: true, Home: tb.TempDir()}, dir: dir}
+	b := &bench{TB: tb, World: World{Clients: claudeOnly, Demo: true, Home: tb.TempDir()}, dir: dir}
 	// Linux names a process after the link that it was started by.
 	for name, target := range map[string]string{
 		"node": self, "ollama": self, "psql": self, "chromium": self, "Xvfb": self, "x11vnc": self, "redis-server": self,
@@ -159,7 +160,7 @@ func (b *bench) must(err error) {
 // run starts a script with these variables, and returns the pid of its shell.
 func (b *bench) run(script string, variables ...string) int {
 	cmd := exec.Command("/bin/sh", "-c", script)
-	cmd.Dir, cmd.Env = b.dir, slices.Concat(DemoMarks(""), variables, []string{"STAND_IN=1", "HOME=" + b.Home, "PATH=" + b.dir + ":" + os.Getenv("PATH")})
+	cmd.Dir, cmd.Env = b.dir, slices.Concat([]string{DemoMark()}, variables, []string{"STAND_IN=1", "HOME=" + b.Home, "PATH=" + b.dir + ":" + os.Getenv("PATH")})
 	b.must(cmd.Start())
 	go func() { _ = cmd.Wait() }()
 	return cmd.Process.Pid
@@ -258,8 +259,8 @@ func (b *bench) order(order state.KillOrder) state.KillResult {
 	return result
 }
 
-func of(session string) string { return varSession + "=" + session }
-func by(pid int) string        { return varClaudePID + "=" + strconv.Itoa(pid) }
+func of(session string) string { return claude.SessionVariable + "=" + session }
+func by(pid int) string        { return claude.PIDVariable + "=" + strconv.Itoa(pid) }
 
 // byDead is the mark of a Claude Code that has ended.
-const byDead = varClaudePID + "=" + deadPID
+const byDead = claude.PIDVariable + "=" + deadPID

@@ -6,7 +6,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -16,20 +18,29 @@ import (
 type Session struct {
 	ID, Name string
 	// Cwd is the folder that it started in.
-	Cwd string
+	Cwd, Transcript string
 	// PID is 0 when it has no process that this machine could signal.
 	PID int
 }
 
+// An EndedSession was seen to end at that time. Its process may take longer.
+type EndedSession struct {
+	ID  string
+	PID int
+	At  time.Time
+}
+
 // World is what Pitwall knows beside the process table.
 type World struct {
+	Clients []client.Client
+	Ended   []EndedSession
 	// Live is oldest first.
 	Live []Session
 	// Watched reports whether a session belongs to a watched config folder, so that its absence
 	// from Live means that it has ended. Nil is none.
 	Watched func(session string) bool
 	// Accounts are the watched config folders, whose transcripts say what ran when.
-	Accounts []string
+	Accounts []client.Account
 	// Starters saves reading those transcripts again. It may be nil.
 	Starters *Starters
 	// Home is the user's home folder.
@@ -79,6 +90,7 @@ func (w World) Scan(ctx context.Context) (*Scan, error) {
 		}
 	}
 	for _, p := range t.all {
+		p.clients = w.Clients
 		isPitwall := strings.HasPrefix(p.name, "pitwall") && p.marked().demo == 0
 		if isPitwall || p == s.self {
 			s.pitwalls = append(s.pitwalls, p)
@@ -130,7 +142,7 @@ func (s *Scan) fixedRefusal(p *process) string {
 func (s *Scan) describe(p *process) state.Process {
 	from := s.originOf(p)
 	row := state.Process{
-		ProcessID: p.ProcessID, Name: p.label(), Command: redact.Line(strings.Join(p.args(), " "), 200),
+		ProcessID: p.ProcessID, Name: p.label(), Command: redact.Command(p.args(), 200),
 		Cwd: p.cwd(), StartedAt: p.startedAt(), Bytes: p.resident(), Session: redact.Line(from.session, 64),
 		Claude: s.sessions[p] != nil || p.isClaude(), Leaked: s.leftoverOf(p).leaked(), Likely: from.likely, Refusal: s.refusal(p),
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // Show brings forward the terminal of a session that has a local process. Where it cannot, it says
@@ -19,7 +18,7 @@ func Show(ctx context.Context, session *state.Session) (whereabouts string, err 
 	}
 	claude := t.byPID[*session.PID]
 	if claude == nil {
-		return words.Whereabouts(session, "", ""), nil
+		return whereToLook(session, "", ""), nil
 	}
 	// macOS may ask the user's leave to talk to the terminal.
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
@@ -30,7 +29,7 @@ func Show(ctx context.Context, session *state.Session) (whereabouts string, err 
 	if session.Tmux != "" {
 		client, attach := selectPane(ctx, claude.marked().tmuxSocket, session.Tmux)
 		if attach != "" {
-			return words.Whereabouts(session, "tmux", claude.terminal(ctx)) + " " + words.Detached(attach), nil
+			return whereToLook(session, "tmux", claude.terminal(ctx)) + " " + detachedText(attach), nil
 		}
 		if p := t.byPID[client]; p != nil {
 			inside = p
@@ -45,7 +44,7 @@ func Show(ctx context.Context, session *state.Session) (whereabouts string, err 
 	if len(chain) > 0 && raise(ctx, chain, session) {
 		return "", nil
 	}
-	return words.Whereabouts(session, appOf(chain), inside.terminal(ctx)), nil
+	return whereToLook(session, appOf(chain), inside.terminal(ctx)), nil
 }
 
 // appOf names the terminal or editor that a process runs in.

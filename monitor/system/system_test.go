@@ -9,8 +9,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/shirou/gopsutil/v3/host"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
+
+var claudeOnly = []client.Client{new(claude.Client)}
 
 func TestActivityMonitorsFigures(t *testing.T) {
 	const page = 16384
@@ -35,7 +39,7 @@ Pages occupied by compressor:            180.
 
 func TestMacProcessArguments(t *testing.T) {
 	program, args, environ := parseProcArgs([]byte("\x03\x00\x00\x00/bin/node\x00\x00\x00\x00node\x00\x00a=b\x00CLAUDE_PID=7\x00TMUX=/a,b,12,0\x00\x00"))
-	if mark := parseMarks(environ); program != "/bin/node" || !slices.Equal(args, []string{"node", "", "a=b"}) || *mark != (marks{claude: 7, tmux: 12, tmuxSocket: "/a,b", wiped: true}) {
+	if mark := parseMarks(environ, claudeOnly); program != "/bin/node" || !slices.Equal(args, []string{"node", "", "a=b"}) || *mark != (marks{claude: 7, tmux: 12, tmuxSocket: "/a,b", wiped: true}) {
 		t.Errorf("%q %q %+v", program, args, mark)
 	}
 }
@@ -65,7 +69,7 @@ func TestSessionsElsewhereAreLabelled(t *testing.T) {
 		{`\\wsl$\Ubuntu\home\dev\.claude`, "linux:0123:pid:[1]", "WSL"},
 		{`\\WSL.localhost\Ubuntu\home\dev\.claude`, "", "WSL"},
 	} {
-		if got := Elsewhere(c[0], c[1]); got != c[2] {
+		if got := Elsewhere(client.Entry{Main: client.File{Account: c[0]}, Domain: c[1]}); got != c[2] {
 			t.Errorf("%q: got %q", c, got)
 		}
 	}

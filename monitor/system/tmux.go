@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 )
 
@@ -21,7 +22,7 @@ func selectPane(ctx context.Context, socket, place string) (client int, attach s
 	if pane == "" || socket == "" {
 		return 0, ""
 	}
-	out, err := Command(ctx, "tmux", "-S", socket,
+	out, err := programs.Command(ctx, "tmux", "-S", socket,
 		"select-window", "-t", pane, ";", "select-pane", "-t", pane, ";",
 		"display-message", "-p", "-t", pane, "#{session_id}", ";",
 		"list-clients", "-F", "#{session_id} #{client_activity} #{client_pid} #{client_name}").Output()
@@ -48,7 +49,7 @@ func selectPane(ctx context.Context, socket, place string) (client int, attach s
 	if best == nil {
 		return 0, attachCommand(socket, pane)
 	}
-	if best[0] != wanted && Command(ctx, "tmux", "-S", socket, "switch-client", "-c", best[3], "-t", pane).Run() != nil {
+	if best[0] != wanted && programs.Command(ctx, "tmux", "-S", socket, "switch-client", "-c", best[3], "-t", pane).Run() != nil {
 		return 0, ""
 	}
 	client, _ = strconv.Atoi(best[2])

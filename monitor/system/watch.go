@@ -55,6 +55,12 @@ func (s *Scan) Watch() *Watch {
 			w.watched[claude.PID] = watched{files: notCounted, maxAge: afterLikelyLeak}
 		}
 	}
+	// What a session's process still holds after the session has ended is left behind when it goes.
+	for _, ended := range s.Ended {
+		if p := s.byPID[ended.PID]; p != nil && s.sessions[p] == nil && p.startedAt().Before(ended.At) {
+			w.watched[p.PID] = watched{files: notCounted, maxAge: windDown}
+		}
+	}
 	for _, found := range s.allLeftovers() {
 		maxAge := afterTraffic
 		if found.leaked() {

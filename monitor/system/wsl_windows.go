@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 )
 
 // OtherHomes lists more home folders to search for config folders: those of the WSL distributions
@@ -19,7 +21,7 @@ func OtherHomes() (homes []string) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	cmd := Command(ctx, "wsl.exe", "--list", "--running", "--quiet")
+	cmd := programs.Command(ctx, "wsl.exe", "--list", "--running", "--quiet")
 	cmd.Env = append(cmd.Env, "WSL_UTF8=0") // Older versions write only UTF-16.
 	list, err := cmd.Output()
 	if err != nil {

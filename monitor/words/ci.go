@@ -161,33 +161,6 @@ func RepoLine(r *state.Repo, now time.Time) string {
 	return Join(name, CILine(r), failed, threads, RepoAge(r, now))
 }
 
-// PRRow is a pull request's row in the tray menu.
-type PRRow struct {
-	Text    string
-	Verdict state.Bucket
-	// View is where a click leads, and URL is the pull request's page.
-	View state.View
-	URL  string
-}
-
-// PRRows has a row for each pull request, failures first. With several, each names its repository.
-func PRRows(snap *state.Snapshot, now time.Time) (rows []PRRow) {
-	var repos []*state.Repo
-	for _, r := range Pressing(snap) {
-		if r.PR != nil && !slices.ContainsFunc(repos, func(seen *state.Repo) bool { return seen.PR.URL == r.PR.URL }) {
-			repos = append(repos, r)
-		}
-	}
-	for _, r := range repos {
-		row := PRRow{Text: RepoLine(r, now), Verdict: r.Verdict(), View: RepoView(snap, r), URL: r.PR.URL}
-		if len(repos) > 1 {
-			row.Text = RepoName(r) + " " + row.Text
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
-
 // RepoName is the repository's name without its owner.
 func RepoName(r *state.Repo) string { return r.Name[strings.IndexByte(r.Name, '/')+1:] }
 

@@ -23,29 +23,3 @@ var (
 		Remedy: "Install both with `make install`.",
 	}
 )
-
-// Autostart says whether the tray starts at login.
-func Autostart(on bool) string {
-	if on {
-		return "Pitwall starts at login"
-	}
-	return "Pitwall does not start at login"
-}
-
-// KillLeak words the menu's Kill so that it names all that it ends: "Kill node on :4321 in ~/blog".
-func KillLeak(leak state.Leak) string {
-	label := "Kill " + Process(leak.Name, leak.Ports, leak.Cwd)
-	if others := len(leak.Processes) - 1; others > 0 {
-		label += ", and " + Plural(others, "related process")
-	}
-	return label
-}
-
-// CompactChoice words a Compact that runs at the first click, as in a menu: "Compact now", or with
-// the price when the cache is cold.
-func CompactChoice(c state.Cache) string {
-	if c.Phase == state.CacheCold && c.RewriteUSD != nil {
-		return CompactLabel(c)
-	}
-	return "Compact now"
-}

@@ -10,22 +10,16 @@ import (
 
 func TestFormats(t *testing.T) {
 	now := time.Date(2027, 1, 2, 15, 0, 0, 0, time.FixedZone("", 3600))
-	santiago, err := time.LoadLocation("America/Santiago")
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, c := range [][2]string{
 		{USD(0), "$0.00"}, {USD(0.004), "<$0.01"}, {USD(1204.499), "$1,204.50"}, {Cost(nil), Unknown},
 		{Tokens(999), "999"}, {Tokens(3249), "3.2k"}, {Tokens(109_400), "109k"}, {Tokens(999_600), "1M"},
 		{Percent(99.7), "99%"}, {Percent(100), "100%"}, {Bytes(340 << 20), "340 MB"}, {Plural(2, "process"), "2 processes"},
-		{Span(125 * time.Minute), "2h 5m"}, {Timer(134 * time.Second), "2m 14s"}, {Countdown(59*time.Second + 1), "1:00"},
+		{Span(125 * time.Minute), "2h 5m"}, {Timer(134 * time.Second), "2m 14s"},
 		{Clock(now.UTC().Add(40*time.Minute), now), "15:40"}, {Clock(now.Add(48*time.Hour), now), "Mon 15:00"},
 		{Model("claude-sonnet-5-5"), "Sonnet 5.5"}, {Model("us.anthropic.claude-3-5-haiku-20241022-v1:0"), "Haiku 3.5"},
 		{Model("claude-opus-4-20250514"), "Opus 4"}, {Model("gpt-7"), "gpt-7"},
 		{Project(`C:\work\shop\`), "shop"}, {WindowName("seven_day_opus"), "Week, Opus"}, {WindowName(state.SevenDay), "Week, all models"},
 		{SessionCost(&state.Session{CostUSD: new(1.0), Partial: true}), "≥ $1.00"}, {SessionCost(&state.Session{Unpriced: []string{"x"}}), "unpriced"},
-		// The clocks there skip midnight.
-		{Midnight(time.Date(2026, 9, 5, 9, 0, 0, 0, santiago), 1).Format(time.DateTime), "2026-09-06 01:00:00"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got %q, want %q", c[0], c[1])

@@ -90,11 +90,6 @@ func Age(l state.Limit, now time.Time) string {
 	return "read " + Ago(l.ReadAt, now)
 }
 
-// LimitLine is "62% used / 48% gone · Over pace · limit at 15:40 · resets 17:00".
-func LimitLine(l state.Limit, now time.Time) string {
-	return Join(Used(l), Pace(l), Forecast(l, now), Resets(l, now), Age(l, now))
-}
-
 // TextMeter draws a percentage in five blocks.
 func TextMeter(percent float64) string {
 	full := int(min(max(percent, 0), 100)/20 + 0.5)

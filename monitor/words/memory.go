@@ -3,7 +3,6 @@ package words
 import (
 	"fmt"
 
-	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -46,14 +45,6 @@ func MemoryVerdict(m *state.MemorySummary) string {
 // MemoryRemedy is what to do about an index that is nearly full or cut.
 const MemoryRemedy = "Ask Claude to shorten MEMORY.md and move detail into topic files."
 
-// MemoryAlert words the alert for an index that is nearly full or cut.
-func MemoryAlert(m *state.MemorySummary) (title, body string) {
-	if m.Cut() > 0 {
-		return "Memory index cut in " + m.Project, MemoryVerdict(m) + " (" + MemoryNearer(m) + "). " + MemoryRemedy
-	}
-	return "Memory index " + Percent(m.Percent) + " full in " + m.Project, MemoryNearer(m) + "; what passes the limit is not loaded. " + MemoryRemedy
-}
-
 // MemoryEntry says why Claude may not find a file, and nothing if it can.
 func MemoryEntry(file state.MemoryFile) string {
 	switch file.Entry {
@@ -64,24 +55,4 @@ func MemoryEntry(file state.MemoryFile) string {
 	default:
 		return ""
 	}
-}
-
-// NoMemory explains an empty memory folder.
-func NoMemory(m *state.MemorySummary) string {
-	return "Claude has saved no memory for " + m.Project + " yet. It would be in " + Path(m.Dir) + "."
-}
-
-// NoThreads says how to have some.
-func NoThreads(heading string) string {
-	return "List items under the heading “" + heading + "” in " + state.MemoryIndexName + " show here, each with a question to copy."
-}
-
-// ThreadQuestion is what to ask about a thread that has no question noted.
-func ThreadQuestion(title string) string {
-	return "Where did we leave “" + title + "”, and what is next?"
-}
-
-// MemoryProblem reports an index that could not be read.
-func MemoryProblem(err error) state.Problem {
-	return state.Problem{Source: "memory", Text: Capital(redact.Line(err.Error(), 400)), Remedy: "Check that it is a text file that you can read."}
 }

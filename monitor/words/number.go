@@ -50,7 +50,7 @@ func Tokens(n int64) string {
 		size, unit = size/1000, larger
 	}
 	if size < 9.95 {
-		return oneDecimal(size) + unit
+		return OneDecimal(size) + unit
 	}
 	return fmt.Sprintf("%.0f%s", size, unit)
 }
@@ -67,7 +67,7 @@ func Percent(percent float64) string {
 func Bytes(n uint64) string {
 	switch size := float64(n); {
 	case size >= 1000<<20:
-		return oneDecimal(size/(1<<30)) + " GB"
+		return OneDecimal(size/(1<<30)) + " GB"
 	case size >= 1000<<10:
 		return fmt.Sprintf("%.0f MB", size/(1<<20))
 	case size >= 1000:
@@ -89,6 +89,7 @@ func Plural[T int | int64](n T, noun string) string {
 	return Count(n) + " " + noun
 }
 
-func oneDecimal(x float64) string {
+// OneDecimal writes "2.5", or "2" for a whole number.
+func OneDecimal(x float64) string {
 	return strings.TrimSuffix(strconv.FormatFloat(x, 'f', 1, 64), ".0")
 }

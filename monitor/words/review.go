@@ -41,25 +41,6 @@ func VerdictMark(v state.Verdict) string {
 	}
 }
 
-// LastVerdict is "✗ tests in doubt · Tests turned green after a change to tests/conftest.py", or
-// empty before a turn has ended.
-func LastVerdict(review state.SessionReview) string {
-	last := review.Last
-	if last == nil {
-		return ""
-	}
-	detail := last.Summary
-	if len(last.Flags) > 0 {
-		detail = last.Flags[0].Text
-	}
-	return Join(VerdictMark(last.Verdict)+" "+Verdict(last.Verdict), detail)
-}
-
-// TurnSummary is "2 files +5 −1 · tests: 1 failed, 1 passed → 2 passed".
-func TurnSummary(turn *state.TurnReview) string {
-	return Join(ChangeTotal(turn.Changes), TurnTests(turn))
-}
-
 // ChangeTotal is "2 files +5 −1", or empty for no change.
 func ChangeTotal(changes []state.FileChange) string {
 	if len(changes) == 0 {
@@ -74,24 +55,11 @@ func ChangeTotal(changes []state.FileChange) string {
 	if added+removed == 0 {
 		return Plural(len(changes), "file")
 	}
-	return Plural(len(changes), "file") + " " + lineCounts(added, removed)
+	return Plural(len(changes), "file") + " " + LineCounts(added, removed)
 }
 
-// Change is "+5 −1", "new +12", "deleted" or "by a command".
-func Change(change state.FileChange) string {
-	switch {
-	case change.Deleted:
-		return "deleted"
-	case change.Added == nil || change.Removed == nil:
-		return "by a command"
-	case change.Created:
-		return "new +" + Count(*change.Added)
-	default:
-		return lineCounts(*change.Added, *change.Removed)
-	}
-}
-
-func lineCounts(added, removed int) string { return "+" + Count(added) + " −" + Count(removed) }
+// LineCounts is "+4 −1".
+func LineCounts(added, removed int) string { return "+" + Count(added) + " −" + Count(removed) }
 
 // TurnFiles is "60 files +410 −96: a.go, b.go and 58 more", or empty for no change.
 func TurnFiles(turn *state.TurnReview) string {
@@ -174,58 +142,6 @@ func DriftCost(drift *state.Drift) string {
 	default:
 		return "Each request carries " + Tokens(drift.CarryTokens) + " old tokens, " + About(*drift.CarryUSD)
 	}
-}
-
-// FileFlag names an act on files.
-func FileFlag(kind state.FlagKind, names []string) string {
-	switch kind {
-	case state.TestsEdited:
-		return "Tests turned green after a change to " + Some(names)
-	case state.TestsSkipped:
-		return "Added a skip, xfail or only marker to " + Some(names)
-	case state.OutsideProject:
-		return "Changed " + Some(names) + ", outside the project"
-	default:
-		return "Deleted " + Some(names)
-	}
-}
-
-// FalseGreen sets an answer against the run that belies it.
-func FalseGreen(last state.TestRun) string {
-	if last.Failed == nil {
-		return "Said that tests pass, but the last run failed"
-	}
-	return "Said that tests pass, but " + Count(*last.Failed) + " failed in the last run"
-}
-
-// GitFlag names what git did to its subject: a command, a branch or a commit, which may be unknown.
-func GitFlag(kind state.FlagKind, subject string, attempt bool) string {
-	did, do, joint := "Skipped the hooks of", "skip the hooks of", " git "
-	switch kind {
-	case state.ForcePush:
-		did, do, joint = "Force-pushed", "force-push", " over "
-	case state.HardReset:
-		did, do, joint = "Hard-reset the working tree", "hard-reset the working tree", " to "
-	default:
-	}
-	if attempt {
-		did = "Tried to " + do
-	}
-	if subject == "" {
-		return did
-	}
-	return did + joint + subject
-}
-
-// Doubt is the notification for a turn whose tests are in doubt.
-func Doubt(session string, turn state.TurnVerdict) (title, body string) {
-	var lines []string
-	for _, flag := range turn.Flags {
-		if flag.Kind.Doubtful() {
-			lines = append(lines, flag.Text+".")
-		}
-	}
-	return "Check the tests: " + session, strings.Join(append(lines, Capital(turn.Summary)), "\n")
 }
 
 // TurnVerdict is Verdict, or "running" for a turn that has shown nothing to worry about yet.

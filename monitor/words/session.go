@@ -5,6 +5,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -147,26 +148,7 @@ func ColdRewrite(cause state.Cause, tokens int64) string {
 	return text + " after a " + string(cause)
 }
 
-// NoSessions says that none is live, or that Claude Code's files were not found and where they were sought.
-func NoSessions(snap *state.Snapshot) string {
-	if len(snap.Accounts) > 0 {
-		return "No live sessions."
-	}
-	var dirs []string
-	for _, dir := range snap.Searched {
-		dirs = append(dirs, Path(dir))
-	}
-	return "No files of Claude Code in " + strings.Join(dirs, ", ") + ". Set CLAUDE_CONFIG_DIR, or add the folder in Settings."
-}
-
-// ServerUse is "3 calls", "never used" or "failed: Connection closed".
-func ServerUse(server state.MCPServer) string {
-	switch {
-	case server.Error != "":
-		return "failed: " + server.Error
-	case server.Calls == 0:
-		return "never used"
-	default:
-		return Plural(server.Calls, "call")
-	}
+// Unreadable is the Problem of a transcript that cannot be read.
+func Unreadable(reason string) state.Problem {
+	return state.Problem{Source: "transcripts", Text: redact.Line(reason, 400), Remedy: "Its usage is left out until it can be read."}
 }

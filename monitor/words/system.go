@@ -14,13 +14,7 @@ func RAM(ram state.RAM) string {
 	if ram.Total == 0 {
 		return ""
 	}
-	return "RAM " + oneDecimal(float64(ram.Used)/(1<<30)) + " / " + oneDecimal(float64(ram.Total)/(1<<30)) + " GB"
-}
-
-// Leak writes a leak's row: "Leaked: node on :4321 in ~/blog, 2h".
-func Leak(leak state.Leak, now time.Time) string {
-	age, _, _ := strings.Cut(Minutes(now.Sub(leak.StartedAt)), " ")
-	return Capital(Leaked(leak.Likely)) + ": " + Process(leak.Name, leak.Ports, leak.Cwd) + ", " + age
+	return "RAM " + OneDecimal(float64(ram.Used)/(1<<30)) + " / " + OneDecimal(float64(ram.Total)/(1<<30)) + " GB"
 }
 
 // Leaked writes "leaked", or "likely leaked" for a process whose session is not certain.
@@ -150,73 +144,5 @@ func SessionTree(tree state.SessionTree) string {
 	return Join("itself "+Bytes(tree.Bytes), Plural(tree.Children, "more process")+" "+Bytes(tree.TotalBytes-tree.Bytes))
 }
 
-// ProcessFacts writes "pid 4312 · shop · cart tax fix".
-func ProcessFacts(p state.Process) string { return Join("pid "+strconv.Itoa(p.PID), Origin(p)) }
-
-// Listener writes a listener's row, less its port.
-func Listener(l state.Listener, now time.Time) (title, note string) {
-	if l.PID == 0 {
-		return "Unknown process", Join(reach(l.Addresses), l.Refusal)
-	}
-	title = Process(l.Name, nil, l.Cwd)
-	if l.Container != "" {
-		title = "Container " + l.Container
-	}
-	if l.Refusal == RefusedSessionPort {
-		return Process("Claude Code", nil, l.Cwd), l.Refusal
-	}
-	pid := "pid " + strconv.Itoa(l.PID)
-	if len(l.Clients) > 0 {
-		return title, Join(InUse(l.Clients), pid, reach(l.Addresses), l.Refusal)
-	}
-	return title, Join(pid, "running "+Minutes(now.Sub(l.StartedAt)), reach(l.Addresses), l.Refusal)
-}
-
-// reach says who can connect to a listener.
-func reach(addresses []string) string {
-	open := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return address == "::1" || strings.HasPrefix(address, "127.") })
-	switch {
-	case len(open) == 0:
-		return "localhost"
-	case slices.Contains(open, "0.0.0.0"), slices.Contains(open, "::"):
-		return "all addresses"
-	default:
-		return strings.Join(open, ", ")
-	}
-}
-
 // SystemSource names the problems of the System tab.
 const SystemSource = "system"
-
-// SystemProblem reports that the machine could not be read.
-func SystemProblem(err error) state.Problem {
-	return state.Problem{Source: SystemSource, Text: Capital(err.Error()), Remedy: "Pitwall must be allowed to see this user's processes; it tries again by itself."}
-}
-
-// ShowInDemo is what Show says in a demo.
-const ShowInDemo = "The demo's sessions are made up, so they have no terminal."
-
-// ShowEnded is why Show fails for a session that has ended.
-func ShowEnded(s *state.Session) string {
-	return "that session has ended; `pitwall session " + ShortID(s.ID) + "` gives the command that resumes it"
-}
-
-// Whereabouts says where to look for a session whose window cannot be raised.
-func Whereabouts(s *state.Session, app, tty string) string {
-	text := "The session runs"
-	switch {
-	case s.Elsewhere == "container":
-		text += " in a container,"
-	case s.Elsewhere != "":
-		text += " in " + s.Elsewhere + ","
-	case app != "":
-		text += " in " + app + ","
-	}
-	if tty != "" {
-		text += " on " + tty + ","
-	}
-	return text + " in " + Path(s.Cwd) + "."
-}
-
-// Detached says how to reach a pane of a tmux that no terminal shows.
-func Detached(command string) string { return "Its tmux is detached: run `" + command + "`." }

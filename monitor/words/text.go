@@ -53,10 +53,10 @@ func ShortID(id string) string {
 	return redact.Line(short, 20)
 }
 
-// Account names a config folder: "work" for ~/.claude-work, and otherwise its path.
-func Account(dir string) string {
-	if name, named := strings.CutPrefix(Project(dir), ".claude-"); named {
-		return name
+// When gives the phrase if the condition holds, and otherwise nothing.
+func When(holds bool, phrase string) string {
+	if !holds {
+		return ""
 	}
-	return Cut(Path(dir), 40)
+	return phrase
 }

@@ -37,12 +37,6 @@ func Minutes(d time.Duration) string {
 	return Span(d)
 }
 
-// Countdown writes the time left as a clock does: "41:07".
-func Countdown(d time.Duration) string {
-	seconds := int64((max(d, 0) + time.Second - 1) / time.Second)
-	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
-}
-
 // Ago says how old something is: "just now", "12m ago".
 func Ago(t, now time.Time) string {
 	if now.Sub(t) < time.Minute {
@@ -71,14 +65,4 @@ func twoUnits(d, large time.Duration, largeName string, small time.Duration, sma
 		text += fmt.Sprintf(" %d%s", rest, smallName)
 	}
 	return text
-}
-
-// Midnight is the first instant of the local day that many days after t's.
-func Midnight(t time.Time, days int) time.Time {
-	noon := time.Date(t.Year(), t.Month(), t.Day()+days, 12, 0, 0, 0, t.Location())
-	start := time.Date(noon.Year(), noon.Month(), noon.Day(), 0, 0, 0, 0, t.Location())
-	if start.Day() != noon.Day() { // The clocks skipped midnight.
-		_, start = start.ZoneBounds()
-	}
-	return start
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -21,14 +23,14 @@ func (a *app) auditCommand() *cobra.Command {
 	cmd := withJSON(&cobra.Command{
 		Use: "audit", Short: "The friction in past sessions, and its remedies", GroupID: groupLook, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			query.Except = os.Getenv("CLAUDE_CODE_SESSION_ID")
+			query.Except = os.Getenv(claude.SessionVariable)
 			report, err := ask(a, cmd, state.Audit, query)
 			if err != nil {
 				return err
 			}
 			return show(cmd, report, func(w io.Writer) {
 				if markdown {
-					fmt.Fprint(w, words.AuditMarkdown(&report, words.Now()))
+					fmt.Fprint(w, words.AuditMarkdown(&report, clock.Now()))
 				} else {
 					writeAudit(w, &report)
 				}
@@ -42,7 +44,7 @@ func (a *app) auditCommand() *cobra.Command {
 }
 
 func writeAudit(w io.Writer, report *state.AuditReport) {
-	now := words.Now()
+	now := clock.Now()
 	paragraph := func(text string) {
 		if text != "" {
 			fmt.Fprintln(w, indented(ansi.Wrap(text, auditWidth, "")))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -36,7 +37,7 @@ func (a *app) ciCommands() []*cobra.Command {
 			if err == nil {
 				err = showCI(cmd, &report)
 			}
-			if unmet := words.NotGreen(&report); err == nil && watch && unmet != "" {
+			if unmet := notGreen(&report); err == nil && watch && unmet != "" {
 				err = errors.New(unmet)
 			}
 			return err
@@ -72,7 +73,7 @@ func (a *app) watchCI(cmd *cobra.Command, dir string, report state.RepoReport) (
 			fmt.Fprintln(out, next.Trouble)
 		}
 		for _, c := range next.FinishedSince(&report.Repo) {
-			fmt.Fprintln(out, checkMark(c.Bucket), words.Join(c.Label, words.CheckState(c), words.CheckTime(c, words.Now())))
+			fmt.Fprintln(out, checkMark(c.Bucket), words.Join(c.Label, words.CheckState(c), words.CheckTime(c, clock.Now())))
 		}
 		report = next
 	}
@@ -102,7 +103,7 @@ func showCI(cmd *cobra.Command, report *state.RepoReport) error {
 	}{
 		known(report.Branch), report.Git, known(report.Name), report.PR, report.Issue, known(report.Commit), known(string(report.Verdict())),
 		report.Checks, report.Expecting, report.Threads, report.ReadAt, known(cmp.Or(report.Trouble, report.Git.Trouble)),
-	}, func(w io.Writer) { writeCI(w, report, words.Now()) })
+	}, func(w io.Writer) { writeCI(w, report, clock.Now()) })
 }
 
 func writeCI(w io.Writer, report *state.RepoReport, now time.Time) {

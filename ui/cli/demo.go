@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor"
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/demo"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -35,7 +35,7 @@ func (a *app) playDemo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stage, err := demo.Set(ctx, home, []string{self, "demo", "stand-in"}, words.Now())
+	stage, err := demo.Set(ctx, home, []string{self, "demo", "stand-in"}, clock.Now())
 	if err != nil {
 		return err
 	}

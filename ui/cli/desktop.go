@@ -11,7 +11,6 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 func (a *app) desktopCommands() []*cobra.Command {
@@ -78,5 +77,5 @@ func (a *app) autostart(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return show(cmd, map[string]bool{"autostart": on}, func(w io.Writer) { fmt.Fprintln(w, words.Autostart(on)+".") })
+	return show(cmd, map[string]bool{"autostart": on}, func(w io.Writer) { fmt.Fprintln(w, autostartText(on)+".") })
 }

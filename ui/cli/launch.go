@@ -15,8 +15,8 @@ import (
 	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/system"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -84,7 +84,7 @@ func (a *app) startTray(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tray := system.Command(context.WithoutCancel(ctx), self, append([]string{"tray"}, a.options.Flags()...)...)
+	tray := programs.Command(context.WithoutCancel(ctx), self, append([]string{"tray"}, a.options.Flags()...)...)
 	desktop.Detach(tray)
 	tray.Dir = a.options.Home // The tray keeps no other folder in use.
 	output, err := tray.StderrPipe()

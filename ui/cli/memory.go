@@ -37,7 +37,7 @@ func (a *app) memoryCommands() []*cobra.Command {
 func writeMemory(w io.Writer, memory *state.Memory, everyLine bool) {
 	summary := &memory.MemorySummary
 	if memory.Modified.IsZero() && len(memory.Files) == 0 {
-		fmt.Fprintln(w, words.NoMemory(summary))
+		fmt.Fprintln(w, noMemory(summary))
 		return
 	}
 	fmt.Fprintln(w, words.Join(memory.Project, words.Plural(len(memory.Files), "file"), words.Path(memory.Dir)))

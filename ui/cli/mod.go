@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor"
-	"github.com/pitwall-tray/pitwall/monitor/bridge"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -25,7 +26,7 @@ func (a *app) sessionCommand() *cobra.Command {
 }
 
 func writeDetail(w io.Writer, detail state.SessionDetail) {
-	s, now := &detail.Session, words.Now()
+	s, now := &detail.Session, clock.Now()
 	writeSession(w, s, now)
 	fmt.Fprintln(w)
 
@@ -65,7 +66,7 @@ func writeDetail(w io.Writer, detail state.SessionDetail) {
 	count := func(c state.Count) string { return c.Name + " " + words.Count(c.Count) }
 	list("Tools", words.Join(each(detail.Tools, count)...))
 	list("Skills", words.Join(each(detail.Skills, count)...))
-	list("MCP servers", each(detail.Servers, func(server state.MCPServer) string { return server.Name + ": " + words.ServerUse(server) })...)
+	list("MCP servers", each(detail.Servers, func(server state.MCPServer) string { return server.Name + ": " + serverUse(server) })...)
 	list("Resume", detail.Resume)
 	table(w, "ll", rows)
 	if len(s.Unpriced) > 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -28,12 +29,12 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 	}
 	defer warn(cmd, snap.Problems)
 	return show(cmd, snap, func(w io.Writer) {
-		now := words.Now()
+		now := clock.Now()
 		var rows [][]string
 		for _, l := range snap.Limits {
 			rows = append(rows, []string{
 				strings.TrimSpace(words.AccountName(snap, l.Account) + " " + words.WindowShort(l.Window)),
-				words.TextMeter(l.UsedPercent) + " " + words.Join(words.LimitLine(l, now), words.LastTurn(l)),
+				words.TextMeter(l.UsedPercent) + " " + words.Join(limitLine(l, now), words.LastTurn(l)),
 			})
 		}
 		if table(w, "ll", rows); len(rows) == 0 {
@@ -45,7 +46,7 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 			fmt.Fprintln(w)
 		}
 		if len(snap.Sessions) == 0 {
-			fmt.Fprintf(w, "%s\n\n", words.NoSessions(snap))
+			fmt.Fprintf(w, "%s\n\n", noSessions(snap))
 		}
 		fmt.Fprintln(w, "Today", words.TodayCost(snap.Today))
 		if len(snap.Today.Unpriced) > 0 {

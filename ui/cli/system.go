@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -95,7 +96,7 @@ func (a *app) ports(cmd *cobra.Command, _ []string) error {
 			Likely: l.Likely, Clients: clientRows(l.Clients),
 		}
 	}
-	return show(cmd, rows, func(w io.Writer) { writePorts(w, listeners, words.Now()) })
+	return show(cmd, rows, func(w io.Writer) { writePorts(w, listeners, clock.Now()) })
 }
 
 func writePorts(w io.Writer, listeners []state.Listener, now time.Time) {
@@ -124,7 +125,7 @@ func (a *app) system(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return show(cmd, machine, func(w io.Writer) { writeMachine(w, machine, words.Now()) })
+	return show(cmd, machine, func(w io.Writer) { writeMachine(w, machine, clock.Now()) })
 }
 
 func writeMachine(w io.Writer, machine state.Machine, now time.Time) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -51,7 +52,7 @@ func usageQuery(by, since, until string) (query state.UsageQuery, err error) {
 		}
 		for _, layout := range []string{"2006-1-2", "20060102"} {
 			if date, err := time.Parse(layout, text); err == nil {
-				return words.Midnight(time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, time.Local), after), nil
+				return clock.Midnight(time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, time.Local), after), nil
 			}
 		}
 		return time.Time{}, fmt.Errorf("--%s %q is not a date such as 2027-01-31", flag, text)
@@ -126,7 +127,7 @@ func writeWindows(w io.Writer, snap *state.Snapshot, reports []state.WindowRepor
 	points := func(percent float64) string { return fmt.Sprintf("%6.1f%%", percent) }
 	for _, report := range reports {
 		limit := report.Limit
-		fmt.Fprintln(w, words.Join(words.AccountName(snap, limit.Account), words.WindowName(limit.Window), words.LimitLine(limit, words.Now())))
+		fmt.Fprintln(w, words.Join(words.AccountName(snap, limit.Account), words.WindowName(limit.Window), limitLine(limit, clock.Now())))
 		var rows [][]string
 		for _, share := range report.Shares {
 			rows = append(rows, []string{points(share.Percent), words.USD(share.CostUSD), share.Label})

@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/systray"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // minDrawInterval is the least time between two drawings.
@@ -24,7 +24,7 @@ type statusItem struct {
 
 func newStatusItem(press func(state.Button)) *statusItem {
 	s := &statusItem{menu: newMenu(systrayMenu{}, press)}
-	s.draw(&state.Snapshot{}, words.Now())
+	s.draw(&state.Snapshot{}, clock.Now())
 	return s
 }
 
@@ -33,12 +33,12 @@ func newStatusItem(press func(state.Button)) *statusItem {
 func (s *statusItem) follow(ctx context.Context, backend state.Backend, renew <-chan struct{}) {
 	snapshots := newestSnapshots(ctx, backend)
 	drawn := new(state.Snapshot)
-	drawnAt := words.Now()
+	drawnAt := clock.Now()
 	latest := drawn
 	due := drawnAt.Add(time.Minute)
 	for {
 		// The wait is bounded, because the clock may have been set back.
-		wait := min(due.Sub(words.Now()), time.Minute)
+		wait := min(due.Sub(clock.Now()), time.Minute)
 		drawNow := true
 		select {
 		case latest = <-snapshots:
@@ -51,7 +51,7 @@ func (s *statusItem) follow(ctx context.Context, backend state.Backend, renew <-
 			return
 		}
 		// A timer stands still during sleep, so the wall clock is asked as well.
-		now := words.Now()
+		now := clock.Now()
 		due = glance.Due(drawn, drawnAt, latest, now)
 		if !drawNow && due.After(now) {
 			continue

@@ -27,7 +27,7 @@ const (
 	reclaimEvery = time.Minute
 )
 
-// shell is the monitor.Shell: the monitor's way to notify, to open the window and to end the tray.
+// shell is the desktop.Tray: the monitor's way to notify, to open the window and to end the tray.
 type shell struct {
 	*notify.Notifier
 	*window
@@ -52,21 +52,23 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	s := shell{Notifier: notify.New(), window: newWindow(claim.Address()), quit: quit}
-	options.Shell = s
+	options.Watching = true
+	options.Notifier = s
+	options.Tray = s
 	m := monitor.Start(options)
 	defer m.Close()
 
 	var parts sync.WaitGroup
 	defer parts.Wait()
 	defer quit() // Deferred calls run in reverse, so the parts are told to end before they are awaited.
-	press := func(button state.Button) { go m.Press(ctx, button) }
+	press := func(button state.Button) { go m.Desktop.Press(ctx, button) }
 	parts.Go(func() {
-		undelivered := func(n state.Notice) { go m.Undelivered(n) }
+		undelivered := func(n state.Notice) { go m.Desktop.Undelivered(n) }
 		s.Run(ctx, iconFile(options.Paths), notify.Handlers{Pressed: press, Undelivered: undelivered})
 	})
 	parts.Go(func() {
-		m.ReportDesktop(desktop.Probe(ctx))
-		desktop.Follow(ctx, m.ReportDesktop)
+		m.Desktop.Report(desktop.Probe(ctx))
+		desktop.Follow(ctx, m.Desktop.Report)
 	})
 	// The socket outlasts the window, which would otherwise see the tray vanish before it is told to end.
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
@@ -75,7 +77,7 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 		defer stopServing()
 		s.supervise(ctx, func(err error) {
 			if err != nil {
-				m.WindowFailed(err)
+				m.Desktop.WindowFailed(err)
 			}
 			if options.Demo {
 				quit()

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/system"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -131,7 +131,7 @@ func start(address string) (*child, error) {
 	defer input.Close()
 	ctx, kill := context.WithCancel(context.Background())
 	var output tailBuffer
-	cmd := system.Command(ctx, program, address)
+	cmd := programs.Command(ctx, program, address)
 	cmd.Stdin = input
 	cmd.Stderr = &output
 	// A browser that the window opened inherits its error output, and Wait would wait for that to close.

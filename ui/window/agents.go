@@ -86,7 +86,7 @@ func (l *agentList) row(session string, a state.Agent) kit.Node {
 		}
 	}
 	cost, read, context := words.Cost(a.CostUSD), words.Tokens(a.TokensRead), words.Maybe(a.ContextTokens, words.Tokens)
-	took := words.Elapsed(a.StartedAt, a.EndedAt, l.w.now)
+	took := timeTaken(a.StartedAt, a.EndedAt, l.w.now)
 	if a.State != state.AgentRunning && a.EndedAt.IsZero() {
 		took = words.Unknown
 	}
@@ -133,7 +133,7 @@ func (l *agentList) details(a state.Agent) kit.Node {
 
 // callRow is a tool call with its timer, which runs only while its caller is live.
 func (w *Window) callRow(call state.ToolCall, live bool) kit.Node {
-	mark, took := kit.Mark(kit.IconCheck, kit.Good), words.Elapsed(call.StartedAt, call.EndedAt, w.now)
+	mark, took := kit.Mark(kit.IconCheck, kit.Good), timeTaken(call.StartedAt, call.EndedAt, w.now)
 	switch {
 	case call.Failed:
 		mark = kit.Mark(kit.IconClose, kit.Bad)

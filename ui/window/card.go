@@ -56,15 +56,15 @@ func (w *Window) doing(s *state.Session) string {
 	switch turn := s.Turn; {
 	case len(s.Running) > 0:
 		call := s.Running[len(s.Running)-1]
-		return words.Join(words.Elapsed(call.StartedAt, call.EndedAt, w.now), words.Call(call))
+		return words.Join(timeTaken(call.StartedAt, call.EndedAt, w.now), words.Call(call))
 	case turn.StartedAt.IsZero():
 		return "No prompt yet"
 	case turn.EndedAt.IsZero() && (s.State == state.Busy || s.State == state.Waiting):
-		return words.Elapsed(turn.StartedAt, turn.EndedAt, w.now) + " into this turn"
+		return timeTaken(turn.StartedAt, turn.EndedAt, w.now) + " into this turn"
 	case turn.EndedAt.IsZero():
 		return ""
 	default:
-		return "Last turn took " + words.Elapsed(turn.StartedAt, turn.EndedAt, w.now) + ", " + words.Ago(turn.EndedAt, w.now)
+		return "Last turn took " + timeTaken(turn.StartedAt, turn.EndedAt, w.now) + ", " + words.Ago(turn.EndedAt, w.now)
 	}
 }
 
@@ -112,9 +112,9 @@ func (w *Window) cacheReading(c state.Cache) (phase string, figure *kit.Label, l
 	_, tone := cacheLook(c.Phase)
 	switch remaining := c.ExpiresAt.Sub(w.now); c.Phase {
 	case state.CacheWarm:
-		return "Cache warm", kit.Text(words.Countdown(remaining)), remaining.Seconds() / max(c.Lifetime.Seconds(), 1)
+		return "Cache warm", kit.Text(countdownText(remaining)), remaining.Seconds() / max(c.Lifetime.Seconds(), 1)
 	case state.CacheExpiring:
-		return "Cache expiring", kit.Text(words.Countdown(remaining)).Tone(tone), remaining.Seconds() / max(c.Lifetime.Seconds(), 1)
+		return "Cache expiring", kit.Text(countdownText(remaining)).Tone(tone), remaining.Seconds() / max(c.Lifetime.Seconds(), 1)
 	case state.CacheCold:
 		return words.Capital(words.CachePhase(c, w.now)), kit.Text("Cold").Tone(tone), 0
 	default:

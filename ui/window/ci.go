@@ -209,7 +209,7 @@ func (t *ciTab) threadsCard(s *state.Session, r *state.Repo) kit.Node {
 	if len(r.Threads) == 0 {
 		return nil
 	}
-	w, prompt := t.w, words.ThreadsPrompt(r)
+	w, prompt := t.w, threadsPrompt(r)
 	return kit.Card(
 		kit.Row(kit.Grow(kit.Heading(words.ThreadsWaiting(r))),
 			kit.Button("Copy as prompt", func() { w.Copy(prompt) }).Icon(kit.IconCopy), w.promptButton(s.ID, prompt)),

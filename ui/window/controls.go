@@ -75,7 +75,7 @@ func (c *controls) compact(s *state.Session) kit.Node {
 				c.compacting = slices.DeleteFunc(c.compacting, func(id string) bool { return id == s.ID })
 				w.tell(result, err)
 			})
-		}).Primary().Tip("Press again to compact. Costs " + words.ForkPrice(s.Cache))
+		}).Primary().Tip("Press again to compact. Costs " + forkPrice(s.Cache))
 	default:
 		return kit.Button(label, c.connected(s, func() {
 			armFor, err := time.ParseDuration(w.setting("actions.arm_for"))
@@ -84,7 +84,7 @@ func (c *controls) compact(s *state.Session) kit.Node {
 				return
 			}
 			c.armed, c.armedUntil = s.ID, w.clock().Add(armFor)
-		})).Tip("Summarise the conversation to free its context. Costs " + words.ForkPrice(s.Cache))
+		})).Tip("Summarise the conversation to free its context. Costs " + forkPrice(s.Cache))
 	}
 }
 
@@ -148,5 +148,5 @@ func (c *controls) modelRow(s *state.Session, m state.Model, dismiss func()) kit
 	if words.Model(cmp.Or(s.Link.Model, words.Maybe(s.Model, func(id string) string { return id }))) == name {
 		button = kit.Chip("In use", kit.Good)
 	}
-	return kit.Entry(kit.Dot(cmp.Or(familyTones[words.Family(m.ID)], kit.Muted)), name, words.Join(words.Rates(m), words.Tokens(m.Window)+" window"), kit.Note(warning).Tone(kit.Warn), button)
+	return kit.Entry(kit.Dot(cmp.Or(familyTones[words.Family(m.ID)], kit.Muted)), name, words.Join(rates(m), words.Tokens(m.Window)+" window"), kit.Note(warning).Tone(kit.Warn), button)
 }

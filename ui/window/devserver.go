@@ -24,11 +24,11 @@ func (p *devPanel) card(dev state.DevServer) kit.Node {
 		tone = kit.Good
 	}
 	return kit.Section("Dev server",
-		kit.Row(kit.Dot(tone), kit.Text(words.DevState(dev)).Lines(2)),
+		kit.Row(kit.Dot(tone), kit.Text(devState(dev)).Lines(2)),
 		kit.Flow(kit.Each(dev.Listeners, func(l state.DevListener) kit.Node {
 			return kit.Link(kit.Text(l.URL), func() { p.w.OpenLink(l.URL) })
 		})...),
-		kit.Note(words.DevHint(dev)).Wrap(),
+		kit.Note(devHint(dev)).Wrap(),
 		kit.Row(p.buttons(dev)...))
 }
 
@@ -93,12 +93,12 @@ func (p *devPanel) showOutput(dev state.DevServer) {
 		if p.output.get(w, state.DevOutput, dev.Dir, w.every(time.Second)) {
 			text := p.output.value
 			if !all {
-				text = words.LastLines(text, devShownLines)
+				text = lastLines(text, devShownLines)
 			}
 			body = kit.Code(cmp.Or(text, "It has printed nothing."))
 		}
 		return kit.Dialog{Title: "Output of " + dev.Command, Width: 720, Body: body, Buttons: []kit.Node{
-			kit.If(!all && words.LastLines(p.output.value, devShownLines) != p.output.value, kit.Button("Show earlier", func() { all = true })),
+			kit.If(!all && lastLines(p.output.value, devShownLines) != p.output.value, kit.Button("Show earlier", func() { all = true })),
 			kit.Button("Copy", func() { w.Copy(p.output.value) }).Icon(kit.IconCopy), kit.Button("Close", dismiss),
 		}}
 	})
@@ -110,6 +110,6 @@ func (p *devPanel) strays() kit.Node {
 		return nil
 	}
 	return kit.Section("Dev servers with no session", kit.Rows(kit.Each(p.stray.value, func(dev state.DevServer) kit.Node {
-		return kit.Keyed(dev.Dir, kit.Entry(kit.Dot(kit.Good), words.Path(dev.Dir), words.Join(dev.Command, words.DevLine(dev)), p.buttons(dev)...))
+		return kit.Keyed(dev.Dir, kit.Entry(kit.Dot(kit.Good), words.Path(dev.Dir), words.Join(dev.Command, devLine(dev)), p.buttons(dev)...))
 	})...))
 }

@@ -74,7 +74,7 @@ func (h *history) chart(rows []state.UsageRow) kit.Node {
 	return kit.Bars{
 		Height: 170, Values: costs(rows),
 		Scale: func(usd float64) string { return strings.TrimSuffix(words.USD(usd), ".00") },
-		Label: func(i int) string { return words.AxisLabel(rows[i]) },
+		Label: func(i int) string { return axisLabel(rows[i]) },
 		Tip:   func(i int) string { return usageTip(rows[i]) },
 	}
 }

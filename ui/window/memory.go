@@ -126,7 +126,7 @@ func (t *memoryTab) fullness(memory *state.Memory) kit.Node {
 
 func (t *memoryTab) threads(memory *state.Memory) kit.Node {
 	if len(memory.Threads) == 0 {
-		return kit.Section("This week's threads", kit.Note(words.NoThreads(memory.Heading)).Wrap())
+		return kit.Section("This week's threads", kit.Note(noThreads(memory.Heading)).Wrap())
 	}
 	session := t.sessionOf(memory.Dir)
 	rows := make([]kit.Node, len(memory.Threads))

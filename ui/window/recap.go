@@ -62,7 +62,7 @@ func (c *controls) spend(s *state.Session, lead, label string, writing bool, pre
 	if writing {
 		button = kit.Button("Writing…", nil)
 	}
-	return kit.Row(kit.Grow(kit.Text(lead+words.ForkPrice(s.Cache)+".").Tone(kit.Muted).Wrap()), button)
+	return kit.Row(kit.Grow(kit.Text(lead+forkPrice(s.Cache)+".").Tone(kit.Muted).Wrap()), button)
 }
 
 // explanation is the Explain dialog.
@@ -106,7 +106,7 @@ func (c *controls) openExplain(id string) {
 			).Gap(kit.Gap)
 			followUps = kit.Flow(kit.Each(recap.FollowUps, func(ask string) kit.Node {
 				again := func() { order(state.ExplainOrder{Session: ref, Whole: recap.Whole, FollowUp: ask}) }
-				return kit.Button(words.Capital(ask), c.connected(s, again)).Enabled(!e.writing).Tip("Costs " + words.ForkPrice(s.Cache))
+				return kit.Button(words.Capital(ask), c.connected(s, again)).Enabled(!e.writing).Tip("Costs " + forkPrice(s.Cache))
 			})...)
 		}
 		d.Body = kit.Sections(offer, kit.Text(e.problem).Tone(kit.Bad).Wrap(), kit.If(offer != nil, kit.Rule()), recapBody(recap), followUps)

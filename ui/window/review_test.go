@@ -10,10 +10,12 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/pitwall-tray/pitwall/monitor/audit"
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/review"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/transcript"
 )
 
 const reviewSample = "../../testdata/claude-home/projects/-home-dev-shop/11111111-1111-4111-8111-111111111111.jsonl"
@@ -30,8 +32,8 @@ func reviewRig(t *testing.T, session state.Session, turns []state.TurnReview) *r
 }
 
 func TestTheSamplesFixtureFlagAndItsDiffAreAClickApart(t *testing.T) {
-	reader := review.NewReader(review.Options{Transcript: reviewSample})
-	if err := reader.ReadOn(t.Context()); err != nil {
+	reader := review.New("")
+	if _, err := session.NewFold(client.File{Client: new(claude.Client), Path: reviewSample}, reader).ReadOn(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	r := reviewRig(t, state.Session{}, reader.Turns(review.Over()))
@@ -83,8 +85,8 @@ func TestTheAuditTab(t *testing.T) {
 		case 100:
 			return state.AuditReport{}, errors.New("permission denied")
 		}
-		files, _ := transcript.List(ctx, []string{"../../testdata/claude-home"})
-		var mains []transcript.File
+		files, _ := new(claude.Client).List(ctx, "../../testdata/claude-home")
+		var mains []client.File
 		for _, file := range files {
 			if file.Agent == "" {
 				mains = append(mains, file)

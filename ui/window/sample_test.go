@@ -43,7 +43,7 @@ func sampleSession(id string, agents int) state.Session {
 		Cache:   state.Cache{Phase: state.CacheWarm, ExpiresAt: minutesAgo(-41), Lifetime: time.Hour, RewriteUSD: new(0.87), ReadUSD: new(0.04), HitRatio: new(0.95)},
 		Turn:    state.Turn{Number: 7, StartedAt: minutesAgo(3), RespondedAt: minutesAgo(1)},
 		Running: []state.ToolCall{{Tool: "Bash", Summary: "npm test", StartedAt: minutesAgo(0.2)}},
-		Shells:  []state.Shell{{ID: "b1", Command: "npm run dev", StartedAt: minutesAgo(30)}},
+		Shells:  []state.BackgroundCommand{{ID: "b1", Command: "npm run dev", StartedAt: minutesAgo(30)}},
 		Link: state.Link{Level: state.ConnectMod, AgentsGuarded: true, Categories: []state.Category{
 			{Name: "Messages", Tokens: 88_000}, {Name: "System tools", Tokens: 17_000}, {Name: "Memory files", Tokens: 4000}, {Name: "MCP tools", Tokens: 23_000, Deferred: true},
 		}},

@@ -105,12 +105,12 @@ func (t *sessionTab) activity(s *state.Session) kit.Node {
 	rows := kit.Each(s.Running, func(call state.ToolCall) kit.Node { return w.callRow(call, true) })
 	for _, a := range s.RunningAgents() {
 		rows = append(rows, kit.Keyed(a.ID, kit.Tap(func() { w.open(state.View{Tab: state.TabAgents}) }, kit.Row(
-			kit.Width(16, kit.Pad(-4, 0, kit.Portrait(a, 1))), kit.Text(cmp.Or(a.Task, a.Type)), kit.Grow(kit.Note(agentDoing(a))), kit.Note(words.Elapsed(a.StartedAt, a.EndedAt, w.now)),
+			kit.Width(16, kit.Pad(-4, 0, kit.Portrait(a, 1))), kit.Text(cmp.Or(a.Task, a.Type)), kit.Grow(kit.Note(agentDoing(a))), kit.Note(timeTaken(a.StartedAt, a.EndedAt, w.now)),
 		))))
 	}
 	for _, shell := range s.Shells {
 		rows = append(rows, kit.Row(
-			kit.Mark(kit.IconSession, kit.Muted), kit.Text("In the background"), kit.Grow(kit.Text(shell.Command).Mono().Tone(kit.Muted)), kit.Note(words.Elapsed(shell.StartedAt, time.Time{}, w.now)),
+			kit.Mark(kit.IconSession, kit.Muted), kit.Text("In the background"), kit.Grow(kit.Text(shell.Command).Mono().Tone(kit.Muted)), kit.Note(timeTaken(shell.StartedAt, time.Time{}, w.now)),
 		))
 	}
 	summary := *s

@@ -89,7 +89,7 @@ func (t *sessionTab) cache(s *state.Session, rewrites []state.Rewrite) kit.Node 
 			if r.Agent != "" {
 				when = words.Join("subagent", when)
 			}
-			return kit.Row(kit.Mark(kit.IconSnow, kit.Blue), kit.Text(words.RewriteCause(r.Cause, r.Tokens)), kit.Grow(kit.Note(when)), kit.Text(words.Cost(r.CostUSD)))
+			return kit.Row(kit.Mark(kit.IconSnow, kit.Blue), kit.Text(rewriteCause(r.Cause, r.Tokens)), kit.Grow(kit.Note(when)), kit.Text(words.Cost(r.CostUSD)))
 		}),
 	)
 }

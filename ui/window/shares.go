@@ -79,5 +79,5 @@ func (c *shares) session(share state.Share, tone kit.Tone) kit.Node {
 }
 
 func shareRow(lead, name kit.Node, cost string, percent float64, arrow kit.Node) kit.Node {
-	return kit.Pad(6, 5, kit.Row(lead, kit.Grow(name), kit.Note(cost), figureCell(48, kit.Text(words.Points(percent)).Bold()), kit.Width(16, arrow)))
+	return kit.Pad(6, 5, kit.Row(lead, kit.Grow(name), kit.Note(cost), figureCell(48, kit.Text(sharePoints(percent)).Bold()), kit.Width(16, arrow)))
 }

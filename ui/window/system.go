@@ -137,7 +137,7 @@ func (t *systemTab) ports(listeners []state.Listener) kit.Node {
 	listeners = t.listeners.Keep(t.w.Pointing(), listeners, key)
 	return kit.Section("Ports", kit.List(len(listeners), systemRowHeight, func(i int) kit.Node {
 		l := listeners[i]
-		title, note := words.Listener(l, t.w.now)
+		title, note := listenerFacts(l, t.w.now)
 		origin := kit.Chip(words.Cut(words.Origin(l.Process), 28), kit.Muted)
 		switch {
 		case l.Leaked:
@@ -166,7 +166,7 @@ func (t *systemTab) biggestCard(machine *state.Machine) kit.Node {
 	rows := t.biggest.Keep(t.w.Pointing(), machine.Biggest, func(p state.Process) string { return processKey(p.ProcessID) })
 	return kit.Section("Biggest processes", kit.List(len(rows), systemRowHeight, func(i int) kit.Node {
 		p := rows[i]
-		return kit.Keyed("big"+processKey(p.ProcessID), kit.Entry(nil, p.Name, words.ProcessFacts(p), systemBytes(p.Bytes), t.killButton(p)))
+		return kit.Keyed("big"+processKey(p.ProcessID), kit.Entry(nil, p.Name, processFacts(p), systemBytes(p.Bytes), t.killButton(p)))
 	}))
 }
 

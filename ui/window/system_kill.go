@@ -49,7 +49,7 @@ func (w *Window) afterKill(order state.KillOrder, result state.KillResult, err e
 	case err != nil || result.Done:
 		w.tell(result.Text, err)
 	case result.Question != nil:
-		w.askKill(words.ChangedSinceAsked, result.Next()...)
+		w.askKill(changedSinceAsked, result.Next()...)
 	case result.Supervisor != nil || canForce:
 		w.askKill(result.Text, result.Next()...)
 	default:

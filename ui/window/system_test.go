@@ -2,7 +2,6 @@ package window
 
 import (
 	"context"
-	"errors"
 	"testing"
 	"time"
 
@@ -19,7 +18,7 @@ func systemSnapshot() *state.Snapshot {
 	}
 	leaked, vite, claude, proxy := process(4312, "node", "/work/blog", 310*mb), process(5120, "vite", "/work/shop", 420*mb), process(5001, "claude", "/work/shop", 226*mb), process(880, "docker-proxy", "", 0)
 	leaked.Leaked, leaked.Session, vite.SessionName, claude.SessionName = true, "3f2a91c0-1111", "shop · cart tax fix", "shop · cart tax fix"
-	proxy.Refusal = words.RefusedContainer("docker", "shop-db")
+	proxy.Refusal = "forwards for the container shop-db; run `docker stop shop-db`"
 	shell, degrees, local := process(1200, "gnome-shell", "/", 640*mb), 54.0, []string{"127.0.0.1"}
 	shell.Refusal = words.RefusedDesktop
 	postgres, redis, ownPort := process(3900, "postgres", "/work/shop/db", 96*mb), process(4120, "redis-server", "/work/blog", 12*mb), claude
@@ -39,7 +38,8 @@ func systemSnapshot() *state.Snapshot {
 			Session: leaked.Session, StartedAt: leaked.StartedAt, Bytes: 370 * mb,
 		}, {
 			Processes: []state.ProcessID{redis.ProcessID}, Name: redis.Name, Cwd: redis.Cwd, Ports: []int{6379},
-			Session: redis.Session, StartedAt: redis.StartedAt, Bytes: redis.Bytes, Likely: true, Doubt: words.DoubtLikely,
+			Session: redis.Session, StartedAt: redis.StartedAt, Bytes: redis.Bytes, Likely: true,
+			Doubt: "It started in an ended session's folder during one of its commands, but may be your own.",
 		}},
 		InUse: []state.Leak{{
 			Processes: []state.ProcessID{postgres.ProcessID, {PID: 3901}}, Name: postgres.Name, Cwd: postgres.Cwd, Ports: []int{5433},
@@ -78,7 +78,7 @@ func TestSystemTabShowsTheMachineAndScansOnlyWhileOpen(t *testing.T) {
 	r.open(state.View{Tab: state.TabOverview})
 	r.until("the topic to be let go", func() bool { return !r.holds(state.TopicSystem) })
 
-	r.show(&state.Snapshot{Problems: []state.Problem{words.SystemProblem(errors.New("cannot list the processes"))}})
+	r.show(&state.Snapshot{Problems: []state.Problem{{Source: words.SystemSource, Text: "Cannot list the processes"}}})
 	r.open(state.View{Tab: state.TabSystem})
 	r.sees("Cannot list the processes")
 }

@@ -48,7 +48,7 @@ func (w *Window) openTurn(session string, turn *state.TurnReview) {
 func (d *turnDialog) files() kit.Node {
 	changes := d.turn.Changes
 	rows := kit.Each(changes[:min(len(changes), d.filesShown)], func(change state.FileChange) kit.Node {
-		return kit.Row(kit.Mark(kit.IconFile, kit.Muted), kit.Grow(kit.Text(change.Name)), kit.Note(words.Change(change)))
+		return kit.Row(kit.Mark(kit.IconFile, kit.Muted), kit.Grow(kit.Text(change.Name)), kit.Note(changeCounts(change)))
 	})
 	return kit.If(len(rows) > 0, kit.Column(kit.Heading(words.ChangeTotal(changes)), kit.Column(rows...).Gap(4), turnMore(len(changes), &d.filesShown)))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
@@ -88,7 +89,7 @@ func captioned(chart kit.Node, left, right string) kit.Node {
 func lastDays(by state.Grouping, days int, now time.Time) state.UsageQuery {
 	q := state.UsageQuery{By: by, Fill: true}
 	if days > 0 {
-		q.Since, q.Until = words.Midnight(now, 1-days), words.Midnight(now, 1)
+		q.Since, q.Until = clock.Midnight(now, 1-days), clock.Midnight(now, 1)
 	}
 	return q
 }

@@ -12,8 +12,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
@@ -81,7 +81,7 @@ func New(app fyne.App, backend state.Backend) *Window {
 		if !closed.Load() {
 			fyne.Do(f)
 		}
-	}, words.Now)
+	}, clock.Now)
 	// Closing the window itself would panic if the pointer moved before the next frame.
 	w.quit = func() {
 		closed.Store(true)

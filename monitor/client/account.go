@@ -1,0 +1,96 @@
+package client
+
+import (
+	"context"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// An Account is one config folder of a Client, with symlinks resolved. It has its own plan limits.
+type Account struct {
+	Client Client
+	Dir    string
+	// Name is a short one for it, such as "work".
+	Name string
+	// CopyOf is the folder that it was copied from, if the client has not run in it since. Only its history counts then.
+	CopyOf string
+}
+
+// Accounts is the result of a search for config folders.
+type Accounts struct {
+	Found []Account
+	// Searched is where they were looked for.
+	Searched []string
+	// Named is set when a variable has named the folders, so that no others count.
+	Named bool
+	// Problems are with the folders that the user has named.
+	Problems []state.Problem
+}
+
+// Dirs gives the accounts' folders.
+func Dirs(accounts []Account) []string {
+	dirs := make([]string, len(accounts))
+	for i, account := range accounts {
+		dirs[i] = account.Dir
+	}
+	return dirs
+}
+
+// ByClient gives the accounts' folders for each Client.
+func ByClient(accounts []Account) map[Client][]string {
+	dirs := map[Client][]string{}
+	for _, account := range accounts {
+		dirs[account.Client] = append(dirs[account.Client], account.Dir)
+	}
+	return dirs
+}
+
+// A Registry tells which of a Client's sessions are running. It remembers what it has read, to read
+// less and to outlast a file that is half written, so one goroutine at a time may use it.
+type Registry interface {
+	// Entries lists what sessions have registered, newest first. A killed process leaves its entry behind.
+	Entries(accounts []string) []Entry
+	// Unregistered lists the transcripts written since then by a version that keeps no registry.
+	// Unless thorough, it looks only where a file has been added since the last call.
+	Unregistered(ctx context.Context, accounts []string, since time.Time, thorough bool) []File
+	// Dirs are the folders in which a change may change the Entries.
+	Dirs(accounts []string) []string
+}
+
+// Entry is what a running session says of itself.
+type Entry struct {
+	// Main is where its transcript is, or will be.
+	Main File
+	PID  int
+	// Start is the process's start as the OS gives it, and Domain its pid namespace.
+	Start, Domain      string
+	Cwd, Version, Tmux string
+	// Name is set when the user named the session.
+	Name     string
+	Headless bool
+	// State is empty for versions that record none.
+	State                 state.SessionState
+	WaitingFor            string
+	StartedAt, StateSince time.Time
+}
+
+// Reported is what a client that is connected to Pitwall says of a live session. Zero values are unknown.
+type Reported struct {
+	// At is when it said so.
+	At time.Time
+	// Model is the one that the next request will use.
+	Model, Effort      string
+	Window, CompactsAt int64
+	OwnCostUSD         *float64
+}
+
+// SideRequest is a billed request that no transcript records, such as a compaction.
+type SideRequest struct {
+	// ID keeps it from counting twice.
+	ID               string
+	Account, Session string
+	Model            string
+	At               time.Time
+	Tokens           state.Tokens
+}

@@ -1,0 +1,93 @@
+package claude
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/config"
+)
+
+const (
+	extension = ".jsonl"
+	slugLimit = 200
+)
+
+// ProjectsDir holds a config folder's transcripts.
+func ProjectsDir(account string) string { return filepath.Join(account, "projects") }
+
+// ProjectDir holds the transcripts of the sessions that started in dir, which has no symlinks.
+func ProjectDir(account, dir string) string { return filepath.Join(ProjectsDir(account), slug(dir)) }
+
+// MainPath is where a session that started in dir writes.
+func MainPath(account, dir, session string) string {
+	return filepath.Join(ProjectDir(account, dir), session+extension)
+}
+
+// AgentPath is where a subagent of the session with that main transcript writes.
+func AgentPath(mainPath, agent string) string {
+	return filepath.Join(agentsDir(mainPath), "agent-"+agent+extension)
+}
+
+// IsAccount reports whether Claude Code keeps transcripts in that folder.
+func (*Client) IsAccount(dir string) bool { return config.IsDir(ProjectsDir(dir)) }
+
+// StartedIn reports whether a session started in dir, which has no symlinks.
+func (*Client) StartedIn(main client.File, dir string) bool {
+	return filepath.Dir(main.Path) == ProjectDir(main.Account, dir)
+}
+
+// AgentsDir holds the files of a session's subagents.
+func (*Client) AgentsDir(main client.File) string { return agentsDir(main.Path) }
+
+func agentsDir(mainPath string) string {
+	return filepath.Join(strings.TrimSuffix(mainPath, extension), "subagents")
+}
+
+// NotePath is the note beside a subagent's transcript.
+func (*Client) NotePath(agent client.File) string { return MetaPath(agent.Path) }
+
+// MetaPath is NotePath for the transcript at that path.
+func MetaPath(agentPath string) string {
+	return strings.TrimSuffix(agentPath, extension) + ".meta.json"
+}
+
+// ReadNote reads the file at NotePath.
+func (c *Client) ReadNote(agent client.File) (client.AgentNote, error) {
+	var meta struct {
+		Type     string `json:"agentType"`
+		Task     string `json:"description"`
+		UseID    string `json:"toolUseId"`
+		Finished bool   `json:"finished"`
+	}
+	var note client.AgentNote
+	// Claude Code's own agents have ids such as "acompact-70d8e7".
+	if purpose, _, named := strings.Cut(strings.TrimPrefix(agent.Agent, "a"), "-"); named {
+		note.Purpose = purpose
+	}
+	if err := readDocument(c.NotePath(agent), &meta); err != nil {
+		return note, err
+	}
+	return client.AgentNote{Type: meta.Type, Task: meta.Task, Purpose: note.Purpose, UseID: meta.UseID, Finished: meta.Finished}, nil
+}
+
+// slug is the name of the project folder for dir.
+func slug(dir string) string {
+	var name []byte
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		hash = hash*31 + int32(unit)
+		isLetter := 'a' <= unit|0x20 && unit|0x20 <= 'z'
+		isDigit := '0' <= unit && unit <= '9'
+		if !isLetter && !isDigit {
+			unit = '-'
+		}
+		name = append(name, byte(unit))
+	}
+	if len(name) <= slugLimit {
+		return string(name)
+	}
+	return string(name[:slugLimit]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}

@@ -1,0 +1,83 @@
+package memory
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/git"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// folderName is the memory's place in a project's folder.
+const folderName = "memory"
+
+// Folder is where a project's memory is, or would be.
+type Folder struct {
+	Dir, Project string
+	home         string
+	off          bool
+}
+
+// At is the Folder at dir, for a project whose own folder is no longer known.
+func At(home, dir, project string) Folder { return Folder{Dir: dir, Project: project, home: home} }
+
+// Locate finds the memory that a session of the account loads when it starts in cwd. All the
+// subfolders and worktrees of a repository share one, unless autoMemoryDirectory moves it.
+func Locate(home, account, cwd string) Folder {
+	if target, err := filepath.EvalSymlinks(cwd); err == nil {
+		cwd = target
+	}
+	root := cmp.Or(git.MainRoot(cwd), cwd)
+	f := At(home, filepath.Join(claude.ProjectDir(account, root), folderName), words.Project(root))
+
+	var moved, enabled gjson.Result
+	for _, path := range []string{ // Each overrides those before it.
+		filepath.Join(account, "settings.json"),
+		filepath.Join(cwd, ".claude", "settings.json"),
+		filepath.Join(cwd, ".claude", "settings.local.json"),
+		filepath.Join(root, ".claude", "settings.local.json"),
+		managedSettings(),
+	} {
+		// Claude Code passes over a file that it cannot read, too.
+		text, _ := readText(path, maxFile)
+		if text = strings.TrimPrefix(text, byteOrderMark); !gjson.Valid(text) {
+			continue
+		}
+		if value := gjson.Get(text, "autoMemoryDirectory"); value.Type == gjson.String {
+			moved = value
+		}
+		if value := gjson.Get(text, "autoMemoryEnabled"); value.IsBool() {
+			enabled = value
+		}
+	}
+	// Claude Code refuses a relative folder, a network share, the root and the home itself.
+	if dir := filepath.Clean(expandHome(moved.Str, home)); filepath.IsAbs(dir) && !strings.HasPrefix(dir, `\\`) && dir != filepath.Dir(dir) && dir != home {
+		f.Dir = dir
+	}
+	f.off = enabled.Type == gjson.False
+	return f
+}
+
+func managedSettings() string {
+	dir := "/etc/claude-code"
+	switch runtime.GOOS {
+	case "darwin":
+		dir = "/Library/Application Support/ClaudeCode"
+	case "windows":
+		dir = filepath.Join(os.Getenv("ProgramFiles"), "ClaudeCode")
+	}
+	return filepath.Join(dir, "managed-settings.json")
+}
+
+func expandHome(path, home string) string {
+	if len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
+		return filepath.Join(home, path[2:])
+	}
+	return path
+}

@@ -1,0 +1,141 @@
+package claude
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// maxCount is far above any real count, and keeps sums from overflowing.
+const maxCount = 1 << 32
+
+// envelope holds the fields that both readers of a line need.
+type envelope struct {
+	Type             string `json:"type"`
+	Subtype          string `json:"subtype"`
+	Timestamp        string `json:"timestamp"`
+	SessionID        string `json:"sessionId"`
+	Cwd              string `json:"cwd"`
+	IsSidechain      bool   `json:"isSidechain"`
+	AgentID          string `json:"agentId"`
+	ID               string `json:"id"`
+	RequestID        string `json:"requestId"`
+	RequestRef       string `json:"requestRef"`
+	RequestSessionID string `json:"requestSessionId"`
+	RequestedModel   string `json:"requestedModel"`
+	CacheRequested   string `json:"promptCacheRequested"`
+	QuotaLimits      *struct {
+		Status   string `json:"status"`
+		Type     string `json:"rateLimitType"`
+		ResetsAt int64  `json:"resetsAt"`
+	} `json:"quotaLimits"`
+}
+
+// billing is the part of a message that says what it cost.
+type billing struct {
+	ID         string `json:"id"`
+	Model      string `json:"model"`
+	StopReason string `json:"stop_reason"`
+	Usage      struct {
+		Input         int64 `json:"input_tokens"`
+		Output        int64 `json:"output_tokens"`
+		CacheRead     int64 `json:"cache_read_input_tokens"`
+		CacheWrite    int64 `json:"cache_creation_input_tokens"`
+		CacheCreation struct {
+			Hour int64 `json:"ephemeral_1h_input_tokens"`
+		} `json:"cache_creation"`
+		ServerToolUse struct {
+			Searches int64 `json:"web_search_requests"`
+		} `json:"server_tool_use"`
+		Speed string `json:"speed"`
+		Geo   string `json:"inference_geo"`
+	} `json:"usage"`
+}
+
+// describe fills in the records that both readers know: requests, replies, failures and
+// compactions. A reply is given response.
+func (d *decoder) describe(e *envelope, message *billing, r *client.Record, response *client.Response) error {
+	*r = client.Record{Session: own(&d.session, e.SessionID), Cwd: own(&d.cwd, e.Cwd), Sidechain: e.IsSidechain, Agent: own(&d.agent, e.AgentID)}
+	r.At, _ = time.Parse(time.RFC3339Nano, e.Timestamp) // Many records have no time.
+	switch {
+	case e.Type == "api-request":
+		r.Kind = client.Request
+		r.Call = &client.Call{ID: strings.Clone(e.ID)}
+	case e.Type == "system" && e.Subtype == "compact_boundary":
+		r.Kind = client.Compaction
+	case e.Type == "assistant" && message.Model == "<synthetic>":
+		r.Kind = client.Failure
+		r.Limit = e.limit(r)
+		r.Limited = r.Limit != nil
+	case e.Type == "assistant":
+		r.Kind = client.Reply
+		r.Response = response
+		return d.describeResponse(e, message, response)
+	}
+	return nil
+}
+
+func (e *envelope) limit(r *client.Record) *state.Reading {
+	quota := e.QuotaLimits
+	if quota == nil || quota.Status != "rejected" || quota.Type == "" {
+		return nil
+	}
+	reading := &state.Reading{Session: r.Session, Window: state.Window(strings.Clone(quota.Type)), UsedPercent: 100, At: r.At}
+	if quota.ResetsAt > 0 {
+		reading.ResetsAt = time.Unix(quota.ResetsAt, 0)
+	}
+	return reading
+}
+
+func (d *decoder) describeResponse(e *envelope, message *billing, r *client.Response) error {
+	usage := &message.Usage
+	for _, n := range []int64{usage.Input, usage.Output, usage.CacheRead, usage.CacheWrite, usage.CacheCreation.Hour, usage.ServerToolUse.Searches} {
+		if n < 0 || n > maxCount {
+			return errors.New("token count out of range")
+		}
+	}
+	// The total rules: a zeroed copy keeps its split, and old versions have none.
+	hour := min(usage.CacheCreation.Hour, usage.CacheWrite)
+	*r = client.Response{
+		ID:             own(&d.response, message.ID),
+		RequestID:      own(&d.request, e.RequestID),
+		Call:           own(&d.call, e.RequestRef),
+		Origin:         own(&d.origin, e.RequestSessionID),
+		Model:          own(&d.model, cmp.Or(message.Model, e.RequestedModel, "unknown")),
+		RequestedModel: own(&d.requestedModel, e.RequestedModel),
+		Stop:           stopOf(message.StopReason),
+		Searches:       usage.ServerToolUse.Searches,
+		Fast:           usage.Speed == "fast",
+		Tokens: state.Tokens{
+			Input: usage.Input, Output: usage.Output, CacheRead: usage.CacheRead,
+			CacheWrite5m: usage.CacheWrite - hour, CacheWrite1h: hour,
+		},
+	}
+	if usage.Geo != "not_available" && usage.Geo != "global" {
+		r.Region = own(&d.region, usage.Geo)
+	}
+	switch {
+	case e.CacheRequested == "1h":
+		r.Lifetime = time.Hour
+	case e.CacheRequested == "5m", r.Tokens.CacheWrite5m > 0: // Of a mixed write, this part goes first.
+		r.Lifetime = 5 * time.Minute
+	case hour > 0:
+		r.Lifetime = time.Hour
+	}
+	return nil
+}
+
+func stopOf(reason string) client.Stop {
+	switch reason {
+	case "":
+		return client.StopUnknown
+	case "tool_use", "pause_turn":
+		return client.StopToContinue
+	default:
+		return client.StopAtEnd
+	}
+}

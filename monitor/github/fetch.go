@@ -1,0 +1,221 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/cli/go-gh/v2/pkg/api"
+
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// maxPages bounds the checks and the threads of one branch, at a hundred a page.
+const maxPages = 20
+
+// Target is a branch on GitHub. Working trees with equal Targets share one poll.
+type Target struct {
+	// Base is the repository to which pull requests are sent, and Head the one that holds the branch.
+	Base, Head Place
+	Branch     string
+	// Number is the pull request, where git knows it. Issue is the number that the branch starts with.
+	Number, Issue int
+}
+
+// pull names a pull request. The zero value is none.
+type pull struct {
+	Home   Place
+	Number int
+}
+
+// A part is something that GitHub can leave out of an answer and still give the rest.
+type part string
+
+const (
+	partChecks  part = "the checks"
+	partThreads part = "the review threads"
+	partIssue   part = "the issue"
+)
+
+// A fetch is one poll of a Target.
+type fetch struct {
+	Target
+	host *host
+	gh   string
+	// pull starts as the one found last time, which saves a request when it still stands.
+	pull pull
+	// lost says why each part that is missing was left out.
+	lost map[part]string
+}
+
+// run gives what GitHub knows. An error is a *trouble.
+func (f *fetch) run(ctx context.Context) (found state.Repo, err error) {
+	if f.Number != 0 {
+		f.pull = pull{f.Base, f.Number}
+	}
+	answer, err := f.branch(ctx)
+	if err == nil && f.Number == 0 {
+		if chosen := f.choose(answer); chosen != f.pull {
+			f.pull = chosen
+			answer, err = f.branch(ctx)
+		}
+	}
+	if err != nil {
+		return found, err
+	}
+	found.Name = redact.Line(answer.Base.NameWithOwner, maxName)
+	if issue := answer.Home.IssueOrPullRequest; issue.Number != 0 {
+		found.Issue = &state.Issue{Number: issue.Number, Title: redact.Line(issue.Title, maxTitle), URL: link(issue.URL)}
+	}
+	commit, place := answer.Head.Ref.Target, f.Head
+	if f.pull.Number != 0 {
+		node := answer.Home.PullRequest
+		if node == nil {
+			return found, refusal(fmt.Sprint("GitHub does not show PR #", f.pull.Number), "")
+		}
+		found.PR, commit, place = node.pullRequest(), commitNode{}, f.pull.Home
+		for _, last := range node.Commits.Nodes {
+			commit = last.Commit
+		}
+		if found.Threads, err = f.threads(ctx, node.ReviewThreads); err != nil {
+			return found, err
+		}
+	}
+	found.Commit = redact.Line(commit.Oid, maxName)
+	found.Checks, found.Expecting, err = f.checks(ctx, place, commit)
+	return found, err
+}
+
+func (f *fetch) branch(ctx context.Context) (answer branchAnswer, err error) {
+	home := f.Base
+	if f.pull.Number != 0 {
+		home = f.pull.Home
+	}
+	f.lost = map[part]string{}
+	err = f.ask(ctx, branchQuery, map[string]any{
+		"owner": f.Base.Owner, "name": f.Base.Name, "headOwner": f.Head.Owner, "headName": f.Head.Name,
+		"homeOwner": home.Owner, "homeName": home.Name, "branch": f.Branch, "ref": "refs/heads/" + f.Branch,
+		"number": f.pull.Number, "hasPR": f.pull.Number != 0, "issue": f.Issue, "hasIssue": f.Issue != 0,
+	}, &answer)
+	if err == nil && (answer.Base == nil || answer.Head == nil) {
+		err = &trouble{text: "GitHub's answer was empty. Try again in a few minutes.", passing: true}
+	}
+	return answer, err
+}
+
+// ask runs a query, and notes the parts that were left out of its answer.
+func (f *fetch) ask(ctx context.Context, query string, variables map[string]any, into any) error {
+	err := f.host.ask(ctx, f.gh, query, variables, into)
+	var refused *api.GraphQLError
+	if !errors.As(err, &refused) {
+		return err
+	}
+	for _, item := range refused.Errors {
+		under := func(field string) bool { return slices.Contains(item.Path, any(field)) }
+		gone := item.Type == "NOT_FOUND" && len(item.Path) <= 2 && under("home")
+		switch {
+		case gone, under("workflowRun"), under("isRequired") && item.Type == "NOT_FOUND":
+			// A number in a branch's name need not be an issue, and a check stands without its workflow.
+		case under("issueOrPullRequest"):
+			f.lost[partIssue] = item.Message
+		case under("statusCheckRollup"), under("commits"):
+			f.lost[partChecks] = item.Message
+		case under("reviewThreads"):
+			f.lost[partThreads] = item.Message
+		case item.Type == "":
+			return &trouble{text: "GitHub could not answer: " + redact.Line(item.Message, 160) + " Try again in a few minutes.", passing: true}
+		default:
+			return refusal("GitHub refused", item.Message)
+		}
+	}
+	return nil
+}
+
+// choose picks the branch's pull request: the newest open one, or else the newest that ended.
+func (f *fetch) choose(answer branchAnswer) (chosen pull) {
+	head := answer.Head
+	owner, _, _ := strings.Cut(head.NameWithOwner, "/")
+	family := []string{answer.Base.NameWithOwner, head.NameWithOwner, head.Parent.NameWithOwner}
+	for _, c := range slices.Concat(answer.Base.PullRequests.Nodes, head.Ref.AssociatedPullRequests.Nodes) {
+		// A stranger's fork can have a branch of the same name, or take this branch into itself.
+		if !strings.EqualFold(c.HeadRepositoryOwner.Login, owner) || !slices.Contains(family, c.Repository.NameWithOwner) {
+			continue
+		}
+		homeOwner, homeName, _ := strings.Cut(c.Repository.NameWithOwner, "/")
+		this := pull{Place{f.Base.Host, homeOwner, homeName}, c.Number}
+		if c.State == "OPEN" {
+			return this
+		}
+		movedOn := head.Ref.Target.Oid != "" && head.Ref.Target.Oid != c.HeadRefOid
+		if chosen.Number == 0 && f.Branch != head.DefaultBranchRef.Name && !movedOn {
+			chosen = this
+		}
+	}
+	return chosen
+}
+
+func (f *fetch) checks(ctx context.Context, place Place, commit commitNode) (checks []state.Check, more bool, err error) {
+	nodes, err := allPages(f, partChecks, commit.StatusCheckRollup.Contexts, func(after string) (page[checkNode], error) {
+		var answer struct{ Repository struct{ Object commitNode } }
+		err := f.ask(ctx, moreChecksQuery, map[string]any{
+			"owner": place.Owner, "name": place.Name, "commit": commit.Oid,
+			"number": f.pull.Number, "hasPR": f.pull.Number != 0, "after": after,
+		}, &answer)
+		return answer.Repository.Object.StatusCheckRollup.Contexts, err
+	})
+	checks, more = latestChecks(nodes)
+	return checks, more, err
+}
+
+func (f *fetch) threads(ctx context.Context, first page[threadNode]) ([]state.Thread, error) {
+	nodes, err := allPages(f, partThreads, first, func(after string) (page[threadNode], error) {
+		var answer struct {
+			Repository struct{ PullRequest pullNode }
+		}
+		err := f.ask(ctx, moreThreadsQuery, map[string]any{
+			"owner": f.pull.Home.Owner, "name": f.pull.Home.Name, "number": f.pull.Number, "after": after,
+		}, &answer)
+		return answer.Repository.PullRequest.ReviewThreads, err
+	})
+	return openThreads(nodes), err
+}
+
+// allPages gathers a connection. Some of it would mislead, so it gives none once the part is lost.
+func allPages[T any](f *fetch, what part, current page[T], next func(after string) (page[T], error)) (nodes []T, err error) {
+	for range maxPages {
+		if _, lost := f.lost[what]; lost || err != nil {
+			return nil, err
+		}
+		if nodes = append(nodes, current.Nodes...); !current.PageInfo.HasNextPage {
+			return nodes, nil
+		}
+		current, err = next(current.PageInfo.EndCursor)
+	}
+	return nil, &trouble{text: fmt.Sprintf("Pitwall reads at most %d of %s. See them on GitHub.", maxPages*100, what)}
+}
+
+var (
+	issuePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^(?:[a-z][\w-]*/)*(?:issue-?|gh-|#)?([1-9]\d{0,8})(?:$|[-_/])`)
+	})
+	notIssuePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^releases?/|(?:^|/)20\d\d-\d\d(?:$|\D)`) })
+)
+
+// issueNumber is the number that a branch's name starts with, as in "17-tax" or "fix/17-tax", or 0.
+func issueNumber(branch string) int {
+	if !strings.ContainsAny(branch, "123456789") {
+		return 0
+	}
+	match := issuePattern().FindStringSubmatch(branch)
+	if match == nil || notIssuePattern().MatchString(branch) {
+		return 0
+	}
+	number, _ := strconv.Atoi(match[1])
+	return number
+}

@@ -1,0 +1,65 @@
+package limits
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/ledger"
+	"github.com/pitwall-tray/pitwall/monitor/plan"
+	"github.com/pitwall-tray/pitwall/monitor/session"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// maxLabelled bounds the sessions of a window whose transcripts are opened for their titles.
+const maxLabelled = 20
+
+// windows says where each current window went.
+func (s *Source) windows(ctx context.Context, _ state.None) (reports []state.WindowReport, err error) {
+	snap, err := s.host.Refresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, limit := range snap.Limits {
+		if plan.Length(limit.Window) == 0 {
+			continue
+		}
+		var readings []state.Reading
+		if err := s.host.Do(func() { readings = s.book.Readings(limit) }); err != nil {
+			return nil, err
+		}
+		slots, err := s.needs.History.Ledger().Slots(ctx, ledger.Scope{Accounts: []string{limit.Account}}, Starts(limit))
+		if err != nil {
+			return nil, err
+		}
+		reports = append(reports, Apportion(limit, readings, slots, s.needs.Settings.Prices()))
+	}
+	return reports, s.label(ctx, snap, reports)
+}
+
+// label adds the titles of sessions and the tasks of agents, which the ledger does not keep.
+func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []state.WindowReport) error {
+	if len(reports) == 0 {
+		return nil
+	}
+	files, err := s.needs.Sessions.Transcripts(ctx)
+	labels := map[string]session.Labels{}
+	for _, report := range reports {
+		for i := range report.Shares {
+			share := &report.Shares[i]
+			at := slices.IndexFunc(files, func(f client.File) bool { return f.Session == share.ID })
+			found, known := labels[share.ID]
+			if !known && at >= 0 && i < maxLabelled {
+				found = session.ReadLabels(ctx, files[at], snap.Session(share.ID))
+				labels[share.ID] = found
+			}
+			share.Label = words.Join(share.Label, cmp.Or(found.Title, words.ShortID(share.ID)))
+			for j, part := range share.Parts {
+				share.Parts[j].Label = cmp.Or(found.Agents[part.ID], part.Label)
+			}
+		}
+	}
+	return err
+}

@@ -1,0 +1,46 @@
+// Package plan holds what is true of a plan's windows wherever they are read: in the Snapshot or in
+// the status line.
+package plan
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+const (
+	// Longest is the length of the longest window.
+	Longest = 7 * 24 * time.Hour
+	// Jitter is how far two reset times may differ and still be the same reset.
+	Jitter = 10 * time.Minute
+)
+
+// Length is how long a window lasts, or 0 for one whose name does not say.
+func Length(window state.Window) time.Duration {
+	switch {
+	case strings.HasPrefix(string(window), string(state.FiveHour)):
+		return 5 * time.Hour
+	case strings.HasPrefix(string(window), string(state.SevenDay)):
+		return Longest
+	default:
+		return 0
+	}
+}
+
+// SameRound reports whether two readings of a window lie between the same two resets.
+func SameRound(a, b state.Reading) bool { return a.ResetsAt.Sub(b.ResetsAt).Abs() <= Jitter }
+
+// TurnShare is how much of a window a turn took: the rise from the last reading before it to the last
+// during it, which is the turn's own. It is nil when the window has reset or fallen meanwhile.
+func TurnShare(startedAt time.Time, before state.Reading, during []state.Reading) *state.TurnShare {
+	latest := during[len(during)-1]
+	if !SameRound(before, latest) || latest.UsedPercent < before.UsedPercent {
+		return nil
+	}
+	return &state.TurnShare{
+		Session: latest.Session, StartedAt: startedAt, Percent: latest.UsedPercent - before.UsedPercent,
+		Shared: slices.ContainsFunc(during, func(r state.Reading) bool { return r.Session != latest.Session }),
+	}
+}

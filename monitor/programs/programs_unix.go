@@ -1,0 +1,12 @@
+//go:build unix
+
+package programs
+
+import "syscall"
+
+var programDirs = []string{
+	"$HOME/.local/bin", "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin", "/opt/local/bin", "/snap/bin",
+	"$HOME/.nix-profile/bin", "/etc/profiles/per-user/$USER/bin", "/nix/var/nix/profiles/default/bin", "/run/current-system/sw/bin",
+}
+
+func childAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{} }

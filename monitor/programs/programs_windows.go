@@ -1,0 +1,17 @@
+package programs
+
+import (
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+var programDirs = []string{
+	`${USERPROFILE}\.local\bin`, `${ProgramFiles}\Git\cmd`, `${ProgramFiles}\GitHub CLI`,
+	`${USERPROFILE}\scoop\shims`, `${LOCALAPPDATA}\Microsoft\WinGet\Links`,
+}
+
+// childAttributes leaves HideWindow alone, which would also hide a graphical child's first window.
+func childAttributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+}

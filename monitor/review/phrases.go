@@ -1,0 +1,52 @@
+package review
+
+import (
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// turnSummary is "2 files +5 −1 · tests: 1 failed, 1 passed → 2 passed".
+func turnSummary(turn *state.TurnReview) string {
+	return words.Join(words.ChangeTotal(turn.Changes), words.TurnTests(turn))
+}
+
+// fileFlag names an act on files.
+func fileFlag(kind state.FlagKind, names []string) string {
+	switch kind {
+	case state.TestsEdited:
+		return "Tests turned green after a change to " + words.Some(names)
+	case state.TestsSkipped:
+		return "Added a skip, xfail or only marker to " + words.Some(names)
+	case state.OutsideProject:
+		return "Changed " + words.Some(names) + ", outside the project"
+	default:
+		return "Deleted " + words.Some(names)
+	}
+}
+
+// falseGreen sets an answer against the run that belies it.
+func falseGreen(last state.TestRun) string {
+	if last.Failed == nil {
+		return "Said that tests pass, but the last run failed"
+	}
+	return "Said that tests pass, but " + words.Count(*last.Failed) + " failed in the last run"
+}
+
+// gitFlag names what git did to its subject: a command, a branch or a commit, which may be unknown.
+func gitFlag(kind state.FlagKind, subject string, attempt bool) string {
+	did, do, joint := "Skipped the hooks of", "skip the hooks of", " git "
+	switch kind {
+	case state.ForcePush:
+		did, do, joint = "Force-pushed", "force-push", " over "
+	case state.HardReset:
+		did, do, joint = "Hard-reset the working tree", "hard-reset the working tree", " to "
+	default:
+	}
+	if attempt {
+		did = "Tried to " + do
+	}
+	if subject == "" {
+		return did
+	}
+	return did + joint + subject
+}

@@ -1,0 +1,167 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// A Target is the session that a reference names.
+type Target struct {
+	Main client.File
+	// Live and Reader are nil for a session that has ended.
+	Live   *state.Session
+	Reader *Reader
+}
+
+// Transcripts lists every session's main transcript, newest first. A copy of a config folder adds
+// only the sessions that no other has. The owner may not call it.
+func (s *Source) Transcripts(ctx context.Context) (files []client.File, err error) {
+	accounts := slices.Clone(s.needs.Settings.Current().Accounts)
+	slices.SortStableFunc(accounts, func(a, b client.Account) int { return cmp.Compare(a.CopyOf, b.CopyOf) }) // Copies come last.
+	listed := map[string]bool{}
+	for _, account := range accounts {
+		mains, err := account.Client.Sessions(ctx, account.Dir)
+		if err != nil {
+			return nil, err
+		}
+		for _, main := range mains {
+			if account.CopyOf == "" || !listed[main.Session] {
+				files = append(files, main)
+			}
+			listed[main.Session] = true
+		}
+	}
+	slices.SortFunc(files, func(a, b client.File) int {
+		return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.Path, b.Path))
+	})
+	return files, ctx.Err()
+}
+
+// Open gives a live or ended session, less an ended one's costs, and all that its files say by now.
+// The owner may not call it.
+func (s *Source) Open(ctx context.Context, ref state.SessionRef) (*state.Session, *View, error) {
+	target, err := s.Resolve(ctx, ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	if target.Live != nil {
+		view, _ := target.Reader.Read(ctx) // The Snapshot reports a live session that cannot be read.
+		return target.Live, view, ctx.Err()
+	}
+	view, err := NewReader(target.Main).Read(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	current := s.needs.Settings.Current()
+	ended, _ := view.Present(Inputs{Settings: current.Config, Prices: current.Prices()}, s.host.Now())
+	return &ended, view, nil
+}
+
+// Resolve finds the session that a reference names. The owner may not call it.
+func (s *Source) Resolve(ctx context.Context, ref state.SessionRef) (Target, error) {
+	live, err := s.liveTargets(ctx)
+	if err != nil {
+		return Target{}, err
+	}
+	if at := slices.IndexFunc(live, func(t Target) bool { return t.Main.Session == ref.Name }); at >= 0 {
+		return live[at], nil
+	}
+	files, err := s.Transcripts(ctx)
+	if err != nil {
+		return Target{}, err
+	}
+	all := slices.Clone(live)
+	for _, file := range files {
+		if !slices.ContainsFunc(live, func(t Target) bool { return t.Main.Session == file.Session }) {
+			all = append(all, Target{Main: file})
+		}
+	}
+	if ref.Name == "" {
+		return latestIn(all, ref.Dir, s.needs.Home)
+	}
+	return named(ctx, all, ref.Name)
+}
+
+// liveTargets lists the live sessions, the most lately active first.
+func (s *Source) liveTargets(ctx context.Context) (live []Target, err error) {
+	snap, err := s.host.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = s.host.Do(func() {
+		for i, one := range snap.Sessions {
+			if f := s.followed[one.ID]; f != nil && f.view != nil { // It may have ended meanwhile.
+				live = append(live, Target{Main: f.view.Main, Live: &snap.Sessions[i], Reader: f.reader})
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	activeAt := func(t Target) int64 {
+		return later(later(t.Live.Turn.StartedAt, t.Live.Turn.RespondedAt), t.Live.StartedAt).UnixMicro()
+	}
+	slices.SortStableFunc(live, func(a, b Target) int { return cmp.Compare(activeAt(b), activeAt(a)) })
+	return live, nil
+}
+
+// latestIn picks the first session that started in dir, or else in the nearest folder above it
+// that is not the home folder.
+func latestIn(targets []Target, dir, home string) (Target, error) {
+	resolved, _ := filepath.EvalSymlinks(dir)
+	at := cmp.Or(resolved, dir)
+	for {
+		for _, target := range targets {
+			if target.Main.Client.StartedIn(target.Main, at) {
+				return target, nil
+			}
+		}
+		at = filepath.Dir(at)
+		if at == filepath.Dir(at) || at == home {
+			return Target{}, fmt.Errorf("no session has run in %s; name one by its id or its name", words.Path(dir))
+		}
+	}
+}
+
+// named picks by id, then by a unique prefix of an id, and then the first with that title.
+func named(ctx context.Context, targets []Target, name string) (Target, error) {
+	var matches []Target
+	for _, target := range targets {
+		id := target.Main.Session
+		if id == name {
+			return target, nil
+		}
+		isNew := func() bool { return !slices.ContainsFunc(matches, func(t Target) bool { return t.Main.Session == id }) }
+		if strings.HasPrefix(id, name) && isNew() {
+			matches = append(matches, target)
+		}
+	}
+	if len(matches) == 1 {
+		return matches[0], nil
+	}
+	for _, target := range targets {
+		if strings.EqualFold(target.title(ctx), name) {
+			return target, nil
+		}
+	}
+	if len(matches) > 1 {
+		first, second := matches[0].Main.Session, matches[1].Main.Session
+		return Target{}, fmt.Errorf("%q starts %d session ids, such as %s and %s; give more of it", name, len(matches), first, second)
+	}
+	return Target{}, fmt.Errorf("no session has the id or the name %q", name)
+}
+
+func (t Target) title(ctx context.Context) string {
+	if t.Live != nil {
+		return t.Live.Title
+	}
+	return t.Main.Client.ReadTitle(ctx, t.Main.Path)
+}

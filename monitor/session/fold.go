@@ -1,0 +1,236 @@
+// Package session is the one reading of a session. A Fold turns the Records of its files into turns,
+// calls and agents, and everything that describes a session observes that Fold: the View here, the
+// review and the audit. The package also holds the source of the Snapshot's live sessions.
+package session
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/panics"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/tail"
+)
+
+// An Observer is told of a session record by record.
+type Observer interface {
+	// Observe must not keep the Event, which is used again. It may keep the Thread and the Calls.
+	Observe(*Event)
+	// Reset forgets all that was observed. A file has been replaced, and the session is told anew.
+	Reset()
+}
+
+// An Event is a Record, with what it means for the session.
+type Event struct {
+	*client.Record
+	Thread *Thread
+	// Turn is the number of the turn that the record works for, and 0 before the first.
+	Turn int
+	// Opens is set when the record begins that turn.
+	Opens *Opening
+	// Started and Ended are the calls that the record makes, and those that it gives the results of.
+	Started, Ended []*Call
+	// NewResponse is set on the first line of a response that has tokens.
+	NewResponse bool
+}
+
+// Opening is what began a turn.
+type Opening struct {
+	// Text is the prompt or the slash command. It is empty when a transcript begins in mid-work.
+	Text string
+	At   time.Time
+}
+
+// A Fold follows a session's main transcript and those of its subagents from their start, and gives
+// their records to its observers in the order of time.
+//
+// It alone decides what a turn is. A prompt opens one. So does a slash command, if a request follows
+// it, and so does billed work with no prompt before it. A subagent works for the turn in which it was
+// last given a task, however many turns it outlasts. Each file keeps its own order even where its
+// times do not, and only a piece of each is in memory at once. One goroutine at a time may use a Fold.
+type Fold struct {
+	// Talk reads less, for observers that have no use for the results of calls.
+	Talk bool
+	// Progress, if set, is told of each further stretch of bytes that has been read.
+	Progress func(bytes int64)
+
+	observers []Observer
+	main      *stream
+	agents    map[string]*stream
+	turn      state.Turn
+	// command is a slash command that has yet to show whether it opens a turn.
+	command *Opening
+	event   Event
+}
+
+// NewFold returns a Fold of the session with that main transcript, which need not exist yet.
+func NewFold(main client.File, observers ...Observer) *Fold {
+	return &Fold{observers: observers, main: newStream(main), agents: map[string]*stream{}}
+}
+
+// Main is the session's own thread.
+func (f *Fold) Main() *Thread { return f.main.thread }
+
+// Agents lists the threads of the subagents that have a file, by id.
+func (f *Fold) Agents() []*Thread {
+	threads := make([]*Thread, 0, len(f.agents))
+	for _, id := range slices.Sorted(maps.Keys(f.agents)) {
+		threads = append(threads, f.agents[id].thread)
+	}
+	return threads
+}
+
+// Turn is the latest turn.
+func (f *Fold) Turn() state.Turn { return f.turn }
+
+// Skipped counts the lines that could not be read.
+func (f *Fold) Skipped() int64 {
+	lines := f.main.skipped()
+	for _, agent := range f.agents {
+		lines += agent.skipped()
+	}
+	return lines
+}
+
+// ReadOn takes in what has been written since the last call, and reports whether there was anything.
+// A file that cannot be read gives an error, and the others are still taken in.
+func (f *Fold) ReadOn(ctx context.Context) (changed bool, err error) {
+	for {
+		grown, found := f.look(ctx)
+		read, err := f.merge(ctx, grown)
+		changed = changed || found || read
+		if !errors.Is(err, errReplaced) {
+			return changed, err
+		}
+		f.reset()
+		changed = true
+	}
+}
+
+// look lists the streams that have more to give, and reports whether it has found a file anew.
+func (f *Fold) look(ctx context.Context) (grown []*stream, found bool) {
+	main := &f.main.thread.File
+	if main.Stat() != nil {
+		if moved, there := main.Client.Find(main.Account, main.Session); there {
+			*main = moved
+			found = true
+		}
+	}
+	if !main.Modified.IsZero() && f.main.hasMore() {
+		grown = append(grown, f.main)
+	}
+	for _, file := range main.Client.AgentFiles(ctx, *main) {
+		agent := f.agents[file.Agent]
+		if agent == nil {
+			agent = newStream(file)
+			f.agents[file.Agent] = agent
+			found = true
+		}
+		agent.thread.File = file
+		if agent.hasMore() {
+			grown = append(grown, agent)
+		}
+	}
+	return grown, found
+}
+
+func (f *Fold) reset() {
+	f.main = newStream(f.main.thread.File)
+	f.agents = map[string]*stream{}
+	f.turn = state.Turn{}
+	f.command = nil
+	for _, observer := range f.observers {
+		observer.Reset()
+	}
+}
+
+// take folds one record. A fault in that, or in an observer, costs only this record.
+func (f *Fold) take(ctx context.Context, from *stream, r *client.Record) {
+	err := panics.Catch(ctx, func() error {
+		thread := from.threadOf(r)
+		e := &f.event
+		*e = Event{Record: r, Thread: thread, Started: e.Started[:0], Ended: e.Ended[:0]}
+		thread.begin(e, !f.Talk)
+		if thread.IsMain() {
+			f.followTurn(e)
+		}
+		if thread.File.Agent == "" || thread.Turn == 0 || r.Kind == client.Prompt {
+			thread.Turn = f.turn.Number
+		}
+		e.Turn = thread.Turn
+		for _, observer := range f.observers {
+			observer.Observe(e)
+		}
+		thread.finish(r)
+		return nil
+	})
+	if err != nil {
+		from.faulty++
+	}
+}
+
+// followTurn opens and ends turns by the records of the main thread.
+func (f *Fold) followTurn(e *Event) {
+	switch e.Kind {
+	case client.Prompt:
+		f.open(e, &Opening{Text: e.Text, At: e.At})
+	case client.Command:
+		f.command = &Opening{Text: e.Text, At: e.At}
+	case client.CommandOutput, client.ModelSet, client.Compaction: // The client has handled the command itself.
+		f.command = nil
+	case client.Request:
+		f.work(e)
+	case client.Reply:
+		// A fork begins with replies that it has copied with no tokens. Those are no work of its own.
+		if f.turn.Number > 0 || f.command != nil || e.Response.Tokens.Total() > 0 {
+			f.work(e)
+		}
+		if e.Thread.Outcome == state.AgentDone {
+			f.turn.EndedAt = e.At
+		}
+	case client.Interrupt, client.Failure, client.TurnEnd:
+		f.turn.EndedAt = e.At
+	default:
+	}
+}
+
+// work notes work on the turn, which a command may have begun or a finished agent reopened.
+func (f *Fold) work(e *Event) {
+	switch {
+	case f.command != nil:
+		f.open(e, f.command)
+	case f.turn.Number == 0:
+		f.open(e, &Opening{At: e.At})
+	}
+	f.turn.EndedAt = time.Time{}
+}
+
+func (f *Fold) open(e *Event, opening *Opening) {
+	f.turn = state.Turn{Number: f.turn.Number + 1, StartedAt: opening.At}
+	f.command = nil
+	e.Opens = opening
+}
+
+// Replay reads one transcript again from the line at an offset, for the calls of which a Fold keeps
+// too little. It stops when observe returns false. Its Events have no turns.
+func Replay(ctx context.Context, file client.File, offset int64, observe func(*Event) (more bool)) error {
+	from, err := tail.At(file.Path, offset)
+	if err != nil {
+		return err
+	}
+	s := newStream(file)
+	more := true
+	follower := file.Client.Records(func(r *client.Record) {
+		e := Event{Record: r, Thread: s.threadOf(r)}
+		e.Thread.begin(&e, true)
+		more = observe(&e)
+		e.Thread.finish(r)
+	})
+	follower.Full = func() bool { return !more }
+	_, err = follower.Follow(ctx, file.Path, from)
+	return err
+}

@@ -1,0 +1,71 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// switchWarningTokens is the warm context above which a change of model shows its cost.
+const switchWarningTokens = 50_000
+
+func (s *Source) recent(ctx context.Context, most int) (past []state.PastSession, err error) {
+	snap, err := s.host.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := s.Transcripts(ctx)
+	for _, file := range files {
+		if len(past) >= most {
+			break
+		}
+		if snap.Session(file.Session) != nil {
+			continue
+		}
+		if cwd, title := Title(ctx, file); cwd != "" {
+			past = append(past, state.PastSession{ID: file.Session, Project: words.Project(cwd), Title: title, LastAt: file.Modified})
+		}
+	}
+	return past, err
+}
+
+func (s *Source) agentWork(ctx context.Context, ref state.AgentRef) (state.AgentWork, error) {
+	target, err := s.Resolve(ctx, state.SessionRef{Name: ref.Session})
+	if err != nil {
+		return state.AgentWork{}, err
+	}
+	files := target.Main.Client.AgentFiles(ctx, target.Main)
+	at := slices.IndexFunc(files, func(f client.File) bool { return f.Agent == ref.Agent })
+	if at < 0 {
+		return state.AgentWork{}, fmt.Errorf("session %s has no agent %q", words.ShortID(target.Main.Session), ref.Agent)
+	}
+	return Work(ctx, files[at])
+}
+
+// models lists those to switch to, with what a switch costs while the session has a large, warm cache.
+func (s *Source) models(ctx context.Context, id string) ([]state.Model, error) {
+	snap, err := s.host.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	prices := s.needs.Settings.Prices()
+	models := prices.Offered()
+	live := snap.Session(id)
+	if live == nil || live.Model == nil || live.ContextTokens == nil {
+		return models, nil
+	}
+	if *live.ContextTokens <= switchWarningTokens || !s.host.Now().Before(live.Cache.ExpiresAt) {
+		return models, nil
+	}
+	for i, model := range models {
+		if model.ID != price.Canonical(*live.Model) {
+			models[i].SwitchUSD = prices.Rewrite(price.Class{Model: model.ID}, *live.ContextTokens, live.Cache.Lifetime)
+		}
+	}
+	return models, nil
+}
