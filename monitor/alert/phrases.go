@@ -46,7 +46,7 @@ func runawayAlert(s *state.Session, agent state.Agent) (title, body string) {
 
 // limitAlert words a window that is filling.
 func limitAlert(snap *state.Snapshot, l state.Limit, now time.Time) (title, body string) {
-	return words.Join(words.AccountName(snap, l.Account), words.WindowName(l.Window)+": "+words.Percent(l.UsedPercent)+" used"),
+	return words.Join(words.AccountName(snap, l.Account), words.PlanWindowName(l.Window)+": "+words.Percent(l.UsedPercent)+" used"),
 		words.Capital(words.Join(words.Pace(l), words.Forecast(l, now), words.Resets(l, now)))
 }
 
@@ -58,13 +58,13 @@ func heavyTurnAlert(snap *state.Snapshot, l state.Limit, now time.Time) (title, 
 	} else if s := snap.Session(l.LastTurn.Session); s != nil {
 		name = words.SessionName(s)
 	}
-	return fmt.Sprintf("%s took %s of the %s", who, words.Percent(l.LastTurn.Percent), words.WindowName(l.Window)),
+	return fmt.Sprintf("%s took %s of the %s", who, words.Percent(l.LastTurn.Percent), words.PlanWindowName(l.Window)),
 		words.Join(name, words.Percent(l.UsedPercent)+" used", words.Resets(l, now))
 }
 
 // resetAlert words the reset of an exhausted window.
 func resetAlert(snap *state.Snapshot, l state.Limit) (title, body string) {
-	return words.Join(words.AccountName(snap, l.Account), words.WindowName(l.Window)+": reset"), "You can carry on."
+	return words.Join(words.AccountName(snap, l.Account), words.PlanWindowName(l.Window)+": reset"), "You can carry on."
 }
 
 // moreAlerts titles a notification that holds several.

@@ -13,7 +13,7 @@ import (
 
 // plan is the made-up plan: when each window resets, and where it stands at the start of the demo.
 var plan = []struct {
-	window       state.Window
+	window       state.PlanWindow
 	length, left time.Duration
 	used         float64
 }{

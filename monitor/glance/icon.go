@@ -96,7 +96,7 @@ func Tooltip(snap *state.Snapshot, now time.Time) string {
 		lines = append(lines, words.Capital(words.Join(words.CachePhase(*cache, now), words.Rewrite(*cache))))
 	}
 	if limit := fullest(snap); limit != nil {
-		lines = append(lines, words.WindowShort(limit.Window)+" "+words.Join(words.Used(*limit), words.Pace(*limit), words.Age(*limit, now)))
+		lines = append(lines, words.PlanWindowShort(limit.Window)+" "+words.Join(words.Used(*limit), words.Pace(*limit), words.Age(*limit, now)))
 	} else {
 		lines = append(lines, today(snap.Today))
 	}

@@ -97,7 +97,7 @@ func problemRows(snap *state.Snapshot) (rows []Row) {
 func limitRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 	for _, limit := range snap.Limits {
 		when := cmp.Or(words.Forecast(limit, now), words.Resets(limit, now))
-		label := fmt.Sprintf("%s  %s  %s", words.WindowShort(limit.Window), words.TextMeter(limit.UsedPercent),
+		label := fmt.Sprintf("%s  %s  %s", words.PlanWindowShort(limit.Window), words.TextMeter(limit.UsedPercent),
 			words.Join(words.Used(limit), words.Pace(limit), when, words.Age(limit, now), words.AccountName(snap, limit.Account)))
 		rows = append(rows, opens(limit.Account+"\n"+string(limit.Window), label, state.View{Tab: state.TabUsage}))
 	}

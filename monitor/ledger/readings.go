@@ -31,7 +31,7 @@ func rowOfReading(r state.Reading) readingRow {
 }
 
 func (r readingRow) reading() state.Reading {
-	reading := state.Reading{At: time.UnixMilli(r.At), Account: r.Account, Window: state.Window(r.Window), Session: r.Session, UsedPercent: r.Used}
+	reading := state.Reading{At: time.UnixMilli(r.At), Account: r.Account, Window: state.PlanWindow(r.Window), Session: r.Session, UsedPercent: r.Used}
 	if r.ResetsAt != 0 {
 		reading.ResetsAt = time.UnixMilli(r.ResetsAt)
 	}

@@ -27,7 +27,7 @@ const (
 
 type key struct {
 	account string
-	window  state.Window
+	window  state.PlanWindow
 }
 
 // Book holds the readings of each account's windows since their last reset. The zero value is empty.
@@ -96,7 +96,7 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 		round, dated := b.trusted(k)
 		latest := round[len(round)-1]
 		limit := state.Limit{
-			Account: k.account, Window: state.Window(redact.Line(string(k.window), 60)), UsedPercent: latest.UsedPercent,
+			Account: k.account, Window: state.PlanWindow(redact.Line(string(k.window), 60)), UsedPercent: latest.UsedPercent,
 			ResetsAt: latest.ResetsAt, ReadAt: latest.At, Stale: !dated || now.Sub(latest.At) > staleAfter,
 			Round: cmp.Or(round[0].ResetsAt, round[0].At).Round(plan.Jitter).Unix(),
 		}

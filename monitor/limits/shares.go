@@ -27,8 +27,8 @@ func Starts(limit state.Limit) time.Time { return Ends(limit).Add(-plan.Length(l
 
 // Apportion splits a window among what ran in it, by cost. slots are the account's, oldest first.
 // The shares are labelled by project only.
-func Apportion(limit state.Limit, readings []state.Reading, slots []ledger.Sum, prices *price.List) state.WindowReport {
-	report := state.WindowReport{Limit: limit, StartsAt: Starts(limit), Readings: readings}
+func Apportion(limit state.Limit, readings []state.Reading, slots []ledger.Sum, prices *price.List) state.PlanWindowReport {
+	report := state.PlanWindowReport{Limit: limit, StartsAt: Starts(limit), Readings: readings}
 	_, family, scoped := strings.Cut(string(limit.Window), string(state.SevenDay)+"_")
 	var spent []spending
 	total := 0.0

@@ -70,7 +70,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 		looking: host.NewJob(engine.Schedule{Every: lookEvery, AtStart: true, Awaited: true}),
 	}
 	needs.Paths.Recall(misdatedNote, &s.book.Misdated)
-	engine.Handle(host, state.Windows, s.windows)
+	engine.Handle(host, state.PlanWindows, s.windows)
 	return s
 }
 

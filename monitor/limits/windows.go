@@ -17,7 +17,7 @@ import (
 const maxLabelled = 20
 
 // windows says where each current window went.
-func (s *Source) windows(ctx context.Context, _ state.None) (reports []state.WindowReport, err error) {
+func (s *Source) windows(ctx context.Context, _ state.None) (reports []state.PlanWindowReport, err error) {
 	snap, err := s.host.Refresh(ctx)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func (s *Source) windows(ctx context.Context, _ state.None) (reports []state.Win
 }
 
 // label adds the titles of sessions and the tasks of agents, which the ledger does not keep.
-func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []state.WindowReport) error {
+func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []state.PlanWindowReport) error {
 	if len(reports) == 0 {
 		return nil
 	}

@@ -18,7 +18,7 @@ const (
 )
 
 // Length is how long a window lasts, or 0 for one whose name does not say.
-func Length(window state.Window) time.Duration {
+func Length(window state.PlanWindow) time.Duration {
 	switch {
 	case strings.HasPrefix(string(window), string(state.FiveHour)):
 		return 5 * time.Hour

@@ -2,13 +2,13 @@ package state
 
 import "time"
 
-// Window names a plan limit. Claude Code may report others than these.
-type Window string
+// PlanWindow names a plan limit. Claude Code may report others than these.
+type PlanWindow string
 
 // The windows that every plan has.
 const (
-	FiveHour Window = "five_hour"
-	SevenDay Window = "seven_day"
+	FiveHour PlanWindow = "five_hour"
+	SevenDay PlanWindow = "seven_day"
 )
 
 // Pace compares what is used of a window with how much of it has passed.
@@ -23,9 +23,9 @@ const (
 
 // Limit is the latest reading of one window of one account.
 type Limit struct {
-	Account     string  `json:"account"`
-	Window      Window  `json:"window"`
-	UsedPercent float64 `json:"used_percent"`
+	Account     string     `json:"account"`
+	Window      PlanWindow `json:"window"`
+	UsedPercent float64    `json:"used_percent"`
 	// ElapsedPercent and Pace are nil without a reset time.
 	ElapsedPercent *float64  `json:"elapsed_percent"`
 	Pace           *Pace     `json:"pace"`
@@ -53,16 +53,16 @@ type TurnShare struct {
 type Reading struct {
 	Account string `json:"account"`
 	// Session is empty for a figure that no session reported.
-	Session     string    `json:"session"`
-	Window      Window    `json:"window"`
-	UsedPercent float64   `json:"used_percent"`
-	ResetsAt    time.Time `json:"resets_at"`
+	Session     string     `json:"session"`
+	Window      PlanWindow `json:"window"`
+	UsedPercent float64    `json:"used_percent"`
+	ResetsAt    time.Time  `json:"resets_at"`
 	// At is when the response came, not when the figure was passed on.
 	At time.Time `json:"at"`
 }
 
-// WindowReport answers "where did my window go?". Its shares are estimates.
-type WindowReport struct {
+// PlanWindowReport answers "where did my window go?". Its shares are estimates.
+type PlanWindowReport struct {
 	Limit    Limit     `json:"limit"`
 	StartsAt time.Time `json:"starts_at"`
 	Readings []Reading `json:"readings"`
@@ -93,5 +93,5 @@ type Share struct {
 	Parts   []Share   `json:"parts"`
 }
 
-// Windows reports on each current window.
-const Windows Op[None, []WindowReport] = "windows"
+// PlanWindows reports on each current window.
+const PlanWindows Op[None, []PlanWindowReport] = "windows"

@@ -32,7 +32,7 @@ type RAM struct {
 
 // Machine is all that the System tab shows.
 type Machine struct {
-	Memory MachineMemory `json:"memory"`
+	Memory MachineRAM `json:"memory"`
 	// Celsius is nil where there is no sensor.
 	Celsius *float64 `json:"celsius"`
 	// Sessions are the live ones that have a process here, oldest first.
@@ -44,8 +44,8 @@ type Machine struct {
 	Biggest   []Process  `json:"biggest"`
 }
 
-// MachineMemory is the RAM as the OS's own monitor counts it.
-type MachineMemory struct {
+// MachineRAM is the RAM as the OS's own monitor counts it.
+type MachineRAM struct {
 	RAM
 	// Parts add up to Total: those in use, then those that are available.
 	Parts []RAMPart `json:"parts"`

@@ -14,7 +14,7 @@ import (
 )
 
 // ReadRAM reads the RAM and swap, counted as the OS's own monitor counts them.
-func ReadRAM(ctx context.Context) (state.MachineMemory, error) {
+func ReadRAM(ctx context.Context) (state.MachineRAM, error) {
 	memory, err := readMemory(ctx)
 	if err != nil {
 		return memory, fmt.Errorf("cannot read the memory: %w", err)
@@ -37,19 +37,19 @@ func ReadRAM(ctx context.Context) (state.MachineMemory, error) {
 }
 
 // divide cuts the parts to fit total, since they are not read at one instant, and calls the rest Free.
-func divide(total uint64, parts ...state.RAMPart) state.MachineMemory {
+func divide(total uint64, parts ...state.RAMPart) state.MachineRAM {
 	left := total
 	for i := range parts {
 		parts[i].Bytes = min(parts[i].Bytes, left)
 		left -= parts[i].Bytes
 	}
-	return state.MachineMemory{RAM: state.RAM{Total: total}, Parts: append(parts, state.RAMPart{Name: "Free", Bytes: left})}
+	return state.MachineRAM{RAM: state.RAM{Total: total}, Parts: append(parts, state.RAMPart{Name: "Free", Bytes: left})}
 }
 
 func minus(a, b uint64) uint64 { return a - min(a, b) }
 
 // parseVMStat gives Activity Monitor's figures from the output of macOS's vm_stat.
-func parseVMStat(total uint64, out string) state.MachineMemory {
+func parseVMStat(total uint64, out string) state.MachineRAM {
 	var pageSize uint64
 	_, _ = fmt.Sscanf(out, "Mach Virtual Memory Statistics: (page size of %d bytes)", &pageSize) // With none, every part is 0.
 	size := map[string]uint64{}

@@ -11,7 +11,7 @@ import (
 )
 
 // readMemory asks vm_stat, since gopsutil has no figure for app or compressed memory.
-func readMemory(ctx context.Context) (memory state.MachineMemory, err error) {
+func readMemory(ctx context.Context) (memory state.MachineRAM, err error) {
 	total, err := unix.SysctlUint64("hw.memsize")
 	if err != nil {
 		return memory, err

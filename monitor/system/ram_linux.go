@@ -9,10 +9,10 @@ import (
 )
 
 // readMemory counts as used all that is not available, as free(1) does.
-func readMemory(ctx context.Context) (state.MachineMemory, error) {
+func readMemory(ctx context.Context) (state.MachineRAM, error) {
 	v, err := mem.VirtualMemoryWithContext(ctx)
 	if err != nil {
-		return state.MachineMemory{}, err
+		return state.MachineRAM{}, err
 	}
 	used := minus(v.Total, v.Available)
 	shared := min(v.Shared, used)

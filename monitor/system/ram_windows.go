@@ -10,12 +10,12 @@ import (
 
 // readMemory gives Task Manager's figures. Swap is the page files: gopsutil's SwapMemory is the
 // commit charge here, which counts the RAM too.
-func readMemory(ctx context.Context) (state.MachineMemory, error) {
+func readMemory(ctx context.Context) (state.MachineRAM, error) {
 	v, err := mem.VirtualMemoryWithContext(ctx)
 	if err != nil {
-		return state.MachineMemory{}, err
+		return state.MachineRAM{}, err
 	}
-	memory := state.MachineMemory{
+	memory := state.MachineRAM{
 		RAM:   state.RAM{Total: v.Total},
 		Parts: []state.RAMPart{{Name: "In use", Bytes: v.Used, InUse: true}, {Name: "Available", Bytes: v.Available}},
 	}

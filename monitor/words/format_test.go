@@ -18,7 +18,7 @@ func TestFormats(t *testing.T) {
 		{Clock(now.UTC().Add(40*time.Minute), now), "15:40"}, {Clock(now.Add(48*time.Hour), now), "Mon 15:00"},
 		{Model("claude-sonnet-5-5"), "Sonnet 5.5"}, {Model("us.anthropic.claude-3-5-haiku-20241022-v1:0"), "Haiku 3.5"},
 		{Model("claude-opus-4-20250514"), "Opus 4"}, {Model("gpt-7"), "gpt-7"},
-		{Project(`C:\work\shop\`), "shop"}, {WindowName("seven_day_opus"), "Week, Opus"}, {WindowName(state.SevenDay), "Week, all models"},
+		{Project(`C:\work\shop\`), "shop"}, {PlanWindowName("seven_day_opus"), "Week, Opus"}, {PlanWindowName(state.SevenDay), "Week, all models"},
 		{SessionCost(&state.Session{CostUSD: new(1.0), Partial: true}), "≥ $1.00"}, {SessionCost(&state.Session{Unpriced: []string{"x"}}), "unpriced"},
 	} {
 		if c[0] != c[1] {

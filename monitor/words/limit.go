@@ -8,13 +8,13 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// WindowShort is "5h", "7d" or "7d opus".
-func WindowShort(w state.Window) string {
+// PlanWindowShort is "5h", "7d" or "7d opus".
+func PlanWindowShort(w state.PlanWindow) string {
 	return strings.NewReplacer(string(state.FiveHour), "5h", string(state.SevenDay), "7d", "_", " ").Replace(string(w))
 }
 
-// WindowName is "5-hour window", "Week, all models" or "Week, Opus".
-func WindowName(w state.Window) string {
+// PlanWindowName is "5-hour window", "Week, all models" or "Week, Opus".
+func PlanWindowName(w state.PlanWindow) string {
 	if scope, ok := strings.CutPrefix(string(w), string(state.SevenDay)+"_"); ok {
 		return "Week, " + Capital(strings.ReplaceAll(scope, "_", " "))
 	}

@@ -33,7 +33,7 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 		var rows [][]string
 		for _, l := range snap.Limits {
 			rows = append(rows, []string{
-				strings.TrimSpace(words.AccountName(snap, l.Account) + " " + words.WindowShort(l.Window)),
+				strings.TrimSpace(words.AccountName(snap, l.Account) + " " + words.PlanWindowShort(l.Window)),
 				words.TextMeter(l.UsedPercent) + " " + words.Join(limitLine(l, now), words.LastTurn(l)),
 			})
 		}

@@ -106,7 +106,7 @@ func (a *app) windowsCommand() *cobra.Command {
 	return withJSON(&cobra.Command{
 		Use: "where", Short: "Where the current plan windows went, as an estimate", GroupID: groupLook, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			reports, err := ask(a, cmd, state.Windows, state.None{})
+			reports, err := ask(a, cmd, state.PlanWindows, state.None{})
 			if err != nil {
 				return err
 			}
@@ -119,7 +119,7 @@ func (a *app) windowsCommand() *cobra.Command {
 	})
 }
 
-func writeWindows(w io.Writer, snap *state.Snapshot, reports []state.WindowReport) {
+func writeWindows(w io.Writer, snap *state.Snapshot, reports []state.PlanWindowReport) {
 	if len(reports) == 0 {
 		fmt.Fprintln(w, words.NoLimits(snap))
 		return
@@ -127,7 +127,7 @@ func writeWindows(w io.Writer, snap *state.Snapshot, reports []state.WindowRepor
 	points := func(percent float64) string { return fmt.Sprintf("%6.1f%%", percent) }
 	for _, report := range reports {
 		limit := report.Limit
-		fmt.Fprintln(w, words.Join(words.AccountName(snap, limit.Account), words.WindowName(limit.Window), limitLine(limit, clock.Now())))
+		fmt.Fprintln(w, words.Join(words.AccountName(snap, limit.Account), words.PlanWindowName(limit.Window), limitLine(limit, clock.Now())))
 		var rows [][]string
 		for _, share := range report.Shares {
 			rows = append(rows, []string{points(share.Percent), words.USD(share.CostUSD), share.Label})

@@ -18,21 +18,21 @@ func ICO(gauge glance.Icon, style Style) []byte {
 	return append(file, picture...)
 }
 
-// albumSize is the number of icons after which an Album prefers those that it has.
-const albumSize = 400
+// mostShown is the number of icons after which ShownIcons prefers those that it has.
+const mostShown = 400
 
-// Album is the set of icons that have been shown, and slows its growth. On Windows, systray keeps a
+// ShownIcons is the set of icons that have been shown, and slows its growth. On Windows, systray keeps a
 // handle and a temporary file for each different icon, and never frees them.
-type Album map[glance.Icon]struct{}
+type ShownIcons map[glance.Icon]struct{}
 
 // Pick gives the icon itself while there is room. After that it gives the nearest one already
 // shown that has the same colours and marks and is within a quarter turn, if there is one.
-func (a Album) Pick(want glance.Icon) glance.Icon {
+func (shown ShownIcons) Pick(want glance.Icon) glance.Icon {
 	const quarterTurn = glance.RingSteps / 4
 	best := want
 	bestDistance := quarterTurn + 1
-	if len(a) >= albumSize {
-		for have := range a {
+	if len(shown) >= mostShown {
+		for have := range shown {
 			d := distance(have, want)
 			if d < bestDistance && withoutAmounts(have) == withoutAmounts(want) {
 				best = have
@@ -40,7 +40,7 @@ func (a Album) Pick(want glance.Icon) glance.Icon {
 			}
 		}
 	}
-	a[best] = struct{}{}
+	shown[best] = struct{}{}
 	return best
 }
 

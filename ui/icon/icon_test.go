@@ -79,9 +79,9 @@ func TestICOPointsAtItsPicture(t *testing.T) {
 }
 
 // Windows never frees an icon, so months of changes must not use up its handles.
-func TestAnAlbumStopsGrowingAndKeepsTheMarks(t *testing.T) {
+func TestShownIconsStopGrowingAndKeepTheMarks(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	album := Album{}
+	shown := ShownIcons{}
 	for range 20_000 {
 		want := glance.Icon{
 			Ring: random.IntN(glance.RingSteps + 1), Tick: random.IntN(glance.RingSteps + 1),
@@ -91,12 +91,12 @@ func TestAnAlbumStopsGrowingAndKeepsTheMarks(t *testing.T) {
 		if want.Cache == state.CacheWarm {
 			want.Left = 1 + random.IntN(glance.DiscSteps)
 		}
-		if got := album.Pick(want); withoutAmounts(got) != withoutAmounts(want) {
+		if got := shown.Pick(want); withoutAmounts(got) != withoutAmounts(want) {
 			t.Fatalf("got %+v for %+v", got, want)
 		}
 	}
-	if len(album) > 1000 {
-		t.Errorf("it holds %d icons, want at most 1000", len(album))
+	if len(shown) > 1000 {
+		t.Errorf("it holds %d icons, want at most 1000", len(shown))
 	}
 }
 

@@ -97,11 +97,11 @@ func Empty(icon Icon, title, text string, actions ...Node) Node {
 		s.fill(b, 26, s.color(Track))
 		s.icon(b.centre(26, 26), icon, s.color(Muted))
 	}}
-	return Vacant(badge, title, text, actions...)
+	return EmptyWithPicture(badge, title, text, actions...)
 }
 
-// Vacant is Empty under a picture of the caller's.
-func Vacant(picture Node, title, text string, actions ...Node) Node {
+// EmptyWithPicture is Empty under a picture of the caller's.
+func EmptyWithPicture(picture Node, title, text string, actions ...Node) Node {
 	return Pad(0, 44, Centre(Width(440, Column(
 		Centre(picture),
 		Text(title).Size(16).Bold().Centre().Wrap(),

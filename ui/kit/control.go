@@ -2,8 +2,8 @@ package kit
 
 import "image/color"
 
-// Control is a button.
-type Control struct {
+// ButtonNode is a button.
+type ButtonNode struct {
 	label string
 	icon  Icon
 	tip   string
@@ -14,35 +14,35 @@ type Control struct {
 }
 
 // Button runs press when it is clicked, or on Space or Enter. With a nil press it is greyed out.
-func Button(label string, press func()) *Control { return &Control{label: label, press: press} }
+func Button(label string, press func()) *ButtonNode { return &ButtonNode{label: label, press: press} }
 
 // Icon puts an icon before the label.
-func (c *Control) Icon(icon Icon) *Control {
+func (c *ButtonNode) Icon(icon Icon) *ButtonNode {
 	c.icon = icon
 	return c
 }
 
 // Tip explains it while the pointer or the focus is on it.
-func (c *Control) Tip(tip string) *Control {
+func (c *ButtonNode) Tip(tip string) *ButtonNode {
 	c.tip = tip
 	return c
 }
 
 // Primary marks the one thing to do next.
-func (c *Control) Primary() *Control {
+func (c *ButtonNode) Primary() *ButtonNode {
 	c.filled = true
 	c.tone = onBrand
 	return c
 }
 
 // Danger marks what cannot be undone.
-func (c *Control) Danger() *Control {
+func (c *ButtonNode) Danger() *ButtonNode {
 	c.tone = Bad
 	return c
 }
 
 // Quiet drops the outline, for a button that recurs in every row.
-func (c *Control) Quiet() *Control {
+func (c *ButtonNode) Quiet() *ButtonNode {
 	c.quiet = true
 	if c.tone == Plain {
 		c.tone = Muted
@@ -51,14 +51,14 @@ func (c *Control) Quiet() *Control {
 }
 
 // Enabled greys it out unless on.
-func (c *Control) Enabled(on bool) *Control {
+func (c *ButtonNode) Enabled(on bool) *ButtonNode {
 	if !on {
 		c.press = nil
 	}
 	return c
 }
 
-func (c *Control) content() Node {
+func (c *ButtonNode) content() Node {
 	tone := c.tone
 	if c.press == nil {
 		tone = Faint
@@ -68,7 +68,7 @@ func (c *Control) content() Node {
 	return Row(If(c.icon != "", Mark(c.icon, tone)), label.Tone(tone)).Gap(5)
 }
 
-func (c *Control) width() float32 {
+func (c *ButtonNode) width() float32 {
 	switch {
 	case c.label == "":
 		return controlHeight
@@ -79,9 +79,9 @@ func (c *Control) width() float32 {
 	}
 }
 
-func (c *Control) height(float32) float32 { return controlHeight }
+func (c *ButtonNode) height(float32) float32 { return controlHeight }
 
-func (c *Control) paint(s *surface, b box) {
+func (c *ButtonNode) paint(s *surface, b box) {
 	b = b.leading(c.width(), controlHeight)
 	t := s.control(b, controlRadius, behaviour{press: c.press})
 	if !s.inView(b) {

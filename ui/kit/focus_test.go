@@ -27,7 +27,7 @@ func (k *keyboard) record(name string) func() {
 	return func() { k.pressed = append(k.pressed, name) }
 }
 
-func (k *keyboard) button(name string) *Control { return Button(name, k.record(name)) }
+func (k *keyboard) button(name string) *ButtonNode { return Button(name, k.record(name)) }
 
 // rows is a Keyed button for each name.
 func (k *keyboard) rows(names []string) Node {

@@ -109,7 +109,7 @@ func (n *Stack) divideWidth(room float32) {
 			n.sizes[i] = child.minWidth
 			room -= n.sizes[i]
 			growers = append(growers, i)
-		case fixed, shape, *Control:
+		case fixed, shape, *ButtonNode:
 			n.sizes[i] = child.width()
 			room -= n.sizes[i]
 		default:

@@ -61,10 +61,10 @@ func TestWhereEachNodeIsPainted(t *testing.T) {
 		},
 		{"right", Right(p("a", 30, 10)), 200, 10, boxes{"a": {170, 0, 30, 10}}},
 		{"centre", Centre(p("a", 30, 10)), 200, 10, boxes{"a": {85, 0, 30, 10}}},
-		{"at most", AtMost(100, p("a", 30, 10)), 200, 10, boxes{"a": {50, 0, 100, 10}}},
+		{"at most", MaxWidth(100, p("a", 30, 10)), 200, 10, boxes{"a": {50, 0, 100, 10}}},
 		{"inset", Inset(1, 2, 3, 4, p("a", 30, 10)), 200, 14, boxes{"a": {4, 1, 194, 10}}},
-		{"wide from its width up", Wide(200, p("wide", 1, 10), p("narrow", 1, 20)), 200, 10, boxes{"wide": {0, 0, 200, 10}}},
-		{"narrow below it", Wide(200, p("wide", 1, 10), p("narrow", 1, 20)), 199, 20, boxes{"narrow": {0, 0, 199, 20}}},
+		{"wide from its width up", Responsive(200, p("wide", 1, 10), p("narrow", 1, 20)), 200, 10, boxes{"wide": {0, 0, 200, 10}}},
+		{"narrow below it", Responsive(200, p("wide", 1, 10), p("narrow", 1, 20)), 199, 20, boxes{"narrow": {0, 0, 199, 20}}},
 		{
 			"a flow fills a line exactly", Flow(p("a", 50, 10), p("b", 42, 10), p("c", 20, 10)), 100, 26,
 			boxes{"a": {0, 0, 50, 10}, "b": {58, 0, 42, 10}, "c": {0, 16, 20, 10}},
@@ -163,7 +163,7 @@ func TestWrappedTextIsAsTallAsItsLinesAtTheWidthThatItGets(t *testing.T) {
 		"alone":            {label, oneWord, 3},
 		"beside a child":   {Row(Space(0), Width(200, nil), label).Gap(0), 200 + oneWord, 3},
 		"inside padding":   {Pad(100, 0, label), 200 + oneWord, 3},
-		"kept narrow":      {AtMost(oneWord, label), 500, 3},
+		"kept narrow":      {MaxWidth(oneWord, label), 500, 3},
 		"cut to two lines": {Text("word word word").Lines(2), oneWord, 2},
 		"not wrapped":      {Text("word word word"), oneWord, 1},
 	} {

@@ -188,8 +188,8 @@ type responsive struct {
 	wide, narrow Node
 }
 
-// Wide is one Node from that width up, and another below it.
-func Wide(from float32, wide, narrow Node) Node {
+// Responsive is one Node from that width up, and another below it.
+func Responsive(from float32, wide, narrow Node) Node {
 	return responsive{from, orEmpty(wide), orEmpty(narrow)}
 }
 
@@ -209,8 +209,8 @@ type capped struct {
 	maxWidth float32
 }
 
-// AtMost keeps a Node to that width, in the middle of any more.
-func AtMost(width float32, node Node) Node { return capped{orEmpty(node), width} }
+// MaxWidth keeps a Node to that width, in the middle of any more.
+func MaxWidth(width float32, node Node) Node { return capped{orEmpty(node), width} }
 
 func (n capped) height(w float32) float32 { return n.Node.height(min(w, n.maxWidth)) }
 func (n capped) paint(s *surface, b box)  { n.Node.paint(s, b.centre(min(b.w, n.maxWidth), b.h)) }

@@ -116,8 +116,8 @@ func (st *Stage) Repaint() {
 
 func (st *Stage) top() *layer { return st.layers[len(st.layers)-1] }
 
-// Pointing reports whether the pointer is over the page, or a dialog covers it.
-func (st *Stage) Pointing() bool {
+// PointerOverPage reports whether the pointer is over the page, or a dialog covers it.
+func (st *Stage) PointerOverPage() bool {
 	overPage := st.hovered != nil && st.hovered.surface.scroller != nil
 	return overPage || st.hasDialog()
 }
@@ -159,11 +159,11 @@ func (st *Stage) Copy(text string) {
 func (st *Stage) OpenLink(address string) {
 	link, err := url.Parse(address)
 	if err != nil || !isWebAddress(link) {
-		st.Fail("Not opened: only web addresses are.")
+		st.ToastError("Not opened: only web addresses are.")
 		return
 	}
 	if err := fyne.CurrentApp().OpenURL(link); err != nil {
-		st.Fail("Could not open the browser: " + err.Error())
+		st.ToastError("Could not open the browser: " + err.Error())
 	}
 }
 

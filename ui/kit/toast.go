@@ -11,8 +11,8 @@ type toast struct {
 // Toast shows a short message for a few seconds.
 func (st *Stage) Toast(text string) { st.showToast(text, false) }
 
-// Fail shows what went wrong, for longer.
-func (st *Stage) Fail(text string) { st.showToast(text, true) }
+// ToastError shows what went wrong, for longer.
+func (st *Stage) ToastError(text string) { st.showToast(text, true) }
 
 func (st *Stage) showToast(text string, failed bool) {
 	duration := 2*time.Second + time.Duration(len(text))*50*time.Millisecond

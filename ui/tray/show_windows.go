@@ -10,12 +10,12 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/icon"
 )
 
-var album = icon.Album{}
+var shown = icon.ShownIcons{}
 
 // onOpen has open called for a left click.
 func onOpen(open func()) { systray.SetOnTapped(open) }
 
-func setIcon(gauge glance.Icon) { systray.SetIcon(icon.ICO(album.Pick(gauge), icon.Style{Size: 32})) }
+func setIcon(gauge glance.Icon) { systray.SetIcon(icon.ICO(shown.Pick(gauge), icon.Style{Size: 32})) }
 
 // setTitle does nothing: Windows shows no text beside an icon.
 func setTitle(string) {}

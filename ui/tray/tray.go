@@ -27,14 +27,14 @@ const (
 	reclaimEvery = time.Minute
 )
 
-// shell is the desktop.Tray: the monitor's way to notify, to open the window and to end the tray.
-type shell struct {
+// desktopTray is the desktop.Tray: the monitor's way to notify, to open the window and to end the tray.
+type desktopTray struct {
 	*notify.Notifier
 	*window
 	quit func()
 }
 
-func (s shell) Quit() { s.quit() }
+func (s desktopTray) Quit() { s.quit() }
 
 // Run is a cli.Tray. It must be called on the main goroutine. With no desktop it shows nothing,
 // and still serves commands. A demo ends with its window.
@@ -51,7 +51,7 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
-	s := shell{Notifier: notify.New(), window: newWindow(claim.Address()), quit: quit}
+	s := desktopTray{Notifier: notify.New(), window: newWindow(claim.Address()), quit: quit}
 	options.Watching = true
 	options.Notifier = s
 	options.Tray = s

@@ -40,7 +40,7 @@ func (t *agentsTab) draw() kit.Node {
 	sleepers := kit.Each([]state.Role{state.Explorer, state.Builder, state.Planner}, func(role state.Role) kit.Node {
 		return kit.Portrait(state.Agent{ID: string(role), Role: role, State: state.AgentStopped}, 3)
 	})
-	return kit.Vacant(kit.Row(sleepers...), "The crew is resting", "When a running session hands work to a subagent, it shows up here with what it is doing and what it costs.")
+	return kit.EmptyWithPicture(kit.Row(sleepers...), "The crew is resting", "When a running session hands work to a subagent, it shows up here with what it is doing and what it costs.")
 }
 
 // agentList draws sessions' subagents, of which one may be open.
@@ -70,7 +70,7 @@ func (l *agentList) card(title kit.Node, session string, agents []state.Agent) k
 	}
 	heads := kit.Each([]string{"Cost", "Read", "Context", "Steps", "Time"}, func(name string) kit.Node { return figureCell(agentColumn, kit.Note(name)) })
 	return kit.Card(kit.Column(
-		kit.Wide(agentTable, kit.Row(kit.Grow(title), kit.Row(heads...).Gap(4), kit.Space(16)), title),
+		kit.Responsive(agentTable, kit.Row(kit.Grow(title), kit.Row(heads...).Gap(4), kit.Space(16)), title),
 		kit.Pad(-6, 0, body),
 	).Gap(4))
 }
@@ -99,7 +99,7 @@ func (l *agentList) row(session string, a state.Agent) kit.Node {
 		lead := kit.Row(kit.If(a.Depth > 0, kit.Width(indent(a), kit.Right(kit.Mark(kit.IconNested, kit.Faint)))), kit.Avatar(a)).Gap(0)
 		return kit.Pad(6, 0, kit.Row(kit.Width(indent(a)+48, lead), kit.Grow(kit.Row(parts...)), disclosure(open)))
 	}
-	return kit.Keyed(a.ID, kit.Tap(toggle, kit.Wide(agentTable+12,
+	return kit.Keyed(a.ID, kit.Tap(toggle, kit.Responsive(agentTable+12,
 		line(kit.Grow(kit.Column(title, status).Gap(1)), kit.Width(5*agentColumn+16, kit.Row(cells...).Gap(4))),
 		line(kit.Grow(kit.Column(title, status, figures).Gap(0))),
 	)))

@@ -39,7 +39,7 @@ func (w *Window) originChips(s *state.Session) kit.Node {
 	).Gap(6)
 }
 
-func (w *Window) showButton(s *state.Session) *kit.Control {
+func (w *Window) showButton(s *state.Session) *kit.ButtonNode {
 	return kit.Button("Show", func() { act(w, state.Show, s.ID) }).Icon(kit.IconOpen).Tip("Bring its terminal forward")
 }
 

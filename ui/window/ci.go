@@ -91,7 +91,7 @@ func (t *ciTab) trouble(r *state.Repo) kit.Node {
 	}
 }
 
-func (t *ciTab) refreshButton(label string, r *state.Repo) *kit.Control {
+func (t *ciTab) refreshButton(label string, r *state.Repo) *kit.ButtonNode {
 	return kit.Button(label, func() {
 		t.refreshing = true
 		call(t.w, state.CI, r.Root, func(_ state.RepoReport, err error) {
@@ -178,7 +178,7 @@ func (t *ciTab) checksCard(r *state.Repo) kit.Node {
 			parts = append(parts, kit.Part{Share: float64(n) / float64(len(r.Checks)), Tone: tone})
 		}
 	}
-	checks := t.checks.Keep(w.Pointing(), r.Checks, func(c state.Check) string { return c.Label })
+	checks := t.checks.Keep(w.PointerOverPage(), r.Checks, func(c state.Check) string { return c.Label })
 	return kit.Card(
 		kit.Row(kit.Grow(kit.Column(
 			kit.Heading("Checks"),
@@ -226,7 +226,7 @@ func (t *ciTab) threadsCard(s *state.Session, r *state.Repo) kit.Node {
 func (t *ciTab) otherBranches(shown *state.Repo) kit.Node {
 	w := t.w
 	var rows []kit.Node
-	for _, r := range t.others.Keep(w.Pointing(), words.Pressing(w.snap), func(r *state.Repo) string { return r.Root }) {
+	for _, r := range t.others.Keep(w.PointerOverPage(), words.Pressing(w.snap), func(r *state.Repo) string { return r.Root }) {
 		if r != shown && r.Name != "" {
 			view := words.RepoView(w.snap, r)
 			rows = append(rows, kit.Keyed(r.Root, kit.Tap(func() { w.open(view) }, kit.Entry(kit.Mark(ciLook(r.Verdict())),

@@ -59,7 +59,7 @@ func (w *Window) levels(dirs []string, chosen func()) kit.Node {
 	)
 }
 
-func (w *Window) connectButton(label string, order state.ConnectOrder, chosen func()) *kit.Control {
+func (w *Window) connectButton(label string, order state.ConnectOrder, chosen func()) *kit.ButtonNode {
 	return kit.Button(label, func() {
 		chosen()
 		act(w, state.Connect, order)
@@ -93,7 +93,7 @@ func (w *Window) reloadNotice() kit.Node {
 	return kit.If(len(names) > 0, kit.Banner(kit.Blue, title, strings.Join(names, "\n"), w.copyButton("Copy command", reloadCommand)))
 }
 
-func (w *Window) copyButton(label, text string) *kit.Control {
+func (w *Window) copyButton(label, text string) *kit.ButtonNode {
 	return kit.Button(label, func() { w.Copy(text) }).Icon(kit.IconCopy)
 }
 
@@ -113,7 +113,7 @@ func (w *Window) askToConnect(session string) {
 	})
 }
 
-func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Control) {
+func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.ButtonNode) {
 	var connection state.Connection
 	for _, account := range w.snap.Accounts {
 		if account.Dir == s.Account {

@@ -80,7 +80,7 @@ func (c *controls) compact(s *state.Session) kit.Node {
 		return kit.Button(label, c.connected(s, func() {
 			armFor, err := time.ParseDuration(w.setting("actions.arm_for"))
 			if err != nil {
-				w.Fail("The settings have not been read yet.")
+				w.ToastError("The settings have not been read yet.")
 				return
 			}
 			c.armed, c.armedUntil = s.ID, w.clock().Add(armFor)

@@ -84,13 +84,13 @@ func (h *history) table(report state.UsageReport) kit.Node {
 	if h.periods() {
 		slices.Reverse(rows)
 	} else {
-		rows = h.order.Keep(h.w.Pointing(), rows, func(row state.UsageRow) string { return row.Key })
+		rows = h.order.Keep(h.w.PointerOverPage(), rows, func(row state.UsageRow) string { return row.Key })
 	}
 	line := func(style func(string) *kit.Label, name string, cells ...string) kit.Node {
 		row := func(width float32, cells []string) kit.Node {
 			return kit.Row(append([]kit.Node{kit.Grow(style(name))}, kit.Each(cells, func(cell string) kit.Node { return figureCell(width, style(cell)) })...)...).Gap(4)
 		}
-		return kit.Wide(640, row(76, cells), row(70, cells[1:]))
+		return kit.Responsive(640, row(76, cells), row(70, cells[1:]))
 	}
 	figures := func(style func(string) *kit.Label, name string, t state.Totals) kit.Node {
 		return line(style, name, words.Count(t.Requests), words.Tokens(t.Input), words.Tokens(t.Output), words.Tokens(t.CacheRead), words.Tokens(t.Written()), words.Cost(t.CostUSD))

@@ -104,7 +104,7 @@ func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
 		meter, gone = meter.Tick(*l.ElapsedPercent/100), words.Percent(*l.ElapsedPercent)+" gone"
 	}
 	return kit.Card(kit.Grow(kit.Column(
-		kit.Note(words.Join(words.WindowName(l.Window), words.AccountName(w.snap, l.Account))),
+		kit.Note(words.Join(words.PlanWindowName(l.Window), words.AccountName(w.snap, l.Account))),
 		kit.Row(figure, kit.Spacer(), kit.Chip(words.Pace(l), tone)).Gap(2),
 		meter,
 		kit.Note(words.Capital(words.Join(gone, words.Resets(l, w.now)))).Wrap(),

@@ -9,7 +9,7 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-func (w *Window) addFolderButton() *kit.Control {
+func (w *Window) addFolderButton() *kit.ButtonNode {
 	const key = "general.folders"
 	return kit.Button("Add folder…", func() {
 		w.askForPath("Add a config folder", "The folder that holds Claude Code's projects/, as CLAUDE_CONFIG_DIR would name it.", "Add", "", func(path string, done func(error)) {

@@ -6,7 +6,7 @@ import (
 )
 
 // promptButton puts text in a session's prompt box, for the user to send.
-func (w *Window) promptButton(session, text string) *kit.Control {
+func (w *Window) promptButton(session, text string) *kit.ButtonNode {
 	return kit.Button("Put in prompt box", func() { w.putInPrompt(session, text) })
 }
 
@@ -33,7 +33,7 @@ func (w *Window) reachable(session string) bool {
 	s := w.snap.Session(session)
 	switch {
 	case s == nil:
-		w.Fail("That needs a running session.")
+		w.ToastError("That needs a running session.")
 	case s.Link.Level != state.ConnectMod:
 		w.askToConnect(session)
 	default:

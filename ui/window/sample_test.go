@@ -95,10 +95,10 @@ func sampleUsage(_ context.Context, q state.UsageQuery) (report state.UsageRepor
 	return report, nil
 }
 
-func sampleWindows() (reports []state.WindowReport) {
+func sampleWindows() (reports []state.PlanWindowReport) {
 	for i, limit := range sampleSnapshot().Limits {
 		start := limit.ResetsAt.Add(-[]time.Duration{5 * time.Hour, 168 * time.Hour}[i])
-		report := state.WindowReport{Limit: limit, StartsAt: start, UnassignedPercent: limit.UsedPercent - 38, Shares: []state.Share{
+		report := state.PlanWindowReport{Limit: limit, StartsAt: start, UnassignedPercent: limit.UsedPercent - 38, Shares: []state.Share{
 			{ID: "shop", Label: "shop · cart tax fix", Percent: 30, CostUSD: 9, Parts: []state.Share{
 				{Kind: state.ShareMain, Label: "conversation", Percent: 20, CostUSD: 6},
 				{Kind: state.ShareAgent, Label: "Map module 1", Percent: 7.5, CostUSD: 2.25},
@@ -119,7 +119,7 @@ func furnished(tb testing.TB, tab state.Tab) *rig {
 	r := newRig(tb)
 	reply(r, state.Settings, sampleSettings)
 	reply(r, state.Autostarts, false)
-	reply(r, state.Windows, sampleWindows())
+	reply(r, state.PlanWindows, sampleWindows())
 	answer(r, state.Usage, sampleUsage)
 	reply(r, state.Recent, []state.PastSession{{ID: "old", Project: "blog", Title: "dark mode", LastAt: minutesAgo(90)}})
 	answer(r, state.Detail, func(_ context.Context, ref state.SessionRef) (state.SessionDetail, error) {

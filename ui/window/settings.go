@@ -154,7 +154,7 @@ func (t *settingsTab) set(key, value string) {
 		case err != nil:
 			e.problem = "Not saved: " + err.Error()
 			if w.current != state.TabSettings {
-				w.Fail(e.problem)
+				w.ToastError(e.problem)
 			}
 		default:
 			delete(t.edits, key)

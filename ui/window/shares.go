@@ -21,7 +21,7 @@ type shares struct {
 	order  kit.Order[state.Share]
 }
 
-func (c *shares) draw(reports []state.WindowReport) kit.Node {
+func (c *shares) draw(reports []state.PlanWindowReport) kit.Node {
 	w := c.w
 	c.chosen = min(c.chosen, len(reports)-1)
 	report := reports[c.chosen]
@@ -30,13 +30,13 @@ func (c *shares) draw(reports []state.WindowReport) kit.Node {
 		choices[i] = i
 	}
 	name := func(i int) string {
-		return words.Join(words.WindowShort(reports[i].Limit.Window), words.AccountName(w.snap, reports[i].Limit.Account))
+		return words.Join(words.PlanWindowShort(reports[i].Limit.Window), words.AccountName(w.snap, reports[i].Limit.Account))
 	}
 	pick := func(i int) { c.chosen, c.order = i, kit.Order[state.Share]{} }
 
 	var parts []kit.Part
 	var rows []kit.Node
-	for i, share := range c.order.Keep(w.Pointing(), report.Shares, func(s state.Share) string { return s.ID }) {
+	for i, share := range c.order.Keep(w.PointerOverPage(), report.Shares, func(s state.Share) string { return s.ID }) {
 		parts = append(parts, kit.Part{Share: share.Percent / 100, Tone: seriesTone(i)})
 		if c.all || i < fewShares {
 			rows = append(rows, kit.Keyed(share.ID, c.session(share, seriesTone(i))))
@@ -53,7 +53,7 @@ func (c *shares) draw(reports []state.WindowReport) kit.Node {
 		kit.Row(kit.Heading(sharesTitle), kit.Chip("Estimate", kit.Muted), kit.Spacer(), kit.Segments(choices, c.chosen, name, pick)),
 		kit.Split(parts...),
 		kit.Pad(-6, 0, kit.Column(rows...).Gap(0)),
-		kit.Note(words.WindowName(report.Limit.Window)+": the "+words.Percent(report.Limit.UsedPercent)+" used, shared out by each request's list price.").Wrap(),
+		kit.Note(words.PlanWindowName(report.Limit.Window)+": the "+words.Percent(report.Limit.UsedPercent)+" used, shared out by each request's list price.").Wrap(),
 	)
 }
 

@@ -52,7 +52,7 @@ func (t *systemTab) draw() kit.Node {
 	sessions, biggest := t.sessions(machine), t.biggestCard(machine)
 	return kit.Sections(
 		systemMemory(machine), t.leaks(machine), t.inUse(machine.InUse), t.ports(machine.Listeners),
-		kit.Wide(760, kit.Row(kit.Grow(sessions), kit.Grow(biggest)).Top().Gap(kit.Gap), kit.Sections(sessions, biggest)),
+		kit.Responsive(760, kit.Row(kit.Grow(sessions), kit.Grow(biggest)).Top().Gap(kit.Gap), kit.Sections(sessions, biggest)),
 	)
 }
 
@@ -134,7 +134,7 @@ func (t *systemTab) ports(listeners []state.Listener) kit.Node {
 		return kit.Section("Ports", kit.Note("Nothing listens on a TCP port."))
 	}
 	key := func(l state.Listener) string { return strconv.Itoa(l.Port) + "/" + processKey(l.ProcessID) }
-	listeners = t.listeners.Keep(t.w.Pointing(), listeners, key)
+	listeners = t.listeners.Keep(t.w.PointerOverPage(), listeners, key)
 	return kit.Section("Ports", kit.List(len(listeners), systemRowHeight, func(i int) kit.Node {
 		l := listeners[i]
 		title, note := listenerFacts(l, t.w.now)
@@ -163,7 +163,7 @@ func (t *systemTab) sessions(machine *state.Machine) kit.Node {
 }
 
 func (t *systemTab) biggestCard(machine *state.Machine) kit.Node {
-	rows := t.biggest.Keep(t.w.Pointing(), machine.Biggest, func(p state.Process) string { return processKey(p.ProcessID) })
+	rows := t.biggest.Keep(t.w.PointerOverPage(), machine.Biggest, func(p state.Process) string { return processKey(p.ProcessID) })
 	return kit.Section("Biggest processes", kit.List(len(rows), systemRowHeight, func(i int) kit.Node {
 		p := rows[i]
 		return kit.Keyed("big"+processKey(p.ProcessID), kit.Entry(nil, p.Name, processFacts(p), systemBytes(p.Bytes), t.killButton(p)))

@@ -27,7 +27,7 @@ func systemSnapshot() *state.Snapshot {
 	redis.Leaked, redis.Likely = true, true
 	clients := []state.Client{{PID: 5300, Name: "psql", SessionName: claude.SessionName}, {Address: "192.168.1.20"}}
 	machine := &state.Machine{
-		Memory: state.MachineMemory{RAM: state.RAM{Total: 16 * gb, Used: 13400 * mb}, Swap: state.RAM{Total: 4 * gb, Used: 1200 * mb}, Pressure: state.Caution, Parts: []state.RAMPart{
+		Memory: state.MachineRAM{RAM: state.RAM{Total: 16 * gb, Used: 13400 * mb}, Swap: state.RAM{Total: 4 * gb, Used: 1200 * mb}, Pressure: state.Caution, Parts: []state.RAMPart{
 			{Name: "Programs", Bytes: 11900 * mb, InUse: true}, {Name: "Shared", Bytes: 1000 * mb, InUse: true}, {Name: "Kernel", Bytes: 500 * mb, InUse: true},
 			{Name: "Cache", Bytes: 2000 * mb}, {Name: "Free", Bytes: 984 * mb},
 		}},

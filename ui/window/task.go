@@ -94,7 +94,7 @@ func act[In, Out any](w *Window, op state.Op[In, Out], in In) {
 // tell shows what came of an Action.
 func (w *Window) tell(out any, err error) {
 	if err != nil {
-		w.Fail(words.Capital(err.Error()))
+		w.ToastError(words.Capital(err.Error()))
 	} else if text, _ := out.(string); text != "" {
 		w.Toast(text)
 	}

@@ -18,7 +18,7 @@ const (
 type usageTab struct {
 	w       *Window
 	pace    pacer
-	windows query[state.None, []state.WindowReport]
+	windows query[state.None, []state.PlanWindowReport]
 	days    fortnight
 	shares  shares
 	history history
@@ -38,7 +38,7 @@ func (t *usageTab) draw() kit.Node {
 			kit.Grow(kit.Text(words.NoLimits(w.snap)).Tone(kit.Muted).Wrap()),
 			kit.If(!w.connected(), kit.Button("Connect…", func() { w.askToConnect("") }).Icon(kit.IconPlug)),
 		))
-	case !t.windows.get(w, state.Windows, state.None{}, spent):
+	case !t.windows.get(w, state.PlanWindows, state.None{}, spent):
 		where = kit.Section(sharesTitle, t.windows.pending("this window's usage"))
 	case len(t.windows.value) > 0:
 		where = t.shares.draw(t.windows.value)
@@ -51,7 +51,7 @@ func (t *usageTab) draw() kit.Node {
 
 // readings charts a window's readings against the line of an even pace.
 func (t *usageTab) readings(l state.Limit) kit.Node {
-	at := slices.IndexFunc(t.windows.value, func(r state.WindowReport) bool { return r.Limit.Account == l.Account && r.Limit.Window == l.Window })
+	at := slices.IndexFunc(t.windows.value, func(r state.PlanWindowReport) bool { return r.Limit.Account == l.Account && r.Limit.Window == l.Window })
 	if at < 0 {
 		return nil
 	}

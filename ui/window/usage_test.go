@@ -30,7 +30,7 @@ func TestSharesKeepTheirOrderUnderThePointer(t *testing.T) {
 	shopFirst := func() bool { return r.find("shop · cart tax fix").Y < r.find("api · rate limits").Y }
 	r.hover("api · rate limits")
 	slices.Reverse(reports[0].Shares)
-	reply(r, state.Windows, reports)
+	reply(r, state.PlanWindows, reports)
 	snap.Today.CostUSD = new(20.0)
 	r.show(snap)
 	if r.pass(time.Minute); !shopFirst() {

@@ -1,7 +1,7 @@
-// Package window is Pitwall's window: a shell, and a file or a few for each tab.
+// Package window is Pitwall's window: a layout of sidebar and page, and a file or a few for each tab.
 //
 // A tab is a draw method that turns the Snapshot and the answers to its queries into kit Nodes.
-// The shell calls it after each Snapshot, answer and press, and once a second.
+// The Window calls it after each Snapshot, answer and press, and once a second.
 package window
 
 import (
@@ -23,11 +23,11 @@ import (
 //	tools() kit.Node            what stands at the right of its title, such as w.picker()
 //	receive(state.View)         called when a View leads to it
 type tab interface {
-	// draw gives the page, which the shell pads and scrolls.
+	// draw gives the page, which the Window pads and scrolls.
 	draw() kit.Node
 }
 
-// Window is the shell. All of it runs on the UI thread, except follow.
+// Window is the sidebar and the current tab. All of it runs on the UI thread, except follow.
 type Window struct {
 	*kit.Stage
 	native  fyne.Window

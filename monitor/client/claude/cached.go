@@ -46,7 +46,7 @@ func (*Client) ReadLimits(account, path string) (readings []state.Reading) {
 			return
 		}
 		seen[name] = true
-		reading := state.Reading{Account: account, Window: state.Window(name), UsedPercent: *used, At: time.UnixMilli(int64(file.Cached.FetchedAt))}
+		reading := state.Reading{Account: account, Window: state.PlanWindow(name), UsedPercent: *used, At: time.UnixMilli(int64(file.Cached.FetchedAt))}
 		if seconds, err := strconv.ParseInt(string(resets), 10, 64); err == nil {
 			reading.ResetsAt = time.Unix(seconds, 0)
 		} else {

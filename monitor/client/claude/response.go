@@ -84,7 +84,7 @@ func (e *envelope) limit(r *client.Record) *state.Reading {
 	if quota == nil || quota.Status != "rejected" || quota.Type == "" {
 		return nil
 	}
-	reading := &state.Reading{Session: r.Session, Window: state.Window(strings.Clone(quota.Type)), UsedPercent: 100, At: r.At}
+	reading := &state.Reading{Session: r.Session, Window: state.PlanWindow(strings.Clone(quota.Type)), UsedPercent: 100, At: r.At}
 	if quota.ResetsAt > 0 {
 		reading.ResetsAt = time.Unix(quota.ResetsAt, 0)
 	}

@@ -88,5 +88,5 @@ func fullestWindow(snap *state.Snapshot, s *state.Session, now time.Time) string
 		return ""
 	}
 	l := slices.MaxFunc(own, func(a, b state.Limit) int { return cmp.Compare(a.UsedPercent, b.UsedPercent) })
-	return words.Join(words.WindowShort(l.Window)+" "+words.Percent(l.UsedPercent), words.Pace(l), words.Forecast(l, now), words.Age(l, now))
+	return words.Join(words.PlanWindowShort(l.Window)+" "+words.Percent(l.UsedPercent), words.Pace(l), words.Forecast(l, now), words.Age(l, now))
 }

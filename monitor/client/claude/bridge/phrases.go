@@ -80,7 +80,7 @@ func statusLineText(s *state.Session, limits []state.Limit, now time.Time) strin
 	}
 	var windows []string
 	for _, l := range limits {
-		window := strings.Replace(words.WindowShort(l.Window), "7d", "wk", 1) + " " + words.Percent(l.UsedPercent)
+		window := strings.Replace(words.PlanWindowShort(l.Window), "7d", "wk", 1) + " " + words.Percent(l.UsedPercent)
 		switch turn := l.LastTurn; {
 		case turn == nil || turn.Percent <= 0:
 		case turn.Shared:

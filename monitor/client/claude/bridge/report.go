@@ -44,9 +44,9 @@ type Report struct {
 
 // Limit is a plan window as a response gave it.
 type Limit struct {
-	Window      state.Window `json:"window"`
-	UsedPercent float64      `json:"used_percent"`
-	ResetsAt    time.Time    `json:"resets_at,omitzero"`
+	Window      state.PlanWindow `json:"window"`
+	UsedPercent float64          `json:"used_percent"`
+	ResetsAt    time.Time        `json:"resets_at,omitzero"`
 }
 
 // Readings dates the Limits by their response, so that an idle session never outranks a newer one.
@@ -55,7 +55,7 @@ func (r *Report) Readings() (readings []state.Reading) {
 		if !r.RespondedAt.IsZero() && l.Window != "" && l.UsedPercent >= 0 {
 			readings = append(readings, state.Reading{
 				Account: r.Account, Session: r.Session, At: r.RespondedAt,
-				Window: state.Window(name(string(l.Window))), UsedPercent: l.UsedPercent, ResetsAt: l.ResetsAt,
+				Window: state.PlanWindow(name(string(l.Window))), UsedPercent: l.UsedPercent, ResetsAt: l.ResetsAt,
 			})
 		}
 	}

@@ -154,7 +154,7 @@ func fiveHour(limits []Limit) *Limit {
 func limitsOf(in gjson.Result) (limits []Limit) {
 	for window, value := range in.Get("rate_limits").ForEach {
 		if used := value.Get("used_percentage"); used.Type == gjson.Number {
-			limits = append(limits, Limit{Window: state.Window(window.Str), UsedPercent: used.Num, ResetsAt: epoch(value.Get("resets_at"))})
+			limits = append(limits, Limit{Window: state.PlanWindow(window.Str), UsedPercent: used.Num, ResetsAt: epoch(value.Get("resets_at"))})
 		}
 	}
 	return limits

@@ -51,8 +51,8 @@ func (w *Window) draw() kit.Node {
 	}
 	header := kit.Row(kit.Title(tabLooks[w.current].name), kit.Space(30), kit.Spacer(), tools)
 	return kit.Beside(sidebarWidth, w.sidebar(), kit.Keyed(string(w.current), kit.Column(
-		kit.Inset(16, pageMargin, 6, pageMargin, kit.AtMost(widestPage, header)),
-		kit.Grow(kit.Scroll(string(w.current), kit.Inset(4, pageMargin, pageMargin, pageMargin, kit.AtMost(widestPage, page)))),
+		kit.Inset(16, pageMargin, 6, pageMargin, kit.MaxWidth(widestPage, header)),
+		kit.Grow(kit.Scroll(string(w.current), kit.Inset(4, pageMargin, pageMargin, pageMargin, kit.MaxWidth(widestPage, page)))),
 	).Gap(0)))
 }
 

@@ -122,14 +122,14 @@ func TestThemeFollowsTheSettingLive(t *testing.T) {
 
 func TestLeavingATabCancelsItsQuery(t *testing.T) {
 	r := furnished(t, state.TabOverview)
-	answer(r, state.Windows, func(ctx context.Context, _ state.None) ([]state.WindowReport, error) {
+	answer(r, state.PlanWindows, func(ctx context.Context, _ state.None) ([]state.PlanWindowReport, error) {
 		<-ctx.Done()
 		return nil, ctx.Err()
 	})
 	r.w.open(state.View{Tab: state.TabUsage})
 	r.sees("Reading this window's usage…")
 	r.open(state.View{Tab: state.TabOverview}) // This returns only once the Query has.
-	reply(r, state.Windows, sampleWindows())
+	reply(r, state.PlanWindows, sampleWindows())
 	r.open(state.View{Tab: state.TabUsage})
 	r.sees("api · rate limits")
 }
