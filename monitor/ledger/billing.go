@@ -129,7 +129,9 @@ func (s *Source) bill(now time.Time, bills map[string]*bill, files []client.File
 
 func (b *bill) price(prices *price.List) {
 	if b.prices != prices {
-		b.prices, b.total, b.agents = prices, Total(b.sums, prices), ByAgent(b.sums, prices)
+		b.prices = prices
+		b.total = Total(b.sums, prices)
+		b.agents = ByAgent(b.sums, prices)
 	}
 }
 
@@ -139,7 +141,10 @@ func (b *bill) charge(s *state.Session, prices *price.List) {
 		return
 	}
 	b.price(prices)
-	s.CostUSD, s.Tokens, s.Unpriced, s.Partial = b.total.Cost(), b.total.Tokens, b.total.Unpriced, b.total.Partial > 0
+	s.CostUSD = b.total.Cost()
+	s.Tokens = b.total.Tokens
+	s.Unpriced = b.total.Unpriced
+	s.Partial = b.total.Partial > 0
 	if prompt := s.Tokens.Prompt(); prompt > 0 {
 		s.Cache.HitRatio = new(float64(s.Tokens.CacheRead) / float64(prompt))
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -177,5 +178,33 @@ func TestCachedLimits(t *testing.T) {
 	if len(got) != 2 || got[0].UsedPercent != 23.5 || got[0].ResetsAt.Unix() != 1798875951 || got[0].At.Unix() != 1798865000 ||
 		got[1].Window != "seven_day_opus" || got[1].UsedPercent != 58 || !got[1].ResetsAt.IsZero() {
 		t.Fatalf("got %+v", got)
+	}
+}
+
+// A Follower's lines lie in a pooled buffer, which the next reader fills.
+func TestNoRecordRefersToTheBufferThatItWasReadFrom(t *testing.T) {
+	for name, decode := range map[string]func([]byte) (*client.Record, error){"whole": decodeWhole, "billed": decodeBilled} {
+		for _, line := range sampleLines(t) {
+			want, _ := decode(slices.Clone(line))
+			got, _ := decode(line)
+			clear(line)
+			if !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s: once its line was overwritten, got %+v, want %+v", name, got, want)
+			}
+		}
+	}
+}
+
+func TestAMarkerMatchesOnlyAWholeName(t *testing.T) {
+	for text, want := range map[string]bool{
+		`{"usage" : {"output_tokens" : 1}}`: true,
+		`{"cache_read_input_tokens":1}`:     true,
+		`{"max_tokens":1}`:                  false,
+		`{"text":"\"input_tokens\""}`:       false,
+		`{"my_input_tokens":1}`:             false,
+	} {
+		if got := tokenCount.in([]byte(text)); got != want {
+			t.Errorf("%s: got %t, want %t", text, got, want)
+		}
 	}
 }
