@@ -2,9 +2,11 @@
 package cache
 
 import (
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -34,14 +36,20 @@ func Cold(cache state.Cache, cause state.Cause, at time.Time) state.Cache {
 	return cache
 }
 
-// WorthAlert reports whether the cache is warm, and enough is at stake for a warning.
-func WorthAlert(cache state.Cache, settings config.Cache) bool {
-	_, fromUSD := warning(cache.Lifetime, settings)
-	atStake := 0.0
-	if cache.RewriteUSD != nil {
-		atStake = *cache.RewriteUSD
+// WorthAlert reports whether the cache is warm, and enough is at stake for a warning. A model with
+// no price is taken to cost as much as the dearest on offer, since a missed warning costs more than a needless one.
+func WorthAlert(cache state.Cache, tokens int64, prices *price.List, settings config.Cache) bool {
+	if cache.Phase == state.CacheCold {
+		return false
 	}
-	return cache.Phase != state.CacheCold && atStake >= fromUSD
+	_, fromUSD := warning(cache.Lifetime, settings)
+	if cache.RewriteUSD != nil {
+		return *cache.RewriteUSD >= fromUSD
+	}
+	return slices.ContainsFunc(prices.Offered(), func(model state.Model) bool {
+		usd := prices.Rewrite(price.Class{Model: model.ID}, tokens, cache.Lifetime)
+		return usd != nil && *usd >= fromUSD
+	})
 }
 
 // warning gives how far ahead a cache of that lifetime is warned of, and from what cost of its rewrite.

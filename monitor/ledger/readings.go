@@ -8,8 +8,12 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// readingsKept is how far readings go back from the one being added. Only current windows use them.
-const readingsKept = 35 * 24 * time.Hour
+const (
+	// readingsKept is how far readings go back from the one being added. Only current windows use them.
+	readingsKept = 35 * 24 * time.Hour
+	// leastReadings are kept however old they seem, since a wrong clock can date one years ahead.
+	leastReadings = 5000
+)
 
 // A readingRow is a reading as it is stored.
 type readingRow struct {
@@ -49,6 +53,7 @@ func (l *Ledger) AddReadings(ctx context.Context, readings []state.Reading) erro
 }
 
 func (w *writer) readings(readings []state.Reading) {
+	var newest int64
 	for _, reading := range readings {
 		r := rowOfReading(reading)
 		const sameKey = "WHERE at = ? AND account = ? AND window = ? AND session = ?"
@@ -59,10 +64,14 @@ func (w *writer) readings(readings []state.Reading) {
 			continue
 		}
 		w.dropReadings(sameKey, key...)
-		w.dropReadings("WHERE at < ?", reading.At.Add(-readingsKept).UnixMilli())
 		w.exec("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?)", append(key, r.Used, r.ResetsAt, r.seal())...)
 		w.summary.Seals.Readings += r.seal()
 		w.news.addReading(r)
+		newest = max(newest, r.At)
+	}
+	if newest > 0 {
+		const outdated = "WHERE at < ? AND at < (SELECT at FROM readings ORDER BY at DESC LIMIT 1 OFFSET ?)"
+		w.dropReadings(outdated, newest-readingsKept.Milliseconds(), leastReadings)
 	}
 }
 

@@ -211,11 +211,13 @@ func (v *View) presentCache(s *state.Session, in Inputs, model modelChoice, now 
 	case !model.switchedAt.IsZero():
 		s.Cache = cache.Cold(s.Cache, state.CauseModel, model.switchedAt)
 	}
+	var tokens int64
 	if s.ContextTokens != nil {
-		s.Cache.RewriteUSD = in.Prices.Rewrite(model.class, *s.ContextTokens, facts.lifetime)
-		s.Cache.ReadUSD = in.Prices.Estimate(model.class, state.Tokens{CacheRead: *s.ContextTokens})
+		tokens = *s.ContextTokens
+		s.Cache.RewriteUSD = in.Prices.Rewrite(model.class, tokens, facts.lifetime)
+		s.Cache.ReadUSD = in.Prices.Estimate(model.class, state.Tokens{CacheRead: tokens})
 	}
-	s.Cache.WorthAlert = !s.Headless && cache.WorthAlert(s.Cache, in.Settings.Cache)
+	s.Cache.WorthAlert = !s.Headless && cache.WorthAlert(s.Cache, tokens, in.Prices, in.Settings.Cache)
 	s.Cache.Renewing = facts.asking && s.State == state.Busy && s.Turn.EndedAt.IsZero()
 	if s.Cache.Phase == state.CacheCold {
 		return time.Time{}

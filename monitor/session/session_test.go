@@ -95,6 +95,19 @@ func TestCountdownRunsFromTheRequestWithItsOwnLifetime(t *testing.T) {
 	}
 }
 
+func TestALargeCacheOfAModelWithNoPriceIsWorthAnAlert(t *testing.T) {
+	for tokens, want := range map[int64]bool{109_000: true, 5000: false} {
+		p := newPlay(t)
+		p.Model = "claude-unheard-of-9"
+		p.Context = tokens
+		p.Prompt("go")
+		p.Say("done")
+		if c := p.now().Cache; c.WorthAlert != want || c.RewriteUSD != nil {
+			t.Errorf("with %d tokens: got %+v, want no price and worth an alert: %t", tokens, c, want)
+		}
+	}
+}
+
 func TestOnlyAnAnsweredMainRequestWarmsTheCache(t *testing.T) {
 	p := newPlay(t)
 	p.Prompt("go")

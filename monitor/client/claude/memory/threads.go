@@ -54,9 +54,12 @@ func (f Folder) threads(x *index, heading string) (threads []state.MemoryThread)
 // thread takes the question that is labelled in the item, else the one in the file that it links
 // to, else any that the item asks.
 func (f Folder) thread(item []string) state.MemoryThread {
-	whole := plain(strings.Join(item, "\n"))
+	links := targets(item[0])
+	// It is masked whole, since a title and a note could part a secret from its name.
+	whole := redact.Text(plain(strings.Join(item, "\n")))
+	item = strings.Split(whole, "\n")
 	question := labelled(whole)
-	if links := targets(item[0]); question == "" && len(links) > 0 && filepath.Ext(links[0]) == extension {
+	if question == "" && len(links) > 0 && filepath.Ext(links[0]) == extension {
 		text, _ := readText(f.resolve(links[0]), maxFile) // A dead link is reported as one.
 		question = labelled(text)
 	}
