@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) actionCommands() []*cobra.Command {
@@ -43,7 +44,8 @@ func (a *app) explainCommand() *cobra.Command {
 		Use: "explain [SESSION]", Short: "Have a session explain its last turn, for the price of one request", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var recap state.Recap
-			if order.Session = sessionRef(args); last {
+			order.Session = sessionRef(args)
+			if last {
 				recap, err = ask(a, cmd, state.LastRecap, order.Session)
 			} else {
 				recap, err = ask(a, cmd, state.Explain, order)
@@ -51,7 +53,7 @@ func (a *app) explainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, recap, func(w io.Writer) { printRecap(w, recap) })
+			return show(cmd, public.Explain(recap), func(w io.Writer) { printRecap(w, recap) })
 		},
 	})
 	cmd.Flags().BoolVar(&order.Whole, "whole", false, "explain the whole session")
@@ -63,9 +65,12 @@ func (a *app) explainCommand() *cobra.Command {
 }
 
 func printRecap(w io.Writer, recap state.Recap) {
-	parts := []string{"This session has not been explained yet."}
-	for i, section := range recap.Sections {
-		parts = append(parts[:i], section.Heading+"\n  "+strings.ReplaceAll(section.Text, "\n", "\n  "))
+	var parts []string
+	for _, section := range recap.Sections {
+		parts = append(parts, section.Heading+"\n  "+strings.ReplaceAll(section.Text, "\n", "\n  "))
+	}
+	if len(parts) == 0 {
+		parts = append(parts, "This session has not been explained yet.")
 	}
 	if len(recap.Files) > 0 {
 		parts = append(parts, "Changed files\n  "+strings.Join(recap.Files, "\n  "))
@@ -81,13 +86,15 @@ func (a *app) handoffCommand() *cobra.Command {
 		Long: "Print your standing rules, a summary, git status, your last three asks and other repositories\nwith changes. The summary costs one request, and needs a connected session.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			handoff, err := ask(a, cmd, state.Handoff, state.HandoffOrder{Session: sessionRef(args), Summarise: !free})
-			if err == nil {
-				err = show(cmd, handoff, func(w io.Writer) {
-					if fmt.Fprint(w, handoff.Text); handoff.Note != "" {
-						cmd.PrintErrln(handoff.Note)
-					}
-				})
+			if err != nil {
+				return err
 			}
+			err = show(cmd, public.Handoff(handoff), func(w io.Writer) {
+				fmt.Fprint(w, handoff.Text)
+				if handoff.Note != "" {
+					cmd.PrintErrln(handoff.Note)
+				}
+			})
 			if err != nil || into == "" {
 				return err
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 // auditWidth is where an audit's sentences wrap.
@@ -28,7 +29,7 @@ func (a *app) auditCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, report, func(w io.Writer) {
+			return show(cmd, public.Audit(report), func(w io.Writer) {
 				if markdown {
 					fmt.Fprint(w, words.AuditMarkdown(&report, clock.Now()))
 				} else {

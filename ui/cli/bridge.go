@@ -16,10 +16,14 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 // maxStatusInput is far above what Claude Code passes to a status line.
 const maxStatusInput = 1 << 20
+
+// switchPositions are the arguments that set a switch.
+var switchPositions = []string{"on", "off"}
 
 func (a *app) bridgeCommands() []*cobra.Command {
 	var light, quiet bool
@@ -61,7 +65,7 @@ func (a *app) bridgeCommands() []*cobra.Command {
 		withJSON(&cobra.Command{
 			Use: "guard [NAME on|off]", Short: "Switch a guard, or list them", GroupID: groupSet, Args: cobra.MaximumNArgs(2),
 			Long: "Switch a guard on or off in every connected session, or list the guards.\nNAME is one of " + strings.Join(state.Guards, ", ") + ".",
-			RunE: a.guard, ValidArgsFunction: completeEach(state.Guards, []string{"on", "off"}),
+			RunE: a.guard, ValidArgsFunction: completeEach(state.Guards, switchPositions),
 		}),
 		statusline, a.modCommand(),
 	)
@@ -85,7 +89,7 @@ func say[In any](a *app, cmd *cobra.Command, op state.Op[In, string], in In) err
 	if err != nil {
 		return err
 	}
-	return show(cmd, map[string]string{"result": said}, func(w io.Writer) { fmt.Fprintln(w, said) })
+	return show(cmd, public.Result(said), func(w io.Writer) { fmt.Fprintln(w, said) })
 }
 
 // completeEach completes each argument from its own list.
@@ -100,7 +104,7 @@ func completeEach(lists ...[]string) cobra.CompletionFunc {
 
 func (a *app) guard(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
-		if len(args) < 2 || args[1] != "on" && args[1] != "off" {
+		if len(args) < 2 || !slices.Contains(switchPositions, args[1]) {
 			return errors.New("guard takes a name, then on or off; `pitwall guard` lists the names")
 		}
 		return say(a, cmd, state.Guard, state.GuardChange{Name: args[0], On: args[1] == "on"})
@@ -116,12 +120,18 @@ func (a *app) guard(cmd *cobra.Command, args []string) error {
 	on := map[string]bool{}
 	var rows [][]string
 	for _, setting := range file.Settings {
-		if name, _ := strings.CutPrefix(setting.Key, "guards."); slices.Contains(state.Guards, name) {
-			on[name] = setting.Value == "true"
-			rows = append(rows, []string{name, map[bool]string{true: "on", false: "off"}[on[name]], setting.Label})
+		name := strings.TrimPrefix(setting.Key, "guards.")
+		if !slices.Contains(state.Guards, name) {
+			continue
 		}
+		on[name] = setting.Value == "true"
+		position := "off"
+		if on[name] {
+			position = "on"
+		}
+		rows = append(rows, []string{name, position, setting.Label})
 	}
-	return show(cmd, on, func(w io.Writer) {
+	return show(cmd, public.Guards(on), func(w io.Writer) {
 		table(w, "lll", rows)
 		for _, line := range words.UnprotectedSessions(snap) {
 			fmt.Fprintln(w, line)

@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) ciCommands() []*cobra.Command {
@@ -34,13 +35,17 @@ func (a *app) ciCommands() []*cobra.Command {
 			if err == nil && watch {
 				report, err = a.watchCI(cmd, dir, report)
 			}
-			if err == nil {
-				err = showCI(cmd, &report)
+			if err != nil {
+				return err
 			}
-			if unmet := notGreen(&report); err == nil && watch && unmet != "" {
-				err = errors.New(unmet)
+			err = show(cmd, public.CI(report), func(w io.Writer) { writeCI(w, &report, clock.Now()) })
+			if err != nil || !watch {
+				return err
 			}
-			return err
+			if unmet := notGreen(&report); unmet != "" {
+				return errors.New(unmet)
+			}
+			return nil
 		},
 	})
 	cmd.Flags().BoolVar(&watch, "watch", false, "report each check as it finishes, and exit non-zero unless they pass")
@@ -78,32 +83,6 @@ func (a *app) watchCI(cmd *cobra.Command, dir string, report state.RepoReport) (
 		report = next
 	}
 	return report, nil
-}
-
-func showCI(cmd *cobra.Command, report *state.RepoReport) error {
-	known := func(text string) *string {
-		if text == "" {
-			return nil
-		}
-		return &text
-	}
-	return show(cmd, struct {
-		Branch     *string            `json:"branch"`
-		Git        state.Tree         `json:"git"`
-		Repository *string            `json:"repository"`
-		PR         *state.PullRequest `json:"pr"`
-		Issue      *state.Issue       `json:"issue"`
-		Commit     *string            `json:"commit"`
-		Verdict    *string            `json:"verdict"`
-		Checks     []state.Check      `json:"checks"`
-		Expecting  bool               `json:"expecting_checks"`
-		Threads    []state.Thread     `json:"threads"`
-		ReadAt     time.Time          `json:"read_at"`
-		Trouble    *string            `json:"trouble"`
-	}{
-		known(report.Branch), report.Git, known(report.Name), report.PR, report.Issue, known(report.Commit), known(string(report.Verdict())),
-		report.Checks, report.Expecting, report.Threads, report.ReadAt, known(cmp.Or(report.Trouble, report.Git.Trouble)),
-	}, func(w io.Writer) { writeCI(w, report, clock.Now()) })
 }
 
 func writeCI(w io.Writer, report *state.RepoReport, now time.Time) {

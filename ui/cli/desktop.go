@@ -11,6 +11,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) desktopCommands() []*cobra.Command {
@@ -36,7 +37,8 @@ func (a *app) desktopCommands() []*cobra.Command {
 			RunE: func(cmd *cobra.Command, args []string) error {
 				var view state.View
 				if len(args) > 0 {
-					if view.Tab = state.Tab(strings.ToLower(args[0])); !slices.Contains(state.Tabs, view.Tab) {
+					view.Tab = state.Tab(strings.ToLower(args[0]))
+					if !slices.Contains(state.Tabs, view.Tab) {
 						return fmt.Errorf("there is no tab named %q: choose from %s", args[0], strings.Join(tabs, ", "))
 					}
 				}
@@ -55,7 +57,7 @@ func (a *app) desktopCommands() []*cobra.Command {
 		},
 		withJSON(&cobra.Command{
 			Use: "autostart [on|off]", Short: "Start the tray at login, or say whether it does", GroupID: groupSet,
-			Args: cobra.MaximumNArgs(1), ValidArgs: []string{"on", "off"}, RunE: a.autostart,
+			Args: cobra.MaximumNArgs(1), ValidArgs: switchPositions, RunE: a.autostart,
 		}),
 		withJSON(&cobra.Command{
 			Use: "doctor", Short: "Check all that Pitwall depends on, and say how to mend it", GroupID: groupSet,
@@ -77,5 +79,5 @@ func (a *app) autostart(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return show(cmd, map[string]bool{"autostart": on}, func(w io.Writer) { fmt.Fprintln(w, autostartText(on)+".") })
+	return show(cmd, public.Autostart(on), func(w io.Writer) { fmt.Fprintln(w, autostartText(on)+".") })
 }

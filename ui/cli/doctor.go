@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) doctor(cmd *cobra.Command, _ []string) error {
@@ -15,12 +16,8 @@ func (a *app) doctor(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	report := struct {
-		OK     bool              `json:"ok"`
-		Checks []state.Diagnosis `json:"checks"`
-	}{!slices.ContainsFunc(checks, func(d state.Diagnosis) bool { return d.Health == state.HealthFault }), checks}
-
-	err = show(cmd, report, func(w io.Writer) {
+	ok := !slices.ContainsFunc(checks, func(d state.Diagnosis) bool { return d.Health == state.HealthFault })
+	err = show(cmd, public.Doctor(ok, checks), func(w io.Writer) {
 		var rows [][]string
 		for _, d := range checks {
 			rows = append(rows, []string{string(d.Health), d.Check, d.Text})
@@ -29,11 +26,11 @@ func (a *app) doctor(cmd *cobra.Command, _ []string) error {
 			}
 		}
 		table(w, "lll", rows)
-		if report.OK {
+		if ok {
 			fmt.Fprintln(w, "\nNothing is broken.")
 		}
 	})
-	if err == nil && !report.OK {
+	if err == nil && !ok {
 		return errReported
 	}
 	return err

@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) foldersCommand() *cobra.Command {
@@ -23,7 +24,7 @@ func (a *app) foldersCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, folders, func(w io.Writer) { writeFolders(w, folders) })
+			return show(cmd, public.Folders(folders), func(w io.Writer) { writeFolders(w, folders) })
 		},
 	})
 }
@@ -90,10 +91,7 @@ func (a *app) forget(cmd *cobra.Command, name string, yes bool) error {
 	if _, err := ask(a, cmd, state.Forget, folder.Dir); err != nil {
 		return err
 	}
-	result := struct {
-		Forgotten state.HistoryFolder `json:"forgotten"`
-	}{folder}
-	return show(cmd, result, func(w io.Writer) { fmt.Fprintln(w, words.Forgotten(folder)+".") })
+	return show(cmd, public.Forget(folder), func(w io.Writer) { fmt.Fprintln(w, words.Forgotten(folder)+".") })
 }
 
 // isNamed reports whether name is one of the folder's paths: as it is listed, or by any way there.

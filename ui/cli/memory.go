@@ -9,6 +9,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 // cutShown is how many cut lines `memory` prints unless it is asked for all.
@@ -27,7 +28,7 @@ func (a *app) memoryCommands() []*cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, memory, func(w io.Writer) { writeMemory(w, &memory, everyLine) })
+			return show(cmd, public.Memory(memory), func(w io.Writer) { writeMemory(w, &memory, everyLine) })
 		},
 	})
 	cmd.Flags().BoolVar(&everyLine, "lines", false, "print each line of the index, marked loaded or cut")
@@ -55,7 +56,8 @@ func writeMemory(w io.Writer, memory *state.Memory, everyLine bool) {
 
 	var lines, threads, files, dead [][]string
 	for _, line := range memory.Index {
-		if everyLine || len(lines) < cutShown && (line.Fate == state.FateCut || line.Fate == state.FatePartial) {
+		cut := line.Fate == state.FateCut || line.Fate == state.FatePartial
+		if everyLine || (cut && len(lines) < cutShown) {
 			lines = append(lines, []string{"", strconv.Itoa(line.Number), string(line.Fate), words.Cut(line.Text, 100)})
 		}
 	}

@@ -18,6 +18,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 // withJSON gives a command the --json flag that show obeys.
@@ -26,10 +27,10 @@ func withJSON(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// show prints value as JSON if the command was asked to, and otherwise what text writes.
-func show(cmd *cobra.Command, value any, text func(w io.Writer)) error {
+// show prints the document as JSON if the command was asked to, and otherwise what text writes.
+func show(cmd *cobra.Command, document public.Document, text func(w io.Writer)) error {
 	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
-		return writeJSON(cmd.OutOrStdout(), value)
+		return writeJSON(cmd.OutOrStdout(), document.Value())
 	}
 	var page bytes.Buffer
 	text(&page)
@@ -37,24 +38,22 @@ func show(cmd *cobra.Command, value any, text func(w io.Writer)) error {
 	return err
 }
 
-// writeJSON writes an unknown time as null, a length of time as seconds and an empty list as [].
+// writeJSON writes an unknown time as null and an empty list as [].
 func writeJSON(w io.Writer, value any) error {
 	text, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true),
-		json.WithMarshalers(json.JoinMarshalers(
-			json.MarshalToFunc(func(e *jsontext.Encoder, t time.Time) error {
-				if t.IsZero() {
-					return e.WriteToken(jsontext.Null)
-				}
-				return e.WriteToken(jsontext.String(t.UTC().Format(time.RFC3339Nano)))
-			}),
-			json.MarshalToFunc(func(e *jsontext.Encoder, d time.Duration) error {
-				return e.WriteToken(jsontext.Float(d.Seconds()))
-			}),
-		)))
-	if err == nil {
-		_, err = w.Write(append(text, '\n'))
+		json.WithMarshalers(json.MarshalToFunc(writeTime)))
+	if err != nil {
+		return err
 	}
+	_, err = w.Write(append(text, '\n'))
 	return err
+}
+
+func writeTime(e *jsontext.Encoder, t time.Time) error {
+	if t.IsZero() {
+		return e.WriteToken(jsontext.Null)
+	}
+	return e.WriteToken(jsontext.String(t.UTC().Format(time.RFC3339Nano)))
 }
 
 // table lines up rows. align has an "l" or an "r" for each column.
@@ -68,7 +67,8 @@ func table(w io.Writer, align string, rows [][]string) {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			if pad := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)); align[i] == 'r' {
+			pad := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell))
+			if align[i] == 'r' {
 				cells[i] = pad + cell
 			} else {
 				cells[i] = cell + pad

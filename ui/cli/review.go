@@ -9,6 +9,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) reviewCommands() []*cobra.Command {
@@ -21,13 +22,13 @@ func (a *app) reviewCommands() []*cobra.Command {
 				if err != nil {
 					return err
 				}
-				return show(cmd, calls, func(w io.Writer) { writeCalls(w, calls) })
+				return show(cmd, public.TurnCalls(calls), func(w io.Writer) { writeCalls(w, calls) })
 			}
 			review, err := ask(a, cmd, state.ReviewTurns, sessionRef(args))
 			if err != nil {
 				return err
 			}
-			return show(cmd, review, func(w io.Writer) { writeReview(w, &review) })
+			return show(cmd, public.Review(review), func(w io.Writer) { writeReview(w, &review) })
 		},
 	})
 	cmd.Flags().IntVar(&turn, "turn", 0, "print the calls and diffs of turn `N`")

@@ -10,6 +10,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) sessionCommand() *cobra.Command {
@@ -20,7 +21,7 @@ func (a *app) sessionCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, detail, func(w io.Writer) { writeDetail(w, detail) })
+			return show(cmd, public.Session(detail), func(w io.Writer) { writeDetail(w, detail) })
 		},
 	})
 }
@@ -34,7 +35,8 @@ func writeDetail(w io.Writer, detail state.SessionDetail) {
 	list := func(label string, lines ...string) {
 		for _, line := range lines {
 			if line != "" {
-				rows, label = append(rows, []string{label, line}), ""
+				rows = append(rows, []string{label, line})
+				label = "" // Only the first line has it.
 			}
 		}
 	}

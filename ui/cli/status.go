@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) statusCommands() []*cobra.Command {
@@ -28,7 +29,7 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 		return err
 	}
 	defer warn(cmd, snap.Problems)
-	return show(cmd, snap, func(w io.Writer) {
+	return show(cmd, public.Status(snap), func(w io.Writer) {
 		now := clock.Now()
 		var rows [][]string
 		for _, l := range snap.Limits {
@@ -37,7 +38,8 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 				words.TextMeter(l.UsedPercent) + " " + words.Join(limitLine(l, now), words.LastTurn(l)),
 			})
 		}
-		if table(w, "ll", rows); len(rows) == 0 {
+		table(w, "ll", rows)
+		if len(rows) == 0 {
 			fmt.Fprintln(w, words.NoLimits(snap))
 		}
 		fmt.Fprintln(w)

@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) systemCommands() []*cobra.Command {
@@ -37,66 +38,12 @@ func (a *app) systemCommands() []*cobra.Command {
 	}
 }
 
-// portRow is a listener as `ports --json` gives it, with null for what is unknown.
-type portRow struct {
-	Port      int         `json:"port"`
-	PID       *int        `json:"pid"`
-	Name      *string     `json:"name"`
-	Cwd       *string     `json:"cwd"`
-	Session   *string     `json:"session"`
-	Leaked    bool        `json:"leaked"`
-	Likely    bool        `json:"likely"`
-	Clients   []clientRow `json:"clients"`
-	Killable  bool        `json:"killable"`
-	Refusal   *string     `json:"refusal"`
-	Container *string     `json:"container"`
-	Addresses []string    `json:"addresses"`
-	Command   *string     `json:"command"`
-	StartedAt time.Time   `json:"started_at"`
-}
-
-// clientRow is one of a listener's clients.
-type clientRow struct {
-	PID     *int    `json:"pid"`
-	Name    *string `json:"name"`
-	Session *string `json:"session"`
-	Address *string `json:"address"`
-}
-
-func clientRows(clients []state.Client) []clientRow {
-	if clients == nil {
-		return nil
-	}
-	rows := make([]clientRow, len(clients))
-	for i, c := range clients {
-		rows[i] = clientRow{PID: nullIfZero(c.PID), Name: nullIfZero(c.Name), Session: nullIfZero(c.Session), Address: nullIfZero(c.Address)}
-	}
-	return rows
-}
-
-func nullIfZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
-
 func (a *app) ports(cmd *cobra.Command, _ []string) error {
 	listeners, err := ask(a, cmd, state.Ports, state.None{})
 	if err != nil {
 		return err
 	}
-	rows := make([]portRow, len(listeners))
-	for i, l := range listeners {
-		rows[i] = portRow{
-			Port: l.Port, PID: nullIfZero(l.PID), Name: nullIfZero(l.Name), Cwd: nullIfZero(l.Cwd), Session: nullIfZero(l.Session),
-			Leaked: l.Leaked, Killable: l.Refusal == "", Refusal: nullIfZero(l.Refusal), Container: nullIfZero(l.Container),
-			Addresses: l.Addresses, Command: nullIfZero(l.Command), StartedAt: l.StartedAt,
-			Likely: l.Likely, Clients: clientRows(l.Clients),
-		}
-	}
-	return show(cmd, rows, func(w io.Writer) { writePorts(w, listeners, clock.Now()) })
+	return show(cmd, public.Ports(listeners), func(w io.Writer) { writePorts(w, listeners, clock.Now()) })
 }
 
 func writePorts(w io.Writer, listeners []state.Listener, now time.Time) {
@@ -125,7 +72,7 @@ func (a *app) system(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return show(cmd, machine, func(w io.Writer) { writeMachine(w, machine, clock.Now()) })
+	return show(cmd, public.System(machine), func(w io.Writer) { writeMachine(w, machine, clock.Now()) })
 }
 
 func writeMachine(w io.Writer, machine state.Machine, now time.Time) {

@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
 func (a *app) usageCommand() *cobra.Command {
@@ -32,7 +33,7 @@ func (a *app) usageCommand() *cobra.Command {
 				defer writeGaps(cmd.ErrOrStderr(), report)
 				return words.WriteCSV(cmd.OutOrStdout(), report)
 			}
-			return show(cmd, report, func(w io.Writer) { writeUsage(w, query.By, report) })
+			return show(cmd, public.Usage(report), func(w io.Writer) { writeUsage(w, query.By, report) })
 		},
 	})
 	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each day, week, month, model, project or session")
@@ -61,10 +62,13 @@ func usageQuery(by, since, until string) (query state.UsageQuery, err error) {
 	if query.Since, err = day("since", since, 0); err != nil {
 		return query, err
 	}
-	if query.Until, err = day("until", until, 1); err == nil && until != "" && !query.Until.After(query.Since) {
-		err = errors.New("--until is before --since")
+	if query.Until, err = day("until", until, 1); err != nil {
+		return query, err
 	}
-	return query, err
+	if until != "" && !query.Until.After(query.Since) {
+		return query, errors.New("--until is before --since")
+	}
+	return query, nil
 }
 
 func writeUsage(w io.Writer, by state.Grouping, report state.UsageReport) {
@@ -114,7 +118,7 @@ func (a *app) windowsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return show(cmd, reports, func(w io.Writer) { writeWindows(w, snap, reports) })
+			return show(cmd, public.Where(reports), func(w io.Writer) { writeWindows(w, snap, reports) })
 		},
 	})
 }

@@ -1,0 +1,68 @@
+package public
+
+import (
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+type audit struct {
+	Sessions     int       `json:"sessions"`
+	Found        int       `json:"found"`
+	From         time.Time `json:"from"`
+	To           time.Time `json:"to"`
+	Findings     []finding `json:"findings"`
+	Assumptions  []string  `json:"assumptions"`
+	BuiltIn      []string  `json:"built_in"`
+	SkippedLines int64     `json:"skipped_lines"`
+	Unreadable   []string  `json:"unreadable"`
+}
+
+// Audit is what `audit` prints.
+func Audit(r state.AuditReport) Document {
+	return Document{audit{
+		Sessions:     r.Sessions,
+		Found:        r.Found,
+		From:         r.From,
+		To:           r.To,
+		Findings:     list(r.Findings, newFinding),
+		Assumptions:  r.Assumptions,
+		BuiltIn:      r.BuiltIn,
+		SkippedLines: r.SkippedLines,
+		Unreadable:   r.Unreadable,
+	}}
+}
+
+type finding struct {
+	Kind           string    `json:"kind"`
+	Title          string    `json:"title"`
+	Count          int       `json:"count"`
+	Sessions       int       `json:"sessions"`
+	Example        string    `json:"example"`
+	ExampleSession string    `json:"example_session"`
+	ExampleAt      time.Time `json:"example_at"`
+	Minutes        float64   `json:"minutes"`
+	USD            *float64  `json:"usd"`
+	Tokens         int64     `json:"tokens"`
+	Detail         string    `json:"detail"`
+	Basis          string    `json:"basis"`
+	Remedy         string    `json:"remedy"`
+}
+
+func newFinding(f state.Finding) finding {
+	return finding{
+		Kind:           string(f.Kind),
+		Title:          f.Title,
+		Count:          f.Count,
+		Sessions:       f.Sessions,
+		Example:        f.Example,
+		ExampleSession: f.ExampleSession,
+		ExampleAt:      f.ExampleAt,
+		Minutes:        f.Minutes,
+		USD:            f.USD,
+		Tokens:         f.Tokens,
+		Detail:         f.Detail,
+		Basis:          f.Basis,
+		Remedy:         f.Remedy,
+	}
+}
