@@ -97,7 +97,7 @@ func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 		_, err := state.Set.Call(t.Context(), demo, state.Change{Key: "general.theme", Value: theme})
 		must(t, err)
 		for i, tab := range state.Tabs {
-			e.keys(strconv.Itoa(i + 1))
+			e.keys(tab.Key())
 			e.awaitTab(b, i, theme)
 			// Every tab of the demo begins with a card.
 			eventually(t, "a card in "+string(tab), func() bool {

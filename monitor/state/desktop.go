@@ -1,24 +1,5 @@
 package state
 
-// Tab is a page of the window.
-type Tab string
-
-// The tabs.
-const (
-	TabOverview Tab = "overview"
-	TabSession  Tab = "session"
-	TabAgents   Tab = "agents"
-	TabCI       Tab = "ci"
-	TabMemory   Tab = "memory"
-	TabSystem   Tab = "system"
-	TabUsage    Tab = "usage"
-	TabAudit    Tab = "audit"
-	TabSettings Tab = "settings"
-)
-
-// Tabs lists them from the top; a tab's digit is its index plus one.
-var Tabs = []Tab{TabOverview, TabSession, TabAgents, TabCI, TabMemory, TabSystem, TabUsage, TabAudit, TabSettings}
-
 // View is a place in the window. The tray writes one as a line of JSON to the window's
 // standard input to raise it, and closes that input to end it.
 type View struct {

@@ -40,6 +40,19 @@ type Limit struct {
 	LastTurn *TurnShare `json:"last_turn"`
 }
 
+// Reached reports whether the window is used up.
+func (l Limit) Reached() bool { return l.UsedPercent >= 100 }
+
+// FullestLimit returns the limit of which most is used, or nil if there are none.
+func FullestLimit(limits []Limit) (fullest *Limit) {
+	for i := range limits {
+		if fullest == nil || limits[i].UsedPercent > fullest.UsedPercent {
+			fullest = &limits[i]
+		}
+	}
+	return fullest
+}
+
 // TurnShare is how much of a window the latest turn took.
 type TurnShare struct {
 	Session   string    `json:"session"`

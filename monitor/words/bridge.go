@@ -1,6 +1,7 @@
 package words
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -62,4 +63,16 @@ func CacheMark(c state.Cache) string {
 	default:
 		return "○"
 	}
+}
+
+// modMB is about what the mod adds to each session of Claude Code.
+const modMB = 50
+
+// ConnectCost says what a level of connection costs, with that many sessions open.
+func ConnectCost(level state.ConnectLevel, sessions int) string {
+	if level == state.ConnectLight {
+		return "Changes one key in settings.json, and keeps no process running. Your own status line still works."
+	}
+	total := When(sessions > 0, fmt.Sprintf(": %s for the %s now open", Bytes(uint64(sessions)*modMB<<20), Plural(sessions, "session")))
+	return fmt.Sprintf("Edits no file of yours. Takes about %d MB in each session%s.", modMB, total)
 }

@@ -182,14 +182,6 @@ func LeadingRepo(snap *state.Snapshot, session string) *state.Repo {
 	return snap.Repo(session)
 }
 
-// CINumber is the CIScore of the LeadingRepo, or empty.
-func CINumber(snap *state.Snapshot, session string) string {
-	if r := LeadingRepo(snap, session); r != nil {
-		return CIScore(r)
-	}
-	return ""
-}
-
 // Pressing orders the Repos by their verdicts, those with no checks last.
 func Pressing(snap *state.Snapshot) []*state.Repo {
 	repos := make([]*state.Repo, len(snap.Repos))

@@ -114,18 +114,6 @@ func Origin(p state.Process) string {
 	return session
 }
 
-// SystemNumber is the System tab's one number: the leaks if there are any, else the RAM in use.
-func SystemNumber(system state.System) string {
-	switch {
-	case len(system.Leaks) > 0:
-		return Plural(len(system.Leaks), "leak")
-	case system.RAM.Total == 0:
-		return ""
-	default:
-		return Percent(100 * float64(system.RAM.Used) / float64(system.RAM.Total))
-	}
-}
-
 // LeakFacts writes "left by session 3f2a91c0 · running 2h 5m · 3 processes", or for a server with
 // clients "in use by psql · left by session 3f2a91c0".
 func LeakFacts(leak state.Leak, now time.Time) string {

@@ -14,9 +14,21 @@ type agentsTab struct {
 	onlyRunning bool
 }
 
-func newAgentsTab(w *Window) *agentsTab { return &agentsTab{w: w, list: agentList{w: w}} }
+func init() { registerTab(state.TabAgents, newAgentsTab) }
 
-func (t *agentsTab) tools() kit.Node {
+func newAgentsTab(w *Window) tab { return &agentsTab{w: w, list: agentList{w: w}} }
+
+func (t *agentsTab) icon() kit.Icon { return kit.IconAgents }
+
+func (t *agentsTab) figure() (string, kit.Tone) {
+	running := 0
+	for i := range t.w.snap.Sessions {
+		running += len(t.w.snap.Sessions[i].RunningAgents())
+	}
+	return words.When(running > 0, words.Count(running)), kit.Muted
+}
+
+func (t *agentsTab) toolbar() kit.Node {
 	labels := map[bool]string{false: "All", true: "Running"}
 	return kit.Segments([]bool{false, true}, t.onlyRunning, func(only bool) string { return labels[only] }, func(only bool) { t.onlyRunning = only })
 }

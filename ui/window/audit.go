@@ -14,9 +14,15 @@ type auditTab struct {
 	report   query[state.AuditQuery, state.AuditReport]
 }
 
-func newAuditTab(w *Window) *auditTab { return &auditTab{w: w, sessions: state.DefaultAuditSessions} }
+func init() { registerTab(state.TabAudit, newAuditTab) }
 
-func (t *auditTab) tools() kit.Node {
+func newAuditTab(w *Window) tab { return &auditTab{w: w, sessions: state.DefaultAuditSessions} }
+
+func (t *auditTab) icon() kit.Icon { return kit.IconAudit }
+
+func (t *auditTab) figure() (string, kit.Tone) { return "", kit.Muted }
+
+func (t *auditTab) toolbar() kit.Node {
 	return kit.Row(
 		kit.Note("Sessions"),
 		kit.Segments([]int{10, state.DefaultAuditSessions, 100}, t.sessions, strconv.Itoa, func(n int) { t.sessions = n }),

@@ -19,9 +19,22 @@ type ciTab struct {
 	dev        devPanel
 }
 
-func newCITab(w *Window) *ciTab { return &ciTab{w: w, dev: devPanel{w: w}} }
+func init() { registerTab(state.TabCI, newCITab) }
 
-func (t *ciTab) tools() kit.Node {
+func newCITab(w *Window) tab { return &ciTab{w: w, dev: devPanel{w: w}} }
+
+func (t *ciTab) icon() kit.Icon { return kit.IconPass }
+
+func (t *ciTab) figure() (string, kit.Tone) {
+	r := words.LeadingRepo(t.w.snap, t.w.picked)
+	if r == nil {
+		return "", kit.Muted
+	}
+	_, tone := ciLook(r.Verdict())
+	return words.CIScore(r), tone
+}
+
+func (t *ciTab) toolbar() kit.Node {
 	t.pickLeader()
 	return t.w.picker()
 }
@@ -31,15 +44,6 @@ func (t *ciTab) pickLeader() {
 	if r := words.LeadingRepo(t.w.snap, ""); t.w.picked == "" && r != nil {
 		t.w.picked = words.RepoView(t.w.snap, r).Session
 	}
-}
-
-func (t *ciTab) badge() (string, kit.Tone) {
-	r := words.LeadingRepo(t.w.snap, t.w.picked)
-	if r == nil {
-		return "", kit.Muted
-	}
-	_, tone := ciLook(r.Verdict())
-	return words.CIScore(r), tone
 }
 
 func (t *ciTab) draw() kit.Node {

@@ -28,18 +28,19 @@ type memoryTab struct {
 	everyLine bool
 }
 
-func newMemoryTab(w *Window) *memoryTab { return &memoryTab{w: w} }
+func init() { registerTab(state.TabMemory, newMemoryTab) }
 
-func (t *memoryTab) badge() (string, kit.Tone) {
+func newMemoryTab(w *Window) tab { return &memoryTab{w: w} }
+
+func (t *memoryTab) icon() kit.Icon { return kit.IconMemory }
+
+func (t *memoryTab) figure() (string, kit.Tone) {
 	live := t.live()
-	switch {
-	case live == nil:
-		return "", kit.Muted
-	case live.Level == state.Fine:
-		return words.Percent(live.Percent), kit.Muted
-	default:
-		return words.Percent(live.Percent), levelTone(live.Level)
+	tone := kit.Muted
+	if live != nil && live.Level != state.Fine {
+		tone = levelTone(live.Level)
 	}
+	return words.MemoryFigure(live), tone
 }
 
 func (t *memoryTab) receive(view state.View) {
@@ -71,7 +72,7 @@ func (t *memoryTab) project() (project state.MemoryProject, found bool) {
 	}
 }
 
-func (t *memoryTab) tools() kit.Node {
+func (t *memoryTab) toolbar() kit.Node {
 	current, found := t.project()
 	return kit.If(found, kit.Button(words.Cut(current.Name, 44), func() {
 		t.w.Menu(380, func() (items []kit.Item) {

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -15,7 +16,24 @@ type overviewTab struct {
 	days fortnight
 }
 
-func newOverviewTab(w *Window) *overviewTab { return &overviewTab{w: w} }
+func init() { registerTab(state.TabOverview, newOverviewTab) }
+
+func newOverviewTab(w *Window) tab { return &overviewTab{w: w} }
+
+func (t *overviewTab) icon() kit.Icon { return kit.IconOverview }
+
+func (t *overviewTab) figure() (string, kit.Tone) {
+	fullest := state.FullestLimit(t.w.snap.Limits)
+	if fullest == nil {
+		return "", kit.Muted
+	}
+	return words.Percent(fullest.UsedPercent), kit.Muted
+}
+
+func (t *overviewTab) needsAttention() bool {
+	waiting := slices.ContainsFunc(t.w.snap.Sessions, func(s state.Session) bool { return s.State == state.Waiting })
+	return waiting || len(t.w.snap.Problems) > 0
+}
 
 func (t *overviewTab) draw() kit.Node {
 	w := t.w

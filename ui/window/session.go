@@ -18,15 +18,20 @@ type sessionTab struct {
 	review   *reviewSection
 }
 
-func newSessionTab(w *Window) *sessionTab {
+func init() { registerTab(state.TabSession, newSessionTab) }
+
+func newSessionTab(w *Window) tab {
 	return &sessionTab{w: w, controls: controls{w: w}, agents: agentList{w: w}, review: newReviewSection(w)}
 }
 
-func (t *sessionTab) tools() kit.Node { return t.w.picker() }
+func (t *sessionTab) icon() kit.Icon { return kit.IconSession }
 
-func (t *sessionTab) badge() (string, kit.Tone) {
-	return words.TabFigure(state.TabSession, t.w.snap, t.w.snap.Session(cmp.Or(t.w.picked, t.w.likeliestSession()))), kit.Muted
+func (t *sessionTab) figure() (string, kit.Tone) {
+	id := cmp.Or(t.w.picked, t.w.likeliestSession())
+	return words.ContextFigure(t.w.snap.Session(id)), kit.Muted
 }
+
+func (t *sessionTab) toolbar() kit.Node { return t.w.picker() }
 
 func (t *sessionTab) receive(view state.View) {
 	switch view.Dialog {

@@ -27,9 +27,15 @@ type edit struct {
 	value, problem string
 }
 
-func newSettingsTab(w *Window) *settingsTab {
+func init() { registerTab(state.TabSettings, newSettingsTab) }
+
+func newSettingsTab(w *Window) tab {
 	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, folders: foldersCard{w: w}}
 }
+
+func (t *settingsTab) icon() kit.Icon { return kit.IconSettings }
+
+func (t *settingsTab) figure() (string, kit.Tone) { return "", kit.Muted }
 
 func (t *settingsTab) groups() (groups []string) {
 	for _, setting := range t.w.settings.value.Settings {
@@ -40,7 +46,7 @@ func (t *settingsTab) groups() (groups []string) {
 	return groups
 }
 
-func (t *settingsTab) tools() kit.Node {
+func (t *settingsTab) toolbar() kit.Node {
 	const all = "All settings"
 	return kit.Button(cmp.Or(t.group, all), func() {
 		t.w.Menu(220, func() (items []kit.Item) {

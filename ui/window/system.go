@@ -22,14 +22,18 @@ type systemTab struct {
 	biggest   kit.Order[state.Process]
 }
 
-func newSystemTab(w *Window) *systemTab { return &systemTab{w: w} }
+func init() { registerTab(state.TabSystem, newSystemTab) }
 
-func (t *systemTab) badge() (string, kit.Tone) {
+func newSystemTab(w *Window) tab { return &systemTab{w: w} }
+
+func (t *systemTab) icon() kit.Icon { return kit.IconSystem }
+
+func (t *systemTab) figure() (string, kit.Tone) {
 	system := t.w.snap.System
 	if len(system.Leaks) > 0 {
-		return words.SystemNumber(system), kit.Warn
+		return words.SystemFigure(system), kit.Warn
 	}
-	return words.SystemNumber(system), kit.Muted
+	return words.SystemFigure(system), kit.Muted
 }
 
 func (t *systemTab) receive(view state.View) {

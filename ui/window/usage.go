@@ -24,9 +24,15 @@ type usageTab struct {
 	history history
 }
 
-func newUsageTab(w *Window) *usageTab {
+func init() { registerTab(state.TabUsage, newUsageTab) }
+
+func newUsageTab(w *Window) tab {
 	return &usageTab{w: w, shares: shares{w: w}, history: history{w: w, by: state.ByDay, days: 30}}
 }
+
+func (t *usageTab) icon() kit.Icon { return kit.IconUsage }
+
+func (t *usageTab) figure() (string, kit.Tone) { return words.TodayFigure(t.w.snap.Today), kit.Muted }
 
 func (t *usageTab) draw() kit.Node {
 	w := t.w

@@ -1,7 +1,4 @@
-// Package window is Pitwall's window: a layout of sidebar and page, and a file or a few for each tab.
-//
-// A tab is a draw method that turns the Snapshot and the answers to its queries into kit Nodes.
-// The Window calls it after each Snapshot, answer and press, and once a second.
+// Package window is Pitwall's window: a sidebar, and a file or a few for each tab.
 package window
 
 import (
@@ -16,16 +13,6 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
-
-// A tab is a page of the window. It may also have these methods:
-//
-//	badge() (string, kit.Tone)  its number in the sidebar, where words.TabFigure will not do
-//	tools() kit.Node            what stands at the right of its title, such as w.picker()
-//	receive(state.View)         called when a View leads to it
-type tab interface {
-	// draw gives the page, which the Window pads and scrolls.
-	draw() kit.Node
-}
 
 // Window is the sidebar and the current tab. All of it runs on the UI thread, except follow.
 type Window struct {
@@ -94,16 +81,9 @@ func New(app fyne.App, backend state.Backend) *Window {
 func newWindow(app fyne.App, backend state.Backend, post func(func()), clock func() time.Time) *Window {
 	w := &Window{backend: backend, post: post, clock: clock, snap: &state.Snapshot{}, current: state.TabOverview, theme: "system"}
 	w.wanted = map[any]*want{}
-	w.tabs = map[state.Tab]tab{
-		state.TabOverview: newOverviewTab(w),
-		state.TabSession:  newSessionTab(w),
-		state.TabAgents:   newAgentsTab(w),
-		state.TabCI:       newCITab(w),
-		state.TabMemory:   newMemoryTab(w),
-		state.TabSystem:   newSystemTab(w),
-		state.TabUsage:    newUsageTab(w),
-		state.TabAudit:    newAuditTab(w),
-		state.TabSettings: newSettingsTab(w),
+	w.tabs = map[state.Tab]tab{}
+	for id, construct := range tabConstructors {
+		w.tabs[id] = construct(w)
 	}
 	app.Settings().SetTheme(w.theme)
 	w.native = app.NewWindow("Pitwall")
@@ -131,10 +111,12 @@ func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 	w.finish()
 }
 
-// finish saves what is still being typed in Settings as the window closes.
+// finish saves what is still being typed as the window closes.
 func (w *Window) finish() {
-	if settings, is := w.tabs[state.TabSettings].(*settingsTab); is {
-		settings.flush()
+	for _, t := range w.tabs {
+		if t, ok := t.(flusher); ok {
+			t.flush()
+		}
 	}
 }
 
@@ -171,7 +153,7 @@ func (w *Window) open(view state.View) {
 			w.native.Canvas().Unfocus()
 		}
 		w.current = view.Tab
-		if t, receives := t.(interface{ receive(state.View) }); receives {
+		if t, ok := t.(viewReceiver); ok {
 			t.receive(view)
 		}
 	}
@@ -179,8 +161,10 @@ func (w *Window) open(view state.View) {
 }
 
 func (w *Window) typed(r rune) {
-	if at := int(r - '1'); at >= 0 && at < len(state.Tabs) {
-		w.open(state.View{Tab: state.Tabs[at]})
+	for _, id := range state.Tabs {
+		if id.Key() == string(r) {
+			w.open(state.View{Tab: id})
+		}
 	}
 }
 

@@ -64,14 +64,15 @@ func askedOnly[In, Out any](r *rig, op state.Op[In, Out], want ...In) {
 
 func TestDigitsOpenTabsWhereverTheFocusIs(t *testing.T) {
 	r := furnished(t, state.TabOverview)
-	for i, tab := range state.Tabs {
-		test.TypeOnCanvas(r.w.native.Canvas(), fmt.Sprint(i+1))
+	for i, tab := range state.Tabs[:min(len(state.Tabs), 10)] {
+		digit := fmt.Sprint((i + 1) % 10)
+		test.TypeOnCanvas(r.w.native.Canvas(), digit)
 		if r.w.current != tab {
-			t.Errorf("%d opened %s, want %s", i+1, r.w.current, tab)
+			t.Errorf("the tab that %s opens: got %s, want %s", digit, r.w.current, tab)
 		}
 	}
 	r.key(fyne.KeyTab)
-	test.Type(r.w.native.Canvas().Focused(), "3")
+	test.Type(r.w.native.Canvas().Focused(), state.TabAgents.Key())
 	r.sees("Map module 0")
 }
 
@@ -80,7 +81,7 @@ func TestEveryTabSaysSomethingWhenThereIsNothingAndEveryQueryFails(t *testing.T)
 	r.show(&state.Snapshot{})
 	for _, tab := range state.Tabs {
 		r.open(state.View{Tab: tab})
-		_, page, _ := strings.Cut(r.text(), "Settings "+tabLooks[tab].name)
+		_, page, _ := strings.Cut(r.text(), state.Tabs[len(state.Tabs)-1].Title()+" "+tab.Title())
 		if len(page) < 20 {
 			t.Errorf("%s shows only %q", tab, page)
 		}

@@ -19,33 +19,15 @@ func compose(snap *state.Snapshot, s *state.Session, guards config.Guards, now t
 	if !guards.Band || s.Headless {
 		return lines
 	}
-	// A row that stands for a tab has that tab's number.
-	row := func(name string, tab state.Tab, detail string, level state.Level) state.BandRow {
-		return state.BandRow{Name: name, Figure: words.TabFigure(tab, snap, s), Detail: detail, Level: level}
-	}
-	context := row("context", state.TabSession, words.Drift(s.Review.Drift), s.ContextLevel)
-	if s.ContextTokens != nil && s.ContextWindow != nil {
-		context.Detail = words.Join("of "+words.Tokens(*s.ContextWindow), context.Detail)
-	}
-	ci := row("ci", state.TabCI, "", "")
-	if repo := snap.Repo(s.ID); repo != nil {
-		parts := strings.Split(words.RepoLine(repo, now), " · ")
-		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "CI "+ci.Figure })
-		ci.Detail = cmp.Or(words.Join(parts...), repo.Trouble)
-		ci.Level = map[state.Bucket]state.Level{state.CheckFailed: state.Critical, state.CheckPending: state.Caution, state.CheckPassed: state.Fine}[repo.Verdict()]
-	}
-	memory := row("memory", state.TabMemory, "", "")
-	if index := snap.MemoryOf(s.ID); index != nil {
-		memory.Detail, memory.Level = words.MemoryNearer(index), index.Level
-	}
-	system := row("system", state.TabSystem, words.RAM(snap.System.RAM), "")
-	if len(snap.System.Leaks) > 0 {
-		system.Level = state.Caution
-	}
 	lines.Rows = []state.BandRow{
-		activityRow(s), context,
-		{Name: "repo", Figure: words.BranchMarked(s.Git.Tree), Detail: words.Join(words.Upstream(s.Git.Tree), words.AlsoChanged(s.Git.Also))},
-		ci, explainRow(s), memory, system, row("usage", state.TabUsage, words.Join("today", fullestWindow(snap, s, now)), ""),
+		activityRow(s),
+		contextRow(s),
+		repoRow(s.Git),
+		ciRow(snap.Repo(s.ID), now),
+		explainRow(s),
+		memoryRow(snap.MemoryOf(s.ID)),
+		systemRow(snap.System),
+		usageRow(snap, s, now),
 	}
 	for i := range lines.Rows {
 		lines.Rows[i].Figure = cmp.Or(lines.Rows[i].Figure, words.Unknown)
@@ -69,6 +51,39 @@ func activityRow(s *state.Session) state.BandRow {
 	return row
 }
 
+func contextRow(s *state.Session) state.BandRow {
+	row := state.BandRow{Name: "context", Figure: words.ContextFigure(s), Detail: words.Drift(s.Review.Drift), Level: s.ContextLevel}
+	if s.ContextTokens != nil && s.ContextWindow != nil {
+		row.Detail = words.Join("of "+words.Tokens(*s.ContextWindow), row.Detail)
+	}
+	return row
+}
+
+func repoRow(git state.SessionGit) state.BandRow {
+	detail := words.Join(words.Upstream(git.Tree), words.AlsoChanged(git.Also))
+	return state.BandRow{Name: "repo", Figure: words.BranchMarked(git.Tree), Detail: detail}
+}
+
+var verdictLevels = map[state.Bucket]state.Level{
+	state.CheckFailed:  state.Critical,
+	state.CheckPending: state.Caution,
+	state.CheckPassed:  state.Fine,
+}
+
+func ciRow(repo *state.Repo, now time.Time) state.BandRow {
+	row := state.BandRow{Name: "ci"}
+	if repo == nil {
+		return row
+	}
+	row.Figure = words.CIScore(repo)
+	// The detail does not repeat the figure.
+	parts := strings.Split(words.RepoLine(repo, now), " · ")
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "CI "+row.Figure })
+	row.Detail = cmp.Or(words.Join(parts...), repo.Trouble)
+	row.Level = verdictLevels[repo.Verdict()]
+	return row
+}
+
 func explainRow(s *state.Session) state.BandRow {
 	row := state.BandRow{Name: "explain"}
 	if s.Turn.Number > 0 {
@@ -81,12 +96,35 @@ func explainRow(s *state.Session) state.BandRow {
 	return row
 }
 
+func memoryRow(index *state.MemorySummary) state.BandRow {
+	row := state.BandRow{Name: "memory", Figure: words.MemoryFigure(index)}
+	if index != nil {
+		row.Detail = words.MemoryNearer(index)
+		row.Level = index.Level
+	}
+	return row
+}
+
+func systemRow(system state.System) state.BandRow {
+	row := state.BandRow{Name: "system", Figure: words.SystemFigure(system), Detail: words.RAM(system.RAM)}
+	if len(system.Leaks) > 0 {
+		row.Level = state.Caution
+	}
+	return row
+}
+
+func usageRow(snap *state.Snapshot, s *state.Session, now time.Time) state.BandRow {
+	detail := words.Join("today", fullestWindow(snap, s, now))
+	return state.BandRow{Name: "usage", Figure: words.TodayFigure(snap.Today), Detail: detail}
+}
+
 // fullestWindow is "5h 62% · Over pace · limit at 15:40" for the session's account, or empty.
 func fullestWindow(snap *state.Snapshot, s *state.Session, now time.Time) string {
 	own := slices.DeleteFunc(slices.Clone(snap.Limits), func(l state.Limit) bool { return l.Account != s.Account })
-	if len(own) == 0 {
+	l := state.FullestLimit(own)
+	if l == nil {
 		return ""
 	}
-	l := slices.MaxFunc(own, func(a, b state.Limit) int { return cmp.Compare(a.UsedPercent, b.UsedPercent) })
-	return words.Join(words.PlanWindowShort(l.Window)+" "+words.Percent(l.UsedPercent), words.Pace(l), words.Forecast(l, now), words.Age(l, now))
+	used := words.PlanWindowShort(l.Window) + " " + words.Percent(l.UsedPercent)
+	return words.Join(used, words.Pace(*l), words.Forecast(*l, now), words.Age(*l, now))
 }
