@@ -5,7 +5,6 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // ciAlerts passes on the news of each branch. Watch was asked for, so it speaks even with CI alerts off.
@@ -15,7 +14,7 @@ func ciAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (alert
 		for _, news := range r.News {
 			if settings.CI.Alert || news.Watched {
 				// Two clones of one branch give the same Key, which is sent once.
-				alert := Alert{Key: "ci/" + news.Key, Session: heardBy(snap, r), Happened: news.At, View: words.RepoView(snap, r)}
+				alert := Alert{Key: "ci/" + news.Key, Session: heardBy(snap, r), Happened: news.At, View: snap.RepoView(r)}
 				alert.Title, alert.Body = CINews(r, news)
 				alerts = append(alerts, alert)
 			}

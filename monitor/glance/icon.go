@@ -40,7 +40,7 @@ func IconOf(snap *state.Snapshot, now time.Time) Icon {
 	if limit := fullest(snap); limit != nil {
 		icon.Ring, icon.Dim = steps(limit.UsedPercent), limit.Stale
 		overPace := limit.Pace != nil && *limit.Pace == state.OverPace
-		icon.Hot = overPace || limit.UsedPercent >= 100
+		icon.Hot = overPace || limit.Reached()
 		if limit.ElapsedPercent != nil {
 			icon.Tick = steps(*limit.ElapsedPercent)
 		}

@@ -21,13 +21,13 @@ type prRow struct {
 // pullRequestLines has a row for each pull request, failures first. With several, each names its repository.
 func pullRequestLines(snap *state.Snapshot, now time.Time) (rows []prRow) {
 	var repos []*state.Repo
-	for _, r := range words.Pressing(snap) {
+	for _, r := range snap.ReposByUrgency() {
 		if r.PR != nil && !slices.ContainsFunc(repos, func(seen *state.Repo) bool { return seen.PR.URL == r.PR.URL }) {
 			repos = append(repos, r)
 		}
 	}
 	for _, r := range repos {
-		row := prRow{Text: words.RepoLine(r, now), Verdict: r.Verdict(), View: words.RepoView(snap, r), URL: r.PR.URL}
+		row := prRow{Text: words.RepoLine(r, now), Verdict: r.Verdict(), View: snap.RepoView(r), URL: r.PR.URL}
 		if len(repos) > 1 {
 			row.Text = words.RepoName(r) + " " + row.Text
 		}

@@ -121,7 +121,7 @@ func (s *Source) Health(ctx context.Context) (health Health, err error) {
 	health.SetAside = s.ledger.SetAside()
 	health.Restored = s.ledger.HoldsAllSetAside(ctx)
 	for _, problem := range health.Usage.Problems {
-		if problem.Source == words.Unreadable("").Source {
+		if problem.Source == state.TranscriptsSource {
 			health.Unreadable = append(health.Unreadable, problem.Text)
 		}
 	}

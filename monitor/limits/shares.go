@@ -35,7 +35,7 @@ func Apportion(limit state.Limit, readings []state.Reading, slots []ledger.Sum, 
 	for _, slot := range slots {
 		usd, _ := prices.Cost(slot.Class, slot.Tokens, slot.Searches)
 		if usd == 0 || slot.At.Before(report.StartsAt.Truncate(ledger.Slot)) || slot.At.After(limit.ReadAt) ||
-			scoped && !strings.HasPrefix(family, words.Family(slot.Class.Model)) {
+			scoped && !strings.HasPrefix(family, state.ModelFamily(slot.Class.Model)) {
 			continue
 		}
 		spent, total = append(spent, spending{slot, usd}), total+usd

@@ -21,6 +21,37 @@ type Connection struct {
 	Trouble string `json:"trouble"`
 }
 
+// Obstacle is why a session takes no actions.
+type Obstacle int
+
+// The obstacles.
+const (
+	NoObstacle Obstacle = iota
+	ObstacleEnded
+	// ObstacleNoMod means that the session's config folder is not connected with the mod.
+	ObstacleNoMod
+	// ObstacleTrouble means that it is, and that the Connection's Trouble says why that does not work.
+	ObstacleTrouble
+	// ObstacleNotLoaded means that the session has yet to load the mod.
+	ObstacleNotLoaded
+)
+
+// Obstacle says what keeps the session from taking actions, given the connection of its account.
+func (s *Session) Obstacle(connection Connection) Obstacle {
+	switch {
+	case s.State == Ended:
+		return ObstacleEnded
+	case s.Link.Level == ConnectMod:
+		return NoObstacle
+	case connection.Level != ConnectMod:
+		return ObstacleNoMod
+	case connection.Trouble != "":
+		return ObstacleTrouble
+	default:
+		return ObstacleNotLoaded
+	}
+}
+
 // Link is what the mod or the status line reports of one session.
 type Link struct {
 	// Level is ConnectMod when the session can take actions.

@@ -38,6 +38,11 @@ type MemorySummary struct {
 // Cut counts the lines that Claude does not see whole.
 func (m *MemorySummary) Cut() int { return m.Lines - m.LoadedLines }
 
+// LineLimitIsNearer reports whether the index has used as much of its lines as of its characters, or more.
+func (m *MemorySummary) LineLimitIsNearer() bool {
+	return m.Lines*MemorySizeLimit >= m.Size*MemoryLineLimit
+}
+
 // MemoryOf returns the memory that a live session loads, or nil.
 func (s *Snapshot) MemoryOf(session string) *MemorySummary {
 	for i := range s.Memory {

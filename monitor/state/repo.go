@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -86,6 +87,41 @@ func (s *Snapshot) Repo(session string) *Repo {
 	return nil
 }
 
+// ReposByUrgency orders the Repos by their verdicts, as Buckets does, with those that have no checks last.
+func (s *Snapshot) ReposByUrgency() []*Repo {
+	repos := make([]*Repo, len(s.Repos))
+	for i := range repos {
+		repos[i] = &s.Repos[i]
+	}
+	rank := func(r *Repo) int {
+		if at := slices.Index(Buckets, r.Verdict()); at >= 0 {
+			return at
+		}
+		return len(Buckets)
+	}
+	slices.SortStableFunc(repos, func(a, b *Repo) int { return cmp.Compare(rank(a), rank(b)) })
+	return repos
+}
+
+// LeadingRepo is the Repo of the live session with that id or, if there is no such session, the most
+// urgent one. It may be nil.
+func (s *Snapshot) LeadingRepo(session string) *Repo {
+	if s.Session(session) == nil && len(s.Repos) > 0 {
+		return s.ReposByUrgency()[0]
+	}
+	return s.Repo(session)
+}
+
+// RepoView is the CI tab for a session that works on the Repo.
+func (s *Snapshot) RepoView(r *Repo) View {
+	for i := range s.Sessions {
+		if s.Sessions[i].Git.Root == r.Root {
+			return View{Tab: TabCI, Session: s.Sessions[i].ID}
+		}
+	}
+	return View{Tab: TabCI}
+}
+
 // PullRequest is the pull request for a branch.
 type PullRequest struct {
 	Number int    `json:"number"`
@@ -140,6 +176,20 @@ type Check struct {
 	URL string `json:"url"`
 }
 
+// Duration is how long the check took, or has been running.
+func (c Check) Duration(now time.Time) (d time.Duration, known bool) {
+	switch {
+	case c.StartedAt.IsZero() || c.Bucket == CheckSkipped:
+		return 0, false
+	case !c.EndedAt.IsZero():
+		return c.EndedAt.Sub(c.StartedAt), true
+	case c.State == "in_progress":
+		return now.Sub(c.StartedAt), true
+	default:
+		return 0, false
+	}
+}
+
 // Count is the number of checks in a bucket.
 func (r *Repo) Count(bucket Bucket) (n int) {
 	for i := range r.Checks {
@@ -165,6 +215,23 @@ func (r *Repo) Running() bool { return r.Expecting || r.Count(CheckPending) > 0 
 
 // Green reports whether checks have run, and all that were not skipped have passed.
 func (r *Repo) Green() bool { return !r.Expecting && r.Verdict() == CheckPassed }
+
+// Score counts the checks that passed, and all those that were not skipped.
+func (r *Repo) Score() (passed, total int) {
+	return r.Count(CheckPassed), len(r.Checks) - r.Count(CheckSkipped)
+}
+
+// NoneRequired reports whether there are checks, and each is known to be optional.
+func (r *Repo) NoneRequired() bool {
+	mayBeRequired := func(c Check) bool { return c.Required == nil || *c.Required }
+	return len(r.Checks) > 0 && !slices.ContainsFunc(r.Checks, mayBeRequired)
+}
+
+// LacksPR reports whether GitHub has said that the branch has no pull request.
+func (r *Repo) LacksPR() bool { return r.PR == nil && !r.ReadAt.IsZero() && r.Trouble == "" }
+
+// Stale reports whether the Repo holds an earlier result, which could not be renewed.
+func (r *Repo) Stale() bool { return r.Trouble != "" && !r.ReadAt.IsZero() }
 
 // FinishedSince lists the checks that have finished, and had not in an earlier result.
 func (r *Repo) FinishedSince(was *Repo) []Check {

@@ -85,6 +85,17 @@ type FileChange struct {
 	Deleted bool `json:"deleted"`
 }
 
+// ChangedLines adds up the lines of those changes whose lines were counted.
+func ChangedLines(changes []FileChange) (added, removed int) {
+	for _, change := range changes {
+		if change.Added != nil && change.Removed != nil {
+			added += *change.Added
+			removed += *change.Removed
+		}
+	}
+	return added, removed
+}
+
 // TurnReview is what one prompt led to, the work of subagents included.
 type TurnReview struct {
 	Number    int       `json:"number"`
@@ -105,6 +116,9 @@ type TurnReview struct {
 	Flags  []Flag    `json:"flags"`
 	Calls  int       `json:"calls"`
 }
+
+// Undecided reports whether the turn is still running, and has shown nothing to worry about yet.
+func (t *TurnReview) Undecided() bool { return t.Running && len(t.Flags) == 0 }
 
 // Review lists a session's turns, oldest first.
 type Review struct {

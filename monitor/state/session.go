@@ -143,6 +143,29 @@ type Cache struct {
 	HitRatio *float64 `json:"hit_ratio"`
 }
 
+// Warm reports whether the next request would read the context from the cache.
+func (c Cache) Warm() bool { return c.Phase == CacheWarm || c.Phase == CacheExpiring }
+
+// ForkUSD is what a compaction or a fork pays for the context, or nil if that is unknown.
+func (c Cache) ForkUSD() *float64 {
+	switch {
+	case c.SideUSD != nil:
+		return c.SideUSD
+	case c.Warm():
+		return c.ReadUSD
+	default:
+		return c.RewriteUSD
+	}
+}
+
+// ColdForkUSD is ForkUSD when that request would miss the cache, and otherwise nil.
+func (c Cache) ColdForkUSD() *float64 {
+	if c.SideUSD == nil && c.Phase != CacheCold {
+		return nil
+	}
+	return c.ForkUSD()
+}
+
 // Turn is the latest turn of a session.
 type Turn struct {
 	// Number counts the prompts so far.

@@ -39,11 +39,54 @@ func (s *Snapshot) Session(id string) *Session {
 	return nil
 }
 
+// LikeliestSession is the id of the live session that needs the user, else of the one that last
+// answered. With no live session it is empty.
+func (s *Snapshot) LikeliestSession() (id string) {
+	var latest time.Time
+	for i := range s.Sessions {
+		session := &s.Sessions[i]
+		if session.State == Waiting {
+			return session.ID
+		}
+		if id == "" || session.Turn.RespondedAt.After(latest) {
+			id = session.ID
+			latest = session.Turn.RespondedAt
+		}
+	}
+	return id
+}
+
 // Account is one of Claude Code's config folders.
 type Account struct {
 	Dir        string     `json:"dir"`
 	Name       string     `json:"name"`
 	Connection Connection `json:"connection"`
+}
+
+// Account returns the account whose config folder is dir, or the zero Account.
+func (s *Snapshot) Account(dir string) Account {
+	for _, account := range s.Accounts {
+		if account.Dir == dir {
+			return account
+		}
+	}
+	return Account{}
+}
+
+// LimitsConnection is the connection that best explains why there are no Limits: the first that is in
+// trouble or uses an API key, else one that is installed, else none.
+func (s *Snapshot) LimitsConnection() Connection {
+	best := Connection{Level: NotConnected}
+	for _, account := range s.Accounts {
+		c := account.Connection
+		if c.Trouble != "" || c.APIKey {
+			return c
+		}
+		if c.Level != NotConnected {
+			best = c
+		}
+	}
+	return best
 }
 
 // FolderCopy is a config folder that was copied from another, and in which Claude Code has not run since.
@@ -68,6 +111,12 @@ type Problem struct {
 	Text   string `json:"text"`
 	Remedy string `json:"remedy"`
 }
+
+// The Sources of Problems that other packages look for.
+const (
+	SystemSource      = "system"
+	TranscriptsSource = "transcripts"
+)
 
 // Topic names a costly source, which runs fast only while it is held.
 type Topic string

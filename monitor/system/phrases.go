@@ -156,7 +156,7 @@ func isOrAre(count int) string {
 
 // systemProblem reports that the machine could not be read.
 func systemProblem(err error) state.Problem {
-	return state.Problem{Source: words.SystemSource, Text: words.Capital(err.Error()), Remedy: "Pitwall must be allowed to see this user's processes; it tries again by itself."}
+	return state.Problem{Source: state.SystemSource, Text: words.Capital(err.Error()), Remedy: "Pitwall must be allowed to see this user's processes; it tries again by itself."}
 }
 
 // showInDemo is what Show says in a demo.

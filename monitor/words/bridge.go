@@ -2,7 +2,6 @@ package words
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -28,40 +27,19 @@ func CopyOf(folder state.FolderCopy) string {
 	return "A copy of " + Path(folder.Of) + ", so only its history counts."
 }
 
-// CannotAct says why a session takes no actions and how to connect it, or is empty when it takes them.
-func CannotAct(s *state.Session, connection state.Connection) string {
-	switch {
-	case s.State == state.Ended:
+// CannotAct words an Obstacle and its remedy. It is empty for state.NoObstacle.
+func CannotAct(obstacle state.Obstacle, connection state.Connection) string {
+	switch obstacle {
+	case state.ObstacleEnded:
 		return "the session has ended"
-	case s.Link.Level == state.ConnectMod:
-		return ""
-	case connection.Level != state.ConnectMod:
+	case state.ObstacleNoMod:
 		return "the session is not connected: run `pitwall connect`, then /reload-plugins in it"
-	case connection.Trouble != "":
+	case state.ObstacleTrouble:
 		return "the session is not connected. " + connection.Trouble
-	default:
+	case state.ObstacleNotLoaded:
 		return "the session has not loaded Pitwall's mod: run /reload-plugins in it"
-	}
-}
-
-// PathList is "~/.claude, ~/.claude-work".
-func PathList(paths []string) string {
-	shown := make([]string, len(paths))
-	for i, path := range paths {
-		shown[i] = Path(path)
-	}
-	return strings.Join(shown, ", ")
-}
-
-// CacheMark is a disc that empties as the cache goes cold.
-func CacheMark(c state.Cache) string {
-	switch c.Phase {
-	case state.CacheWarm:
-		return "●"
-	case state.CacheExpiring:
-		return "◐"
 	default:
-		return "○"
+		return ""
 	}
 }
 

@@ -3,7 +3,6 @@ package words
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -33,7 +32,9 @@ func PRReview(pr *state.PullRequest) string {
 
 // PRMerge is "can be merged" or what stands in the way for an open PR, or empty.
 func PRMerge(pr *state.PullRequest) string {
-	if pr.State != "open" || pr.Draft && pr.Merge == "clean" {
+	// GitHub calls a draft clean, although it cannot be merged.
+	cleanDraft := pr.Draft && pr.Merge == "clean"
+	if pr.State != "open" || cleanDraft {
 		return ""
 	}
 	return map[string]string{
@@ -44,7 +45,7 @@ func PRMerge(pr *state.PullRequest) string {
 // NoPR says why a Repo shows no pull request. It is empty while that is unknown.
 func NoPR(r *state.Repo) string {
 	switch {
-	case r.PR != nil || r.ReadAt.IsZero() || r.Trouble != "":
+	case !r.LacksPR():
 		return ""
 	case r.Commit == "":
 		return "no PR, not pushed yet"
@@ -58,11 +59,11 @@ func IssueLine(issue *state.Issue) string { return fmt.Sprintf("#%d %s", issue.N
 
 // CIScore is "4/5": the checks that passed, of those that were not skipped. It is empty with none.
 func CIScore(r *state.Repo) string {
-	total := len(r.Checks) - r.Count(state.CheckSkipped)
+	passed, total := r.Score()
 	if total == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d/%d", r.Count(state.CheckPassed), total)
+	return fmt.Sprintf("%d/%d", passed, total)
 }
 
 // CILine is "CI 4/5", "CI skipped" or "no checks", or empty when there is nothing to check.
@@ -83,12 +84,13 @@ func CheckTally(r *state.Repo) string {
 	for i, bucket := range state.Buckets {
 		tallies[i] = tally{r.Count(bucket), Bucket(bucket)}
 	}
-	switch text := counted("no checks", tallies...); {
+	text := counted("no checks", tallies...)
+	switch {
 	case r.Expecting && len(r.Checks) == 0:
 		return "waiting for checks to start"
 	case r.Expecting:
 		return Join(text, "more to come")
-	case len(r.Checks) > 0 && !slices.ContainsFunc(r.Checks, func(c state.Check) bool { return c.Required == nil || *c.Required }):
+	case r.NoneRequired():
 		return Join(text, "none required")
 	default:
 		return text
@@ -125,30 +127,31 @@ func CheckState(c state.Check) string {
 
 // CheckTime is how long a check took or has been running, or empty when that is unknown.
 func CheckTime(c state.Check, now time.Time) string {
-	switch {
-	case c.StartedAt.IsZero() || c.Bucket == state.CheckSkipped:
-		return ""
-	case !c.EndedAt.IsZero():
-		return Timer(c.EndedAt.Sub(c.StartedAt))
-	case c.State == "in_progress":
-		return Timer(now.Sub(c.StartedAt))
-	default:
-		return ""
-	}
+	d, known := c.Duration(now)
+	return When(known, Timer(d))
 }
 
 // RepoAge is "read 12m ago" for a result that could not be renewed, and otherwise empty.
 func RepoAge(r *state.Repo, now time.Time) string {
-	if r.Trouble == "" || r.ReadAt.IsZero() {
+	if !r.Stale() {
 		return ""
 	}
 	return "read " + Ago(r.ReadAt, now)
 }
 
+// RepoTrouble is a Repo's trouble, with the age of the result that still shows.
+func RepoTrouble(r *state.Repo, now time.Time) string {
+	if !r.Stale() {
+		return r.Trouble
+	}
+	return r.Trouble + " This result is from " + Ago(r.ReadAt, now) + "."
+}
+
 // RepoLine is "PR #42 draft · CI 4/5 · 2 threads", with its age when it could not be renewed.
 // It is empty until GitHub has answered.
 func RepoLine(r *state.Repo, now time.Time) string {
-	name, failed, threads := NoPR(r), "", ""
+	var failed, threads string
+	name := NoPR(r)
 	if r.PR != nil {
 		name = PRName(r.PR)
 	}
@@ -163,32 +166,3 @@ func RepoLine(r *state.Repo, now time.Time) string {
 
 // RepoName is the repository's name without its owner.
 func RepoName(r *state.Repo) string { return r.Name[strings.IndexByte(r.Name, '/')+1:] }
-
-// RepoView is the CI tab for a session that works on the Repo.
-func RepoView(snap *state.Snapshot, r *state.Repo) state.View {
-	view := state.View{Tab: state.TabCI}
-	if at := slices.IndexFunc(snap.Sessions, func(s state.Session) bool { return s.Git.Root == r.Root }); at >= 0 {
-		view.Session = snap.Sessions[at].ID
-	}
-	return view
-}
-
-// LeadingRepo is the Repo that the CI tab's one number is about: that of the live session with that
-// id, or else the most pressing. It may be nil.
-func LeadingRepo(snap *state.Snapshot, session string) *state.Repo {
-	if snap.Session(session) == nil && len(snap.Repos) > 0 {
-		return Pressing(snap)[0]
-	}
-	return snap.Repo(session)
-}
-
-// Pressing orders the Repos by their verdicts, those with no checks last.
-func Pressing(snap *state.Snapshot) []*state.Repo {
-	repos := make([]*state.Repo, len(snap.Repos))
-	for i := range repos {
-		repos[i] = &snap.Repos[i]
-	}
-	rank := func(r *state.Repo) uint { return uint(slices.Index(state.Buckets, r.Verdict())) }
-	slices.SortStableFunc(repos, func(a, b *state.Repo) int { return cmp.Compare(rank(a), rank(b)) })
-	return repos
-}

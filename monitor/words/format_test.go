@@ -32,7 +32,7 @@ func TestMissingLimitsSayWhy(t *testing.T) {
 		"pitwall connect": {}, "next reply": {Level: state.ConnectMod}, "API key": {Level: state.ConnectLight, APIKey: true},
 	} {
 		if got := NoLimits(&state.Snapshot{Accounts: []state.Account{{Connection: connection}}}); !strings.Contains(got, want) {
-			t.Errorf("%+v: %q", connection, got)
+			t.Errorf("%+v: got %q, want it to hold %q", connection, got, want)
 		}
 	}
 }

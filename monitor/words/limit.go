@@ -1,7 +1,6 @@
 package words
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -30,17 +29,13 @@ func PlanWindowName(w state.PlanWindow) string {
 
 // AccountName names the account of a limit or session, or is empty when there is only one.
 func AccountName(snap *state.Snapshot, dir string) string {
-	at := slices.IndexFunc(snap.Accounts, func(a state.Account) bool { return a.Dir == dir })
-	if at < 0 || len(snap.Accounts) == 1 {
-		return ""
-	}
-	return snap.Accounts[at].Name
+	return When(len(snap.Accounts) > 1, snap.Account(dir).Name)
 }
 
 // Pace is "Over pace" or "Limit reached", or empty when there is none.
 func Pace(l state.Limit) string {
 	switch {
-	case l.UsedPercent >= 100:
+	case l.Reached():
 		return "Limit reached"
 	case l.Pace == nil:
 		return ""
@@ -98,16 +93,14 @@ func TextMeter(percent float64) string {
 
 // NoLimits says why a Snapshot has no limits, and what to do.
 func NoLimits(snap *state.Snapshot) string {
-	reason := "Plan limits unknown: run `pitwall connect`"
-	for _, account := range snap.Accounts {
-		switch c := account.Connection; {
-		case c.Trouble != "":
-			return c.Trouble
-		case c.APIKey:
-			return "No plan limits with an API key"
-		case c.Level != state.NotConnected:
-			reason = "Plan limits arrive with Claude's next reply"
-		}
+	switch c := snap.LimitsConnection(); {
+	case c.Trouble != "":
+		return c.Trouble
+	case c.APIKey:
+		return "No plan limits with an API key"
+	case c.Level != state.NotConnected:
+		return "Plan limits arrive with Claude's next reply"
+	default:
+		return "Plan limits unknown: run `pitwall connect`"
 	}
-	return reason
 }

@@ -18,7 +18,7 @@ func MemorySize(m *state.MemorySummary) string {
 
 // MemoryNearer is MemoryLines or MemorySize, whichever limit is nearer.
 func MemoryNearer(m *state.MemorySummary) string {
-	if m.Lines*state.MemorySizeLimit >= m.Size*state.MemoryLineLimit {
+	if m.LineLimitIsNearer() {
 		return MemoryLines(m)
 	}
 	return MemorySize(m)

@@ -1,4 +1,6 @@
-// Package words holds every phrase and number format, so that all surfaces say the same.
+// Package words holds the phrases and number formats that several packages share, so that all
+// surfaces say the same. It decides nothing: which thing matters most, or why, is for the types of
+// package state to say. A phrase that only one package uses belongs in that package.
 package words
 
 import (

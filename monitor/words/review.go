@@ -46,12 +46,7 @@ func ChangeTotal(changes []state.FileChange) string {
 	if len(changes) == 0 {
 		return ""
 	}
-	var added, removed int
-	for _, change := range changes {
-		if change.Added != nil && change.Removed != nil {
-			added, removed = added+*change.Added, removed+*change.Removed
-		}
-	}
+	added, removed := state.ChangedLines(changes)
 	if added+removed == 0 {
 		return Plural(len(changes), "file")
 	}
@@ -146,7 +141,7 @@ func DriftCost(drift *state.Drift) string {
 
 // TurnVerdict is Verdict, or "running" for a turn that has shown nothing to worry about yet.
 func TurnVerdict(turn *state.TurnReview) string {
-	if turn.Running && len(turn.Flags) == 0 {
+	if turn.Undecided() {
 		return "running"
 	}
 	return Verdict(turn.Verdict)

@@ -3,7 +3,6 @@ package words
 import (
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -53,7 +52,7 @@ func Unpriced(models []string) string {
 // CachePhase is "cache warm 12m", "cache expiring 3m", "cache cold" or "no cache yet".
 func CachePhase(c state.Cache, now time.Time) string {
 	switch {
-	case c.Phase == state.CacheWarm || c.Phase == state.CacheExpiring:
+	case c.Warm():
 		return "cache " + string(c.Phase) + " " + Minutes(c.ExpiresAt.Sub(now))
 	case c.Phase != state.CacheCold:
 		return "no cache yet"
@@ -61,6 +60,18 @@ func CachePhase(c state.Cache, now time.Time) string {
 		return "cache cold after " + string(c.Cause)
 	default:
 		return "cache cold"
+	}
+}
+
+// CacheMark is a disc that empties as the cache goes cold.
+func CacheMark(c state.Cache) string {
+	switch c.Phase {
+	case state.CacheWarm:
+		return "●"
+	case state.CacheExpiring:
+		return "◐"
+	default:
+		return "○"
 	}
 }
 
@@ -91,11 +102,8 @@ func CacheLine(s *state.Session, now time.Time) string {
 
 // CompactLabel is "Compact", with the price when the cache is cold.
 func CompactLabel(c state.Cache) string {
-	if c.SideUSD != nil {
-		return "Compact (cold " + About(*c.SideUSD) + ")"
-	}
-	if c.Phase == state.CacheCold && c.RewriteUSD != nil {
-		return "Compact (cold " + About(*c.RewriteUSD) + ")"
+	if usd := c.ColdForkUSD(); usd != nil {
+		return "Compact (cold " + About(*usd) + ")"
 	}
 	return "Compact"
 }
@@ -110,33 +118,11 @@ func Call(call state.ToolCall) string {
 
 // Model turns "claude-sonnet-5-5" into "Sonnet 5.5". An id of another form stays as it is.
 func Model(id string) string {
-	family, version := splitModel(id)
+	family, version := state.SplitModel(id)
 	if family == "" {
 		return id
 	}
 	return strings.TrimSpace(Capital(family) + " " + version)
-}
-
-// Family is "opus", "sonnet" and so on, or empty for an id of another form.
-func Family(id string) string {
-	family, _ := splitModel(id)
-	return family
-}
-
-func splitModel(id string) (family, version string) {
-	_, name, _ := strings.Cut(id, "claude-")
-	var numbers []string
-	for _, part := range strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-@[:", r) }) {
-		switch {
-		case len(part) <= 2 && strings.TrimFunc(part, unicode.IsDigit) == "":
-			numbers = append(numbers, part)
-		case family == "":
-			family = part
-		default:
-			return family, strings.Join(numbers, ".")
-		}
-	}
-	return family, strings.Join(numbers, ".")
 }
 
 // ColdRewrite is "Cold rewrite of 109k after a pause".
@@ -150,5 +136,5 @@ func ColdRewrite(cause state.Cause, tokens int64) string {
 
 // Unreadable is the Problem of a transcript that cannot be read.
 func Unreadable(reason string) state.Problem {
-	return state.Problem{Source: "transcripts", Text: redact.Line(reason, 400), Remedy: "Its usage is left out until it can be read."}
+	return state.Problem{Source: state.TranscriptsSource, Text: redact.Line(reason, 400), Remedy: "Its usage is left out until it can be read."}
 }

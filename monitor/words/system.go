@@ -131,6 +131,3 @@ func SessionTree(tree state.SessionTree) string {
 	}
 	return Join("itself "+Bytes(tree.Bytes), Plural(tree.Children, "more process")+" "+Bytes(tree.TotalBytes-tree.Bytes))
 }
-
-// SystemSource names the problems of the System tab.
-const SystemSource = "system"

@@ -35,6 +35,15 @@ func Path(path string) string {
 	return redact.Line(path, 400)
 }
 
+// PathList is "~/.claude, ~/.claude-work".
+func PathList(paths []string) string {
+	shown := make([]string, len(paths))
+	for i, path := range paths {
+		shown[i] = Path(path)
+	}
+	return strings.Join(shown, ", ")
+}
+
 // Cut shortens text that is already masked to that many characters, ending in an ellipsis.
 func Cut(text string, length int) string { return redact.Cut(text, length) }
 
@@ -59,4 +68,9 @@ func When(holds bool, phrase string) string {
 		return ""
 	}
 	return phrase
+}
+
+// Excerpt puts text that is already masked on one short line.
+func Excerpt(text string, length int) string {
+	return Cut(strings.Join(strings.Fields(text), " "), length)
 }

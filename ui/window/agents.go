@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -155,4 +156,12 @@ func (w *Window) callRow(call state.ToolCall, live bool) kit.Node {
 		mark, took = kit.Mark(kit.IconSkipped, kit.Muted), ""
 	}
 	return kit.Row(mark, kit.Text(call.Tool), kit.Grow(kit.Text(call.Summary).Mono().Tone(kit.Muted)), kit.Note(took))
+}
+
+// timeTaken is how long something took, or has taken while end is zero. With no start it is empty.
+func timeTaken(start, end, now time.Time) string {
+	if end.IsZero() {
+		end = now
+	}
+	return words.When(!start.IsZero(), words.Timer(end.Sub(start)))
 }

@@ -1,6 +1,9 @@
 package window
 
 import (
+	"fmt"
+	"time"
+
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
@@ -120,4 +123,10 @@ func (w *Window) cacheReading(c state.Cache) (phase string, figure *kit.Label, l
 	default:
 		return "No cache yet", kit.Text(words.Unknown), 0
 	}
+}
+
+// countdownText writes the time left as a clock does: "41:07".
+func countdownText(d time.Duration) string {
+	seconds := int64((max(d, 0) + time.Second - 1) / time.Second)
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 }

@@ -114,21 +114,16 @@ func (w *Window) askToConnect(session string) {
 }
 
 func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.ButtonNode) {
-	var connection state.Connection
-	for _, account := range w.snap.Accounts {
-		if account.Dir == s.Account {
-			connection = account.Connection
-		}
-	}
+	connection := w.snap.Account(s.Account).Connection
 	order := state.ConnectOrder{Level: state.ConnectMod, Dirs: []string{s.Account}}
-	switch {
-	case connection.Level != state.ConnectMod:
+	switch obstacle := s.Obstacle(connection); obstacle {
+	case state.ObstacleNoMod:
 		text = "Acting on a session needs Pitwall's mod. " + words.ConnectCost(state.ConnectMod, len(w.snap.Sessions))
 		return text, w.connectButton("Connect", order, func() {})
-	case connection.Trouble != "":
+	case state.ObstacleTrouble:
 		return connection.Trouble, w.connectButton("Connect again", order, func() {})
 	default:
-		return words.Capital(words.CannotAct(s, connection)) + ".", w.copyButton("Copy command", reloadCommand)
+		return words.Capital(words.CannotAct(obstacle, connection)) + ".", w.copyButton("Copy command", reloadCommand)
 	}
 }
 

@@ -148,5 +148,20 @@ func (c *controls) modelRow(s *state.Session, m state.Model, dismiss func()) kit
 	if words.Model(cmp.Or(s.Link.Model, words.Maybe(s.Model, func(id string) string { return id }))) == name {
 		button = kit.Chip("In use", kit.Good)
 	}
-	return kit.Entry(kit.Dot(cmp.Or(familyTones[words.Family(m.ID)], kit.Muted)), name, words.Join(rates(m), words.Tokens(m.Window)+" window"), kit.Note(warning).Tone(kit.Warn), button)
+	return kit.Entry(kit.Dot(cmp.Or(familyTones[state.ModelFamily(m.ID)], kit.Muted)), name, words.Join(rates(m), words.Tokens(m.Window)+" window"), kit.Note(warning).Tone(kit.Warn), button)
+}
+
+// forkPrice is what one more request on the conversation costs: "≈ $0.04 plus the reply".
+func forkPrice(c state.Cache) string {
+	usd := c.ForkUSD()
+	if usd == nil {
+		return "one request, at an unknown price"
+	}
+	return words.About(*usd) + " plus the reply"
+}
+
+// rates is a model's prices for a million tokens: "$3 in · $15 out · $0.30 cached".
+func rates(m state.Model) string {
+	short := func(usd float64) string { return strings.TrimSuffix(words.USD(usd), ".00") }
+	return words.Join(short(m.Input)+" in", short(m.Output)+" out", short(m.CacheRead)+" cached")
 }

@@ -154,3 +154,11 @@ func saveCSV(path string, flag int, report state.UsageReport) error {
 	}
 	return errors.Join(words.WriteCSV(file, report), file.Close())
 }
+
+// axisLabel names a row of a usage report under its bar, where a day or week is "2 Jan".
+func axisLabel(row state.UsageRow) string {
+	if date, err := time.Parse(time.DateOnly, row.Key); err == nil {
+		return date.Format("2 Jan")
+	}
+	return row.Label
+}

@@ -50,7 +50,7 @@ func limitTone(l state.Limit) kit.Tone {
 	switch {
 	case l.Stale:
 		return kit.Muted
-	case l.UsedPercent >= 100:
+	case l.Reached():
 		return kit.Bad
 	case l.Pace == nil:
 		return kit.Accent
@@ -75,7 +75,7 @@ func modelChip(id *string) kit.Node {
 	if id == nil {
 		return nil
 	}
-	return kit.Chip(words.Model(*id), cmp.Or(familyTones[words.Family(*id)], kit.Muted))
+	return kit.Chip(words.Model(*id), cmp.Or(familyTones[state.ModelFamily(*id)], kit.Muted))
 }
 
 func stateChip(s *state.Session) kit.Node {

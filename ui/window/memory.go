@@ -157,3 +157,8 @@ func memoryDeadLinks(targets []string) kit.Node {
 		return kit.Row(kit.Mark(kit.IconFail, kit.Bad), kit.Text(targets[i]), kit.Note("is in the index, but there is no such file"))
 	})))
 }
+
+// noThreads says how to have some.
+func noThreads(heading string) string {
+	return "List items under the heading “" + heading + "” in " + state.MemoryIndexName + " show here, each with a question to copy."
+}

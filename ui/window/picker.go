@@ -1,8 +1,6 @@
 package window
 
 import (
-	"time"
-
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
@@ -14,7 +12,7 @@ const recentSessions = 30
 // likeliest live one, else the last that ended. With none it is empty.
 func (w *Window) sessionID() string {
 	if w.picked == "" {
-		w.picked = w.likeliestSession()
+		w.picked = w.snap.LikeliestSession()
 		w.guessed = w.picked
 	}
 	if w.picked != "" {
@@ -24,20 +22,6 @@ func (w *Window) sessionID() string {
 		return ended[0].ID
 	}
 	return ""
-}
-
-// likeliestSession is the live session that needs the user, else the one that last answered.
-func (w *Window) likeliestSession() (id string) {
-	var latest time.Time
-	for i := range w.snap.Sessions {
-		switch s := &w.snap.Sessions[i]; {
-		case s.State == state.Waiting:
-			return s.ID
-		case id == "" || s.Turn.RespondedAt.After(latest):
-			id, latest = s.ID, s.Turn.RespondedAt
-		}
-	}
-	return id
 }
 
 // session is the picked session while it is live, and otherwise nil.

@@ -75,7 +75,7 @@ func flagLine(flag state.Flag) kit.Node {
 
 func verdictLook(turn *state.TurnReview) (kit.Icon, kit.Tone) {
 	switch level := turn.Verdict.Level(); {
-	case turn.Running && len(turn.Flags) == 0:
+	case turn.Undecided():
 		return kit.IconPending, kit.Muted
 	case turn.Verdict == state.VerdictPassed:
 		return kit.IconPass, kit.Good

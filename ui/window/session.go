@@ -27,7 +27,7 @@ func newSessionTab(w *Window) tab {
 func (t *sessionTab) icon() kit.Icon { return kit.IconSession }
 
 func (t *sessionTab) figure() (string, kit.Tone) {
-	id := cmp.Or(t.w.picked, t.w.likeliestSession())
+	id := cmp.Or(t.w.picked, t.w.snap.LikeliestSession())
 	return words.ContextFigure(t.w.snap.Session(id)), kit.Muted
 }
 

@@ -116,3 +116,11 @@ func serversCard(servers []state.MCPServer) kit.Node {
 		return kit.Column(kit.Row(kit.Grow(kit.Text(server.Name)), use), kit.Note(server.Error).Lines(3)).Gap(0)
 	})...).Gap(4))
 }
+
+// rewriteCause is a cold rewrite in a list of them: "98k after a pause".
+func rewriteCause(cause state.Cause, tokens int64) string {
+	if cause == state.CauseUnknown {
+		return words.Tokens(tokens) + ", cause unknown"
+	}
+	return words.Tokens(tokens) + " after a " + string(cause)
+}

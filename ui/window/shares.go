@@ -81,3 +81,15 @@ func (c *shares) session(share state.Share, tone kit.Tone) kit.Node {
 func shareRow(lead, name kit.Node, cost string, percent float64, arrow kit.Node) kit.Node {
 	return kit.Pad(6, 5, kit.Row(lead, kit.Grow(name), kit.Note(cost), figureCell(48, kit.Text(sharePoints(percent)).Bold()), kit.Width(16, arrow)))
 }
+
+// sharePoints writes a share of a plan window, with a decimal while it is small: "0.4%", "12%".
+func sharePoints(percent float64) string {
+	switch {
+	case percent > 0 && percent < 0.05:
+		return "<0.1%"
+	case percent < 9.95:
+		return words.OneDecimal(percent) + "%"
+	default:
+		return words.Percent(percent)
+	}
+}

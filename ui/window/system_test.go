@@ -78,7 +78,7 @@ func TestSystemTabShowsTheMachineAndScansOnlyWhileOpen(t *testing.T) {
 	r.open(state.View{Tab: state.TabOverview})
 	r.until("the topic to be let go", func() bool { return !r.holds(state.TopicSystem) })
 
-	r.show(&state.Snapshot{Problems: []state.Problem{{Source: words.SystemSource, Text: "Cannot list the processes"}}})
+	r.show(&state.Snapshot{Problems: []state.Problem{{Source: state.SystemSource, Text: "Cannot list the processes"}}})
 	r.open(state.View{Tab: state.TabSystem})
 	r.sees("Cannot list the processes")
 }

@@ -117,3 +117,17 @@ func diffLine(line string) kit.Node {
 	}
 	return kit.Text(strings.ReplaceAll(line, "\t", "    ")).Mono().Tone(tone).Wrap()
 }
+
+// changeCounts is "+5 −1", "new +12", "deleted" or "by a command".
+func changeCounts(change state.FileChange) string {
+	switch {
+	case change.Deleted:
+		return "deleted"
+	case change.Added == nil || change.Removed == nil:
+		return "by a command"
+	case change.Created:
+		return "new +" + words.Count(*change.Added)
+	default:
+		return words.LineCounts(*change.Added, *change.Removed)
+	}
+}

@@ -74,12 +74,9 @@ func (s *source) reach(ctx context.Context, ref state.SessionRef) (_ *state.Sess
 	if err != nil {
 		return nil, "", err
 	}
-	var connection state.Connection
-	if i := slices.IndexFunc(snap.Accounts, func(a state.Account) bool { return a.Dir == live.Account }); i >= 0 {
-		connection = snap.Accounts[i].Connection
-	}
+	connection := snap.Account(live.Account).Connection
 	live = cmp.Or(snap.Session(live.ID), live)
-	return live, words.CannotAct(live, connection), nil
+	return live, words.CannotAct(live.Obstacle(connection), connection), nil
 }
 
 // connected is reach for an action that needs the mod.
@@ -152,7 +149,7 @@ func (s *source) setModel(ctx context.Context, choice state.Choice) (string, err
 func modelNamed(prices *price.List, name string) (string, error) {
 	var ids []string
 	for _, model := range prices.Offered() {
-		if strings.EqualFold(name, words.Family(model.ID)) || strings.EqualFold(name, words.Model(model.ID)) {
+		if strings.EqualFold(name, state.ModelFamily(model.ID)) || strings.EqualFold(name, words.Model(model.ID)) {
 			return model.ID, nil
 		}
 		ids = append(ids, model.ID)
