@@ -169,7 +169,7 @@ func TestPostgresIsInUseWhileAnotherSessionHasATransactionOpen(t *testing.T) {
 		if row.Get("leaked").Bool() || row.Get("clients.0.session").Str != second.id() || row.Get("clients.#").Int() != 1 {
 			t.Errorf("on %s the row is %s, want it in use by session %s alone", host, row, second.id())
 		}
-		if result := w.click(leak); result.Question == nil || !strings.Contains(result.Text, "in use by psql (shop") {
+		if result := w.click(leak); result.Next == nil || !strings.Contains(result.Text, "in use by psql (shop") {
 			t.Fatalf("a click on the old leak gave %+v, want a question that names the client", result)
 		}
 		wantAll(t, "ports", w.pitwall("ports"), "in use by psql (shop")
@@ -193,7 +193,7 @@ func TestALeakedPostgresShutsItselfDown(t *testing.T) {
 	leak := w.awaitLeak("postgres")
 	question, err := state.AskKill.Call(t.Context(), w.backend(), state.KillTarget{Processes: leak.Processes})
 	must(t, err)
-	result, err := state.Kill.Call(t.Context(), w.backend(), state.KillOrder{Processes: question.Processes, Accepted: question.Concerns})
+	result, err := state.Kill.Call(t.Context(), w.backend(), question.Order)
 	must(t, err)
 	log := w.read("db.log")
 	if !result.Done || len(leak.Processes) < 2 || !strings.Contains(log, "database system is shut down") || strings.Contains(log, "terminat") {
@@ -217,7 +217,7 @@ func TestRedisIsALikelyLeakOfASessionThatTheTrayNeverSaw(t *testing.T) {
 		t.Errorf("with no tray, status has leaks on %s, want [[6391]]", got)
 	}
 	w.tray()
-	if result := w.click(w.awaitLeak("redis-server")); result.Question == nil || result.Question.Warning != doubtLikely {
+	if result := w.click(w.awaitLeak("redis-server")); result.Next == nil || result.Next.Warning != doubtLikely {
 		t.Errorf("a click gave %+v, want the question %q", result, doubtLikely)
 	}
 	wantAll(t, "the kill", w.pitwall("kill", ":6391", "--yes"), doubtLikely, ":6391 is free.")
@@ -297,7 +297,7 @@ func TestAHeadlessBrowserAndAVirtualDisplayAreLeaks(t *testing.T) {
 		if row := w.awaitPort(port, "leaked", "true"); row.Get("session").Str != session || row.Get("likely").Bool() {
 			t.Errorf("got %s, want a certain leak of %s", row, session)
 		}
-		if leak := w.awaitLeak(name); leak.Doubt != "" || w.click(leak).Question != nil {
+		if leak := w.awaitLeak(name); leak.Doubt != "" || w.click(leak).Next != nil {
 			t.Errorf("got %+v, want it ended at the first click", leak)
 		}
 	}

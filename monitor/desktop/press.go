@@ -45,8 +45,8 @@ func (s *Source) afterKill(ctx context.Context, killed state.KillResult) {
 	} else {
 		s.tell(string(state.Kill), "Not gone yet", killed.Text)
 	}
-	if next := killed.Next(); len(next) > 0 {
-		s.Press(ctx, state.Open.Button("", state.View{Tab: state.TabSystem, Kill: next}))
+	if killed.Next != nil {
+		s.Press(ctx, state.Open.Button("", state.View{Tab: state.TabSystem, Kill: killed.Next.Order.Processes}))
 	}
 }
 

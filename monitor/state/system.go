@@ -162,17 +162,35 @@ type Concern struct {
 	Text string
 }
 
-// KillQuestion is what to ask before a KillOrder.
+// KillStep says how far a kill has got, and so which answer given in advance applies to a question.
+type KillStep string
+
+// The steps of a kill.
+const (
+	// KillStepTerm asks to send TERM to the target.
+	KillStepTerm KillStep = "term"
+	// KillStepForce asks to send KILL to what is left of the target.
+	KillStepForce KillStep = "force"
+	// KillStepSupervisor asks to send either signal to a supervisor that restarted the target. The
+	// user did not name that process, so no answer given in advance applies.
+	KillStepSupervisor KillStep = "supervisor"
+)
+
+// KillQuestion is one question of a kill, ready to show. A kill is a chain of them: AskKill gives
+// the first, a yes sends its Order to Kill, and the KillResult may hold the next. A surface shows
+// the texts and sends the Order unchanged; it decides nothing about what follows.
 type KillQuestion struct {
-	Text string
-	// Lines describe each of the Processes, which are all that a yes may signal.
-	Lines     []string
-	Processes []ProcessID
-	// Concerns are what a yes accepts, and Warning is the text that tells of them.
-	Concerns []Concern
-	Warning  string
-	// Survived is set when these have just outlived TERM, and says so: the next step is to force them.
-	Survived string
+	Step KillStep
+	// Reason says what came of the previous order. It is empty when a kill begins.
+	Reason string
+	// Lines describe each process that a yes may signal.
+	Lines []string
+	// Warning tells of the concerns that a yes accepts.
+	Warning string
+	// Text is the question itself, and Label is the text of the button that answers yes.
+	Text  string
+	Label string
+	Order KillOrder
 }
 
 // KillOrder names the processes that the user agreed to end.
@@ -180,6 +198,8 @@ type KillOrder struct {
 	Processes []ProcessID
 	// Force sends KILL in place of TERM.
 	Force bool
+	// Supervisor is set when the processes restarted the target, and are not the target itself.
+	Supervisor bool
 	// Accepted are the concerns of the question that the user answered. With none, the order ends
 	// only a leak that Pitwall is sure of.
 	Accepted []Concern
@@ -199,27 +219,11 @@ func (o KillOrder) Accepts(concern Concern) bool {
 type KillResult struct {
 	// Text says what happened, and whether the ports are really free.
 	Text string
-	// Question is set when nothing was signalled, because the user has yet to be asked this.
-	Question *KillQuestion
-	// Survivors outlived the wait; ask again before forcing them.
-	Survivors []ProcessID
-	// Supervisor restarted what was killed, and can be offered next, with what it Restarted.
-	Supervisor *ProcessID
-	Restarted  []ProcessID
 	// Done is set when all have ended for good and their ports are free.
 	Done bool
-}
-
-// Next lists the processes to ask about after this result, if any.
-func (r KillResult) Next() []ProcessID {
-	switch {
-	case r.Question != nil:
-		return r.Question.Processes
-	case r.Supervisor != nil:
-		return append([]ProcessID{*r.Supervisor}, r.Restarted...)
-	default:
-		return r.Survivors
-	}
+	// Next is the question that follows. A result that is not Done and has none is a failure that
+	// Pitwall can do no more about.
+	Next *KillQuestion
 }
 
 // Queries about processes.

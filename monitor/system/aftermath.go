@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // How long to watch for a restart: briefly for a service manager's, and longer while a script or
@@ -38,10 +39,12 @@ func (s *Scan) aftermath(dead killed) (result state.KillResult, err error) {
 	var scanErr error
 	began := time.Now()
 	err = await(s.ctx, longWatch, briefWatch/2, func() bool {
-		if now, scanErr = s.Scan(s.ctx); scanErr != nil {
+		now, scanErr = s.Scan(s.ctx)
+		if scanErr != nil {
 			return true
 		}
-		if holders, scanErr = now.holders(dead.ports); scanErr != nil {
+		holders, scanErr = now.holders(dead.ports)
+		if scanErr != nil {
 			return true
 		}
 		restarted = s.restarted(now, dead, holders)
@@ -60,7 +63,8 @@ func (s *Scan) aftermath(dead killed) (result state.KillResult, err error) {
 		refusal := now.refusal(supervisor)
 		result.Text = restartedText(dead.subject, dead.ports, withPID(supervisor.label(), supervisor.PID), refusal)
 		if refusal == "" {
-			result.Supervisor, result.Restarted = &supervisor.ProcessID, identities(restarted[1:])
+			next := now.question(restarted, state.KillOrder{Supervisor: true}, result.Text)
+			result.Next = &next
 		}
 	}
 	return result, nil
@@ -115,4 +119,32 @@ func (s *Scan) restarted(now *Scan, dead killed, holders []state.Listener) []*pr
 		}
 	}
 	return nil
+}
+
+// endedText says that processes have ended, and who holds their ports now.
+func endedText(subject string, ports []int, holders []state.Listener) string {
+	text := "Ended " + subject + "."
+	free := slices.Clone(ports)
+	for _, holder := range holders {
+		if at := slices.Index(free, holder.Port); at >= 0 {
+			free = slices.Delete(free, at, at+1)
+			text += " " + words.Ports([]int{holder.Port}) + " is still held by " + holderName(holder.Process) + "."
+		}
+	}
+	if len(free) > 0 {
+		text += " " + words.Ports(free) + " " + isOrAre(len(free)) + " free."
+	}
+	return text
+}
+
+// restartedText says that a supervisor undid a kill.
+func restartedText(subject string, ports []int, supervisor, refusal string) string {
+	text := "Ended " + subject + ", but " + supervisor + " started it again"
+	if len(ports) > 0 {
+		text += ", so " + words.Ports(ports) + " " + isOrAre(len(ports)) + " not free"
+	}
+	if refusal != "" {
+		return text + ". Stop it there: Pitwall " + refusalText(supervisor, refusal) + "."
+	}
+	return text + "."
 }

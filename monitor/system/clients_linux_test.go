@@ -127,23 +127,24 @@ func TestAClientThatConnectsAfterTheQuestionStopsTheKill(t *testing.T) {
 	b := newBench(t)
 	server, port := b.leave("server", "node server 127.0.0.1:0 forks", of("gone"), byDead)
 	before := b.ask(state.KillTarget{Port: port})
-	if len(before.Concerns) > 0 {
-		t.Fatalf("a plain leak has the concerns %+v, want none", before.Concerns)
+	if len(before.Order.Accepted) > 0 {
+		t.Fatalf("a plain leak has the concerns %+v, want none", before.Order.Accepted)
 	}
 	client, _ := b.leave("client", fmt.Sprint("psql client dial=127.0.0.1:", port))
 	worker := b.awaitWorker()
 
-	for _, force := range []bool{false, true} {
-		result := b.order(state.KillOrder{Processes: before.Processes, Accepted: before.Concerns, Force: force})
-		if want := "Nothing was killed. It is in use by psql."; result.Text != want || !slices.Equal(result.Next(), before.Processes) || !Runs(server) {
-			t.Fatalf("got %+v, and the server runs: %t; want %q and the question again", result, Runs(server), want)
-		}
+	forced := before.Order
+	forced.Force = true
+	b.next(b.order(forced), state.KillStepForce)
+	result := b.order(before.Order)
+	if want := "Nothing was killed. It is in use by psql."; result.Text != want || !Runs(server) {
+		t.Fatalf("got %+v, and the server runs: %t; want %q", result, Runs(server), want)
 	}
-	after := b.ask(state.KillTarget{Port: port})
-	if want := []state.ProcessID{server, worker}; !slices.Equal(after.Processes, want) || after.Warning != "It is in use by psql." {
-		t.Fatalf("asked %+v, want %v with a warning of psql", after, want)
+	again := b.next(result, state.KillStepTerm)
+	if want := []state.ProcessID{server, worker}; !slices.Equal(again.Order.Processes, want) || again.Warning != "It is in use by psql." {
+		t.Fatalf("asked %+v, want %v with a warning of psql", again, want)
 	}
-	result := b.order(state.KillOrder{Processes: after.Processes, Accepted: after.Concerns})
+	result = b.order(again.Order)
 	if !result.Done || Runs(worker) || !Runs(client) {
 		t.Errorf("got %+v; the worker runs: %t, the client runs: %t; want only the client left", result, Runs(worker), Runs(client))
 	}

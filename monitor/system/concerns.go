@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // concerns says what the user has to be told before these processes are ended. There are none
@@ -20,7 +21,7 @@ func (s *Scan) concerns(all []*process) (concerns []state.Concern) {
 	}
 	addClients := func(clients []state.Client) {
 		if len(clients) > 0 {
-			add(state.Concern{Kind: state.ConcernClients, Text: hasClients(clients)})
+			add(state.Concern{Kind: state.ConcernClients, Text: clientsWarning(clients)})
 		}
 	}
 	addClients(s.clientsOf(all...))
@@ -31,11 +32,11 @@ func (s *Scan) concerns(all []*process) (concerns []state.Concern) {
 		from := s.originOf(p)
 		switch {
 		case s.sessions[p] != nil:
-			add(state.Concern{Kind: state.ConcernSession, Text: endsSession(from.live.Name)})
+			add(state.Concern{Kind: state.ConcernSession, Text: sessionWarning(from.live.Name)})
 		case p.isClaude():
-			add(state.Concern{Kind: state.ConcernSession, Text: endsSession("")})
+			add(state.Concern{Kind: state.ConcernSession, Text: sessionWarning("")})
 		case from.live != nil:
-			add(state.Concern{Kind: state.ConcernSession, Text: startedBySession(from.live.Name, from.likely)})
+			add(state.Concern{Kind: state.ConcernSession, Text: startedByWarning(from.live.Name, from.likely)})
 		default:
 			add(state.Concern{Kind: state.ConcernDoubt, Text: s.doubtAbout(p)})
 		}
@@ -58,4 +59,31 @@ func (s *Scan) doubtAbout(p *process) string {
 	default:
 		return doubtWanted
 	}
+}
+
+// clientsWarning warns that a kill would cut clients off.
+func clientsWarning(clients []state.Client) string { return "It is " + words.InUse(clients) + "." }
+
+// sessionWarning warns that a kill would end a session, whose name may be unknown.
+func sessionWarning(name string) string {
+	if name == "" {
+		return "This ends a live Claude session."
+	}
+	return "This ends the live Claude session “" + name + "”."
+}
+
+// startedByWarning warns that a live session started the process.
+func startedByWarning(name string, likely bool) string {
+	started := "started"
+	if likely {
+		started = "probably started"
+	}
+	return "The live session “" + name + "” " + started + " it and may still need it."
+}
+
+func concernTexts(concerns []state.Concern) (texts []string) {
+	for _, concern := range concerns {
+		texts = append(texts, concern.Text)
+	}
+	return texts
 }

@@ -2,6 +2,7 @@ package system
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func (s *Scan) nameContainers(rows []state.Listener) {
 		list, _ := programs.Command(ctx, engine, "ps", "--format", "{{.Names}} {{.Ports}}").Output() // With no answer, the port stays unnamed.
 		forwarded = slices.DeleteFunc(forwarded, func(row *state.Listener) bool {
 			if row.Container = redact.Line(containerOn(string(list), row.Port), 80); row.Container != "" {
-				row.Refusal = refusedContainer(engine, row.Container)
+				row.Refusal = containerRefusal(engine, row.Container)
 			}
 			return row.Container != ""
 		})
@@ -64,4 +65,9 @@ func containerOn(list string, port int) string {
 		}
 	}
 	return ""
+}
+
+// containerRefusal names the container to stop in place of its port's forwarder.
+func containerRefusal(engine, name string) string {
+	return fmt.Sprintf("forwards for the container %s; run `%s stop %s`", name, engine, name)
 }

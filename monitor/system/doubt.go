@@ -7,6 +7,25 @@ import (
 	"strings"
 )
 
+// Why Pitwall is not sure that nobody wants a process.
+const (
+	doubtNoSession   = "Pitwall cannot trace it to a Claude session, so it may be your own."
+	doubtSessionRuns = "The session that started it may still be running."
+	doubtHosted      = "It has a window or a terminal, or runs under a program that you work in."
+	doubtWanted      = "Its session has ended, but it is no leak: you kept it, or other programs rely on it."
+	doubtClients     = "Pitwall cannot see whether it has clients."
+	doubtLikely      = "It started in an ended session's folder during one of its commands, but may be your own."
+	doubtDetached    = "It runs in a detached terminal, where it may have been left on purpose."
+)
+
+// doubtOpened is the doubt about a leak under which a program runs that the user works in.
+func doubtOpened(name string) string { return "It opened " + name + ", which may close with it." }
+
+// doubtPurpose is the doubt about a leak that is no dev server or test tool that Pitwall knows.
+func doubtPurpose(name string) string {
+	return "Pitwall cannot tell whether other programs rely on " + name + "."
+}
+
 // isUsersHelper reports whether a tree serves the user rather than a project, as git's credential
 // cache, dirmngr and an ssh master do. Such a helper has no port, and listens where later commands
 // look for it: in the user's runtime folder, or in a hidden folder of the home.

@@ -125,7 +125,7 @@ func TestTheQuestionSaysWhyAProcessIsNoLeak(t *testing.T) {
 		note := fmt.Sprint("note", i)
 		id, _ := b.leave(note, c.program+" "+note, c.variables...)
 		result := b.order(state.KillOrder{Processes: []state.ProcessID{id}})
-		if result.Question == nil || result.Question.Warning != c.want || !strings.HasSuffix(result.Text, c.want) || !Runs(id) {
+		if result.Next == nil || result.Next.Warning != c.want || !strings.HasSuffix(result.Text, c.want) || !Runs(id) {
 			t.Errorf("got %+v, and it runs: %t; want it spared with %q", result, Runs(id), c.want)
 		}
 	}

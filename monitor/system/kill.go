@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -16,35 +17,73 @@ import (
 // grace is how long a process has to end after a signal.
 const grace = 3 * time.Second
 
+// alreadyEnded is the result of killing what ended by itself in the meantime.
+const alreadyEnded = "It had already ended."
+
 // Kill signals the processes of the order and no others, waits for them, and reports what came of
-// it. If there is now a concern that the order has not accepted, it signals nothing and gives the
-// question to ask.
-func (s *Scan) Kill(order state.KillOrder) (result state.KillResult, err error) {
+// it. It also decides which question follows, if any:
+//
+//   - the same again, with nothing signalled, if there is a concern that the order has not accepted;
+//   - whether to force the processes that outlived TERM;
+//   - whether to end a supervisor that started them again.
+func (s *Scan) Kill(order state.KillOrder) (state.KillResult, error) {
 	all, err := s.offered(order.Processes)
 	if err != nil {
-		return result, err
+		return state.KillResult{}, err
 	}
 	if len(all) == 0 {
 		return state.KillResult{Text: alreadyEnded, Done: true}, nil
 	}
-	question := s.question(all)
-	if slices.ContainsFunc(question.Concerns, func(concern state.Concern) bool { return !order.Accepts(concern) }) {
-		return state.KillResult{Text: nothingKilled(question.Concerns), Question: &question}, nil
+	concerns := s.concerns(all)
+	if slices.ContainsFunc(concerns, func(concern state.Concern) bool { return !order.Accepts(concern) }) {
+		again := s.question(all, order, "Nothing was killed, because something has changed since you were asked.")
+		text := "Nothing was killed. " + strings.Join(concernTexts(concerns), " ")
+		return state.KillResult{Text: text, Next: &again}, nil
 	}
 	// A process cannot be read once it has ended.
 	dead := killed{
-		all: all, subject: subjectName(all[0].label(), len(all)),
-		ports: portsIn(s.network().sockets).of(all...), commands: commandsOf(all),
+		all:      all,
+		subject:  andMore(all[0].label(), len(all)),
+		ports:    portsIn(s.network().sockets).of(all...),
+		commands: commandsOf(all),
 	}
 	survivors, err := end(s.ctx, all, order.Force)
+	switch {
+	case err != nil:
+		return state.KillResult{}, err
+	case len(survivors) == 0:
+		return s.aftermath(dead)
+	case order.Force:
+		return state.KillResult{Text: survivedText(survivors, "KILL")}, nil
+	default:
+		return s.offerForce(order, dead, identities(survivors))
+	}
+}
+
+// offerForce asks about the survivors of an order's TERM. It scans again, because their clients may
+// have changed during the wait.
+func (s *Scan) offerForce(order state.KillOrder, dead killed, ids []state.ProcessID) (state.KillResult, error) {
+	now, err := s.Scan(s.ctx)
 	if err != nil {
-		return result, err
+		return state.KillResult{}, err
 	}
-	if len(survivors) > 0 {
-		text := survivedText(subjectName(survivors[0].label(), len(survivors)), len(survivors), order.Force)
-		return state.KillResult{Text: text, Survivors: identities(survivors)}, nil
+	survivors, err := now.offered(ids)
+	if err != nil {
+		return state.KillResult{}, err
 	}
-	return s.aftermath(dead)
+	if len(survivors) == 0 {
+		return s.aftermath(dead)
+	}
+	order.Force = true
+	text := survivedText(survivors, "TERM")
+	next := now.question(survivors, order, text)
+	return state.KillResult{Text: text, Next: &next}, nil
+}
+
+// survivedText says that processes outlived a signal.
+func survivedText(survivors []*process, signal string) string {
+	subject := andMore(survivors[0].label(), len(survivors))
+	return fmt.Sprintf("%s %s still running 3 s after %s.", subject, isOrAre(len(survivors)), signal)
 }
 
 // end signals the processes, and returns those that outlive the grace. TERM goes to the roots first,

@@ -22,10 +22,10 @@ func TestKillEndsOnlyWhatTheQuestionNamed(t *testing.T) {
 	server, port := b.started("server")
 
 	question, err := b.scan().Ask(state.KillTarget{Port: port})
-	if want := fmt.Sprintf("Kill node on :%d in %s?", port, words.Path(b.dir)); err != nil || question.Text != want || !slices.Equal(question.Processes, []state.ProcessID{server}) {
+	if want := fmt.Sprintf("Kill node on :%d in %s?", port, words.Path(b.dir)); err != nil || question.Text != want || !slices.Equal(question.Order.Processes, []state.ProcessID{server}) {
 		t.Fatalf("asked %+v, %v", question, err)
 	}
-	result := b.kill(false, question.Processes...)
+	result := b.kill(false, question.Order.Processes...)
 	if !result.Done || result.Text != fmt.Sprintf("Ended node. :%d is free.", port) || Runs(server) || !Runs(neighbour) {
 		t.Errorf("%+v; the neighbour in its group runs: %t", result, Runs(neighbour))
 	}
@@ -49,12 +49,24 @@ func TestKillNeedsASecondOrderToForce(t *testing.T) {
 	b := newBench(t)
 	b.run("exec node server 127.0.0.1:0 ignores-term")
 	server, _ := b.started("server")
-	result := b.kill(false, server)
-	if result.Done || !slices.Equal(result.Next(), []state.ProcessID{server}) || !Runs(server) {
-		t.Fatalf("after TERM: %+v", result)
+	force := b.next(b.order(b.ask(state.KillTarget{PID: server.PID}).Order), state.KillStepForce)
+	if !slices.Equal(force.Order.Processes, []state.ProcessID{server}) || !Runs(server) {
+		t.Fatalf("after TERM it asks %+v, and the server runs: %t; want a question about the running server", force, Runs(server))
 	}
-	if result = b.kill(true, server); !result.Done || !strings.HasSuffix(result.Text, "is free.") {
-		t.Errorf("after KILL: %+v", result)
+	if want := "node is still running 3 s after TERM."; force.Reason != want || force.Label != "Force kill" {
+		t.Errorf("got the reason %q and the label %q, want %q and Force kill", force.Reason, force.Label, want)
+	}
+
+	b.Survivors = force.Order.Processes
+	if got := b.ask(state.KillTarget{Processes: b.Survivors}); got.Step != state.KillStepForce || got.Reason != force.Reason {
+		t.Errorf("asking about the survivors gave %+v, want %+v", got, force)
+	}
+	if got := b.ask(state.KillTarget{PID: server.PID}); got.Step != state.KillStepTerm || got.Order.Force {
+		t.Errorf("asking by pid gave %+v, want to begin with TERM", got)
+	}
+
+	if result := b.order(force.Order); !result.Done || !strings.HasSuffix(result.Text, "is free.") {
+		t.Errorf("after KILL got %+v, want it done and the port free", result)
 	}
 }
 
@@ -62,12 +74,25 @@ func TestKillOffersTheSupervisorThatUndidIt(t *testing.T) {
 	b := newBench(t)
 	supervisor := b.run(`exec npm -c 'node first 127.0.0.1:0; read pid port <first; while :; do node again 127.0.0.1:$port; done'`)
 	server, port := b.started("first")
-	result := b.kill(false, server)
-	if result.Done || result.Supervisor == nil || result.Supervisor.PID != supervisor || !strings.Contains(result.Text, "npm (pid") {
-		t.Fatalf("%+v", result)
+	question := b.next(b.kill(false, server), state.KillStepSupervisor)
+	if question.Order.Processes[0].PID != supervisor || question.Order.Force || !strings.Contains(question.Reason, "npm (pid") {
+		t.Fatalf("asked %+v, want TERM for npm, pid %d", question, supervisor)
 	}
-	if result = b.kill(false, result.Next()...); !result.Done || len(b.ports(port)) > 0 {
-		t.Errorf("after the supervisor: %+v", result)
+	if result := b.order(question.Order); !result.Done || len(b.ports(port)) > 0 {
+		t.Errorf("after the supervisor got %+v, want it done and the port free", result)
+	}
+}
+
+// Were one of them a step of the target, --yes or --force would answer it.
+func TestEveryLaterQuestionAboutASupervisorIsOfItsStep(t *testing.T) {
+	b := newBench(t)
+	b.run("exec node supervisor ignores-term")
+	supervisor, _ := b.started("supervisor")
+	unaccepted := state.KillOrder{Processes: []state.ProcessID{supervisor}, Supervisor: true}
+	again := b.next(b.order(unaccepted), state.KillStepSupervisor)
+	force := b.next(b.order(again.Order), state.KillStepSupervisor)
+	if again.Order.Force || !force.Order.Force {
+		t.Errorf("got the orders %+v and %+v, want TERM and then KILL", again.Order, force.Order)
 	}
 }
 
@@ -89,10 +114,10 @@ func TestASharedPortHasARowForEachHolderAndIsNotFreeUntilAllEnd(t *testing.T) {
 		t.Fatalf("rows: %+v", rows)
 	}
 	question, err := b.scan().Ask(state.KillTarget{Port: rows[0].Port})
-	if err != nil || len(question.Processes) != 1 || question.Processes[0].PID != worker.Process.Pid {
+	if err != nil || len(question.Order.Processes) != 1 || question.Order.Processes[0].PID != worker.Process.Pid {
 		t.Fatalf("asked %+v, %v", question, err)
 	}
-	if result := b.kill(false, question.Processes...); result.Done || !strings.Contains(result.Text, fmt.Sprintf("still held by system.test (pid %d)", os.Getpid())) {
+	if result := b.kill(false, question.Order.Processes...); result.Done || !strings.Contains(result.Text, fmt.Sprintf("still held by system.test (pid %d)", os.Getpid())) {
 		t.Errorf("%+v", result)
 	}
 }
@@ -198,8 +223,9 @@ func TestWorkersGetTermWhenTheirRootWaitsForThem(t *testing.T) {
 	b := newBench(t)
 	root, _ := b.leave("root", "node root child=worker ignores-term", of("gone"), byDead)
 	worker, _ := b.started("worker")
-	if result := b.kill(false, root, worker); !slices.Equal(result.Survivors, []state.ProcessID{root}) || Runs(worker) {
-		t.Errorf("got %+v, and the worker runs: %t; want only the root to survive", result, Runs(worker))
+	force := b.next(b.kill(false, root, worker), state.KillStepForce)
+	if !slices.Equal(force.Order.Processes, []state.ProcessID{root}) || Runs(worker) {
+		t.Errorf("asked %+v, and the worker runs: %t; want only the root to survive", force, Runs(worker))
 	}
 }
 

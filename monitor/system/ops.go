@@ -70,9 +70,10 @@ func (s *Source) kill(ctx context.Context, order state.KillOrder) (state.KillRes
 		return state.KillResult{}, err
 	}
 	result, err := scan.Kill(order)
-	if result.Question == nil {
+	outlivedTerm := !order.Force && result.Next != nil && result.Next.Order.Force
+	if outlivedTerm {
 		s.mu.Lock()
-		s.survivors = result.Survivors
+		s.survivors = result.Next.Order.Processes
 		s.termAt = s.host.Now()
 		s.mu.Unlock()
 	}
@@ -95,7 +96,7 @@ func (s *Source) show(ctx context.Context, ref state.SessionRef) (string, error)
 	case err != nil:
 		return "", err
 	case found.State == state.Ended:
-		return "", errors.New(showEnded(found))
+		return "", errors.New(sessionEndedText(found))
 	case s.needs.Demo:
 		return showInDemo, nil
 	case pidOf(found) == 0:

@@ -240,16 +240,20 @@ func (b *bench) ask(target state.KillTarget) state.KillQuestion {
 	return question
 }
 
-// kill answers yes to whatever there is to ask.
+// kill signals these processes, and accepts whatever concerns there are.
 func (b *bench) kill(force bool, ids ...state.ProcessID) state.KillResult {
 	b.Helper()
-	order := state.KillOrder{Processes: ids, Force: force}
-	result := b.order(order)
-	if result.Question != nil {
-		order.Accepted = result.Question.Concerns
-		result = b.order(order)
+	all := []state.Concern{{Kind: state.ConcernClients}, {Kind: state.ConcernSession}, {Kind: state.ConcernDoubt}}
+	return b.order(state.KillOrder{Processes: ids, Force: force, Accepted: all})
+}
+
+// next gives the question that follows a result, which must be of that step.
+func (b *bench) next(result state.KillResult, step state.KillStep) state.KillQuestion {
+	b.Helper()
+	if result.Done || result.Next == nil || result.Next.Step != step {
+		b.Fatalf("got %q and then the question %+v, want one of the step %q", result.Text, result.Next, step)
 	}
-	return result
+	return *result.Next
 }
 
 func (b *bench) order(order state.KillOrder) state.KillResult {

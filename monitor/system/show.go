@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // Show brings forward the terminal of a session that has a local process. Where it cannot, it says
@@ -89,3 +90,31 @@ func pickWindow(windows []window, chain []*process, session *state.Session) (id 
 	}
 	return 0, false
 }
+
+// showInDemo is what Show says in a demo.
+const showInDemo = "The demo's sessions are made up, so they have no terminal."
+
+// sessionEndedText is why Show fails for a session that has ended.
+func sessionEndedText(s *state.Session) string {
+	return "that session has ended; `pitwall session " + words.ShortID(s.ID) + "` gives the command that resumes it"
+}
+
+// whereToLook says where to look for a session whose window cannot be raised.
+func whereToLook(s *state.Session, app, tty string) string {
+	text := "The session runs"
+	switch {
+	case s.Elsewhere == "container":
+		text += " in a container,"
+	case s.Elsewhere != "":
+		text += " in " + s.Elsewhere + ","
+	case app != "":
+		text += " in " + app + ","
+	}
+	if tty != "" {
+		text += " on " + tty + ","
+	}
+	return text + " in " + words.Path(s.Cwd) + "."
+}
+
+// detachedText says how to reach a pane of a tmux that no terminal shows.
+func detachedText(command string) string { return "Its tmux is detached: run `" + command + "`." }

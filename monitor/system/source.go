@@ -13,6 +13,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 const (
@@ -239,4 +240,9 @@ func rounded(ram state.RAM) state.RAM {
 	const gigabyte = 1 << 30
 	ram.Used = (ram.Used*10 + gigabyte/2) / gigabyte * gigabyte / 10
 	return ram
+}
+
+// systemProblem reports that the machine could not be read.
+func systemProblem(err error) state.Problem {
+	return state.Problem{Source: state.SystemSource, Text: words.Capital(err.Error()), Remedy: "Pitwall must be allowed to see this user's processes; it tries again by itself."}
 }

@@ -14,6 +14,3 @@ const (
 	// RefusedSessionPort refuses only the port: the session can still be ended by its pid.
 	RefusedSessionPort = "the session's own port, for mod tools such as the threads guard"
 )
-
-// ForceQuestion is the second question, for what outlived TERM.
-const ForceQuestion = "Force it with KILL? Unsaved work is lost."

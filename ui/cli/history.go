@@ -77,15 +77,11 @@ func (a *app) forget(cmd *cobra.Command, name string, yes bool) error {
 	folder := folders[at]
 
 	// The question goes to standard error, which leaves the output to --json.
-	asker := &cobra.Command{}
-	asker.SetContext(cmd.Context())
-	asker.SetOut(cmd.ErrOrStderr())
 	removed, left := words.ForgetEffects(folder)
 	for _, effect := range append([]string{removed}, left...) {
 		fmt.Fprintln(cmd.ErrOrStderr(), redact.Plain(effect))
 	}
-	question := killing{cmd: asker, answers: bufio.NewReader(cmd.InOrStdin())}
-	if !question.confirm(words.ForgetQuestion(folder), yes) {
+	if !confirm(cmd.Context(), bufio.NewReader(cmd.InOrStdin()), cmd.ErrOrStderr(), words.ForgetQuestion(folder), yes) {
 		return errors.New("nothing was forgotten; answer y, or pass --yes")
 	}
 	if _, err := ask(a, cmd, state.Forget, folder.Dir); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"strconv"
 	"strings"
@@ -11,20 +12,28 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// killing is one run of `pitwall kill`.
-type killing struct {
-	*app
-	cmd        *cobra.Command
-	answers    *bufio.Reader
+// killFlags are the answers that `pitwall kill` was given in advance.
+type killFlags struct {
 	yes, force bool
 }
 
+// answer reports whether a flag says yes to the question of that step. None does for a supervisor.
+func (f killFlags) answer(step state.KillStep) bool {
+	switch step {
+	case state.KillStepTerm:
+		return f.yes
+	case state.KillStepForce:
+		return f.force
+	default:
+		return false
+	}
+}
+
 func (a *app) killCommand() *cobra.Command {
-	k := &killing{app: a}
-	k.cmd = &cobra.Command{
+	var flags killFlags
+	cmd := &cobra.Command{
 		Use:   "kill :PORT|PID",
 		Short: "End the process on a port, or with a pid, after asking",
 		Long: "Says who uses the process, asks, sends TERM, waits 3 s, and asks again before sending KILL.\n" +
@@ -43,13 +52,12 @@ func (a *app) killCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			k.answers = bufio.NewReader(cmd.InOrStdin())
-			return k.run(target)
+			return a.kill(cmd, target, flags)
 		},
 	}
-	k.cmd.Flags().BoolVarP(&k.yes, "yes", "y", false, "answer yes to the first question")
-	k.cmd.Flags().BoolVarP(&k.force, "force", "f", false, "answer yes to the second: KILL what outlives TERM")
-	return k.cmd
+	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "answer yes to the first question")
+	cmd.Flags().BoolVarP(&flags.force, "force", "f", false, "answer yes to the second: KILL what outlives TERM")
+	return cmd
 }
 
 func parseTarget(arg string) (state.KillTarget, error) {
@@ -66,80 +74,54 @@ func parseTarget(arg string) (state.KillTarget, error) {
 	}
 }
 
-func (k *killing) run(target state.KillTarget) error {
-	out := k.cmd.OutOrStdout()
-	question, err := ask(k.app, k.cmd, state.AskKill, target)
+// kill asks each question that the monitor gives, until one is declined or none is left.
+func (a *app) kill(cmd *cobra.Command, target state.KillTarget, flags killFlags) error {
+	question, err := ask(a, cmd, state.AskKill, target)
 	if err != nil {
 		return err
+	}
+	out := cmd.OutOrStdout()
+	answers := bufio.NewReader(cmd.InOrStdin())
+	for {
+		printKillDetails(out, question)
+		if !confirm(cmd.Context(), answers, out, question.Text, flags.answer(question.Step)) {
+			return declinedError(question)
+		}
+		result, err := ask(a, cmd, state.Kill, question.Order)
+		switch {
+		case err != nil:
+			return err
+		case result.Done:
+			fmt.Fprintln(out, result.Text)
+			return nil
+		case result.Next == nil:
+			return errors.New(result.Text)
+		}
+		question = *result.Next
+	}
+}
+
+// printKillDetails prints what the user has to know before answering.
+func printKillDetails(out io.Writer, question state.KillQuestion) {
+	if question.Reason != "" {
+		fmt.Fprintln(out, question.Reason)
 	}
 	for _, line := range question.Lines {
 		fmt.Fprintln(out, line)
 	}
-	declined := errors.New("nothing was killed; answer y, or pass --yes")
-	if target.Processes != nil {
-		declined = fmt.Errorf("left running; `pitwall kill %d` ends the supervisor", target.Processes[0].PID)
+	if question.Warning != "" {
+		fmt.Fprintln(out, question.Warning)
 	}
-	order := state.KillOrder{Processes: question.Processes, Accepted: question.Concerns}
-	result, err := k.offer(&order, question.Warning, question.Text, k.yes, declined)
-	if err == nil && len(result.Survivors) > 0 {
-		order.Processes, order.Force = result.Survivors, true
-		result, err = k.offer(&order, result.Text, words.ForceQuestion, k.force, errors.New("left running; answer y, or pass --force"))
-	}
-	switch {
-	case err != nil:
-		return err
-	case result.Done:
-		fmt.Fprintln(out, result.Text)
-		return nil
-	case result.Supervisor != nil:
-		fmt.Fprintln(out, result.Text)
-		k.yes, k.force = false, false // They answered for the target, not for a process that the user has yet to see.
-		return k.run(state.KillTarget{Processes: result.Next()})
+}
+
+// declinedError says how to go on after a no.
+func declinedError(question state.KillQuestion) error {
+	switch question.Step {
+	case state.KillStepTerm:
+		return errors.New("nothing was killed; answer y, or pass --yes")
+	case state.KillStepForce:
+		return errors.New("left running; answer y, or pass --force")
 	default:
-		return errors.New(result.Text)
+		return fmt.Errorf("left running; `pitwall kill %d` ends the supervisor", question.Order.Processes[0].PID)
 	}
-}
-
-// offer asks a question under its warning, and on a yes sends the order. If something has changed in
-// the meantime, such as a client that has connected, it says so and asks again.
-func (k *killing) offer(order *state.KillOrder, warning, question string, answered bool, declined error) (state.KillResult, error) {
-	for {
-		if warning != "" {
-			fmt.Fprintln(k.cmd.OutOrStdout(), warning)
-		}
-		if !k.confirm(question, answered) {
-			return state.KillResult{}, declined
-		}
-		result, err := ask(k.app, k.cmd, state.Kill, *order)
-		if err != nil || result.Question == nil {
-			return result, err
-		}
-		warning = result.Text
-		order.Accepted = append(order.Accepted, result.Question.Concerns...)
-	}
-}
-
-// confirm takes anything but yes for no, the end of the input and Ctrl+C included.
-func (k *killing) confirm(question string, answered bool) bool {
-	out := k.cmd.OutOrStdout()
-	if answered {
-		fmt.Fprintln(out, question, "yes")
-		return true
-	}
-	fmt.Fprint(out, question, " [y/N] ")
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := k.answers.ReadString('\n')
-		typed <- line
-	}()
-	var line string
-	select {
-	case line = <-typed:
-	case <-k.cmd.Context().Done():
-	}
-	if !strings.HasSuffix(line, "\n") {
-		fmt.Fprintln(out)
-	}
-	answer := strings.ToLower(strings.TrimSpace(line))
-	return answer == "y" || answer == "yes"
 }

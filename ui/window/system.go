@@ -41,7 +41,7 @@ func (t *systemTab) figure() (string, kit.Tone) {
 
 func (t *systemTab) receive(view state.View) {
 	if len(view.Kill) > 0 {
-		t.w.askKill("", view.Kill...)
+		t.w.askKill(view.Kill...)
 	}
 }
 
@@ -113,7 +113,7 @@ func (t *systemTab) leaks(machine *state.Machine) kit.Node {
 		kit.Rows(kit.Each(machine.Leaks, func(leak state.Leak) kit.Node {
 			return t.leftover(leak, kit.Mark(kit.IconAlert, kit.Warn),
 				kit.Button("Keep", func() { act(t.w, state.Keep, leak.Processes) }).Tip("Leave it running, and stop calling it leaked"),
-				kit.Button("Kill", func() { t.w.askKill("", leak.Processes...) }).Danger(),
+				kit.Button("Kill", func() { t.w.askKill(leak.Processes...) }).Danger(),
 			)
 		})...),
 	)
@@ -192,11 +192,8 @@ func (t *systemTab) killButton(p state.Process) kit.Node {
 }
 
 func (t *systemTab) quietKill(processes ...state.ProcessID) kit.Node {
-	return kit.Width(systemKillWidth, kit.Centre(kit.Button("Kill", func() { t.w.askKill("", processes...) }).Quiet()))
+	return kit.Width(systemKillWidth, kit.Centre(kit.Button("Kill", func() { t.w.askKill(processes...) }).Quiet()))
 }
-
-// changedSinceAsked leads a question that is asked again, with a new warning.
-const changedSinceAsked = "Nothing was killed, because something has changed since you were asked."
 
 // processFacts writes "pid 4312 · shop · cart tax fix".
 func processFacts(p state.Process) string {

@@ -85,29 +85,36 @@ func TestSystemTabShowsTheMachineAndScansOnlyWhileOpen(t *testing.T) {
 
 func TestKillAsksBeforeEachSignal(t *testing.T) {
 	r := newRig(t)
-	server, boss, again := state.ProcessID{PID: 4312, Start: 7}, state.ProcessID{PID: 4000, Start: 1}, state.ProcessID{PID: 4400, Start: 9}
-	answer(r, state.AskKill, func(_ context.Context, target state.KillTarget) (state.KillQuestion, error) {
-		question := state.KillQuestion{Text: "Kill node on :4321 in ~/blog?", Processes: target.Processes, Lines: []string{"node (pid 4312) · :4321 · node server.js"}}
-		if target.Processes[0] == boss {
-			question.Text, question.Warning = "Kill nodemon and 1 more process?", "The live session “shop” started it and may still need it."
-		} else if len(asked(r, state.Kill)) == 1 {
-			question.Survived = "node is still running 3 s after TERM."
-		}
-		return question, nil
-	})
+	server := state.ProcessID{PID: 4312, Start: 7}
+	lines := []string{"node (pid 4312) · :4321 · node server.js"}
+	term := state.KillQuestion{
+		Text: "Kill node on :4321 in ~/blog?", Label: "Kill", Lines: lines,
+		Order: state.KillOrder{Processes: []state.ProcessID{server}},
+	}
+	force := state.KillQuestion{
+		Reason: "node is still running 3 s after TERM.", Text: "Force it with KILL?", Label: "Force kill", Lines: lines,
+		Order: state.KillOrder{Processes: []state.ProcessID{server}, Force: true},
+	}
+	supervisor := state.KillQuestion{
+		Reason: "Ended node, but nodemon started it again.", Text: "Kill nodemon and 1 more process?", Label: "Kill",
+		Lines:   []string{"nodemon (pid 4000) · nodemon server.js", "node (pid 4400) · :4321 · node server.js"},
+		Warning: "The live session “shop” started it and may still need it.",
+		Order: state.KillOrder{
+			Processes: []state.ProcessID{{PID: 4000, Start: 1}, {PID: 4400, Start: 9}}, Supervisor: true,
+			Accepted: []state.Concern{{Kind: state.ConcernSession}},
+		},
+	}
+	results := []state.KillResult{{Next: &force}, {Next: &supervisor}, {Text: "Ended nodemon. :4321 is free.", Done: true}}
+	answer(r, state.AskKill, func(context.Context, state.KillTarget) (state.KillQuestion, error) { return term, nil })
 	answer(r, state.Kill, func(context.Context, state.KillOrder) (state.KillResult, error) {
-		return []state.KillResult{
-			{Survivors: []state.ProcessID{server}},
-			{Text: "Ended node, but nodemon started it again.", Supervisor: &boss, Restarted: []state.ProcessID{again}},
-			{Text: "Ended nodemon. :4321 is free.", Done: true},
-		}[len(asked(r, state.Kill))-1], nil
+		return results[len(asked(r, state.Kill))-1], nil
 	})
 	r.show(systemSnapshot())
 	r.open(state.View{Kill: []state.ProcessID{server}})
 	r.sees("Kill node on :4321 in ~/blog?", "pid 4312")
 	r.press("Cancel")
 	if orders := asked(r, state.Kill); len(orders) > 0 {
-		t.Fatalf("Cancel sent %v", orders)
+		t.Fatalf("Cancel sent %v, want no order", orders)
 	}
 	r.open(state.View{Kill: []state.ProcessID{server}})
 	r.press("Kill")
@@ -117,9 +124,9 @@ func TestKillAsksBeforeEachSignal(t *testing.T) {
 	r.shoot("system-kill")
 	r.press("Kill")
 	r.sees(":4321 is free")
-	want := []state.KillOrder{{Processes: []state.ProcessID{server}}, {Processes: []state.ProcessID{server}, Force: true}, {Processes: []state.ProcessID{boss, again}}}
+	want := []state.KillOrder{term.Order, force.Order, supervisor.Order}
 	if diff := cmp.Diff(want, asked(r, state.Kill)); diff != "" {
-		t.Error(diff)
+		t.Errorf("orders (-want +got):\n%s", diff)
 	}
 }
 
@@ -127,18 +134,18 @@ func TestKillAsksAgainWhenAClientHasConnectedSinceTheQuestion(t *testing.T) {
 	r := newRig(t)
 	server := []state.ProcessID{{PID: 3900, Start: 7}}
 	concerns := []state.Concern{{Kind: state.ConcernClients, Text: "It is in use by psql (shop · cart tax fix)."}}
-	quiet := state.KillQuestion{Text: "Kill postgres on :5433 in ~/shop/db?", Processes: server, Lines: []string{"postgres (pid 3900) · :5433 · postgres -D db"}}
+	quiet := state.KillQuestion{
+		Text: "Kill postgres on :5433 in ~/shop/db?", Label: "Kill", Lines: []string{"postgres (pid 3900) · :5433 · postgres -D db"},
+		Order: state.KillOrder{Processes: server},
+	}
 	busy := quiet
-	busy.Concerns, busy.Warning = concerns, concerns[0].Text
-	answer(r, state.AskKill, func(context.Context, state.KillTarget) (state.KillQuestion, error) {
-		if len(asked(r, state.Kill)) == 0 {
-			return quiet, nil
-		}
-		return busy, nil
-	})
+	busy.Reason = "Nothing was killed, because something has changed since you were asked."
+	busy.Warning = concerns[0].Text
+	busy.Order.Accepted = concerns
+	answer(r, state.AskKill, func(context.Context, state.KillTarget) (state.KillQuestion, error) { return quiet, nil })
 	answer(r, state.Kill, func(_ context.Context, order state.KillOrder) (state.KillResult, error) {
 		if !order.Accepts(concerns[0]) {
-			return state.KillResult{Question: &busy}, nil
+			return state.KillResult{Next: &busy}, nil
 		}
 		return state.KillResult{Text: "Ended postgres. :5433 is free.", Done: true}, nil
 	})
