@@ -38,14 +38,16 @@ type Icon struct {
 func IconOf(snap *state.Snapshot, now time.Time) Icon {
 	icon := Icon{Ring: Unknown, Tick: Unknown, Cache: state.CacheNone, Badge: waiting(snap) > 0}
 	if limit := fullest(snap); limit != nil {
-		icon.Ring, icon.Dim = steps(limit.UsedPercent), limit.Stale
+		icon.Ring = steps(limit.UsedPercent)
+		icon.Dim = limit.Stale
 		overPace := limit.Pace != nil && *limit.Pace == state.OverPace
 		icon.Hot = overPace || limit.Reached()
 		if limit.ElapsedPercent != nil {
 			icon.Tick = steps(*limit.ElapsedPercent)
 		}
 	} else if today := snap.Today; today.BudgetUSD > 0 && today.CostUSD != nil {
-		icon.Ring, icon.Hot = steps(100**today.CostUSD/today.BudgetUSD), *today.CostUSD >= today.BudgetUSD
+		icon.Ring = steps(100 * *today.CostUSD / today.BudgetUSD)
+		icon.Hot = *today.CostUSD >= today.BudgetUSD
 	}
 	if cache := soonest(snap); cache != nil {
 		icon.Cache = cache.Phase

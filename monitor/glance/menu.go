@@ -110,16 +110,21 @@ func limitRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 func sessionRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 	for _, s := range listed(snap) {
 		ref := state.SessionRef{Name: s.ID}
-		mute, muted := "Mute alerts", ""
+		mute := "Mute alerts"
+		muted := ""
 		if s.Muted {
-			mute, muted = "Unmute alerts", "muted"
+			mute = "Unmute alerts"
+			muted = "muted"
 		}
-		mark, status := "○", words.CacheLine(s, now)
+		mark := "○"
+		status := words.CacheLine(s, now)
 		switch s.State {
 		case state.Waiting:
-			mark, status = "●", words.Join(words.SessionState(s), words.CachePhase(s.Cache, now))
+			mark = "●"
+			status = words.Join(words.SessionState(s), words.CachePhase(s.Cache, now))
 		case state.Busy:
-			mark, status = "◐", words.Join(words.SessionState(s), status)
+			mark = "◐"
+			status = words.Join(words.SessionState(s), status)
 		default:
 		}
 		label := cmp.Or(words.Cut(words.SessionName(s), nameLength), "New session")

@@ -17,7 +17,8 @@ const figuresEvery = 15 * time.Second
 func Due(drawn *state.Snapshot, drawnAt time.Time, snap *state.Snapshot, now time.Time) time.Time {
 	was := *drawn
 	was.System.RAM.Used = snap.System.RAM.Used
-	next, wanted := recount(drawn, drawnAt), lookOf(snap, now)
+	next := recount(drawn, drawnAt)
+	wanted := lookOf(snap, now)
 	switch figures := drawnAt.Add(figuresEvery); {
 	case reflect.DeepEqual(lookOf(&was, now), wanted):
 		return next
@@ -49,10 +50,12 @@ func grown(was state.Snapshot, snap *state.Snapshot) *state.Snapshot {
 	}
 	was.Sessions = slices.Clone(was.Sessions)
 	for i := range was.Sessions {
-		old, s := &was.Sessions[i], snap.Session(was.Sessions[i].ID)
+		old := &was.Sessions[i]
+		s := snap.Session(was.Sessions[i].ID)
 		if s != nil && s.Cache.Phase == state.CacheWarm && old.Cache.Phase == state.CacheWarm &&
 			old.ContextTokens != nil && s.ContextTokens != nil && *s.ContextTokens >= *old.ContextTokens {
-			old.ContextTokens, old.Cache = s.ContextTokens, s.Cache
+			old.ContextTokens = s.ContextTokens
+			old.Cache = s.Cache
 		}
 	}
 	return &was

@@ -24,7 +24,8 @@ func AuditScope(report *state.AuditReport, now time.Time) string {
 	if report.From.IsZero() {
 		return scope
 	}
-	from, to := report.From.In(now.Location()).Format("2 Jan"), report.To.In(now.Location()).Format("2 Jan")
+	from := report.From.In(now.Location()).Format("2 Jan")
+	to := report.To.In(now.Location()).Format("2 Jan")
 	if from == to {
 		return Join(scope, from)
 	}

@@ -40,7 +40,8 @@ func FolderState(f state.HistoryFolder) string {
 
 // FolderDays gives the first and last day of a folder's requests.
 func FolderDays(f state.HistoryFolder) string {
-	first, last := f.FirstAt.Local().Format(dateLayout), f.LastAt.Local().Format(dateLayout)
+	first := f.FirstAt.Local().Format(dateLayout)
+	last := f.LastAt.Local().Format(dateLayout)
 	switch {
 	case f.Requests == 0:
 		return ""

@@ -44,12 +44,14 @@ func Count[T int | int64](n T) string {
 
 // Tokens writes a count in a few characters: "870", "3.2k", "109k", "1.2M".
 func Tokens(n int64) string {
-	size, unit := float64(n), ""
+	size := float64(n)
+	unit := ""
 	for _, larger := range []string{"k", "M", "B"} {
 		if size < 999.5 {
 			break
 		}
-		size, unit = size/1000, larger
+		size /= 1000
+		unit = larger
 	}
 	if size < 9.95 {
 		return OneDecimal(size) + unit

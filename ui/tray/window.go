@@ -1,7 +1,6 @@
 package tray
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -24,7 +23,7 @@ const (
 	earlyExit = 150 * time.Millisecond
 	// responseTimeout is how long a window gets to read a View, and to end once it is told to.
 	responseTimeout = 2 * time.Second
-	// keptOutput is how much of the end of a window's error output is kept.
+	// keptOutput is about how much of the end of a window's error output is kept.
 	keptOutput = 16 << 10
 )
 
@@ -130,7 +129,7 @@ func start(address string) (*child, error) {
 	}
 	defer input.Close()
 	ctx, kill := context.WithCancel(context.Background())
-	var output tailBuffer
+	output := programs.LastOutput{Keep: keptOutput}
 	cmd := programs.Command(ctx, program, address)
 	cmd.Stdin = input
 	cmd.Stderr = &output
@@ -149,8 +148,9 @@ func start(address string) (*child, error) {
 		_ = views.Close()
 		killed := ctx.Err() != nil
 		if err != nil && !cmd.ProcessState.Success() && !killed {
-			slog.Error("the window failed", "error", err, "output", output.fromCause())
-			cause, _, _ := strings.Cut(output.fromCause(), "\n")
+			report := fromCause(output.String())
+			slog.Error("the window failed", "error", err, "output", report)
+			cause, _, _ := strings.Cut(report, "\n")
 			c.err = errors.New(words.Join(redact.Line(cause, 300), err.Error()))
 		}
 	}()
@@ -162,21 +162,12 @@ func (c *child) send(view state.View) error {
 	return json.NewEncoder(c.views).Encode(view)
 }
 
-// tailBuffer keeps the end of what is written to it.
-type tailBuffer []byte
-
-func (t *tailBuffer) Write(p []byte) (int, error) {
-	*t = append(*t, p...)
-	*t = (*t)[max(len(*t)-keptOutput, 0):]
-	return len(p), nil
-}
-
 // fromCause gives the output from the panic on, or else its last line.
-func (t tailBuffer) fromCause() string {
-	text := bytes.TrimSpace(t)
-	at := bytes.Index(text, []byte("panic: "))
+func fromCause(output string) string {
+	text := strings.TrimSpace(output)
+	at := strings.Index(text, "panic: ")
 	if at < 0 {
-		at = bytes.LastIndexByte(text, '\n') + 1
+		at = strings.LastIndexByte(text, '\n') + 1
 	}
-	return string(text[at:])
+	return text[at:]
 }

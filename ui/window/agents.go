@@ -9,6 +9,7 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
+// agentsTab has a card for each live session that has subagents.
 type agentsTab struct {
 	w           *Window
 	list        agentList
@@ -53,7 +54,11 @@ func (t *agentsTab) draw() kit.Node {
 	sleepers := kit.Each([]state.Role{state.Explorer, state.Builder, state.Planner}, func(role state.Role) kit.Node {
 		return kit.Portrait(state.Agent{ID: string(role), Role: role, State: state.AgentStopped}, 3)
 	})
-	return kit.EmptyWithPicture(kit.Row(sleepers...), "The crew is resting", "When a running session hands work to a subagent, it shows up here with what it is doing and what it costs.")
+	return kit.EmptyWithPicture(
+		kit.Row(sleepers...),
+		"The crew is resting",
+		"When a running session hands work to a subagent, it shows up here with what it is doing and what it costs.",
+	)
 }
 
 // agentList draws sessions' subagents, of which one may be open.
@@ -81,7 +86,9 @@ func (l *agentList) card(title kit.Node, session string, agents []state.Agent) k
 			body = kit.Column(rows(agents[:i+1]), kit.Inset(0, 6, 8, indent(agent)+62, l.details(agent)), rows(agents[i+1:])).Gap(0)
 		}
 	}
-	heads := kit.Each([]string{"Cost", "Read", "Context", "Steps", "Time"}, func(name string) kit.Node { return figureCell(agentColumn, kit.Note(name)) })
+	heads := kit.Each([]string{"Cost", "Read", "Context", "Steps", "Time"}, func(name string) kit.Node {
+		return figureCell(agentColumn, kit.Note(name))
+	})
 	return kit.Card(kit.Column(
 		kit.Responsive(agentTable, kit.Row(kit.Grow(title), kit.Row(heads...).Gap(4), kit.Space(16)), title),
 		kit.Pad(-6, 0, body),
@@ -94,16 +101,22 @@ func (l *agentList) row(session string, a state.Agent) kit.Node {
 	ref := state.AgentRef{Session: session, Agent: a.ID}
 	open := l.opened == ref
 	toggle := func() {
-		if l.opened = ref; open {
+		if open {
 			l.opened = state.AgentRef{}
+		} else {
+			l.opened = ref
 		}
 	}
-	cost, read, context := words.Cost(a.CostUSD), words.Tokens(a.TokensRead), words.Maybe(a.ContextTokens, words.Tokens)
+	cost := words.Cost(a.CostUSD)
+	read := words.Tokens(a.TokensRead)
+	context := words.Maybe(a.ContextTokens, words.Tokens)
 	took := timeTaken(a.StartedAt, a.EndedAt, l.w.now)
 	if a.State != state.AgentRunning && a.EndedAt.IsZero() {
 		took = words.Unknown
 	}
-	cells := kit.Each([]string{cost, read, context, words.Count(a.Steps), took}, func(text string) kit.Node { return figureCell(agentColumn, kit.Text(text)) })
+	cells := kit.Each([]string{cost, read, context, words.Count(a.Steps), took}, func(text string) kit.Node {
+		return figureCell(agentColumn, kit.Text(text))
+	})
 
 	title := kit.Row(kit.Text(cmp.Or(a.Task, a.Type)).Bold(), kit.Note(words.Capital(string(a.Role))), modelChip(a.Model))
 	status := kit.Row(kit.Note(words.Capital(string(a.State))).Tone(agentTones[a.State]).Bold(), kit.Grow(kit.Note(agentDoing(a)))).Gap(6)
@@ -146,14 +159,16 @@ func (l *agentList) details(a state.Agent) kit.Node {
 
 // callRow is a tool call with its timer, which runs only while its caller is live.
 func (w *Window) callRow(call state.ToolCall, live bool) kit.Node {
-	mark, took := kit.Mark(kit.IconCheck, kit.Good), timeTaken(call.StartedAt, call.EndedAt, w.now)
+	mark := kit.Mark(kit.IconCheck, kit.Good)
+	took := timeTaken(call.StartedAt, call.EndedAt, w.now)
 	switch {
 	case call.Failed:
 		mark = kit.Mark(kit.IconClose, kit.Bad)
 	case call.EndedAt.IsZero() && live:
 		mark = kit.Mark(kit.IconPending, kit.Accent)
 	case call.EndedAt.IsZero():
-		mark, took = kit.Mark(kit.IconSkipped, kit.Muted), ""
+		mark = kit.Mark(kit.IconSkipped, kit.Muted)
+		took = ""
 	}
 	return kit.Row(mark, kit.Text(call.Tool), kit.Grow(kit.Text(call.Summary).Mono().Tone(kit.Muted)), kit.Note(took))
 }

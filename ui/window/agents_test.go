@@ -14,7 +14,7 @@ func TestAgentsNestAndOpenToTheirWork(t *testing.T) {
 	r := furnished(t, state.TabAgents)
 	r.sees("Map module 0 Explorer Haiku 4.5 Running Grep: taxRate $0.12 380k 41k 12 2m 15s", "Done", "Failed", "Stopped")
 	if child, parent := r.find("Map module 2"), r.find("Map module 1"); child.X <= parent.X {
-		t.Errorf("the child is at %v and its parent at %v", child, parent)
+		t.Errorf("the child's x: got %v, want more than its parent's %v", child.X, parent.X)
 	}
 	r.press("Map module 1")
 	r.sees("Find where tax is worked out.", "Read cart/tax.ts 3s", "It is in cart/tax.ts.")
@@ -36,12 +36,12 @@ func TestTheRowUnderThePointerStaysThere(t *testing.T) {
 		snap.Sessions[0].Agents = agents
 		r.show(snap)
 		if at := r.find("Map module 5"); at != was {
-			t.Errorf("with %d agents it moved from %v to %v", len(agents), was, at)
+			t.Errorf("the row with %d agents: got %v, want it still at %v", len(agents), at, was)
 		}
 	}
 	r.hover("Overview")
 	if at := r.find("Map module 5"); at.Y != was.Y-3*agentHeight {
-		t.Errorf("with the pointer gone it is at %v, from %v", at, was)
+		t.Errorf("the row's y with the pointer gone: got %v, want %v", at.Y, was.Y-3*agentHeight)
 	}
 }
 
@@ -67,6 +67,6 @@ func TestScrollingMovesWhatIsHeldUnderThePointer(t *testing.T) {
 	snap.Sessions[0].Agents = slices.Insert(snap.Sessions[0].Agents, 2, sampleAgent(8))
 	r.show(snap)
 	if at := r.find("Map module 3"); at.Y != pointer.Y {
-		t.Errorf("the row is at %v and the pointer at %v", at, pointer)
+		t.Errorf("the row's y: got %v, want the pointer's %v", at.Y, pointer.Y)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
+// auditTab shows the findings in the newest sessions. It reads them when it opens, and does not follow them.
 type auditTab struct {
 	w        *Window
 	sessions int
@@ -26,7 +27,9 @@ func (t *auditTab) toolbar() kit.Node {
 	return kit.Row(
 		kit.Note("Sessions"),
 		kit.Segments([]int{10, state.DefaultAuditSessions, 100}, t.sessions, strconv.Itoa, func(n int) { t.sessions = n }),
-		kit.Button("Copy as Markdown", func() { t.w.Copy(words.AuditMarkdown(&t.report.value, t.w.now)) }).Icon(kit.IconCopy).Enabled(t.report.loaded),
+		kit.Button("Copy as Markdown", func() {
+			t.w.Copy(words.AuditMarkdown(&t.report.value, t.w.now))
+		}).Icon(kit.IconCopy).Enabled(t.report.loaded),
 	)
 }
 
@@ -36,7 +39,11 @@ func (t *auditTab) draw() kit.Node {
 	}
 	report := &t.report.value
 	if report.Sessions == 0 {
-		return kit.Empty(kit.IconAudit, "No sessions to audit", "After a few sessions with Claude Code, this tab shows what keeps costing you time and money.")
+		return kit.Empty(
+			kit.IconAudit,
+			"No sessions to audit",
+			"After a few sessions with Claude Code, this tab shows what keeps costing you time and money.",
+		)
 	}
 	cards := []kit.Node{kit.Note(words.AuditScope(report, t.w.now))}
 	for _, gap := range words.AuditGaps(report) {

@@ -21,7 +21,7 @@ func (w *Window) sessionCard(s *state.Session) kit.Node {
 	return kit.Outlined(edge,
 		kit.Column(
 			kit.Row(kit.Grow(name), w.showButton(s).Quiet(), w.muteButton(s)).Gap(2),
-			kit.Row(stateChip(s), modelChip(s.Model), w.originChips(s), kit.Grow(kit.Note(w.doing(s))), w.crew(s)).Gap(6),
+			kit.Row(stateChip(s), modelChip(s.Model), w.originChips(s), kit.Grow(kit.Note(w.activityLine(s))), w.agentFaces(s)).Gap(6),
 		).Gap(2),
 		kit.Row(
 			kit.Grow(contextGauge(s)),
@@ -47,22 +47,26 @@ func (w *Window) showButton(s *state.Session) *kit.ButtonNode {
 }
 
 func (w *Window) muteButton(s *state.Session) kit.Node {
-	label, icon := "Mute", kit.IconBell
+	label := "Mute"
+	icon := kit.IconBell
 	if s.Muted {
-		label, icon = "Unmute", kit.IconMuted
+		label = "Unmute"
+		icon = kit.IconMuted
 	}
 	return kit.Button(label, func() { act(w, state.Mute, state.Muting{Session: s.ID, Muted: !s.Muted}) }).Icon(icon).Quiet()
 }
 
-// doing is a session's activity in one line.
-func (w *Window) doing(s *state.Session) string {
-	switch turn := s.Turn; {
+// activityLine is a session's activity in one line.
+func (w *Window) activityLine(s *state.Session) string {
+	turn := s.Turn
+	active := s.State == state.Busy || s.State == state.Waiting
+	switch {
 	case len(s.Running) > 0:
 		call := s.Running[len(s.Running)-1]
 		return words.Join(timeTaken(call.StartedAt, call.EndedAt, w.now), words.Call(call))
 	case turn.StartedAt.IsZero():
 		return "No prompt yet"
-	case turn.EndedAt.IsZero() && (s.State == state.Busy || s.State == state.Waiting):
+	case turn.EndedAt.IsZero() && active:
 		return timeTaken(turn.StartedAt, turn.EndedAt, w.now) + " into this turn"
 	case turn.EndedAt.IsZero():
 		return ""
@@ -71,8 +75,8 @@ func (w *Window) doing(s *state.Session) string {
 	}
 }
 
-// crew is the faces of a session's running agents, which lead to the Agents tab.
-func (w *Window) crew(s *state.Session) kit.Node {
+// agentFaces is the faces of a session's running agents, which lead to the Agents tab.
+func (w *Window) agentFaces(s *state.Session) kit.Node {
 	const most = 4
 	running := s.RunningAgents()
 	if len(running) == 0 {
@@ -113,11 +117,13 @@ func (w *Window) cacheGauge(c state.Cache) kit.Node {
 // cacheReading gives a cache's phase, its countdown, and the share of its life that is left.
 func (w *Window) cacheReading(c state.Cache) (phase string, figure *kit.Label, left float64) {
 	_, tone := cacheLook(c.Phase)
-	switch remaining := c.ExpiresAt.Sub(w.now); c.Phase {
+	remaining := c.ExpiresAt.Sub(w.now)
+	left = remaining.Seconds() / max(c.Lifetime.Seconds(), 1)
+	switch c.Phase {
 	case state.CacheWarm:
-		return "Cache warm", kit.Text(countdownText(remaining)), remaining.Seconds() / max(c.Lifetime.Seconds(), 1)
+		return "Cache warm", kit.Text(countdownText(remaining)), left
 	case state.CacheExpiring:
-		return "Cache expiring", kit.Text(countdownText(remaining)).Tone(tone), remaining.Seconds() / max(c.Lifetime.Seconds(), 1)
+		return "Cache expiring", kit.Text(countdownText(remaining)).Tone(tone), left
 	case state.CacheCold:
 		return words.Capital(words.CachePhase(c, w.now)), kit.Text("Cold").Tone(tone), 0
 	default:

@@ -36,12 +36,12 @@ func (t *ciTab) figure() (string, kit.Tone) {
 }
 
 func (t *ciTab) toolbar() kit.Node {
-	t.pickLeader()
+	t.pickLeadingRepo()
 	return t.w.picker()
 }
 
-// pickLeader opens the tab on the branch whose number it showed, if no session is picked yet.
-func (t *ciTab) pickLeader() {
+// pickLeadingRepo opens the tab on the branch whose number it showed, if no session is picked yet.
+func (t *ciTab) pickLeadingRepo() {
 	if r := t.w.snap.LeadingRepo(""); t.w.picked == "" && r != nil {
 		t.w.picked = t.w.snap.RepoView(r).Session
 	}
@@ -50,12 +50,16 @@ func (t *ciTab) pickLeader() {
 func (t *ciTab) draw() kit.Node {
 	w := t.w
 	w.hold(state.TopicCI)
-	t.pickLeader()
+	t.pickLeadingRepo()
 	s := w.session()
 	if s == nil {
 		return kit.Sections(
-			kit.Empty(kit.IconBranch, "No live session picked", "The branch, pull request, checks and dev server of a session show here while it is open."),
-			t.dev.strays(), t.otherBranches(nil))
+			kit.Empty(
+				kit.IconBranch,
+				"No live session picked",
+				"The branch, pull request, checks and dev server of a session show here while it is open.",
+			),
+			t.dev.orphans(), t.otherBranches(nil))
 	}
 	if !s.Git.Known {
 		return kit.Loading("Asking git…", 0, 0)
@@ -65,7 +69,7 @@ func (t *ciTab) draw() kit.Node {
 	if r != nil {
 		cards = append(cards, t.trouble(r), t.pullCard(s, r), t.checksCard(r), t.threadsCard(s, r))
 	}
-	return kit.Sections(append(cards, t.dev.strays(), t.otherBranches(r))...)
+	return kit.Sections(append(cards, t.dev.orphans(), t.otherBranches(r))...)
 }
 
 func ciTreeCard(s *state.Session) kit.Node {
@@ -214,7 +218,8 @@ func (t *ciTab) threadsCard(s *state.Session, r *state.Repo) kit.Node {
 	if len(r.Threads) == 0 {
 		return nil
 	}
-	w, prompt := t.w, threadsPrompt(r)
+	w := t.w
+	prompt := threadsPrompt(r)
 	return kit.Card(
 		kit.Row(kit.Grow(kit.Heading(words.ThreadsWaiting(r))),
 			kit.Button("Copy as prompt", func() { w.Copy(prompt) }).Icon(kit.IconCopy), w.promptButton(s.ID, prompt)),
@@ -251,12 +256,14 @@ func (w *Window) gitLine(s *state.Session) kit.Node {
 		kit.Mark(kit.IconBranch, kit.Muted), kit.Note(words.Branch(git.Tree)).Tone(kit.Plain), ciDirtyChip(git.Tree),
 		kit.Grow(kit.Tip(words.TreeLine(git.Tree), kit.Note(words.Join(words.Changes(git.Tree), words.Upstream(git.Tree), git.Trouble)))),
 	}
-	if r := w.snap.Repo(s.ID); r != nil && (r.PR != nil || len(r.Checks) > 0) {
+	if r := w.snap.Repo(s.ID); r != nil && hasPROrChecks(r) {
 		line = append(line, kit.Tap(func() { w.open(state.View{Tab: state.TabCI, Session: s.ID}) },
 			kit.Row(kit.Mark(ciLook(r.Verdict())), kit.Note(words.RepoLine(r, w.now)).Tone(kit.Plain)).Gap(6)))
 	}
 	return kit.Column(kit.Row(line...).Gap(6), kit.If(len(git.Also) > 0, kit.Inset(0, 0, 0, 22, kit.Note(words.AlsoChanged(git.Also))))).Gap(2)
 }
+
+func hasPROrChecks(r *state.Repo) bool { return r.PR != nil || len(r.Checks) > 0 }
 
 // threadsPrompt asks Claude to deal with a Repo's threads. It is empty when there are none.
 func threadsPrompt(r *state.Repo) string {

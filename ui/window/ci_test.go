@@ -74,7 +74,7 @@ func TestCITabShowsTheBranchItsChecksAndThreads(t *testing.T) {
 
 	r.press("Copy as prompt")
 	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "1. src/cart.ts:42") || !strings.Contains(copied, "> This rounds") {
-		t.Errorf("copied %q", copied)
+		t.Errorf("clipboard: got %q, want the thread's place and its quoted comment", copied)
 	}
 	r.press("api · main")
 	r.sees("No PR", "No checks")
@@ -90,7 +90,7 @@ func TestCITabKeepsTheLastResultBesideAnError(t *testing.T) {
 	reply(r, state.CI, state.RepoReport{})
 	r.press("Try again")
 	if got := asked(r, state.CI); !slices.Equal(got, []string{"/src/shop"}) {
-		t.Errorf("asked about %q", got)
+		t.Errorf("refreshed: got %q, want only /src/shop", got)
 	}
 	r.open(state.View{Session: "api"})
 	r.sees("gh auth login", "Clean")
@@ -105,12 +105,12 @@ func TestDevCommandIsShownBeforeItsFirstRun(t *testing.T) {
 	r.shoot("ci-start")
 	r.press("Cancel")
 	if got := asked(r, state.StartDev); len(got) != 0 {
-		t.Fatalf("started %v unasked", got)
+		t.Fatalf("started after Cancel: got %v, want none", got)
 	}
 	r.press("Start")
 	r.press("Run")
 	if got := asked(r, state.StartDev); !slices.Equal(got, []state.DevOrder{{Dir: "/src/shop", Approval: "v1"}}) {
-		t.Errorf("started %v", got)
+		t.Errorf("started: got %v, want only /src/shop with approval v1", got)
 	}
 
 	running := ciSnapshot()
@@ -130,7 +130,7 @@ func TestDevCommandIsShownBeforeItsFirstRun(t *testing.T) {
 	reply(r, state.StopDev, state.None{})
 	r.press("Stop")
 	if got := asked(r, state.StopDev); !slices.Equal(got, []string{"/src/shop"}) {
-		t.Errorf("stopped %q", got)
+		t.Errorf("stopped: got %q, want only /src/shop", got)
 	}
 }
 
@@ -144,7 +144,7 @@ func TestDevServerCanBeStoppedAfterItsSessionHasEnded(t *testing.T) {
 	r.shoot("ci-empty")
 	r.press("Stop")
 	if got := asked(r, state.StopDev); !slices.Equal(got, []string{"/src/shop"}) {
-		t.Errorf("stopped %q", got)
+		t.Errorf("stopped: got %q, want only /src/shop", got)
 	}
 }
 

@@ -15,17 +15,17 @@ func (w *Window) connected() bool {
 	return slices.ContainsFunc(w.snap.Accounts, func(a state.Account) bool { return a.Connection.Level != state.NotConnected })
 }
 
-func (w *Window) welcoming() bool {
-	return !w.connected() && w.settings.loaded && w.setting("general.welcome") != "false" && !w.welcomed
+func (w *Window) showsWelcome() bool {
+	return !w.connected() && w.settings.loaded && w.setting("general.welcome") != "false" && !w.welcomeDismissed
 }
 
 // welcome is the first-run card.
 func (w *Window) welcome() kit.Node {
-	if !w.welcoming() {
+	if !w.showsWelcome() {
 		return nil
 	}
 	notNow := func() {
-		w.welcomed = true
+		w.welcomeDismissed = true
 		act(w, state.Set, state.Change{Key: "general.welcome", Value: "false"})
 	}
 	return kit.Card(
@@ -37,13 +37,13 @@ func (w *Window) welcome() kit.Node {
 			).Gap(1)),
 			kit.Button("Not now", notNow).Quiet(),
 		).Gap(kit.Gap),
-		w.levels(nil, func() {}),
+		w.connectOffers(nil, func() {}),
 		w.autostartRow(),
 	)
 }
 
-// levels offers both ways to connect those config folders, or all, each with what it gives and costs.
-func (w *Window) levels(dirs []string, chosen func()) kit.Node {
+// connectOffers offers both ways to connect those config folders, or all, each with what it gives and costs.
+func (w *Window) connectOffers(dirs []string, chosen func()) kit.Node {
 	offer := func(level state.ConnectLevel, title, gives, label string) kit.Node {
 		button := w.connectButton(label, state.ConnectOrder{Level: level, Dirs: dirs}, chosen)
 		if level == state.ConnectMod {
@@ -69,7 +69,7 @@ func (w *Window) connectButton(label string, order state.ConnectOrder, chosen fu
 // askToConnectFolder offers both levels for one config folder.
 func (w *Window) askToConnectFolder(dir string) {
 	w.Open(func(dismiss func()) kit.Dialog {
-		body := w.levels([]string{dir}, dismiss)
+		body := w.connectOffers([]string{dir}, dismiss)
 		return kit.Dialog{Title: "Connect " + words.Path(dir), Width: 600, Body: body, Buttons: []kit.Node{kit.Button("Close", dismiss)}}
 	})
 }
@@ -103,7 +103,7 @@ func (w *Window) askToConnect(session string) {
 		cancel := kit.Button("Close", dismiss)
 		switch s := w.snap.Session(session); {
 		case s == nil:
-			return kit.Dialog{Title: "Connect to Claude Code", Width: 600, Body: w.levels(nil, dismiss), Buttons: []kit.Node{cancel}}
+			return kit.Dialog{Title: "Connect to Claude Code", Width: 600, Body: w.connectOffers(nil, dismiss), Buttons: []kit.Node{cancel}}
 		case s.Link.Level == state.ConnectMod:
 			return kit.Dialog{Title: "This session is connected", Body: kit.Text("Its buttons work now."), Buttons: []kit.Node{cancel}}
 		default:

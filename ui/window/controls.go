@@ -28,14 +28,26 @@ func (c *controls) draw(s *state.Session) kit.Node {
 	w := c.w
 	var hint, guard kit.Node
 	if s.Link.Level != state.ConnectMod {
-		hint = kit.Row(kit.Mark(kit.IconPlug, kit.Muted), kit.Note("This session is not connected."), kit.Link(kit.Note("How to connect"), func() { w.askToConnect(s.ID) })).Gap(6)
+		hint = kit.Row(
+			kit.Mark(kit.IconPlug, kit.Muted),
+			kit.Note("This session is not connected."),
+			kit.Link(kit.Note("How to connect"), func() { w.askToConnect(s.ID) }),
+		).Gap(6)
 	}
 	if s.Link.AgentsGuarded {
-		text, label, op := "The agents guard is on.", "Allow agents", state.AllowAgents
+		text := "The agents guard is on."
+		label := "Allow agents"
+		op := state.AllowAgents
 		if s.Link.AgentsAllowed {
-			text, label, op = "The agents guard is lifted for this session.", "Block agents", state.BlockAgents
+			text = "The agents guard is lifted for this session."
+			label = "Block agents"
+			op = state.BlockAgents
 		}
-		guard = kit.Row(kit.Mark(kit.IconAgents, kit.Muted), kit.Grow(kit.Text(text)), kit.Button(label, c.connected(s, func() { act(w, op, state.SessionRef{Name: s.ID}) })))
+		guard = kit.Row(
+			kit.Mark(kit.IconAgents, kit.Muted),
+			kit.Grow(kit.Text(text)),
+			kit.Button(label, c.ifConnected(s, func() { act(w, op, state.SessionRef{Name: s.ID}) })),
+		)
 	}
 	return kit.Card(
 		kit.Flow(
@@ -50,8 +62,8 @@ func (c *controls) draw(s *state.Session) kit.Node {
 	)
 }
 
-// connected makes a press that runs only if the session can take it.
-func (c *controls) connected(s *state.Session, press func()) func() {
+// ifConnected makes a press that runs only if the session can take it.
+func (c *controls) ifConnected(s *state.Session, press func()) func() {
 	return func() {
 		if c.w.reachable(s.ID) {
 			press()
@@ -60,14 +72,16 @@ func (c *controls) connected(s *state.Session, press func()) func() {
 }
 
 func (c *controls) compact(s *state.Session) kit.Node {
-	w, label := c.w, words.CompactLabel(s.Cache)
+	w := c.w
+	label := words.CompactLabel(s.Cache)
 	switch {
 	case slices.Contains(c.compacting, s.ID):
 		return kit.Button("Working…", nil)
 	case c.armed == s.ID && w.now.Before(c.armedUntil):
 		return kit.Button(strings.Replace(label, "Compact", "Confirm", 1), func() {
 			// The button is drawn once a second, so it can outlive the arming.
-			if c.armed = ""; !w.clock().Before(c.armedUntil) {
+			c.armed = ""
+			if !w.clock().Before(c.armedUntil) {
 				return
 			}
 			c.compacting = append(c.compacting, s.ID)
@@ -77,21 +91,23 @@ func (c *controls) compact(s *state.Session) kit.Node {
 			})
 		}).Primary().Tip("Press again to compact. Costs " + forkPrice(s.Cache))
 	default:
-		return kit.Button(label, c.connected(s, func() {
+		return kit.Button(label, c.ifConnected(s, func() {
 			armFor, err := time.ParseDuration(w.setting("actions.arm_for"))
 			if err != nil {
 				w.ToastError("The settings have not been read yet.")
 				return
 			}
-			c.armed, c.armedUntil = s.ID, w.clock().Add(armFor)
+			c.armed = s.ID
+			c.armedUntil = w.clock().Add(armFor)
 		})).Tip("Summarise the conversation to free its context. Costs " + forkPrice(s.Cache))
 	}
 }
 
 func (c *controls) effort(s *state.Session) kit.Node {
-	auto, levels := state.Efforts[0], state.Efforts[1:]
+	auto := state.Efforts[0]
+	levels := state.Efforts[1:]
 	set := func(level string) func() {
-		return c.connected(s, func() { act(c.w, state.SetEffort, state.Choice{Session: state.SessionRef{Name: s.ID}, Value: level}) })
+		return c.ifConnected(s, func() { act(c.w, state.SetEffort, state.Choice{Session: state.SessionRef{Name: s.ID}, Value: level}) })
 	}
 	chosen := cmp.Or(s.Link.Effort, s.Effort, auto)
 	// From auto, the arrows step from the level that the session last ran at.
@@ -132,23 +148,40 @@ func (c *controls) openModels(id string) {
 }
 
 func (c *controls) modelRow(s *state.Session, m state.Model, dismiss func()) kit.Node {
-	w, name := c.w, words.Model(m.ID)
+	w := c.w
+	name := words.Model(m.ID)
 	use := func() {
 		dismiss()
 		act(w, state.SetModel, state.Choice{Session: state.SessionRef{Name: s.ID}, Value: m.ID})
 	}
-	press, warning := use, ""
+	press := use
+	warning := ""
 	if m.SwitchUSD != nil {
 		warning = "rewrite " + words.About(*m.SwitchUSD)
 		press = func() {
-			w.Confirm("Switch to "+name+"?", "Each model has its own cache, so the next request writes the warm context again: "+words.About(*m.SwitchUSD)+".", "Switch", use)
+			w.Confirm(
+				"Switch to "+name+"?",
+				"Each model has its own cache, so the next request writes the warm context again: "+words.About(*m.SwitchUSD)+".",
+				"Switch",
+				use,
+			)
 		}
 	}
-	var button kit.Node = kit.Button("Use", c.connected(s, press))
-	if words.Model(cmp.Or(s.Link.Model, words.Maybe(s.Model, func(id string) string { return id }))) == name {
+	var button kit.Node = kit.Button("Use", c.ifConnected(s, press))
+	inUse := s.Link.Model
+	if inUse == "" && s.Model != nil {
+		inUse = *s.Model
+	}
+	if words.Model(inUse) == name {
 		button = kit.Chip("In use", kit.Good)
 	}
-	return kit.Entry(kit.Dot(cmp.Or(familyTones[state.ModelFamily(m.ID)], kit.Muted)), name, words.Join(rates(m), words.Tokens(m.Window)+" window"), kit.Note(warning).Tone(kit.Warn), button)
+	return kit.Entry(
+		kit.Dot(cmp.Or(familyTones[state.ModelFamily(m.ID)], kit.Muted)),
+		name,
+		words.Join(rates(m), words.Tokens(m.Window)+" window"),
+		kit.Note(warning).Tone(kit.Warn),
+		button,
+	)
 }
 
 // forkPrice is what one more request on the conversation costs: "≈ $0.04 plus the reply".

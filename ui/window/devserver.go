@@ -15,9 +15,9 @@ import (
 type devPanel struct {
 	w *Window
 	// busy is set while a server is being started or stopped.
-	busy   bool
-	output query[string, string]
-	stray  query[state.None, []state.DevServer]
+	busy     bool
+	output   query[string, string]
+	orphaned query[state.None, []state.DevServer]
 }
 
 func (p *devPanel) card(dev state.DevServer) kit.Node {
@@ -38,7 +38,7 @@ func (p *devPanel) buttons(dev state.DevServer) (buttons []kit.Node) {
 	w := p.w
 	switch {
 	case dev.Running:
-		buttons = append(buttons, kit.Button("Stop", func() { devOrder(p, state.StopDev, dev.Dir) }).Enabled(!p.busy))
+		buttons = append(buttons, kit.Button("Stop", func() { runDevOp(p, state.StopDev, dev.Dir) }).Enabled(!p.busy))
 	case len(dev.Listeners) > 0: // Someone else started it, so the System tab says what would end.
 		view := state.View{Tab: state.TabSystem, Kill: []state.ProcessID{dev.Listeners[0].Process}}
 		buttons = append(buttons, kit.Button("Stop…", func() { w.open(view) }))
@@ -56,18 +56,18 @@ func (p *devPanel) buttons(dev state.DevServer) (buttons []kit.Node) {
 	return buttons
 }
 
-func devOrder[In any](p *devPanel, op state.Op[In, state.None], in In) {
+func runDevOp[In any](p *devPanel, op state.Op[In, state.None], in In) {
 	p.busy = true
 	call(p.w, op, in, func(_ state.None, err error) {
 		p.busy = false
-		p.stray.reload()
+		p.orphaned.reload()
 		p.w.tell(nil, err)
 	})
 }
 
 // askToStart shows a command that the user has not run from here before.
 func (p *devPanel) askToStart(dev state.DevServer) {
-	start := func() { devOrder(p, state.StartDev, state.DevOrder{Dir: dev.Dir, Approval: dev.Approval}) }
+	start := func() { runDevOp(p, state.StartDev, state.DevOrder{Dir: dev.Dir, Approval: dev.Approval}) }
 	if dev.Approved {
 		start()
 		return
@@ -80,7 +80,10 @@ func (p *devPanel) askToStart(dev state.DevServer) {
 				kit.Text("In "+words.Path(dev.Dir)+", with your own permissions:").Wrap(), kit.Code(dev.Command),
 				kit.If(dev.Script != "", kit.Column(kit.Text("Its package.json says:"), kit.Code(dev.Script))),
 				kit.Note("Pitwall asks again if this changes. The server ends when Pitwall quits.").Wrap()),
-			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Run", func() { dismiss(); start() }).Primary()},
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Run", func() {
+				dismiss()
+				start()
+			}).Primary()},
 		}
 	})
 }
@@ -89,7 +92,8 @@ func (p *devPanel) askToStart(dev state.DevServer) {
 const devShownLines = 22
 
 func (p *devPanel) showOutput(dev state.DevServer) {
-	w, all := p.w, false
+	w := p.w
+	all := false
 	w.Open(func(dismiss func()) kit.Dialog {
 		body := p.output.pending("the output")
 		if p.output.get(w, state.DevOutput, dev.Dir, w.every(time.Second)) {
@@ -99,19 +103,21 @@ func (p *devPanel) showOutput(dev state.DevServer) {
 			}
 			body = kit.Code(cmp.Or(text, "It has printed nothing."))
 		}
+		hasEarlier := !all && lastLines(p.output.value, devShownLines) != p.output.value
 		return kit.Dialog{Title: "Output of " + dev.Command, Width: 720, Body: body, Buttons: []kit.Node{
-			kit.If(!all && lastLines(p.output.value, devShownLines) != p.output.value, kit.Button("Show earlier", func() { all = true })),
+			kit.If(hasEarlier, kit.Button("Show earlier", func() { all = true })),
 			kit.Button("Copy", func() { w.Copy(p.output.value) }).Icon(kit.IconCopy), kit.Button("Close", dismiss),
 		}}
 	})
 }
 
-// strays lists the servers that Pitwall started in projects whose sessions have ended.
-func (p *devPanel) strays() kit.Node {
-	if !p.stray.get(p.w, state.StrayDev, state.None{}, p.w.every(5*time.Second)) || len(p.stray.value) == 0 {
+// orphans lists the servers that Pitwall started in projects whose sessions have ended.
+func (p *devPanel) orphans() kit.Node {
+	loaded := p.orphaned.get(p.w, state.StrayDev, state.None{}, p.w.every(5*time.Second))
+	if !loaded || len(p.orphaned.value) == 0 {
 		return nil
 	}
-	return kit.Section("Dev servers with no session", kit.Rows(kit.Each(p.stray.value, func(dev state.DevServer) kit.Node {
+	return kit.Section("Dev servers with no session", kit.Rows(kit.Each(p.orphaned.value, func(dev state.DevServer) kit.Node {
 		return kit.Keyed(dev.Dir, kit.Entry(kit.Dot(kit.Good), words.Path(dev.Dir), words.Join(dev.Command, devLine(dev)), p.buttons(dev)...))
 	})...))
 }

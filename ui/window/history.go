@@ -28,7 +28,7 @@ type history struct {
 // mostBars is how many models, projects or sessions the chart shows; the table has them all.
 const mostBars = 12
 
-func (h *history) periods() bool {
+func (h *history) byPeriod() bool {
 	return h.by == state.ByDay || h.by == state.ByWeek || h.by == state.ByMonth
 }
 
@@ -49,9 +49,17 @@ func (h *history) draw(spent any) kit.Node {
 	used := report
 	used.Rows = slices.DeleteFunc(slices.Clone(report.Rows), func(row state.UsageRow) bool { return row.Requests == 0 })
 	head := kit.Column(
-		kit.Row(kit.Grow(kit.Heading("History")), kit.Button("Export CSV…", func() { h.export(used) }).Icon(kit.IconSave).Quiet().Enabled(len(used.Rows) > 0)),
+		kit.Row(
+			kit.Grow(kit.Heading("History")),
+			kit.Button("Export CSV…", func() { h.export(used) }).Icon(kit.IconSave).Quiet().Enabled(len(used.Rows) > 0),
+		),
 		kit.Flow(
-			kit.Segments(state.Groupings, h.by, func(by state.Grouping) string { return words.Capital(string(by)) }, func(by state.Grouping) { h.by = by }),
+			kit.Segments(
+				state.Groupings,
+				h.by,
+				func(by state.Grouping) string { return words.Capital(string(by)) },
+				func(by state.Grouping) { h.by = by },
+			),
 			kit.Segments([]int{7, 30, 90, 0}, h.days, span, func(days int) { h.days = days }),
 		),
 	).Gap(4)
@@ -61,14 +69,19 @@ func (h *history) draw(spent any) kit.Node {
 		// The space is so that the page does not jump while the answer comes.
 		return kit.Card(head, h.report.pending("the history"), kit.Space(420))
 	case len(used.Rows) == 0:
-		return kit.Card(head, lost, kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here."), reportNotes(report))
+		return kit.Card(
+			head,
+			lost,
+			kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here."),
+			reportNotes(report),
+		)
 	default:
 		return kit.Card(head, lost, h.chart(report.Rows), h.table(used), reportNotes(report))
 	}
 }
 
 func (h *history) chart(rows []state.UsageRow) kit.Node {
-	if !h.periods() {
+	if !h.byPeriod() {
 		rows = rows[:min(len(rows), mostBars)]
 	}
 	return kit.Bars{
@@ -81,19 +94,32 @@ func (h *history) chart(rows []state.UsageRow) kit.Node {
 
 func (h *history) table(report state.UsageReport) kit.Node {
 	rows := slices.Clone(report.Rows)
-	if h.periods() {
+	if h.byPeriod() {
 		slices.Reverse(rows)
 	} else {
 		rows = h.order.Keep(h.w.PointerOverPage(), rows, func(row state.UsageRow) string { return row.Key })
 	}
 	line := func(style func(string) *kit.Label, name string, cells ...string) kit.Node {
 		row := func(width float32, cells []string) kit.Node {
-			return kit.Row(append([]kit.Node{kit.Grow(style(name))}, kit.Each(cells, func(cell string) kit.Node { return figureCell(width, style(cell)) })...)...).Gap(4)
+			nodes := []kit.Node{kit.Grow(style(name))}
+			for _, cell := range cells {
+				nodes = append(nodes, figureCell(width, style(cell)))
+			}
+			return kit.Row(nodes...).Gap(4)
 		}
 		return kit.Responsive(640, row(76, cells), row(70, cells[1:]))
 	}
 	figures := func(style func(string) *kit.Label, name string, t state.Totals) kit.Node {
-		return line(style, name, words.Count(t.Requests), words.Tokens(t.Input), words.Tokens(t.Output), words.Tokens(t.CacheRead), words.Tokens(t.Written()), words.Cost(t.CostUSD))
+		return line(
+			style,
+			name,
+			words.Count(t.Requests),
+			words.Tokens(t.Input),
+			words.Tokens(t.Output),
+			words.Tokens(t.CacheRead),
+			words.Tokens(t.Written()),
+			words.Cost(t.CostUSD),
+		)
 	}
 	return kit.Column(
 		line(kit.Note, words.Capital(string(h.by)), "Requests", "Input", "Output", "Cache read", "Cache write", "Cost"),
@@ -135,7 +161,8 @@ func (h *history) export(report state.UsageReport) {
 			path = filepath.Join(home, path)
 		}
 		finish := func(err error) {
-			if done(err); err == nil {
+			done(err)
+			if err == nil {
 				w.Toast("Saved " + words.Path(path))
 			}
 		}

@@ -20,11 +20,16 @@ func (w *Window) draw() kit.Node {
 	w.Expire(w.now)
 	var toolbar, page kit.Node
 	switch t := w.tabs[w.current]; {
-	case errors.Is(w.lost, ipc.ErrNoTray):
-		page = kit.Empty(kit.IconPlug, "Pitwall has stopped", "This window gets its figures from the tray, which is no longer running. Run `pitwall` to start it again.", kit.Button("Close", w.quit))
-	case w.lost != nil:
-		page = kit.Empty(kit.IconAlert, "This window cannot follow the tray", words.Capital(w.lost.Error()), kit.Button("Close", w.quit))
-	case w.heard:
+	case errors.Is(w.watchErr, ipc.ErrNoTray):
+		page = kit.Empty(
+			kit.IconPlug,
+			"Pitwall has stopped",
+			"This window gets its figures from the tray, which is no longer running. Run `pitwall` to start it again.",
+			kit.Button("Close", w.quit),
+		)
+	case w.watchErr != nil:
+		page = kit.Empty(kit.IconAlert, "This window cannot follow the tray", words.Capital(w.watchErr.Error()), kit.Button("Close", w.quit))
+	case w.hasSnapshot:
 		w.settings.get(w, state.Settings, state.None{}, w.snap.SettingsRevision)
 		w.applyTheme()
 		page = t.draw()

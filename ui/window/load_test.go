@@ -45,7 +45,7 @@ func TestOnlyWhatIsInViewIsPainted(t *testing.T) {
 	for _, tab := range ownTabs {
 		r.open(state.View{Tab: tab})
 		if count := r.objects(); count > 1200 {
-			t.Errorf("%s paints %d objects", tab, count)
+			t.Errorf("objects in %s: got %d, want at most 1200", tab, count)
 		}
 	}
 }
@@ -74,7 +74,7 @@ func TestAWeekOfSessionsLeavesNothingBehind(t *testing.T) {
 	after := week()
 	t.Logf("heap: %d kB, then %d kB", before>>10, after>>10)
 	if after > before+2<<20 {
-		t.Errorf("the heap grew from %d kB to %d kB", before>>10, after>>10)
+		t.Errorf("heap: got %d kB, want at most 2 MB more than %d kB", after>>10, before>>10)
 	}
 	r.until("goroutines to end", func() bool { return runtime.NumGoroutine() <= goroutines })
 }

@@ -64,7 +64,12 @@ func limitTone(l state.Limit) kit.Tone {
 var (
 	familyTones = map[string]kit.Tone{"haiku": kit.Teal, "sonnet": kit.Blue, "opus": kit.Purple, "fable": kit.Accent}
 	effortTones = map[string]kit.Tone{"low": kit.Teal, "medium": kit.Good, "high": kit.Blue, "xhigh": kit.Warn, "max": kit.Bad}
-	agentTones  = map[state.AgentState]kit.Tone{state.AgentRunning: kit.Accent, state.AgentDone: kit.Good, state.AgentFailed: kit.Bad, state.AgentStopped: kit.Muted}
+	agentTones  = map[state.AgentState]kit.Tone{
+		state.AgentRunning: kit.Accent,
+		state.AgentDone:    kit.Good,
+		state.AgentFailed:  kit.Bad,
+		state.AgentStopped: kit.Muted,
+	}
 	// seriesTones colour the parts of a whole.
 	seriesTones = []kit.Tone{kit.Accent, kit.Blue, kit.Good, kit.Purple, kit.Warn, kit.Teal, kit.Bad}
 )

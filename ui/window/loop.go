@@ -15,51 +15,60 @@ func untilNext(period time.Duration) time.Duration {
 	return time.Until(time.Now().Truncate(period).Add(period))
 }
 
-// follow hands each event to the UI thread and waits for it, so that none pile up there.
+// eventLoop hands each event to the UI thread and waits for it, so that none pile up there.
 //
-// Any change repaints the whole window, so timers, avatars and Snapshots share one clock. It
-// beats each second, and at the next kit.Frame when there is a Snapshot or something moves.
-func (w *Window) follow(ctx context.Context, views <-chan state.View, quit func()) {
+// Any change repaints the whole window, so timers, avatars and Snapshots share one timer. It
+// fires each second, and at the next kit.Frame when there is a Snapshot or something moves.
+func (w *Window) eventLoop(ctx context.Context, views <-chan state.View, quit func()) {
 	var latest atomic.Pointer[state.Snapshot]
-	first, lost := make(chan struct{}, 1), make(chan error, 1)
+	firstSnapshot := make(chan struct{}, 1)
+	watchEnded := make(chan error, 1)
 	go func() {
-		announce := sync.OnceFunc(func() { first <- struct{}{} })
-		lost <- w.backend.Watch(ctx, func(snap *state.Snapshot) {
+		announceFirst := sync.OnceFunc(func() { firstSnapshot <- struct{}{} })
+		watchEnded <- w.backend.Watch(ctx, func(snap *state.Snapshot) {
 			latest.Store(snap)
-			announce()
-			w.wake()
+			announceFirst()
+			w.requestFrame()
 		})
 	}()
-	clock := time.NewTimer(untilNext(time.Second))
-	defer clock.Stop()
-	for hurried := false; ; {
+	tick := func() { w.tick(latest.Swap(nil)) }
+	timer := time.NewTimer(untilNext(time.Second))
+	defer timer.Stop()
+	frameScheduled := false
+	for {
 		var event func()
 		select {
-		case <-w.hurry:
-			if !hurried {
-				hurried = true
-				clock.Reset(untilNext(kit.Frame))
+		case <-w.frameRequests:
+			if !frameScheduled {
+				frameScheduled = true
+				timer.Reset(untilNext(kit.Frame))
 			}
 			continue
-		case <-clock.C:
-			hurried = false
-			clock.Reset(untilNext(time.Second))
-			event = func() { w.beat(latest.Swap(nil)) }
-		case <-first: // It does not wait for the clock.
-			event = func() { w.beat(latest.Swap(nil)) }
-		case err := <-lost:
-			event = func() { w.lose(err) }
+		case <-timer.C:
+			frameScheduled = false
+			timer.Reset(untilNext(time.Second))
+			event = tick
+		case <-firstSnapshot: // It does not wait for the timer.
+			event = tick
+		case err := <-watchEnded:
+			event = func() { w.showWatchError(err) }
 		case view, open := <-views:
 			if !open {
 				w.post(quit)
 				return
 			}
-			event = func() { w.open(view); w.native.RequestFocus() }
+			event = func() {
+				w.open(view)
+				w.native.RequestFocus()
+			}
 		case <-ctx.Done():
 			return
 		}
 		done := make(chan struct{})
-		w.post(func() { event(); close(done) })
+		w.post(func() {
+			event()
+			close(done)
+		})
 		select {
 		case <-done:
 		case <-ctx.Done():
@@ -67,27 +76,27 @@ func (w *Window) follow(ctx context.Context, views <-chan state.View, quit func(
 	}
 }
 
-func (w *Window) wake() {
+func (w *Window) requestFrame() {
 	select {
-	case w.hurry <- struct{}{}:
+	case w.frameRequests <- struct{}{}:
 	default:
 	}
 }
 
-func (w *Window) nextFrame(step func()) {
-	w.steps = append(w.steps, step)
-	w.wake()
+func (w *Window) nextFrame(callback func()) {
+	w.frameCallbacks = append(w.frameCallbacks, callback)
+	w.requestFrame()
 }
 
-// beat does all that is due in one drawing. The Snapshot is nil when there is no new one.
-func (w *Window) beat(snap *state.Snapshot) {
-	steps := w.steps
-	w.steps = nil
-	for _, step := range steps {
-		step()
+// tick does all that is due in one drawing. The Snapshot is nil when there is no new one.
+func (w *Window) tick(snap *state.Snapshot) {
+	callbacks := w.frameCallbacks
+	w.frameCallbacks = nil
+	for _, callback := range callbacks {
+		callback()
 	}
 	switch {
-	case snap != nil && w.lost == nil:
+	case snap != nil && w.watchErr == nil:
 		w.show(snap)
 	case w.clock().Unix() != w.now.Unix():
 		w.Redraw()

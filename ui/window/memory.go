@@ -17,6 +17,8 @@ const (
 	memoryLinesAround = 6
 )
 
+// memoryTab shows one project's memory folder, which it reads again every few seconds. Unlike the
+// other tabs it chooses by project, not by session, since a memory outlives its sessions.
 type memoryTab struct {
 	w        *Window
 	projects query[state.None, []state.MemoryProject]
@@ -45,7 +47,8 @@ func (t *memoryTab) figure() (string, kit.Tone) {
 
 func (t *memoryTab) receive(view state.View) {
 	if view.Session != "" {
-		t.chosen, t.session = nil, view.Session
+		t.chosen = nil
+		t.session = view.Session
 	}
 }
 
@@ -79,7 +82,10 @@ func (t *memoryTab) toolbar() kit.Node {
 			for _, project := range t.projects.value {
 				items = append(items, kit.Item{
 					Label: project.Name, Note: words.Cut(words.Path(project.Cwd), 32), Chosen: project.Dir == current.Dir,
-					Pick: func() { t.chosen, t.everyLine = &project, false },
+					Pick: func() {
+						t.chosen = &project
+						t.everyLine = false
+					},
 				})
 			}
 			return items
@@ -93,7 +99,11 @@ func (t *memoryTab) draw() kit.Node {
 	case !found && !t.projects.loaded:
 		return t.projects.pending("the projects")
 	case !found:
-		return kit.Empty(kit.IconMemory, "No memory yet", "When Claude saves a memory for a project, its index and files show here. Ask it to remember something.")
+		return kit.Empty(
+			kit.IconMemory,
+			"No memory yet",
+			"When Claude saves a memory for a project, its index and files show here. Ask it to remember something.",
+		)
 	case !t.memory.get(t.w, state.MemoryFor, project, t.w.every(memoryRefresh)):
 		return t.memory.pending("the memory")
 	}
@@ -103,13 +113,16 @@ func (t *memoryTab) draw() kit.Node {
 
 func (t *memoryTab) fullness(memory *state.Memory) kit.Node {
 	summary := &memory.MemorySummary
-	tone, icon := levelTone(memory.Level), kit.IconAlert
+	tone := levelTone(memory.Level)
+	icon := kit.IconAlert
 	if memory.Level == state.Fine {
 		icon = kit.IconPass
 	}
 	meter := func(text string, used, limit int) kit.Node {
-		share, shade := float64(used)/float64(limit), kit.Good
-		if used > limit || 100*share >= memory.Percent-0.001 {
+		share := float64(used) / float64(limit)
+		shade := kit.Good
+		isNearerLimit := 100*share >= memory.Percent-0.001
+		if used > limit || isNearerLimit {
 			shade = tone
 		}
 		return kit.Grow(kit.Column(kit.Note(text), kit.Meter(min(share, 1), shade)).Gap(5))
@@ -117,9 +130,15 @@ func (t *memoryTab) fullness(memory *state.Memory) kit.Node {
 	return kit.Card(
 		kit.Row(
 			kit.Figure(words.Percent(memory.Percent)), kit.Mark(icon, tone),
-			kit.Grow(kit.Column(kit.Text(words.MemoryVerdict(summary)).Bold(), kit.If(memory.Level != state.Fine, kit.Note(words.MemoryRemedy))).Gap(0)),
+			kit.Grow(kit.Column(
+				kit.Text(words.MemoryVerdict(summary)).Bold(),
+				kit.If(memory.Level != state.Fine, kit.Note(words.MemoryRemedy)),
+			).Gap(0)),
 		).Gap(10),
-		kit.Row(meter(words.MemoryLines(summary), memory.Lines, state.MemoryLineLimit), meter(words.MemorySize(summary), memory.Size, state.MemorySizeLimit)).Gap(20),
+		kit.Row(
+			meter(words.MemoryLines(summary), memory.Lines, state.MemoryLineLimit),
+			meter(words.MemorySize(summary), memory.Size, state.MemorySizeLimit),
+		).Gap(20),
 		kit.Row(kit.Grow(kit.Note(words.Join(words.Plural(len(memory.Files), "file"), words.Path(memory.Dir)))),
 			kit.Button("Copy path", func() { t.w.Copy(memory.Dir) }).Quiet()),
 	)
@@ -143,11 +162,13 @@ func (t *memoryTab) threads(memory *state.Memory) kit.Node {
 // sessionOf is the live session that loads this memory: the picked one if it does, else the newest.
 func (t *memoryTab) sessionOf(dir string) string {
 	for _, live := range t.w.snap.Memory {
-		if live.Dir == dir && slices.Contains(live.Sessions, t.w.picked) {
-			return t.w.picked
-		} else if live.Dir == dir {
-			return live.Sessions[len(live.Sessions)-1]
+		if live.Dir != dir {
+			continue
 		}
+		if slices.Contains(live.Sessions, t.w.picked) {
+			return t.w.picked
+		}
+		return live.Sessions[len(live.Sessions)-1]
 	}
 	return ""
 }

@@ -35,12 +35,15 @@ func (t *memoryTab) index(memory *state.Memory) kit.Node {
 }
 
 func memoryLine(line state.MemoryLine) kit.Node {
-	ink, mark := kit.Bad, kit.Bad
+	ink := kit.Bad
+	mark := kit.Bad
 	switch line.Fate {
 	case state.FateLoaded:
-		ink, mark = kit.Plain, kit.Muted
+		ink = kit.Plain
+		mark = kit.Muted
 	case state.FateIgnored:
-		ink, mark = kit.Muted, kit.Muted
+		ink = kit.Muted
+		mark = kit.Muted
 	}
 	return kit.Row(
 		kit.Width(30, kit.Note(strconv.Itoa(line.Number)).Mono().Right()),
@@ -93,7 +96,10 @@ func memoryPassage(passage state.Passage) kit.Node {
 	case passage.Code:
 		return kit.Code(passage.Text)
 	case passage.Marker != "":
-		return kit.Row(kit.Width(float32(18+16*passage.Depth), kit.Text(passage.Marker).Tone(kit.Muted).Right()), kit.Grow(kit.Text(passage.Text).Wrap())).Top()
+		return kit.Row(
+			kit.Width(float32(18+16*passage.Depth), kit.Text(passage.Marker).Tone(kit.Muted).Right()),
+			kit.Grow(kit.Text(passage.Text).Wrap()),
+		).Top()
 	default:
 		return kit.Text(passage.Text).Wrap()
 	}

@@ -56,11 +56,11 @@ func TestMemoryTabShowsTheCutTheThreadsAndTheFiles(t *testing.T) {
 
 	r.press("Does the cart round each line?")
 	if copied := fyne.CurrentApp().Clipboard().Content(); copied != shop.Threads[0].Question {
-		t.Errorf("copied %q", copied)
+		t.Errorf("clipboard: got %q, want %q", copied, shop.Threads[0].Question)
 	}
 	r.press("Put in prompt box")
 	if drafts := asked(r, state.Fill); len(drafts) != 1 || drafts[0].Session.Name != "s1" || drafts[0].Text != shop.Threads[0].Question {
-		t.Errorf("sent the drafts %v", drafts)
+		t.Errorf("drafts: got %v, want one for s1 with %q", drafts, shop.Threads[0].Question)
 	}
 	r.press("Review style")
 	r.sees("Short ones first.", "changed 1h ago")

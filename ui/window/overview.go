@@ -10,10 +10,11 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
+// overviewTab shows what is wrong, the plan limits, the day's cost and a card for each live session.
 type overviewTab struct {
-	w    *Window
-	pace pacer
-	days fortnight
+	w        *Window
+	throttle throttle
+	days     dailyCosts
 }
 
 func init() { registerTab(state.TabOverview, newOverviewTab) }
@@ -38,7 +39,7 @@ func (t *overviewTab) needsAttention() bool {
 func (t *overviewTab) draw() kit.Node {
 	w := t.w
 	if len(w.snap.Accounts) == 0 {
-		return kit.Sections(t.notices(), t.nowhere())
+		return kit.Sections(t.notices(), t.noFolders())
 	}
 	return kit.Sections(t.notices(), w.welcome(), w.reloadNotice(), t.figures(), t.sessions())
 }
@@ -52,7 +53,12 @@ func (t *overviewTab) notices() kit.Node {
 		}
 	}
 	if w.paused() {
-		notices = append(notices, kit.Banner(kit.Blue, "", "Alerts are paused until "+words.Clock(w.snap.PausedUntil, w.now)+".", w.pauseButton("Resume", state.Resume)))
+		notices = append(notices, kit.Banner(
+			kit.Blue,
+			"",
+			"Alerts are paused until "+words.Clock(w.snap.PausedUntil, w.now)+".",
+			w.pauseButton("Resume", state.Resume),
+		))
 	}
 	if p := w.snap.Indexing; p.Total > 0 {
 		share := float64(p.Done) / float64(p.Total)
@@ -67,8 +73,9 @@ func (t *overviewTab) notices() kit.Node {
 func (t *overviewTab) figures() kit.Node {
 	w := t.w
 	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, nil) })
-	cards = append(cards, w.todayCard(t.days.draw(w, 34, t.pace.of(w, time.Minute, []any{w.snap.Today, w.snap.Indexing.Total}))))
-	if len(w.snap.Limits) == 0 && !w.welcoming() {
+	revision := t.throttle.limit(w, time.Minute, []any{w.snap.Today, w.snap.Indexing.Total})
+	cards = append(cards, w.todayCard(t.days.draw(w, 34, revision)))
+	if len(w.snap.Limits) == 0 && !w.showsWelcome() {
 		cards = append(cards, kit.Card(
 			kit.Note("Plan limits"), kit.Text(words.NoLimits(w.snap)).Wrap(),
 			kit.If(!w.connected(), kit.Button("Connect…", func() { w.askToConnect("") }).Icon(kit.IconPlug)),
@@ -80,7 +87,12 @@ func (t *overviewTab) figures() kit.Node {
 func (t *overviewTab) sessions() kit.Node {
 	w := t.w
 	if len(w.snap.Sessions) == 0 {
-		return kit.Empty(kit.IconSession, "No session is running", "Start `claude` in any folder and it shows up here. Watching "+t.watched()+".", w.addFolderButton())
+		return kit.Empty(
+			kit.IconSession,
+			"No session is running",
+			"Start `claude` in any folder and it shows up here. Watching "+t.watched()+".",
+			w.addFolderButton(),
+		)
 	}
 	// Cards keep their places, so those that need the user are also named above them all.
 	var cards, waiting []kit.Node
@@ -91,7 +103,12 @@ func (t *overviewTab) sessions() kit.Node {
 			waiting = append(waiting, kit.Keyed("waiting "+s.ID, kit.Link(kit.Text(s.Project), func() { act(w, state.Show, s.ID) })))
 		}
 	}
-	heading := kit.Row(kit.Heading(words.Plural(len(cards), "session")), kit.Spacer(), kit.If(len(waiting) > 0, kit.Text("Waiting for you:").Tone(kit.Muted)), kit.Row(waiting...))
+	heading := kit.Row(
+		kit.Heading(words.Plural(len(cards), "session")),
+		kit.Spacer(),
+		kit.If(len(waiting) > 0, kit.Text("Waiting for you:").Tone(kit.Muted)),
+		kit.Row(waiting...),
+	)
 	return kit.Column(kit.Pad(2, 0, heading), kit.Grid(520, cards...))
 }
 
@@ -103,7 +120,7 @@ func (t *overviewTab) watched() string {
 	return strings.Join(dirs, ", ")
 }
 
-func (t *overviewTab) nowhere() kit.Node {
+func (t *overviewTab) noFolders() kit.Node {
 	text := "Run `claude` once, or add the folder that it keeps its files in. Pitwall looked in:\n"
 	for _, dir := range t.w.snap.Searched {
 		text += "\n" + words.Path(dir)
@@ -113,13 +130,16 @@ func (t *overviewTab) nowhere() kit.Node {
 
 // limitCard is a plan window's meter, over its chart if it has one.
 func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
-	tone, figure := limitTone(l), kit.Figure(words.Percent(l.UsedPercent))
+	tone := limitTone(l)
+	figure := kit.Figure(words.Percent(l.UsedPercent))
 	if l.Stale {
 		figure.Tone(kit.Muted)
 	}
-	meter, gone := kit.Meter(l.UsedPercent/100, tone), ""
+	meter := kit.Meter(l.UsedPercent/100, tone)
+	gone := ""
 	if l.ElapsedPercent != nil {
-		meter, gone = meter.Tick(*l.ElapsedPercent/100), words.Percent(*l.ElapsedPercent)+" gone"
+		meter = meter.Tick(*l.ElapsedPercent / 100)
+		gone = words.Percent(*l.ElapsedPercent) + " gone"
 	}
 	return kit.Card(kit.Grow(kit.Column(
 		kit.Note(words.Join(words.PlanWindowName(l.Window), words.AccountName(w.snap, l.Account))),
@@ -134,17 +154,20 @@ func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
 
 // todayCard is the day's cost against the budget, over its chart if it has one.
 func (w *Window) todayCard(chart kit.Node) kit.Node {
-	today, note := w.snap.Today, "All sessions, at list prices"
+	today := w.snap.Today
+	note := "All sessions, at list prices"
 	var budget kit.Node
 	switch {
 	case today.CostUSD == nil && len(today.Unpriced) == 0:
 		note = "Reading today's transcripts…"
 	case today.CostUSD != nil && today.BudgetUSD > 0:
-		share, tone := *today.CostUSD/today.BudgetUSD, kit.Accent
+		share := *today.CostUSD / today.BudgetUSD
+		tone := kit.Accent
 		if share >= 1 {
 			tone = kit.Bad
 		}
-		budget, note = kit.Meter(share, tone), words.Percent(100*share)+" of your "+words.USD(today.BudgetUSD)+" budget"
+		budget = kit.Meter(share, tone)
+		note = words.Percent(100*share) + " of your " + words.USD(today.BudgetUSD) + " budget"
 	}
 	return kit.Card(kit.Grow(kit.Column(
 		kit.Note("Today"), kit.Figure(words.TodayCost(today)), budget, kit.Note(note).Wrap(), unpricedNote(today.Unpriced),

@@ -55,7 +55,11 @@ func (w *Window) picker() kit.Node {
 func (w *Window) pickerItems() (items []kit.Item) {
 	current := w.sessionID()
 	add := func(id string, item kit.Item) {
-		item.Chosen, item.Pick = id == current, func() { w.picked, w.guessed = id, "" }
+		item.Chosen = id == current
+		item.Pick = func() {
+			w.picked = id
+			w.guessed = ""
+		}
 		items = append(items, item)
 	}
 	for i := range w.snap.Sessions {
@@ -66,7 +70,11 @@ func (w *Window) pickerItems() (items []kit.Item) {
 		if i == 0 {
 			items = append(items, kit.Item{Label: "Ended"})
 		}
-		add(past.ID, kit.Item{Label: words.Join(past.Project, past.Title), Note: words.Ago(past.LastAt, w.now), Lead: kit.Mark(stateLook(state.Ended))})
+		add(past.ID, kit.Item{
+			Label: words.Join(past.Project, past.Title),
+			Note:  words.Ago(past.LastAt, w.now),
+			Lead:  kit.Mark(stateLook(state.Ended)),
+		})
 	}
 	return items
 }

@@ -20,12 +20,21 @@ type handoff struct {
 	problem string
 }
 
+// covers reports whether h, which may be nil, still holds for that session. live is nil once it has ended.
+func (h *handoff) covers(id string, live *state.Session) bool {
+	if h == nil || h.session != id {
+		return false
+	}
+	return live == nil || live.Turn.Number == h.turn
+}
+
 func (c *controls) openHandoff(id string) {
 	w := c.w
-	if s := w.snap.Session(id); c.handoff == nil || c.handoff.session != id || s != nil && s.Turn.Number != c.handoff.turn {
+	if !c.handoff.covers(id, w.snap.Session(id)) {
 		c.handoff = &handoff{session: id}
 	}
-	h, ref := c.handoff, state.SessionRef{Name: id}
+	h := c.handoff
+	ref := state.SessionRef{Name: id}
 	w.Open(func(dismiss func()) kit.Dialog {
 		d := kit.Dialog{Title: "Handoff", Width: 680, Buttons: []kit.Node{kit.Button("Close", dismiss)}}
 		text := h.paid
@@ -38,17 +47,23 @@ func (c *controls) openHandoff(id string) {
 		}
 		s := w.snap.Session(id)
 		var offer kit.Node = kit.Note(text.Note).Wrap()
-		if s != nil && (h.paid == nil || h.paid.Note != "") {
-			offer = kit.Column(kit.If(h.paid != nil, offer), c.spend(s, "This much is free. A summary by Claude costs ", "Add summary", h.writing, func() {
-				h.writing, h.problem, h.turn = true, "", s.Turn.Number
+		lacksSummary := h.paid == nil || h.paid.Note != ""
+		if s != nil && lacksSummary {
+			summarise := func() {
+				h.writing = true
+				h.problem = ""
+				h.turn = s.Turn.Number
 				call(w, state.Handoff, state.HandoffOrder{Session: ref, Summarise: true}, func(text state.HandoffText, err error) {
-					if h.writing = false; err != nil {
+					h.writing = false
+					if err != nil {
 						h.problem = words.Capital(err.Error())
 					} else {
 						h.paid = &text
 					}
 				})
-			}))
+			}
+			button := c.paidButton(s, "This much is free. A summary by Claude costs ", "Add summary", h.writing, summarise)
+			offer = kit.Column(kit.If(h.paid != nil, offer), button)
 		}
 		d.Body = kit.Column(offer, kit.Text(h.problem).Tone(kit.Bad).Wrap(), kit.Code(text.Text))
 		d.Buttons = append(d.Buttons, kit.If(s != nil, w.promptButton(id, text.Text)), w.copyButton("Copy", text.Text).Primary())
@@ -56,9 +71,9 @@ func (c *controls) openHandoff(id string) {
 	})
 }
 
-// spend is a button that costs a request, beside its price.
-func (c *controls) spend(s *state.Session, lead, label string, writing bool, press func()) kit.Node {
-	button := kit.Button(label, c.connected(s, press))
+// paidButton is a button that costs a request, beside its price.
+func (c *controls) paidButton(s *state.Session, lead, label string, writing bool, press func()) kit.Node {
+	button := kit.Button(label, c.ifConnected(s, press))
 	if writing {
 		button = kit.Button("Writing…", nil)
 	}
@@ -79,14 +94,18 @@ func (c *controls) openExplain(id string) {
 	if c.explain == nil || c.explain.session != id {
 		c.explain = &explanation{session: id}
 	}
-	e, ref := c.explain, state.SessionRef{Name: id}
+	e := c.explain
+	ref := state.SessionRef{Name: id}
 	order := func(order state.ExplainOrder) {
-		e.writing, e.problem = true, ""
+		e.writing = true
+		e.problem = ""
 		call(w, state.Explain, order, func(recap state.Recap, err error) {
-			if e.writing = false; err != nil {
+			e.writing = false
+			if err != nil {
 				e.problem = words.Capital(err.Error())
 			} else {
-				e.last.value, e.last.loaded = recap, true
+				e.last.value = recap
+				e.last.loaded = true
 			}
 		})
 	}
@@ -102,11 +121,13 @@ func (c *controls) openExplain(id string) {
 			scopes := map[bool]string{false: "Last turn", true: "Whole session"}
 			offer = kit.Row(
 				kit.Segments([]bool{false, true}, e.whole, func(whole bool) string { return scopes[whole] }, func(whole bool) { e.whole = whole }),
-				kit.Grow(c.spend(s, "Each recap costs ", "Write recap", e.writing, func() { order(state.ExplainOrder{Session: ref, Whole: e.whole}) })),
+				kit.Grow(c.paidButton(s, "Each recap costs ", "Write recap", e.writing, func() {
+					order(state.ExplainOrder{Session: ref, Whole: e.whole})
+				})),
 			).Gap(kit.Gap)
 			followUps = kit.Flow(kit.Each(recap.FollowUps, func(ask string) kit.Node {
 				again := func() { order(state.ExplainOrder{Session: ref, Whole: recap.Whole, FollowUp: ask}) }
-				return kit.Button(words.Capital(ask), c.connected(s, again)).Enabled(!e.writing).Tip("Costs " + forkPrice(s.Cache))
+				return kit.Button(words.Capital(ask), c.ifConnected(s, again)).Enabled(!e.writing).Tip("Costs " + forkPrice(s.Cache))
 			})...)
 		}
 		d.Body = kit.Sections(offer, kit.Text(e.problem).Tone(kit.Bad).Wrap(), kit.If(offer != nil, kit.Rule()), recapBody(recap), followUps)

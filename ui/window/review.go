@@ -41,7 +41,8 @@ func (r *reviewSection) draw(s *state.Session) kit.Node {
 		return kit.Section(title, kit.Note(words.NoTurns).Wrap())
 	}
 	if r.moreOf != s.ID {
-		r.more, r.moreOf = 0, s.ID
+		r.more = 0
+		r.moreOf = s.ID
 	}
 	hidden := max(len(turns)-reviewPage-r.more, 0)
 	var rows []kit.Node
@@ -57,11 +58,20 @@ func (r *reviewSection) draw(s *state.Session) kit.Node {
 func (r *reviewSection) row(session string, turn *state.TurnReview) kit.Node {
 	icon, tone := verdictLook(turn)
 	lines := []kit.Node{
-		kit.Row(kit.Grow(kit.Text(words.TurnPrompt(turn))), kit.Note(words.Clock(turn.StartedAt, r.w.now)), kit.Note(words.TurnVerdict(turn)).Tone(tone)),
+		kit.Row(
+			kit.Grow(kit.Text(words.TurnPrompt(turn))),
+			kit.Note(words.Clock(turn.StartedAt, r.w.now)),
+			kit.Note(words.TurnVerdict(turn)).Tone(tone),
+		),
 		kit.Note(words.TurnFiles(turn)),
 		kit.Note(words.Capital(words.TurnTests(turn))),
 	}
-	row := kit.Row(kit.Pad(0, 1, kit.Mark(icon, tone)), kit.Grow(kit.Column(append(lines, kit.Each(turn.Flags, flagLine)...)...).Gap(2)), kit.Pad(0, 1, kit.Mark(kit.IconRight, kit.Muted))).Top().Gap(10)
+	lines = append(lines, kit.Each(turn.Flags, flagLine)...)
+	row := kit.Row(
+		kit.Pad(0, 1, kit.Mark(icon, tone)),
+		kit.Grow(kit.Column(lines...).Gap(2)),
+		kit.Pad(0, 1, kit.Mark(kit.IconRight, kit.Muted)),
+	).Top().Gap(10)
 	return kit.Keyed(strconv.Itoa(turn.Number), kit.Tap(func() { r.w.openTurn(session, turn) }, row))
 }
 

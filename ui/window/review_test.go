@@ -71,9 +71,10 @@ func TestACardAsksAboutANewTopic(t *testing.T) {
 	r.sees("New topic?", "Each request carries 109k old tokens, ≈ $0.02")
 	r.press("Copy starter")
 	r.press("Same topic")
-	if copied, dismissed := fyne.CurrentApp().Clipboard().Content(), asked(r, state.DismissDrift); copied != drift.Starter || len(dismissed) != 1 || dismissed[0] != "one" {
-		t.Errorf("copied %q and dismissed %q", copied, dismissed)
+	if got := fyne.CurrentApp().Clipboard().Content(); got != drift.Starter {
+		t.Errorf("clipboard: got %q, want %q", got, drift.Starter)
 	}
+	askedOnly(r, state.DismissDrift, "one")
 }
 
 func TestTheAuditTab(t *testing.T) {
@@ -101,7 +102,7 @@ func TestTheAuditTab(t *testing.T) {
 	r.sees("7 sessions found", "Stopped by a plan limit", "once", "2h 58m", "You've hit your 5-hour limit", "Assumptions", "Continuing after a limit resets")
 	r.press("Copy as Markdown")
 	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "## 1. Stopped by a plan limit") {
-		t.Errorf("copied %q", copied)
+		t.Errorf("clipboard: got %q, want the first finding as a heading", copied)
 	}
 	r.press("10")
 	r.sees("No sessions to audit")

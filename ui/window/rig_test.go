@@ -48,7 +48,11 @@ func newRig(tb testing.TB) *rig {
 	reply(r, state.Recent, nil)
 	r.w = newWindow(test.NewTempApp(tb), r, func(f func()) { r.posted <- f }, func() time.Time { return r.time })
 	r.w.native.Resize(tall)
-	tb.Cleanup(func() { r.w.sweep(); r.w.sweep() })
+	tb.Cleanup(func() {
+		// The first call lets the leases lapse, and the second stops them.
+		r.w.stopUnused()
+		r.w.stopUnused()
+	})
 	return r
 }
 
@@ -146,17 +150,34 @@ func (r *rig) settle() {
 	r.until("every answer", func() bool { return r.w.running == 0 })
 }
 
-func (r *rig) show(snap *state.Snapshot) { r.w.show(snap); r.settle() }
-func (r *rig) open(view state.View)      { r.w.open(view); r.settle() }
+func (r *rig) show(snap *state.Snapshot) {
+	r.w.show(snap)
+	r.settle()
+}
+func (r *rig) open(view state.View) {
+	r.w.open(view)
+	r.settle()
+}
 
 // pass moves the clock on.
-func (r *rig) pass(d time.Duration) { r.time = r.time.Add(d); r.w.Redraw(); r.settle() }
+func (r *rig) pass(d time.Duration) {
+	r.time = r.time.Add(d)
+	r.w.Redraw()
+	r.settle()
+}
 
 // press clicks the last text that reads exactly so.
-func (r *rig) press(label string) { r.Helper(); r.click(label); r.settle() }
+func (r *rig) press(label string) {
+	r.Helper()
+	r.click(label)
+	r.settle()
+}
 
 // click is press without the wait, for an Op that the test keeps from answering.
-func (r *rig) click(label string) { r.Helper(); test.TapCanvas(r.w.native.Canvas(), r.find(label)) }
+func (r *rig) click(label string) {
+	r.Helper()
+	test.TapCanvas(r.w.native.Canvas(), r.find(label))
+}
 
 // find gives the middle of the last text that reads exactly so.
 func (r *rig) find(label string) (at fyne.Position) {
@@ -167,7 +188,7 @@ func (r *rig) find(label string) (at fyne.Position) {
 		}
 	})
 	if at.IsZero() {
-		r.Fatalf("no %q in:\n%s", label, r.text())
+		r.Fatalf("got no text %q, want it in:\n%s", label, r.text())
 	}
 	return at
 }
@@ -211,10 +232,16 @@ func (r *rig) text() string {
 }
 
 // sees fails unless each phrase can be read.
-func (r *rig) sees(phrases ...string) { r.Helper(); r.check(true, phrases) }
+func (r *rig) sees(phrases ...string) {
+	r.Helper()
+	r.check(true, phrases)
+}
 
 // lacks fails if any can.
-func (r *rig) lacks(phrases ...string) { r.Helper(); r.check(false, phrases) }
+func (r *rig) lacks(phrases ...string) {
+	r.Helper()
+	r.check(false, phrases)
+}
 
 func (r *rig) check(want bool, phrases []string) {
 	r.Helper()

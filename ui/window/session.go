@@ -9,10 +9,12 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
+// sessionTab shows the picked session. A live one is drawn from the Snapshot, and the detail query adds
+// its tools and rewrites. An ended one is not in the Snapshot, so all of it comes from that query.
 type sessionTab struct {
 	w        *Window
 	detail   query[state.SessionRef, state.SessionDetail]
-	pace     pacer
+	throttle throttle
 	controls controls
 	agents   agentList
 	review   *reviewSection
@@ -56,7 +58,7 @@ func (t *sessionTab) draw() kit.Node {
 	if s != nil {
 		revision = []any{s.Turn, s.Tokens, len(s.Running)}
 	}
-	loaded := t.detail.get(w, state.Detail, state.SessionRef{Name: id}, t.pace.of(w, time.Second, revision))
+	loaded := t.detail.get(w, state.Detail, state.SessionRef{Name: id}, t.throttle.limit(w, time.Second, revision))
 	detail := &t.detail.value
 	if s == nil {
 		if !loaded {
@@ -68,7 +70,10 @@ func (t *sessionTab) draw() kit.Node {
 	return kit.Keyed(id, kit.Sections(
 		t.header(s, live),
 		kit.If(live, t.controls.draw(s)),
-		kit.If(!live && detail.Resume != "", kit.Section("Resume it", kit.Row(kit.Grow(kit.Code(detail.Resume)), w.copyButton("Copy", detail.Resume)))),
+		kit.If(
+			!live && detail.Resume != "",
+			kit.Section("Resume it", kit.Row(kit.Grow(kit.Code(detail.Resume)), w.copyButton("Copy", detail.Resume))),
+		),
 		kit.If(live, t.activity(s)),
 		kit.Grid(340, contextCard(s), kit.Sections(kit.Grow(t.cache(s, detail.Rewrites)), serversCard(detail.Servers))),
 		kit.If(t.detail.err != nil, kit.Card(t.detail.pending("the session's tools"))),
@@ -90,10 +95,18 @@ func (t *sessionTab) header(s *state.Session, live bool) kit.Node {
 	stat := func(name, value string) kit.Node { return kit.Grow(kit.Stat(name, value)) }
 	return kit.Card(
 		kit.Row(
-			kit.Grow(kit.Column(kit.Text(cmp.Or(s.Title, s.Project)).Size(16).Bold().Lines(2), kit.Note(words.Join(words.Path(s.Cwd), version))).Gap(1)),
+			kit.Grow(kit.Column(
+				kit.Text(cmp.Or(s.Title, s.Project)).Size(16).Bold().Lines(2),
+				kit.Note(words.Join(words.Path(s.Cwd), version)),
+			).Gap(1)),
 			kit.If(live, w.showButton(s)), kit.If(live, w.muteButton(s)),
 		).Top(),
-		kit.Flow(stateChip(s), modelChip(s.Model), kit.If(s.Effort != "", kit.Chip(s.Effort+" effort", cmp.Or(effortTones[s.Effort], kit.Muted))), w.originChips(s)),
+		kit.Flow(
+			stateChip(s),
+			modelChip(s.Model),
+			kit.If(s.Effort != "", kit.Chip(s.Effort+" effort", cmp.Or(effortTones[s.Effort], kit.Muted))),
+			w.originChips(s),
+		),
 		w.gitLine(s),
 		kit.Rule(),
 		kit.Row(
@@ -110,15 +123,21 @@ func (t *sessionTab) activity(s *state.Session) kit.Node {
 	rows := kit.Each(s.Running, func(call state.ToolCall) kit.Node { return w.callRow(call, true) })
 	for _, a := range s.RunningAgents() {
 		rows = append(rows, kit.Keyed(a.ID, kit.Tap(func() { w.open(state.View{Tab: state.TabAgents}) }, kit.Row(
-			kit.Width(16, kit.Pad(-4, 0, kit.Portrait(a, 1))), kit.Text(cmp.Or(a.Task, a.Type)), kit.Grow(kit.Note(agentDoing(a))), kit.Note(timeTaken(a.StartedAt, a.EndedAt, w.now)),
+			kit.Width(16, kit.Pad(-4, 0, kit.Portrait(a, 1))),
+			kit.Text(cmp.Or(a.Task, a.Type)),
+			kit.Grow(kit.Note(agentDoing(a))),
+			kit.Note(timeTaken(a.StartedAt, a.EndedAt, w.now)),
 		))))
 	}
 	for _, shell := range s.Shells {
 		rows = append(rows, kit.Row(
-			kit.Mark(kit.IconSession, kit.Muted), kit.Text("In the background"), kit.Grow(kit.Text(shell.Command).Mono().Tone(kit.Muted)), kit.Note(timeTaken(shell.StartedAt, time.Time{}, w.now)),
+			kit.Mark(kit.IconSession, kit.Muted),
+			kit.Text("In the background"),
+			kit.Grow(kit.Text(shell.Command).Mono().Tone(kit.Muted)),
+			kit.Note(timeTaken(shell.StartedAt, time.Time{}, w.now)),
 		))
 	}
 	summary := *s
 	summary.Running = nil
-	return kit.Card(kit.Row(kit.Heading("Activity"), kit.Grow(kit.Note(w.doing(&summary)).Right())), kit.Column(rows...).Gap(4))
+	return kit.Card(kit.Row(kit.Heading("Activity"), kit.Grow(kit.Note(w.activityLine(&summary)).Right())), kit.Column(rows...).Gap(4))
 }

@@ -12,7 +12,8 @@ func contextCard(s *state.Session) kit.Node {
 	meter, note := contextMeter(s)
 	var compaction string
 	if s.CompactsAt > 0 && s.ContextWindow != nil {
-		meter, compaction = meter.Tick(float64(s.CompactsAt)/float64(max(*s.ContextWindow, 1))), "compacts at "+words.Tokens(s.CompactsAt)
+		meter = meter.Tick(float64(s.CompactsAt) / float64(max(*s.ContextWindow, 1)))
+		compaction = "compacts at " + words.Tokens(s.CompactsAt)
 	}
 	if s.Compactions > 0 {
 		compaction = words.Join(compaction, words.Plural(s.Compactions, "compaction")+" so far")
@@ -58,7 +59,11 @@ func categories(s *state.Session) kit.Node {
 	var rows, deferred []kit.Node
 	for _, c := range s.Link.Categories {
 		if c.Deferred {
-			deferred = append(deferred, kit.Row(kit.Dot(kit.Faint), kit.Grow(kit.Text(c.Name).Tone(kit.Muted)), kit.Note("would add "+words.Tokens(c.Tokens))))
+			deferred = append(deferred, kit.Row(
+				kit.Dot(kit.Faint),
+				kit.Grow(kit.Text(c.Name).Tone(kit.Muted)),
+				kit.Note("would add "+words.Tokens(c.Tokens)),
+			))
 			continue
 		}
 		tone := seriesTone(len(parts))
@@ -69,7 +74,8 @@ func categories(s *state.Session) kit.Node {
 }
 
 func (t *sessionTab) cache(s *state.Session, rewrites []state.Rewrite) kit.Node {
-	w, c := t.w, s.Cache
+	w := t.w
+	c := s.Cache
 	icon, tone := cacheLook(c.Phase)
 	phase, figure, left := w.cacheReading(c)
 	var until string
@@ -89,7 +95,12 @@ func (t *sessionTab) cache(s *state.Session, rewrites []state.Rewrite) kit.Node 
 			if r.Agent != "" {
 				when = words.Join("subagent", when)
 			}
-			return kit.Row(kit.Mark(kit.IconSnow, kit.Blue), kit.Text(rewriteCause(r.Cause, r.Tokens)), kit.Grow(kit.Note(when)), kit.Text(words.Cost(r.CostUSD)))
+			return kit.Row(
+				kit.Mark(kit.IconSnow, kit.Blue),
+				kit.Text(rewriteCause(r.Cause, r.Tokens)),
+				kit.Grow(kit.Note(when)),
+				kit.Text(words.Cost(r.CostUSD)),
+			)
 		}),
 	)
 }
@@ -101,7 +112,11 @@ func countsCard(title string, counts []state.Count) kit.Node {
 	}
 	return kit.Section(title, kit.List(len(counts), 22, func(i int) kit.Node {
 		c := counts[i]
-		return kit.Row(kit.Grow(kit.Text(c.Name)), kit.Width(64, kit.Meter(float64(c.Count)/float64(most), kit.Accent).Thin()), figureCell(34, kit.Text(words.Count(c.Count))))
+		return kit.Row(
+			kit.Grow(kit.Text(c.Name)),
+			kit.Width(64, kit.Meter(float64(c.Count)/float64(most), kit.Accent).Thin()),
+			figureCell(34, kit.Text(words.Count(c.Count))),
+		)
 	}))
 }
 

@@ -48,7 +48,7 @@ func TestThePickerReachesAnEndedSessionByKeyboard(t *testing.T) {
 	r.shoot("ended")
 	r.press("Copy")
 	if got := fyne.CurrentApp().Clipboard().Content(); got != "claude --resume old" {
-		t.Errorf("copied %q", got)
+		t.Errorf("clipboard: got %q, want %q", got, "claude --resume old")
 	}
 }
 

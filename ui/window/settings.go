@@ -13,6 +13,10 @@ import (
 )
 
 // settingsTab draws whatever settings the monitor lists, so a new key needs no code here.
+//
+// The monitor's file is the truth. A change shows at once as an edit over it, which goes when the
+// monitor accepts it and stays, with the reason, when it is refused. Text is sent on Enter, on leaving
+// its field, and as the window closes.
 type settingsTab struct {
 	w      *Window
 	fields map[string]*kit.Field
@@ -69,7 +73,8 @@ func (t *settingsTab) draw() kit.Node {
 	if !w.settings.loaded {
 		return kit.Sections(append(cards, w.settings.pending("the settings"))...)
 	}
-	file, rows := w.settings.value, map[string][]kit.Node{}
+	file := w.settings.value
+	rows := map[string][]kit.Node{}
 	for _, setting := range file.Settings {
 		if t.group == "" || t.group == setting.Group {
 			rows[setting.Group] = append(rows[setting.Group], kit.Keyed(setting.Key, t.row(setting)))
@@ -105,7 +110,9 @@ func (t *settingsTab) row(s state.Setting) kit.Node {
 	var problem string
 	if e := t.edits[s.Key]; e != nil {
 		// A switch or a choice that was refused goes back; typed text stays, to be corrected.
-		if problem = e.problem; problem == "" || t.fields[s.Key] != nil {
+		problem = e.problem
+		typed := t.fields[s.Key] != nil
+		if problem == "" || typed {
 			s.Value = e.value
 		}
 	}
@@ -124,7 +131,8 @@ func (t *settingsTab) row(s state.Setting) kit.Node {
 	case state.SettingText:
 		below = t.field(s, 2)
 	default:
-		control, below = kit.Note(words.Join(s.Unit, "one to a line")), t.field(s, 2)
+		control = kit.Note(words.Join(s.Unit, "one to a line"))
+		below = t.field(s, 2)
 	}
 	return kit.Column(settingRow(s.Label, s.Help, reset, kit.Keyed("control", control)), below, kit.Note(problem).Tone(kit.Bad).Wrap()).Gap(4)
 }
@@ -152,11 +160,12 @@ func (t *settingsTab) flush() {
 
 // set shows the new value at once, and keeps it beside the reason if it is refused.
 func (t *settingsTab) set(key, value string) {
-	w, e := t.w, &edit{value: value}
+	w := t.w
+	e := &edit{value: value}
 	t.edits[key] = e
 	call(w, state.Set, state.Change{Key: key, Value: value}, func(_ state.None, err error) {
 		switch {
-		case t.edits[key] != e:
+		case t.edits[key] != e: // A later edit has taken its place.
 		case err != nil:
 			e.problem = "Not saved: " + err.Error()
 			if w.current != state.TabSettings {

@@ -63,7 +63,7 @@ func TestFieldsTakeAThemeThatChangedWhileTheyWereHidden(t *testing.T) {
 	r.open(state.View{Tab: state.TabSettings})
 	at := r.find("/old")
 	if red, _, _, _ := r.w.native.Canvas().Capture().At(600, int(at.Y)).RGBA(); red > 0x8000 {
-		t.Errorf("the field has red %#x", red)
+		t.Errorf("the field's red: got %#x, want a dark 0x8000 or less", red)
 	}
 }
 
@@ -107,6 +107,6 @@ func TestTheWheelScrollsThePageOverAField(t *testing.T) {
 	was := r.find("/old")
 	test.Scroll(r.w.native.Canvas(), was, 0, -50)
 	if at := r.find("/old"); at.Y != was.Y-50 {
-		t.Errorf("the field went from %v to %v", was, at)
+		t.Errorf("the field's y after scrolling: got %v, want %v", at.Y, was.Y-50)
 	}
 }

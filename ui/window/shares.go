@@ -32,7 +32,10 @@ func (c *shares) draw(reports []state.PlanWindowReport) kit.Node {
 	name := func(i int) string {
 		return words.Join(words.PlanWindowShort(reports[i].Limit.Window), words.AccountName(w.snap, reports[i].Limit.Account))
 	}
-	pick := func(i int) { c.chosen, c.order = i, kit.Order[state.Share]{} }
+	pick := func(i int) {
+		c.chosen = i
+		c.order = kit.Order[state.Share]{}
+	}
 
 	var parts []kit.Part
 	var rows []kit.Node
@@ -47,7 +50,13 @@ func (c *shares) draw(reports []state.PlanWindowReport) kit.Node {
 	}
 	if report.UnassignedPercent > 0 {
 		parts = append(parts, kit.Part{Share: report.UnassignedPercent / 100, Tone: kit.Faint})
-		rows = append(rows, shareRow(kit.Dot(kit.Faint), kit.Text("Unassigned: claude.ai, other machines or side requests").Tone(kit.Muted), "", report.UnassignedPercent, nil))
+		rows = append(rows, shareRow(
+			kit.Dot(kit.Faint),
+			kit.Text("Unassigned: claude.ai, other machines or side requests").Tone(kit.Muted),
+			"",
+			report.UnassignedPercent,
+			nil,
+		))
 	}
 	return kit.Card(
 		kit.Row(kit.Heading(sharesTitle), kit.Chip("Estimate", kit.Muted), kit.Spacer(), kit.Segments(choices, c.chosen, name, pick)),
@@ -60,8 +69,10 @@ func (c *shares) draw(reports []state.PlanWindowReport) kit.Node {
 func (c *shares) session(share state.Share, tone kit.Tone) kit.Node {
 	open := c.opened == share.ID
 	toggle := func() {
-		if c.opened = share.ID; open {
+		if open {
 			c.opened = ""
+		} else {
+			c.opened = share.ID
 		}
 	}
 	row := kit.Tap(toggle, shareRow(kit.Dot(tone), kit.Text(share.Label), words.USD(share.CostUSD), share.Percent, disclosure(open)))
@@ -70,7 +81,8 @@ func (c *shares) session(share state.Share, tone kit.Tone) kit.Node {
 	}
 	icons := map[state.ShareKind]kit.Icon{state.ShareAgent: kit.IconAgents, state.ShareRewrite: kit.IconSnow}
 	return kit.Column(row, kit.Inset(0, 0, 4, 16, kit.List(len(share.Parts), 28, func(i int) kit.Node {
-		part, icon := share.Parts[i], kit.IconComment
+		part := share.Parts[i]
+		icon := kit.IconComment
 		if own, has := icons[part.Kind]; has {
 			icon = own
 		}

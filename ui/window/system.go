@@ -19,6 +19,8 @@ const (
 	systemKillWidth  = 52
 )
 
+// systemTab shows the machine's RAM, processes and ports, which the monitor reads often only while it is
+// drawn. Its lists keep their order under the pointer, so that a Kill button does not move.
 type systemTab struct {
 	w         *Window
 	listeners kit.Order[state.Listener]
@@ -56,7 +58,8 @@ func (t *systemTab) draw() kit.Node {
 	if machine == nil {
 		return kit.Loading("Reading the processes…", 0, 0)
 	}
-	sessions, biggest := t.sessions(machine), t.biggestCard(machine)
+	sessions := t.sessions(machine)
+	biggest := t.biggestCard(machine)
 	return kit.Sections(
 		systemMemory(machine), t.leaks(machine), t.inUse(machine.InUse), t.ports(machine.Listeners),
 		kit.Responsive(760, kit.Row(kit.Grow(sessions), kit.Grow(biggest)).Top().Gap(kit.Gap), kit.Sections(sessions, biggest)),
@@ -203,7 +206,7 @@ func processFacts(p state.Process) string {
 // listenerFacts writes a listener's row, less its port.
 func listenerFacts(l state.Listener, now time.Time) (title, note string) {
 	if l.PID == 0 {
-		return "Unknown process", words.Join(reach(l.Addresses), l.Refusal)
+		return "Unknown process", words.Join(reachableFrom(l.Addresses), l.Refusal)
 	}
 	title = words.Process(l.Name, nil, l.Cwd)
 	if l.Container != "" {
@@ -214,13 +217,13 @@ func listenerFacts(l state.Listener, now time.Time) (title, note string) {
 	}
 	pid := "pid " + strconv.Itoa(l.PID)
 	if len(l.Clients) > 0 {
-		return title, words.Join(words.InUse(l.Clients), pid, reach(l.Addresses), l.Refusal)
+		return title, words.Join(words.InUse(l.Clients), pid, reachableFrom(l.Addresses), l.Refusal)
 	}
-	return title, words.Join(pid, "running "+words.Minutes(now.Sub(l.StartedAt)), reach(l.Addresses), l.Refusal)
+	return title, words.Join(pid, "running "+words.Minutes(now.Sub(l.StartedAt)), reachableFrom(l.Addresses), l.Refusal)
 }
 
-// reach says who can connect to a listener.
-func reach(addresses []string) string {
+// reachableFrom says who can connect to a listener.
+func reachableFrom(addresses []string) string {
 	open := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return address == "::1" || strings.HasPrefix(address, "127.") })
 	switch {
 	case len(open) == 0:

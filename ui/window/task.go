@@ -11,49 +11,52 @@ import (
 )
 
 // tasks is the work that runs beside the UI thread.
+//
+// Nothing is started or stopped as tabs and dialogs open and close. Instead each drawing renews a
+// lease on every query and topic that it uses, and what it did not renew is stopped after it. An
+// Action holds no lease, so it runs to its end wherever the user goes.
 type tasks struct {
-	// wanted holds the queries and topics that the last drawing used.
-	wanted map[any]*want
+	// leases is by query or topic.
+	leases map[any]*lease
 	// running counts the Ops that have yet to answer, other than held topics.
 	running int
 }
 
-type want struct {
-	used bool
-	stop func()
+type lease struct {
+	renewed bool
+	stop    func()
 }
 
-// want keeps something going for as long as each drawing asks for it. It reports whether the
-// last drawing did not.
-func (t *tasks) want(key any, stop func()) (fresh bool) {
-	known := t.wanted[key]
-	if known == nil {
-		t.wanted[key] = &want{used: true, stop: stop}
-		return true
+// renew keeps something going until after the next drawing. It reports whether the lease is new.
+func (t *tasks) renew(key any, stop func()) (isNew bool) {
+	if held := t.leases[key]; held != nil {
+		held.renewed = true
+		return false
 	}
-	known.used = true
-	return false
+	t.leases[key] = &lease{renewed: true, stop: stop}
+	return true
 }
 
-func (t *tasks) sweep() {
-	for key, want := range t.wanted {
-		if !want.used {
-			want.stop()
-			delete(t.wanted, key)
+// stopUnused follows each drawing.
+func (t *tasks) stopUnused() {
+	for key, held := range t.leases {
+		if !held.renewed {
+			held.stop()
+			delete(t.leases, key)
 		}
-		want.used = false
+		held.renewed = false
 	}
 }
 
 // hold keeps a costly source running fast. Call it from draw; it lapses with the first drawing
 // that does not.
 func (w *Window) hold(topic state.Topic) {
-	if w.wanted[topic] != nil {
-		w.want(topic, nil)
+	if w.leases[topic] != nil {
+		w.renew(topic, nil)
 		return
 	}
 	ctx, release := context.WithCancel(context.Background())
-	w.want(topic, release)
+	w.renew(topic, release)
 	go func() { _, _ = state.Hold.Call(ctx, w.backend, topic) }() // Watch reports a lost tray.
 }
 
@@ -73,7 +76,10 @@ func callReporting[In, Out any](w *Window, op state.Op[In, Out], in In, progress
 			w.Redraw()
 		}
 	}
-	reporting := state.WithProgress(ctx, func(p state.Progress) { w.post(func() { deliver(func() { progress(p) }) }) })
+	reporting := state.WithProgress(ctx, func(p state.Progress) {
+		report := func() { progress(p) }
+		w.post(func() { deliver(report) })
+	})
 	w.running++
 	go func() {
 		out, err := op.Call(reporting, w.backend, in)
@@ -101,6 +107,11 @@ func (w *Window) tell(out any, err error) {
 }
 
 // query is a tab's field that holds the answer to a Query.
+//
+// It caches one answer, for the last input, and has at most one call running. A new input drops the
+// answer and cancels the call. A new revision keeps the answer on screen until the next one comes,
+// and revisions that pass during a call lead to a single further call. A failure drops the answer.
+// The zero value is ready to use, and must not be copied after that.
 type query[In, Out any] struct {
 	// value is the last answer for this input, once loaded is set; err is the last failure.
 	value    Out
@@ -123,14 +134,19 @@ func (q *query[In, Out]) get(w *Window, op state.Op[In, Out], in In, revision an
 		q.stop()
 		*q = query[In, Out]{in: in, stale: true}
 	}
-	if w.want(q, q.stop) || !reflect.DeepEqual(revision, q.revision) {
-		q.revision, q.stale = revision, true
+	cameOnScreen := w.renew(q, q.stop)
+	if cameOnScreen || !reflect.DeepEqual(revision, q.revision) {
+		q.revision = revision
+		q.stale = true
 	}
 	if q.stale && q.cancel == nil {
 		q.stale = false
 		q.cancel = callReporting(w, op, in, func(p state.Progress) { q.progress = p }, func(out Out, err error) {
-			q.cancel, q.err, q.progress = nil, err, state.Progress{}
-			q.value, q.loaded = out, err == nil
+			q.cancel = nil
+			q.err = err
+			q.progress = state.Progress{}
+			q.value = out
+			q.loaded = err == nil
 		})
 	}
 	return q.loaded
@@ -144,7 +160,10 @@ func (q *query[In, Out]) stop() {
 }
 
 // reload makes the next drawing ask again.
-func (q *query[In, Out]) reload() { q.stale, q.err = true, nil }
+func (q *query[In, Out]) reload() {
+	q.stale = true
+	q.err = nil
+}
 
 // pending stands in for a value that has not come: its progress, or its error and Try again.
 // The subject is what is being read, such as "the history".
@@ -155,16 +174,18 @@ func (q *query[In, Out]) pending(subject string) kit.Node {
 	return kit.Loading("Reading "+subject+"…", q.progress.Done, q.progress.Total)
 }
 
-// pacer slows a revision that may change many times a second.
-type pacer struct {
+// throttle slows a revision that may change many times a second.
+type throttle struct {
 	revision any
 	since    time.Time
 }
 
-// of follows the revision, changing at most once in each period.
-func (p *pacer) of(w *Window, period time.Duration, revision any) any {
-	if w.now.Sub(p.since).Abs() >= period && !reflect.DeepEqual(revision, p.revision) {
-		p.revision, p.since = revision, w.now
+// limit follows the revision, changing at most once in each period.
+func (t *throttle) limit(w *Window, period time.Duration, revision any) any {
+	due := w.now.Sub(t.since).Abs() >= period
+	if due && !reflect.DeepEqual(revision, t.revision) {
+		t.revision = revision
+		t.since = w.now
 	}
-	return p.revision
+	return t.revision
 }

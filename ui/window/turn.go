@@ -35,10 +35,12 @@ func (w *Window) openTurn(session string, turn *state.TurnReview) {
 		filesShown: turnFiles, callsShown: turnCalls, toggled: map[int]bool{},
 	}
 	w.Open(func(dismiss func()) kit.Dialog {
+		summary := []kit.Node{kit.Text(words.TurnPrompt(turn)).Wrap(), kit.Note(words.Capital(words.TurnTests(turn)))}
+		summary = append(summary, kit.Each(turn.Flags, flagLine)...)
 		return kit.Dialog{
 			Title: words.Join("Turn "+strconv.Itoa(turn.Number), words.TurnVerdict(turn)), Width: 720, Buttons: []kit.Node{kit.Button("Close", dismiss)},
 			Body: kit.Column(
-				kit.Column(append([]kit.Node{kit.Text(words.TurnPrompt(turn)).Wrap(), kit.Note(words.Capital(words.TurnTests(turn)))}, kit.Each(turn.Flags, flagLine)...)...).Gap(3),
+				kit.Column(summary...).Gap(3),
 				d.files(), d.callList(),
 			).Gap(16),
 		}
@@ -50,7 +52,11 @@ func (d *turnDialog) files() kit.Node {
 	rows := kit.Each(changes[:min(len(changes), d.filesShown)], func(change state.FileChange) kit.Node {
 		return kit.Row(kit.Mark(kit.IconFile, kit.Muted), kit.Grow(kit.Text(change.Name)), kit.Note(changeCounts(change)))
 	})
-	return kit.If(len(rows) > 0, kit.Column(kit.Heading(words.ChangeTotal(changes)), kit.Column(rows...).Gap(4), turnMore(len(changes), &d.filesShown)))
+	return kit.If(len(rows) > 0, kit.Column(
+		kit.Heading(words.ChangeTotal(changes)),
+		kit.Column(rows...).Gap(4),
+		turnMore(len(changes), &d.filesShown),
+	))
 }
 
 func turnMore(all int, shown *int) kit.Node {
@@ -73,8 +79,10 @@ func (d *turnDialog) callList() kit.Node {
 	}
 	rows := make([]kit.Node, min(len(calls), d.callsShown))
 	for i := range rows {
-		open := calls[i].Diff != "" && (diffs <= turnDiffs || d.flagged(calls[i]))
-		rows[i] = kit.Keyed(strconv.Itoa(i), d.call(i, calls[i], open != d.toggled[i]))
+		worthShowing := diffs <= turnDiffs || d.flagged(calls[i])
+		startsOpen := calls[i].Diff != "" && worthShowing
+		open := startsOpen != d.toggled[i]
+		rows[i] = kit.Keyed(strconv.Itoa(i), d.call(i, calls[i], open))
 	}
 	return kit.Column(kit.Heading(words.Plural(len(calls), "call")), kit.Column(rows...).Gap(6), turnMore(len(calls), &d.callsShown))
 }
@@ -86,15 +94,20 @@ func (d *turnDialog) flagged(call state.TurnCall) bool {
 }
 
 func (d *turnDialog) call(i int, call state.TurnCall, open bool) kit.Node {
-	tone, arrow := kit.Muted, kit.IconRight
+	tone := kit.Muted
+	arrow := kit.IconRight
 	if call.Failed {
 		tone = kit.Bad
 	}
 	if open {
 		arrow = kit.IconDown
 	}
-	opens := call.Diff+call.Output != ""
-	row := kit.Row(kit.Width(16, kit.Row(kit.If(opens, kit.Mark(arrow, kit.Muted)))), kit.Grow(kit.Text(words.Call(call.ToolCall))), kit.Note(words.CallNote(call)).Tone(tone))
+	opens := call.Diff != "" || call.Output != ""
+	row := kit.Row(
+		kit.Width(16, kit.Row(kit.If(opens, kit.Mark(arrow, kit.Muted)))),
+		kit.Grow(kit.Text(words.Call(call.ToolCall))),
+		kit.Note(words.CallNote(call)).Tone(tone),
+	)
 	if !opens {
 		return row
 	}

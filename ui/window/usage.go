@@ -15,13 +15,15 @@ const (
 	chartHeight = 76
 )
 
+// usageTab shows the plan windows, who used them, and the history. Its queries share one revision,
+// which follows spending at most every few seconds.
 type usageTab struct {
-	w       *Window
-	pace    pacer
-	windows query[state.None, []state.PlanWindowReport]
-	days    fortnight
-	shares  shares
-	history history
+	w        *Window
+	throttle throttle
+	windows  query[state.None, []state.PlanWindowReport]
+	days     dailyCosts
+	shares   shares
+	history  history
 }
 
 func init() { registerTab(state.TabUsage, newUsageTab) }
@@ -36,7 +38,7 @@ func (t *usageTab) figure() (string, kit.Tone) { return words.TodayFigure(t.w.sn
 
 func (t *usageTab) draw() kit.Node {
 	w := t.w
-	spent := t.pace.of(w, 5*time.Second, []any{w.snap.Today, w.snap.Limits, w.snap.SettingsRevision, w.snap.Indexing.Total})
+	spent := t.throttle.limit(w, 5*time.Second, []any{w.snap.Today, w.snap.Limits, w.snap.SettingsRevision, w.snap.Indexing.Total})
 	var where kit.Node
 	switch {
 	case len(w.snap.Limits) == 0:
@@ -61,7 +63,8 @@ func (t *usageTab) readings(l state.Limit) kit.Node {
 	if at < 0 {
 		return nil
 	}
-	report, now := t.windows.value[at], t.w.now
+	report := t.windows.value[at]
+	now := t.w.now
 	if report.StartsAt.IsZero() || !l.ResetsAt.After(report.StartsAt) || len(report.Readings) == 0 {
 		return nil
 	}
@@ -74,13 +77,14 @@ func (t *usageTab) readings(l state.Limit) kit.Node {
 	}}, words.Clock(report.StartsAt, now), "dashes: pace")
 }
 
-// fortnight is the sparkline of daily costs.
-type fortnight struct {
+// dailyCosts is the sparkline of daily costs.
+type dailyCosts struct {
 	query[state.UsageQuery, state.UsageReport]
 }
 
-func (f *fortnight) draw(w *Window, height float32, revision any) kit.Node {
-	if !f.get(w, state.Usage, lastDays(state.ByDay, sparkDays, w.now), revision) || f.value.Total.Requests == 0 {
+func (f *dailyCosts) draw(w *Window, height float32, revision any) kit.Node {
+	loaded := f.get(w, state.Usage, lastDays(state.ByDay, sparkDays, w.now), revision)
+	if !loaded || f.value.Total.Requests == 0 {
 		return nil
 	}
 	rows := f.value.Rows
@@ -95,7 +99,8 @@ func captioned(chart kit.Node, left, right string) kit.Node {
 func lastDays(by state.Grouping, days int, now time.Time) state.UsageQuery {
 	q := state.UsageQuery{By: by, Fill: true}
 	if days > 0 {
-		q.Since, q.Until = clock.Midnight(now, 1-days), clock.Midnight(now, 1)
+		q.Since = clock.Midnight(now, 1-days)
+		q.Until = clock.Midnight(now, 1)
 	}
 	return q
 }

@@ -33,12 +33,14 @@ func TestSharesKeepTheirOrderUnderThePointer(t *testing.T) {
 	reply(r, state.PlanWindows, reports)
 	snap.Today.CostUSD = new(20.0)
 	r.show(snap)
-	if r.pass(time.Minute); !shopFirst() {
-		t.Error("the rows swapped under the pointer")
+	r.pass(time.Minute)
+	if !shopFirst() {
+		t.Error("under the pointer: got the rows swapped, want shop still first")
 	}
 	r.hover("Overview")
-	if r.pass(time.Second); shopFirst() {
-		t.Error("the rows were never sorted")
+	r.pass(time.Second)
+	if shopFirst() {
+		t.Error("with the pointer gone: got shop first, want the rows sorted again")
 	}
 }
 
@@ -59,8 +61,10 @@ func TestADayWithNoMidnightStartsAtOne(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if since := lastDays(state.ByDay, 1, time.Date(2024, 9, 8, 15, 0, 0, 0, santiago)).Since.Format(time.DateTime); since != "2024-09-08 01:00:00" {
-		t.Errorf("the day starts at %s", since)
+	q := lastDays(state.ByDay, 1, time.Date(2024, 9, 8, 15, 0, 0, 0, santiago))
+	const want = "2024-09-08 01:00:00"
+	if got := q.Since.Format(time.DateTime); got != want {
+		t.Errorf("start of the day: got %s, want %s", got, want)
 	}
 }
 
@@ -70,8 +74,9 @@ func TestDaysStartAtLocalMidnightAcrossAClockChange(t *testing.T) {
 		t.Fatal(err)
 	}
 	q := lastDays(state.ByDay, 7, noon.In(zone))
-	if got := q.Since.Format(time.RFC3339) + " " + q.Until.Format(time.RFC3339); got != "2026-03-04T00:00:00-05:00 2026-03-11T00:00:00-04:00" {
-		t.Error(got)
+	const want = "2026-03-04T00:00:00-05:00 2026-03-11T00:00:00-04:00"
+	if got := q.Since.Format(time.RFC3339) + " " + q.Until.Format(time.RFC3339); got != want {
+		t.Errorf("the week: got %s, want %s", got, want)
 	}
 }
 

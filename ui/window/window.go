@@ -14,7 +14,12 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// Window is the sidebar and the current tab. All of it runs on the UI thread, except follow.
+// Window is the sidebar and the current tab, over a Backend.
+//
+// It keeps no picture of its own. After each Snapshot, answer and press, and once a second, it draws
+// again from the latest Snapshot and from what the user has chosen. Snapshots that come faster than
+// frames are dropped, all but the newest. Every field belongs to the UI thread: other goroutines
+// reach it through post, and may only call requestFrame themselves.
 type Window struct {
 	*kit.Stage
 	native  fyne.Window
@@ -27,9 +32,9 @@ type Window struct {
 	// snap is never nil, and now is the time of this drawing.
 	snap *state.Snapshot
 	now  time.Time
-	// heard is set by the first Snapshot, and lost says why no more will come.
-	heard bool
-	lost  error
+	// hasSnapshot is set by the first Snapshot, and watchErr says why no more will come.
+	hasSnapshot bool
+	watchErr    error
 
 	tabs    map[state.Tab]tab
 	current state.Tab
@@ -40,12 +45,12 @@ type Window struct {
 	settings   query[state.None, state.SettingsFile]
 	theme      kit.Theme
 	autostarts query[state.None, bool]
-	// welcomed is set once the first-run card has been turned down.
-	welcomed bool
+	// welcomeDismissed is set once the first-run card has been turned down.
+	welcomeDismissed bool
 
-	// steps wait for the next frame, and hurry asks for that frame.
-	steps []func()
-	hurry chan struct{}
+	// frameCallbacks wait for the next frame, and frameRequests asks the event loop for that frame.
+	frameCallbacks []func()
+	frameRequests  chan struct{}
 
 	tasks
 }
@@ -80,7 +85,7 @@ func New(app fyne.App, backend state.Backend) *Window {
 
 func newWindow(app fyne.App, backend state.Backend, post func(func()), clock func() time.Time) *Window {
 	w := &Window{backend: backend, post: post, clock: clock, snap: &state.Snapshot{}, current: state.TabOverview, theme: "system"}
-	w.wanted = map[any]*want{}
+	w.leases = map[any]*lease{}
 	w.tabs = map[state.Tab]tab{}
 	for id, construct := range tabConstructors {
 		w.tabs[id] = construct(w)
@@ -89,9 +94,14 @@ func newWindow(app fyne.App, backend state.Backend, post func(func()), clock fun
 	w.native = app.NewWindow("Pitwall")
 	w.quit = w.native.Close
 	w.Stage = kit.NewStage(w.native, smallest, w.draw)
-	w.OnRune, w.OnRedraw = w.typed, w.sweep
-	w.hurry, w.NextFrame = make(chan struct{}, 1), w.nextFrame
-	w.native.Canvas().AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyW, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { w.quit() })
+	w.OnRune = w.typed
+	w.OnRedraw = w.stopUnused
+	w.frameRequests = make(chan struct{}, 1)
+	w.NextFrame = w.nextFrame
+	w.native.Canvas().AddShortcut(
+		&desktop.CustomShortcut{KeyName: fyne.KeyW, Modifier: fyne.KeyModifierShortcutDefault},
+		func(fyne.Shortcut) { w.quit() },
+	)
 	w.native.Resize(usual)
 	return w
 }
@@ -101,12 +111,12 @@ func (w *Window) Run(ctx context.Context, views <-chan state.View) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// The theme comes first, so that the window does not open in the other one.
-	soon, stop := context.WithTimeout(ctx, time.Second)
-	w.settings.value, _ = state.Settings.Call(soon, w.backend, state.None{}) // Watch reports a lost tray.
+	briefly, stop := context.WithTimeout(ctx, time.Second)
+	w.settings.value, _ = state.Settings.Call(briefly, w.backend, state.None{}) // Watch reports a lost tray.
 	stop()
 	w.applyTheme()
 	w.Redraw()
-	go w.follow(ctx, views, w.quit)
+	go w.eventLoop(ctx, views, w.quit)
 	w.native.ShowAndRun()
 	w.finish()
 }
@@ -124,12 +134,14 @@ func (w *Window) show(snap *state.Snapshot) {
 	if snap.Demo && !w.snap.Demo {
 		w.native.SetTitle("Pitwall (demo)")
 	}
-	w.snap, w.heard = snap, true
+	w.snap = snap
+	w.hasSnapshot = true
 	w.Redraw()
 }
 
-func (w *Window) lose(err error) {
-	w.lost, w.snap = err, &state.Snapshot{Demo: w.snap.Demo}
+func (w *Window) showWatchError(err error) {
+	w.watchErr = err
+	w.snap = &state.Snapshot{Demo: w.snap.Demo}
 	w.CloseDialogs()
 	w.Redraw()
 }
@@ -137,7 +149,8 @@ func (w *Window) lose(err error) {
 // open goes to a View.
 func (w *Window) open(view state.View) {
 	if view.Session != "" {
-		w.picked, w.guessed = view.Session, ""
+		w.picked = view.Session
+		w.guessed = ""
 	} else if w.picked == w.guessed && w.snap.Session(w.picked) == nil {
 		w.picked = "" // The guess has ended, so the next tab starts on a live session.
 	}

@@ -49,10 +49,13 @@ func (r *rig) tabTo(label string) {
 			return
 		}
 	}
-	r.Fatalf("Tab never reaches %q", label)
+	r.Fatalf("got no focus on %q after 1000 presses of Tab, want Tab to reach it", label)
 }
 
-func (r *rig) hover(label string) { r.Helper(); test.MoveMouse(r.w.native.Canvas(), r.find(label)) }
+func (r *rig) hover(label string) {
+	r.Helper()
+	test.MoveMouse(r.w.native.Canvas(), r.find(label))
+}
 
 // askedOnly fails unless an Op has had exactly these inputs.
 func askedOnly[In, Out any](r *rig, op state.Op[In, Out], want ...In) {
@@ -83,7 +86,7 @@ func TestEveryTabSaysSomethingWhenThereIsNothingAndEveryQueryFails(t *testing.T)
 		r.open(state.View{Tab: tab})
 		_, page, _ := strings.Cut(r.text(), state.Tabs[len(state.Tabs)-1].Title()+" "+tab.Title())
 		if len(page) < 20 {
-			t.Errorf("%s shows only %q", tab, page)
+			t.Errorf("page of %s: got %q, want at least 20 characters", tab, page)
 		}
 	}
 }
@@ -101,7 +104,7 @@ func TestLongOutsideTextNeverWidensTheWindow(t *testing.T) {
 		r.sees("**宽W")
 		r.walk(func(object fyne.CanvasObject, at fyne.Position) {
 			if right := at.X + object.Size().Width; right > smallest.Width {
-				t.Errorf("%s: a %T reaches %v", tab, object, right)
+				t.Errorf("%s: right edge of a %T: got %v, want at most %v", tab, object, right, smallest.Width)
 			}
 		})
 	}
@@ -116,7 +119,7 @@ func TestThemeFollowsTheSettingLive(t *testing.T) {
 		r.show(snap)
 		red, _, _, _ := r.w.native.Canvas().Capture().At(4, 400).RGBA()
 		if (red < 0x8000) != (theme == "dark") {
-			t.Errorf("the %s sidebar has red %#x", theme, red)
+			t.Errorf("red of the %s sidebar: got %#x, want under 0x8000 when dark, and only then", theme, red)
 		}
 	}
 }
@@ -162,7 +165,7 @@ func TestALostTrayLeavesNoFrozenFigures(t *testing.T) {
 	} {
 		r := furnished(t, state.TabOverview)
 		r.w.backend = failing{r, err}
-		go r.w.follow(t.Context(), nil, nil)
+		go r.w.eventLoop(t.Context(), nil, nil)
 		r.until(want, func() bool { return strings.Contains(r.text(), want) })
 		r.lacks("62%", "41:00")
 	}
@@ -182,7 +185,7 @@ func (racing) Watch(ctx context.Context, show func(*state.Snapshot)) error {
 func TestTheLatestSnapshotWins(t *testing.T) {
 	r := newRig(t)
 	r.w.backend = racing{r}
-	go r.w.follow(t.Context(), nil, nil)
+	go r.w.eventLoop(t.Context(), nil, nil)
 	r.until("the last Snapshot", func() bool { return strings.Contains(r.text(), "$999.00") })
 }
 
@@ -191,7 +194,7 @@ func TestViewsSteerTheWindowUntilTheyEnd(t *testing.T) {
 	views, ended := make(chan state.View, 1), false
 	views <- state.View{Tab: state.TabSession, Session: "api"}
 	close(views)
-	go r.w.follow(t.Context(), views, func() { ended = true })
+	go r.w.eventLoop(t.Context(), views, func() { ended = true })
 	r.until("the end", func() bool { return ended })
 	r.sees("/srv/api")
 }
@@ -201,7 +204,7 @@ func TestTheDemoIsLabelled(t *testing.T) {
 	r.show(&state.Snapshot{Demo: true})
 	r.sees("Demo")
 	if title := r.w.native.Title(); title != "Pitwall (demo)" {
-		t.Errorf("the title is %q", title)
+		t.Errorf("title: got %q, want %q", title, "Pitwall (demo)")
 	}
 }
 
@@ -220,20 +223,26 @@ func TestAvatarsMoveOnlyInViewAndKeepTheirFrame(t *testing.T) {
 	look := func() string { return fmt.Sprint(r.w.native.Canvas().Capture()) }
 
 	r.pass(0)
-	if len(r.w.steps) != 0 {
-		t.Fatal("the Overview asks for frames")
+	if len(r.w.frameCallbacks) != 0 {
+		t.Fatalf("frame callbacks of the Overview: got %d, want 0", len(r.w.frameCallbacks))
 	}
 	r.open(state.View{Tab: state.TabAgents})
 	first := look()
-	if r.show(sampleSnapshot()); look() != first || len(r.w.steps) != 1 {
-		t.Fatalf("a refresh moved the avatars, or started more clocks: %d", len(r.w.steps))
+	r.show(sampleSnapshot())
+	if look() != first {
+		t.Fatal("after a refresh: got avatars that moved, want them as they were")
 	}
-	if r.w.beat(nil); look() == first {
-		t.Error("a frame moved nothing")
+	if got := len(r.w.frameCallbacks); got != 1 {
+		t.Fatalf("frame callbacks after a refresh: got %d, want 1", got)
+	}
+	r.w.tick(nil)
+	if look() == first {
+		t.Error("after a frame: got the same picture, want the avatars moved")
 	}
 	r.open(state.View{Tab: state.TabSettings})
-	if r.w.beat(nil); len(r.w.steps) != 0 {
-		t.Error("a hidden tab asks for frames")
+	r.w.tick(nil)
+	if len(r.w.frameCallbacks) != 0 {
+		t.Errorf("frame callbacks of a hidden tab: got %d, want 0", len(r.w.frameCallbacks))
 	}
 }
 

@@ -130,7 +130,8 @@ func (s *Source) linesNow(ctx context.Context, id string) (state.SessionLines, e
 	}
 	guards := s.needs.Settings.Config().Guards
 	if guards.Facts {
-		if session.Git.Dev.Listeners, err = s.needs.Listeners(ctx, session.Cwd); err != nil {
+		session.Git.Dev.Listeners, err = s.needs.Listeners(ctx, session.Cwd)
+		if err != nil {
 			return state.SessionLines{}, err
 		}
 	}
