@@ -74,13 +74,6 @@ func (w *Window) askToConnectFolder(dir string) {
 	})
 }
 
-// unprotectedNotice names the sessions in which the guards do not hold.
-func (w *Window) unprotectedNotice() kit.Node {
-	lines := words.UnprotectedSessions(w.snap)
-	title := "The guards do not hold in " + words.Plural(len(lines), "session")
-	return kit.If(len(lines) > 0, kit.Banner(kit.Warn, title, strings.Join(lines, "\n")))
-}
-
 // reloadNotice lists the sessions that opened before the mod was installed.
 func (w *Window) reloadNotice() kit.Node {
 	var names []string
@@ -130,7 +123,6 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Button
 func (w *Window) connectionCard() kit.Node {
 	rows := append(kit.Each(w.snap.Accounts, w.connectionRow), kit.Each(w.snap.Copies, copyRow)...)
 	return kit.Section("Claude Code",
-		w.unprotectedNotice(),
 		kit.Rows(rows...),
 		kit.If(len(rows) == 0, kit.Note("No config folder was found.")),
 		kit.Flow(w.addFolderButton()),

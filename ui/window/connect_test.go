@@ -13,9 +13,8 @@ func TestEachConfigFolderHasItsOwnButtons(t *testing.T) {
 	const work = "/home/dev/.claude-work"
 	snap.Accounts = append(snap.Accounts, state.Account{Dir: work, Name: "work"})
 	snap.Copies = []state.FolderCopy{{Dir: "/home/dev/.claude-backup", Of: work}}
-	snap.Sessions[1].Link.Unprotected = state.UntilTurnEnds
 	r.show(snap)
-	r.sees("History only", "A copy of "+work, "The guards do not hold in 1 session", "is unprotected until its turn ends")
+	r.sees("History only", "A copy of "+work)
 	r.shoot("settings-connections")
 
 	r.press("Disconnect")

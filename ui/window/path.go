@@ -11,8 +11,9 @@ import (
 
 func (w *Window) addFolderButton() *kit.ButtonNode {
 	const key = "general.folders"
+	const hint = "The folder where Claude Code keeps its settings and its projects folder, such as ~/.claude-work."
 	return kit.Button("Add folder…", func() {
-		w.askForPath("Add a config folder", "The folder that holds Claude Code's projects/, as CLAUDE_CONFIG_DIR would name it.", "Add", "", func(path string, done func(error)) {
+		w.askForPath("Add a config folder", hint, "Add", "", func(path string, done func(error)) {
 			if !w.settings.loaded { // The new list would lack the folders added before.
 				done(errors.New("the settings could not be read"))
 				return

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -74,18 +75,38 @@ func (t *settingsTab) draw() kit.Node {
 		return kit.Sections(append(cards, w.settings.pending("the settings"))...)
 	}
 	file := w.settings.value
-	rows := map[string][]kit.Node{}
-	for _, setting := range file.Settings {
-		if t.group == "" || t.group == setting.Group {
-			rows[setting.Group] = append(rows[setting.Group], kit.Keyed(setting.Key, t.row(setting)))
-		}
-	}
 	for _, group := range t.groups() {
-		cards = append(cards, kit.Section(group, kit.Rows(rows[group]...)))
+		if t.group == "" || t.group == group {
+			cards = append(cards, t.section(group))
+		}
 	}
 	return kit.Sections(append(cards, kit.Row(
 		kit.Grow(kit.Note("Changes apply at once, and are kept in "+words.Path(file.Path)).Wrap()), w.copyButton("Copy path", file.Path).Quiet(),
 	))...)
+}
+
+// section draws a group of settings. That of the guards starts with the sessions that they miss.
+func (t *settingsTab) section(group string) kit.Node {
+	var rows []kit.Node
+	var notice kit.Node
+	hasGuards := false
+	for _, setting := range t.w.settings.value.Settings {
+		if setting.Group == group {
+			rows = append(rows, kit.Keyed(setting.Key, t.row(setting)))
+			hasGuards = hasGuards || strings.HasPrefix(setting.Key, "guards.")
+		}
+	}
+	if hasGuards {
+		notice = t.w.unprotectedNotice()
+	}
+	return kit.Section(group, notice, kit.Rows(rows...))
+}
+
+// unprotectedNotice names the sessions in which the guards do not hold.
+func (w *Window) unprotectedNotice() kit.Node {
+	lines := words.UnprotectedSessions(w.snap)
+	title := "The guards do not hold in " + words.Plural(len(lines), "session")
+	return kit.If(len(lines) > 0, kit.Banner(kit.Warn, title, strings.Join(lines, "\n")))
 }
 
 func settingRow(label, help string, controls ...kit.Node) kit.Node {

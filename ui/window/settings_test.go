@@ -3,6 +3,7 @@ package window
 import (
 	"context"
 	"errors"
+	"slices"
 	"testing"
 	"time"
 
@@ -109,4 +110,28 @@ func TestTheWheelScrollsThePageOverAField(t *testing.T) {
 	if at := r.find("/old"); at.Y != was.Y-50 {
 		t.Errorf("the field's y after scrolling: got %v, want %v", at.Y, was.Y-50)
 	}
+}
+
+func TestUnprotectedSessionsAreNamedBesideTheGuards(t *testing.T) {
+	const notice = "The guards do not hold in 1 session"
+	guard := state.Setting{Key: "guards.secrets", Group: "Guards", Label: "Hide secrets from Claude", Kind: state.SettingSwitch, Value: "true"}
+	file := sampleSettings
+	file.Settings = append(slices.Clone(file.Settings), guard)
+	snap := sampleSnapshot()
+	snap.SettingsRevision++
+	snap.Sessions[1].Link.Unprotected = state.UntilTurnEnds
+	showOnly := func(group string) *rig {
+		r := furnished(t, state.TabSettings)
+		reply(r, state.Settings, file)
+		r.show(snap)
+		r.sees("Guards "+notice, "is unprotected until its turn ends")
+		r.press("All settings")
+		r.press(group)
+		return r
+	}
+	showOnly("Alerts").lacks(notice)
+
+	r := showOnly("Guards")
+	r.sees(notice, guard.Label)
+	r.shoot("settings-guards")
 }
