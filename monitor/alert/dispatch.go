@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// newsFor is how long an event is worth telling.
-	newsFor = 2 * time.Minute
+	// staleAfter is the age at which an event is no longer worth a notification.
+	staleAfter = 2 * time.Minute
 	// keptFor outlasts the longest window, so that no alert on it is sent twice.
 	keptFor = 8 * 24 * time.Hour
 	// maxLines bounds the body of a merged notification.
@@ -40,6 +40,11 @@ type Notifier interface {
 }
 
 // Dispatcher turns the alerts that hold into notifications. Its zero value has sent none.
+//
+// Each call of Dispatch is given every alert that holds now. The Dispatcher sends those whose Key is
+// not in its History, merges those that come close together, and withdraws those that are no longer
+// listed. The History survives a restart. The list of what is on screen does not, so a notification of
+// an earlier run is never withdrawn.
 type Dispatcher struct {
 	History
 	shown []*notice
@@ -62,8 +67,11 @@ func (d *Dispatcher) Dispatch(holding []Alert, mergeWithin time.Duration, now ti
 			continue
 		}
 		holds[a.Key] = true
-		switch _, sent := d.Sent[a.Key]; {
-		case sent, now.Before(d.PausedUntil), !a.Happened.IsZero() && now.Sub(a.Happened) > newsFor:
+		_, sent := d.Sent[a.Key]
+		paused := now.Before(d.PausedUntil)
+		stale := !a.Happened.IsZero() && now.Sub(a.Happened) > staleAfter
+		switch {
+		case sent, paused, stale:
 		case now.Before(a.Due):
 			if next.IsZero() || a.Due.Before(next) {
 				next = a.Due
@@ -107,7 +115,8 @@ func (d *Dispatcher) withinQuota(a Alert, now time.Time) bool {
 func (d *Dispatcher) withdraw(holds map[string]bool, to Notifier) {
 	d.shown = slices.DeleteFunc(d.shown, func(n *notice) bool {
 		before := len(n.alerts)
-		switch n.alerts = slices.DeleteFunc(n.alerts, func(a Alert) bool { return !holds[a.Key] }); len(n.alerts) {
+		n.alerts = slices.DeleteFunc(n.alerts, func(a Alert) bool { return !holds[a.Key] })
+		switch len(n.alerts) {
 		case 0:
 			to.Withdraw(n.id)
 			return true
@@ -140,7 +149,8 @@ func (n *notice) render() state.Notice {
 	alerts := slices.Clone(n.alerts)
 	slices.Reverse(alerts)
 	lead := max(slices.IndexFunc(alerts, func(a Alert) bool { return a.Urgent }), 0)
-	first, others := alerts[lead], slices.Concat(alerts[:lead], alerts[lead+1:])
+	first := alerts[lead]
+	others := slices.Concat(alerts[:lead], alerts[lead+1:])
 	out := state.Notice{
 		ID: n.id, Title: first.Title, Body: first.Body, Urgent: first.Urgent,
 		Click: state.Open.Button("Open", first.View), Buttons: first.Buttons,
@@ -152,6 +162,7 @@ func (n *notice) render() state.Notice {
 	for _, a := range others[:min(len(others), maxLines)] {
 		lines = append(lines, words.Join(a.Title, a.Body))
 	}
-	out.Title, out.Body = moreAlerts(first.Title, len(others)), strings.Join(lines, "\n")
+	out.Title = moreAlerts(first.Title, len(others))
+	out.Body = strings.Join(lines, "\n")
 	return out
 }

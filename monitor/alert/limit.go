@@ -28,7 +28,9 @@ func limitAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (
 			a.Title, a.Body = limitAlert(snap, limit, now)
 			alerts = append(alerts, a)
 		}
-		if turn := limit.LastTurn; on.HeavyTurn && limit.Window == state.FiveHour && turn != nil && turn.Percent >= on.HeavyPercent {
+		turn := limit.LastTurn
+		isHeavy := limit.Window == state.FiveHour && turn != nil && turn.Percent >= on.HeavyPercent
+		if on.HeavyTurn && isHeavy {
 			a := start(limit, "heavy-turn", turn.StartedAt.UnixMilli())
 			if turn.Shared { // With several sessions at work, any long turn spans that much.
 				a = start(limit, "heavy-turn", "shared")

@@ -52,7 +52,8 @@ func limitAlert(snap *state.Snapshot, l state.Limit, now time.Time) (title, body
 
 // heavyTurnAlert words a turn that took much of a window.
 func heavyTurnAlert(snap *state.Snapshot, l state.Limit, now time.Time) (title, body string) {
-	who, name := "One turn", words.AccountName(snap, l.Account)
+	who := "One turn"
+	name := words.AccountName(snap, l.Account)
 	if l.LastTurn.Shared {
 		who = "Overlapping turns"
 	} else if s := snap.Session(l.LastTurn.Session); s != nil {
@@ -72,9 +73,11 @@ func moreAlerts(title string, others int) string { return fmt.Sprintf("%s (+%d m
 
 // CINews words a notification: "CI failed on shop #42", with the checks that failed.
 func CINews(r *state.Repo, news state.CINews) (title, body string) {
-	subject, about := words.RepoName(r)+" "+words.Cut(r.Branch, 40), ""
+	subject := words.RepoName(r) + " " + words.Cut(r.Branch, 40)
+	newSessionAlert := ""
 	if r.PR != nil {
-		subject, about = fmt.Sprintf("%s #%d", words.RepoName(r), r.PR.Number), r.PR.Title
+		subject = fmt.Sprintf("%s #%d", words.RepoName(r), r.PR.Number)
+		newSessionAlert = r.PR.Title
 	}
 	switch news.Kind {
 	case state.NewsFailed:
@@ -82,10 +85,10 @@ func CINews(r *state.Repo, news state.CINews) (title, body string) {
 		for i, c := range news.Checks {
 			labels[i] = c.Label
 		}
-		return "CI failed on " + subject, words.Join(words.Cut(strings.Join(labels, ", "), 120), about)
+		return "CI failed on " + subject, words.Join(words.Cut(strings.Join(labels, ", "), 120), newSessionAlert)
 	case state.NewsFinished:
 		c := news.Checks[0]
-		return fmt.Sprintf("%s %s on %s", words.Cut(c.Label, 60), words.Bucket(c.Bucket), subject), words.Join(words.CheckTime(c, news.At), about)
+		return fmt.Sprintf("%s %s on %s", words.Cut(c.Label, 60), words.Bucket(c.Bucket), subject), words.Join(words.CheckTime(c, news.At), newSessionAlert)
 	case state.NewsReply:
 		t := news.Threads[0]
 		title = t.Author + " replied on " + subject
@@ -94,7 +97,7 @@ func CINews(r *state.Repo, news state.CINews) (title, body string) {
 		}
 		return title, words.ThreadPlace(t) + ": " + words.Excerpt(t.Text, 160)
 	default:
-		return "CI is green on " + subject, words.Join(words.Plural(r.Count(state.CheckPassed), "check")+" passed", about)
+		return "CI is green on " + subject, words.Join(words.Plural(r.Count(state.CheckPassed), "check")+" passed", newSessionAlert)
 	}
 }
 

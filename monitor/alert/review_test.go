@@ -17,13 +17,13 @@ func TestADoubtIsOneAlertThatAgesWithItsTurn(t *testing.T) {
 	settings := config.Default()
 	alerts := reviewAlerts(snap, settings, ended)
 	if len(alerts) != 1 {
-		t.Fatalf("got %+v", alerts)
+		t.Fatalf("got %+v, want one alert", alerts)
 	}
 	if a := alerts[0]; a.Title != "Check the tests: shop" || a.Body != "Edited.\nSkipped.\nTests: 2 passed" || !a.Happened.Equal(ended) || a.Session != "a" || a.View.Session != "a" {
-		t.Errorf("got %+v", a)
+		t.Errorf("got %+v, want an alert on session a, titled Check the tests, with both flags and the time of the turn's end", a)
 	}
 	settings.Review.Alert = false
 	if alerts := reviewAlerts(snap, settings, ended); len(alerts) > 0 {
-		t.Errorf("switched off, got %+v", alerts)
+		t.Errorf("switched off, got %+v; want no alert", alerts)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// about starts an alert on a session, named by its kind and by what tells this occurrence from others.
-func about(s *state.Session, kind string, occurrence any) Alert {
+// newSessionAlert starts an alert on a session, named by its kind and by what tells this occurrence from others.
+func newSessionAlert(s *state.Session, kind string, occurrence any) Alert {
 	return Alert{
 		Key: fmt.Sprint(kind, "/", s.ID, "/", occurrence), Session: s.ID,
 		View:    state.View{Tab: state.TabSession, Session: s.ID},
@@ -32,10 +32,12 @@ func cacheAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (
 		if !settings.Cache.Alert || s.Cache.Phase != state.CacheExpiring || !s.Cache.WorthAlert || s.Cache.Renewing {
 			continue
 		}
-		a := about(s, "cache", s.Cache.ExpiresAt.UnixMilli()).withRemedies(s)
+		a := newSessionAlert(s, "cache", s.Cache.ExpiresAt.UnixMilli()).withRemedies(s)
 		a.Title, a.Body = cacheAlert(s, now)
-		if a.Urgent = true; s.Cache.Lifetime < time.Hour {
-			a.Quota, a.PerHour = "cache/"+s.ID, int(settings.Cache.ShortPerHour)
+		a.Urgent = true
+		if s.Cache.Lifetime < time.Hour {
+			a.Quota = "cache/" + s.ID
+			a.PerHour = int(settings.Cache.ShortPerHour)
 		}
 		alerts = append(alerts, a)
 	}
@@ -50,20 +52,24 @@ func sessionAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 			continue
 		}
 		if on.Waiting && s.State == state.Waiting {
-			a := about(s, "waiting", s.StateSince.UnixMilli())
+			a := newSessionAlert(s, "waiting", s.StateSince.UnixMilli())
 			a.Title, a.Body = waitingAlert(s)
-			a.Due, a.Urgent = s.StateSince.Add(on.WaitingAfter.Duration), true
+			a.Due = s.StateSince.Add(on.WaitingAfter.Duration)
+			a.Urgent = true
 			alerts = append(alerts, a)
 		}
-		if took := s.Turn.EndedAt.Sub(s.Turn.StartedAt); on.LongTurn && s.State == state.Idle && s.Turn.Number > 0 && took >= on.LongTurnAfter.Duration {
-			a := about(s, "long-turn", s.Turn.StartedAt.UnixMilli())
+		took := s.Turn.EndedAt.Sub(s.Turn.StartedAt)
+		turnEnded := s.State == state.Idle && s.Turn.Number > 0
+		if on.LongTurn && turnEnded && took >= on.LongTurnAfter.Duration {
+			a := newSessionAlert(s, "long-turn", s.Turn.StartedAt.UnixMilli())
 			a.Title, a.Body = longTurnAlert(s, took)
 			a.Happened = s.Turn.EndedAt
 			alerts = append(alerts, a)
 		}
-		if rule := settings.Context; rule.Alert && s.ContextTokens != nil && s.CompactsAt > 0 &&
-			float64(*s.ContextTokens)*100 >= float64(s.CompactsAt)*rule.AlertPercent {
-			a := about(s, "context", s.Compactions).withRemedies(s)
+		isMeasured := s.ContextTokens != nil && s.CompactsAt > 0
+		nearlyFull := isMeasured && float64(*s.ContextTokens)*100 >= float64(s.CompactsAt)*settings.Context.AlertPercent
+		if settings.Context.Alert && nearlyFull {
+			a := newSessionAlert(s, "context", s.Compactions).withRemedies(s)
 			a.Title, a.Body = contextAlert(s)
 			a.Happened = s.Turn.RespondedAt
 			alerts = append(alerts, a)
@@ -77,9 +83,10 @@ func runawayAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 	for i := range snap.Sessions {
 		s := &snap.Sessions[i]
 		for _, agent := range s.Agents {
-			dear := agent.CostUSD != nil && *agent.CostUSD > rule.RunawayUSD
-			if rule.Runaway && agent.State == state.AgentRunning && (dear || agent.TokensRead > rule.RunawayTokens) {
-				a := about(s, "runaway", agent.ID)
+			tooCostly := agent.CostUSD != nil && *agent.CostUSD > rule.RunawayUSD
+			overLimit := tooCostly || agent.TokensRead > rule.RunawayTokens
+			if rule.Runaway && agent.State == state.AgentRunning && overLimit {
+				a := newSessionAlert(s, "runaway", agent.ID)
 				a.Title, a.Body = runawayAlert(s, agent)
 				a.View.Tab = state.TabAgents
 				alerts = append(alerts, a)

@@ -27,7 +27,7 @@ const (
 
 // Run audits the sessions with those main transcripts, which are newest first.
 func Run(ctx context.Context, mains []client.File, prices *price.List, now time.Time) (state.AuditReport, error) {
-	progress := &meter{}
+	progress := &progressMeter{}
 	for _, main := range mains {
 		progress.total += main.Size
 		for _, agent := range main.Client.AgentFiles(ctx, main) {
@@ -64,20 +64,20 @@ func Run(ctx context.Context, mains []client.File, prices *price.List, now time.
 	return report, ctx.Err()
 }
 
-// A meter adds up the bytes that all readers have read.
-type meter struct {
+// A progressMeter adds up the bytes that all readers have read.
+type progressMeter struct {
 	total int64
 	done  atomic.Int64
 }
 
-func (m *meter) add(ctx context.Context, bytes int64) {
+func (m *progressMeter) add(ctx context.Context, bytes int64) {
 	done := m.done.Add(bytes)
 	if done/progressStep != (done-bytes)/progressStep || done >= m.total {
 		state.Report(ctx, state.Progress{Done: min(done, m.total), Total: m.total})
 	}
 }
 
-func scanSession(ctx context.Context, main client.File, prices *price.List, progress *meter) *scan {
+func scanSession(ctx context.Context, main client.File, prices *price.List, progress *progressMeter) *scan {
 	s := newScan(main.Session, prices)
 	fold := session.NewFold(main, s)
 	fold.Talk = true

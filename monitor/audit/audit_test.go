@@ -55,7 +55,7 @@ func expect(t *testing.T, report state.AuditReport, kind state.FindingKind, coun
 	t.Helper()
 	found := slices.DeleteFunc(slices.Clone(report.Findings), func(f state.Finding) bool { return f.Kind != kind })
 	if len(found) != 1 {
-		t.Fatalf("%d findings of %s in %+v", len(found), kind, report.Findings)
+		t.Fatalf("%d findings of %s in %+v, want one", len(found), kind, report.Findings)
 	}
 	if f := found[0]; f.Count != count || f.Sessions != sessions || !strings.Contains(f.Example, example) || f.Remedy == "" || f.Basis == "" {
 		t.Errorf("want %d in %d sessions, such as %q; got %+v", count, sessions, example, f)
@@ -98,7 +98,7 @@ func TestAScriptsPromptsAreNotTyped(t *testing.T) {
 		turn(s, "Summarise the nightly log")
 	}))
 	if len(report.Findings) > 0 {
-		t.Errorf("got %+v", report.Findings)
+		t.Errorf("got %+v, want no findings", report.Findings)
 	}
 }
 
@@ -114,7 +114,7 @@ func TestCommands(t *testing.T) {
 	near(t, "three repeats", expect(t, report, state.RepeatedCommand, 4, 2, "npm run lint").Minutes, 12.0/60)
 	expect(t, report, state.GitChecks, 4, 2, "rev-parse")
 	if detail := expect(t, report, state.CdPrefix, 4, 2, "cd web").Detail; !strings.HasPrefix(detail, "40% of all commands; 2 led") {
-		t.Error(detail)
+		t.Errorf("got %q, want 40%% of all commands, of which 2 led nowhere", detail)
 	}
 }
 
@@ -146,21 +146,21 @@ func TestPausesAndTheOtherLifetime(t *testing.T) {
 	report := run(t, script(5*time.Minute, 20*time.Minute, 100_000))
 	rewrites := expect(t, report, state.ColdRewrites, 2, 1, "A pause of 20m with 100k tokens of context, at: after lunch")
 	if near(t, "rewrites", *rewrites.USD, 0.50); rewrites.Tokens != 200_000 || !strings.Contains(rewrites.Detail, "the 1h cache would have cost $0.33 less") {
-		t.Errorf("got %+v", rewrites)
+		t.Errorf("got %+v, want 200,000 tokens and a saving of $0.33 with the 1h cache", rewrites)
 	}
 	near(t, "saving", *expect(t, report, state.CacheLifetime, 3, 1, "20m").USD, 0.75-0.42)
 
 	report = run(t, script(time.Hour, 2*time.Hour, 100_000))
 	if f := expect(t, report, state.CacheLifetime, 3, 1, "No pause"); !strings.Contains(f.Remedy, `"5m"`) {
-		t.Errorf("got %+v", f)
+		t.Errorf("got %+v, want a remedy that names 5m", f)
 	}
 	report = run(t, script(5*time.Minute, 2*time.Hour, 100_000))
 	if f := expect(t, report, state.ColdRewrites, 2, 1, "2h"); len(report.Findings) != 1 || !strings.Contains(f.Detail, "would not have been cheaper: $0.45 more") {
-		t.Errorf("got %+v", report.Findings)
+		t.Errorf("got %+v, want one finding, which says that the other lifetime costs $0.45 more", report.Findings)
 	}
 	for _, files := range [][]client.File{script(time.Hour, 20*time.Minute, 100_000), script(5*time.Minute, 2*time.Hour, 49_000)} {
 		if report = run(t, files); len(report.Findings) > 0 {
-			t.Errorf("got %+v", report.Findings)
+			t.Errorf("got %+v, want no findings", report.Findings)
 		}
 	}
 }
@@ -173,7 +173,7 @@ func TestAnUnpricedModelIsNotFree(t *testing.T) {
 		turn(s, "two")
 	}))
 	if f := expect(t, report, state.ColdRewrites, 1, 1, "2h"); f.USD != nil || words.FindingCost(f) != "unpriced" {
-		t.Errorf("got %+v", f)
+		t.Errorf("got %+v, want it unpriced", f)
 	}
 }
 
@@ -217,11 +217,11 @@ func TestAForkCountsOnce(t *testing.T) {
 func TestTheReportIsRankedAndHoldsNoSecret(t *testing.T) {
 	report := run(t, write(t, 3, busy))
 	if report.Findings[0].Kind != state.LimitHits || !slices.IsSortedFunc(report.Findings, func(a, b state.Finding) int { return int(1e6 * (b.Worth() - a.Worth())) }) {
-		t.Errorf("got %+v", report.Findings)
+		t.Errorf("got %+v, want the limit hits first, and all in order of worth", report.Findings)
 	}
 	page := words.AuditMarkdown(&report, now)
 	if !strings.Contains(page, "\n    Deploy it with API_TOKEN=[masked] <b>now</b>\n") || strings.Contains(page, "hunter") || strings.Contains(page, "\x1b") {
-		t.Error(page)
+		t.Errorf("got\n%s\nwant the prompt quoted, with its token masked and no escapes", page)
 	}
 }
 
@@ -239,11 +239,11 @@ func TestProgressDamageAndCancelling(t *testing.T) {
 	}))
 	report, err := Run(ctx, append(files, client.File{Client: new(claude.Client), Path: t.TempDir()}, client.File{Client: new(claude.Client), Path: "gone.jsonl"}), price.NewList(nil, nil), now)
 	if err != nil || report.SkippedLines != 1 || len(report.Unreadable) != 1 || most.Done != most.Total || most.Done == 0 {
-		t.Errorf("got %+v, %+v, %v", report, most, err)
+		t.Errorf("got %+v, %+v, %v; want one skipped line, one unreadable file and complete progress", report, most, err)
 	}
 	cancel()
 	if _, err := Run(ctx, files, price.NewList(nil, nil), now); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 }
 
@@ -257,7 +257,7 @@ func FuzzRun(f *testing.F) {
 		}))
 		for _, f := range report.Findings {
 			if strings.ContainsAny(f.Title+f.Example+f.Detail, "\x1b\n") || f.Minutes < 0 {
-				t.Errorf("got %+v", f)
+				t.Errorf("got %+v, want texts of one line with no escapes, and no negative minutes", f)
 			}
 		}
 	})

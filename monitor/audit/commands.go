@@ -12,7 +12,8 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// A command is a Bash call. Its key is 0 unless it does something beside what is counted apart.
+// A command is a Bash call. Its key is 0 for one that never counts as a repeat: a check of git, a
+// here-document, or nothing but auxiliaryPrograms.
 type command struct {
 	moment
 	// checksGit is the share of its programs that ask for git's status or branch.
@@ -22,8 +23,8 @@ type command struct {
 	needless bool
 }
 
-// trimmings are the programs that only lead to a command or shorten its output.
-var trimmings = []string{"cd", "echo", "tail", "head", "true", "wc", "sort"}
+// auxiliaryPrograms are the programs that only lead to a command or shorten its output.
+var auxiliaryPrograms = []string{"cd", "echo", "tail", "head", "true", "wc", "sort"}
 
 func (t *thread) command(r *client.Record, use *session.Call) {
 	text := use.Input().Command
@@ -39,9 +40,10 @@ func (t *thread) command(r *client.Record, use *session.Call) {
 		c.needless = len(first) == 2 && bash.Resolve(bash.Slashed(r.Cwd), first[1]) == bash.Slashed(r.Cwd)
 	}
 
-	calls = slices.DeleteFunc(calls, func(call []string) bool { return slices.Contains(trimmings, call[0]) })
+	calls = slices.DeleteFunc(calls, func(call []string) bool { return slices.Contains(auxiliaryPrograms, call[0]) })
 	all := len(calls)
-	if calls = slices.DeleteFunc(calls, checksGit); len(calls) < all {
+	calls = slices.DeleteFunc(calls, checksGit)
+	if len(calls) < all {
 		c.checksGit = float64(all-len(calls)) / float64(all)
 	} else if all > 0 && !strings.Contains(text, "<<") { // Two here-documents are two different things.
 		c.key = xxhash.Sum64String(strings.Join(slices.Concat(calls...), " "))

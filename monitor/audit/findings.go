@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// habit is how often a prompt or a command has to come to be worth a remedy.
-	habit = 3
-	// mostOfAKind bounds the repeated prompts, the repeated commands and the servers that are listed.
-	mostOfAKind = 5
+	// minRepeats is how often a prompt or a command has to come to be worth a remedy.
+	minRepeats = 3
+	// maxOfAKind bounds the repeated prompts, the repeated commands and the servers that are listed.
+	maxOfAKind = 5
 	// A change of lifetime is advised when it saves this much, in dollars and as a share.
-	leastSaving, leastShare = 0.25, 0.02
+	minSaving, minShare = 0.25, 0.02
 )
 
 func (h *history) findings() (found []state.Finding) {
@@ -26,11 +26,11 @@ func (h *history) findings() (found []state.Finding) {
 			found = append(found, t.finding(kind, "", detail))
 		}
 	}
-	for _, t := range commonest(h.prompts.tallies) {
-		add(state.RepeatedPrompt, t, habit, "")
+	for _, t := range mostFrequent(h.prompts.tallies) {
+		add(state.RepeatedPrompt, t, minRepeats, "")
 	}
-	for _, t := range commonest(h.commands.tallies) {
-		add(state.RepeatedCommand, t, habit, "")
+	for _, t := range mostFrequent(h.commands.tallies) {
+		add(state.RepeatedCommand, t, minRepeats, "")
 	}
 	add(state.Retries, &h.retries, 2, "")
 	add(state.PastedBlocks, &h.pastes, 1, auditPastes(h.pastes.tokens))
@@ -45,11 +45,13 @@ func (h *history) findings() (found []state.Finding) {
 		verdict = auditLifetime(other, saving)
 	}
 	add(state.ColdRewrites, &h.pauses, 1, strings.TrimSpace(auditRewrites(h.pauses.tokens, h.warmUSD)+" "+verdict))
-	if saving >= max(leastSaving, leastShare*h.lifetimes.actual) {
+	if saving >= max(minSaving, minShare*h.lifetimes.actual) {
 		t := h.requests
-		t.example.quote, t.usd = auditNoPause, saving
+		t.example.quote = auditNoPause
+		t.usd = saving
 		if between := h.lifetimes.between; between.count > 0 {
-			t.example, t.session = between.example, between.session
+			t.example = between.example
+			t.session = between.session
 		}
 		found = append(found, t.finding(state.CacheLifetime, words.Span(other), verdict+" "+auditBetween(h.lifetimes.between.count)))
 	}
@@ -58,21 +60,21 @@ func (h *history) findings() (found []state.Finding) {
 	slices.SortStableFunc(unused, func(a, b string) int { return cmp.Compare(h.loaded[b].tokens, h.loaded[a].tokens) })
 	for i, server := range unused {
 		unused[i] = redact.Line(server, 60)
-		if i < mostOfAKind {
+		if i < maxOfAKind {
 			found = append(found, h.loaded[server].finding(state.UnusedMCP, unused[i], ""))
 		}
 	}
-	if len(unused) > mostOfAKind {
-		found[len(found)-1].Detail = auditMoreServers(unused[mostOfAKind:])
+	if len(unused) > maxOfAKind {
+		found[len(found)-1].Detail = auditMoreServers(unused[maxOfAKind:])
 	}
 	return found
 }
 
-func commonest(tallies map[uint64]*tally) []*tally {
+func mostFrequent(tallies map[uint64]*tally) []*tally {
 	sorted := slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int {
 		return cmp.Or(b.count-a.count, b.example.at.Compare(a.example.at), cmp.Compare(a.example.key, b.example.key))
 	})
-	return sorted[:min(len(sorted), mostOfAKind)]
+	return sorted[:min(len(sorted), maxOfAKind)]
 }
 
 func (t *tally) finding(kind state.FindingKind, subject, detail string) state.Finding {

@@ -18,11 +18,15 @@ type tally struct {
 }
 
 func (t *tally) add(session string, m moment) {
-	if t.count++; session != t.current {
-		t.sessions, t.current = t.sessions+1, session
+	t.count++
+	if session != t.current {
+		t.sessions++
+		t.current = session
 	}
-	if t.cost.add(m.cost); t.count == 1 || !m.at.Before(t.example.at) {
-		t.example, t.session = m, session
+	t.cost.add(m.cost)
+	if t.count == 1 || !m.at.Before(t.example.at) {
+		t.example = m
+		t.session = session
 	}
 }
 
@@ -35,7 +39,8 @@ type repeats struct {
 // add counts the first moment of a key, but gives it no cost: it is the repeats that could be saved.
 func (r *repeats) add(session *string, m moment) {
 	if r.first == nil {
-		r.first, r.tallies = map[uint64]*string{}, map[uint64]*tally{}
+		r.first = map[uint64]*string{}
+		r.tallies = map[uint64]*tally{}
 	}
 	first, met := r.first[m.key]
 	if !met {
@@ -49,7 +54,10 @@ func (r *repeats) add(session *string, m moment) {
 	r.tallies[m.key].add(*session, m)
 }
 
-// history adds up the sessions.
+// history adds up the scans of all sessions, oldest first, and the findings are made from it.
+//
+// A forked session repeats the records of its parent, so each occurrence has an id and is counted for
+// the first session that has it. Of each kind only the sums and the latest example are kept.
 type history struct {
 	now, from, to time.Time
 	// seen holds the id of all that has been counted, which a fork may hold again.
@@ -123,19 +131,22 @@ func (h *history) addCommand(session *string, c command) {
 		h.commands.add(session, c.moment)
 	}
 	if m := c.moment; c.checksGit > 0 {
-		m.time, m.usd = time.Duration(float64(m.time)*c.checksGit), m.usd*c.checksGit
+		m.time = time.Duration(float64(m.time) * c.checksGit)
+		m.usd *= c.checksGit
 		h.gitChecks.add(*session, m)
 	}
 	if m := c.moment; c.cd.tokens > 0 {
 		m.cost = c.cd
-		if h.cds.add(*session, m); c.needless {
+		h.cds.add(*session, m)
+		if c.needless {
 			h.needless++
 		}
 	}
 }
 
 func (h *history) addRequest(session string, r request) {
-	if h.from.IsZero() || !r.at.IsZero() && r.at.Before(h.from) {
+	isEarliest := !r.at.IsZero() && r.at.Before(h.from)
+	if h.from.IsZero() || isEarliest {
 		h.from = r.at
 	}
 	if r.at.After(h.to) {

@@ -22,21 +22,26 @@ func (l *lifetimes) add(r request, session string) {
 		tokens.Output = 0
 		return r.rates.of(tokens).usd // An unpriced model counts on neither side.
 	}
-	read, written := r.tokens.CacheRead, r.tokens.Written()
+	read := r.tokens.CacheRead
+	written := r.tokens.Written()
 	short := state.Tokens{Input: r.tokens.Input, CacheRead: read, CacheWrite5m: written}
 	long := state.Tokens{Input: r.tokens.Input, CacheRead: read, CacheWrite1h: written}
 	if r.gap > shortLife && r.gap <= longLife {
 		switch {
 		case r.cause == state.CausePause:
 			kept := min(max(r.cached-read, 0), written)
-			long.CacheRead, long.CacheWrite1h = read+kept, written-kept
+			long.CacheRead = read + kept
+			long.CacheWrite1h = written - kept
 		case r.tokens.CacheWrite5m == 0:
-			short.CacheRead, short.CacheWrite5m = 0, read+written
+			short.CacheRead = 0
+			short.CacheWrite5m = read + written
 		}
 		l.between.add(session, moment{at: r.at, quote: auditPause(r.gap, read+written, "")})
 	}
 	l.written.Add(r.tokens, 1)
-	l.actual, l.short, l.long = l.actual+usd(r.tokens), l.short+usd(short), l.long+usd(long)
+	l.actual += usd(r.tokens)
+	l.short += usd(short)
+	l.long += usd(long)
 }
 
 // other gives the lifetime that was used less, and what it would have saved, which can be negative.

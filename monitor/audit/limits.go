@@ -48,7 +48,8 @@ func timeLost(limits []limit, now time.Time) (lost time.Duration) {
 			covered = l.at
 		}
 		if end := l.end(now); end.After(covered) {
-			lost, covered = lost+end.Sub(covered), end
+			lost += end.Sub(covered)
+			covered = end
 		}
 	}
 	return lost

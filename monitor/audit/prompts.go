@@ -43,9 +43,11 @@ func (t *thread) prompt(r *client.Record) {
 	text := plain(r.Text)
 	m.key = xxhash.Sum64String(text)
 	t.lastPrompt = m
+	isNudge := len(text) <= maxNudge && nudge().MatchString(text)
+	repeatsUnanswered := m.key == previous.key && !t.repliedAt.After(previous.at)
 	switch {
 	case assent().MatchString(text):
-	case len(text) <= maxNudge && nudge().MatchString(text), m.key == previous.key && !t.repliedAt.After(previous.at):
+	case isNudge, repeatsUnanswered:
 		m.time = state.AuditPrompt
 		if !t.repliedAt.IsZero() {
 			m.time += min(max(r.At.Sub(t.repliedAt), 0), state.AuditIdle)
@@ -86,7 +88,8 @@ func (t *thread) paste(m moment, tokens int64) {
 func (t *thread) dropPastes() {
 	for i, since := range t.inContext {
 		m := &t.pastes[i]
-		m.usd, m.unpriced = float64(m.tokens)*(t.rates.input+t.carried-since), !t.rates.priced
+		m.usd = float64(m.tokens) * (t.rates.input + t.carried - since)
+		m.unpriced = !t.rates.priced
 	}
 	t.inContext = nil
 }

@@ -22,11 +22,11 @@ const (
 	keptLength = 400
 	// charsPerToken is the usual rule of thumb for English and code.
 	charsPerToken = 4
-	// mostSharing bounds the commands that share the price of one response, and so the work of sharing it.
-	mostSharing = 100
+	// maxSharing bounds the commands that share the price of one response, and so the work of sharing it.
+	maxSharing = 100
 )
 
-// A moment is one occurrence of something.
+// A moment is one occurrence of something that the audit counts, such as a prompt or a command.
 type moment struct {
 	// id is the same for its copy in a fork.
 	id uint64
@@ -173,7 +173,7 @@ func (t *thread) reply(e *session.Event, billed ledger.Billed, counts bool) {
 
 // shareCost divides the price of a response among its commands.
 func (t *thread) shareCost(tokens state.Tokens) {
-	if len(t.ownCommands) >= mostSharing {
+	if len(t.ownCommands) >= maxSharing {
 		return
 	}
 	whole := t.rates.of(state.Tokens{CacheRead: tokens.Prompt(), Output: tokens.Output})
@@ -187,7 +187,8 @@ func (t *thread) request(tokens state.Tokens, billed ledger.Billed) {
 	next := request{id: billed.ID, at: billed.At, rates: t.rates, tokens: tokens, cause: billed.Cause}
 	if last := len(t.requests) - 1; last >= 0 {
 		previous := t.requests[last]
-		next.gap, next.cached = next.at.Sub(previous.at), previous.tokens.CacheRead+previous.tokens.Written()
+		next.gap = next.at.Sub(previous.at)
+		next.cached = previous.tokens.CacheRead + previous.tokens.Written()
 	}
 	if next.cause == state.CausePause {
 		next.after = t.lastPrompt.quote

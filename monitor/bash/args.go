@@ -31,18 +31,24 @@ func parse(args []string, valued string, leading bool) (a arguments) {
 			continue
 		}
 		for rest := arg[1:]; rest != ""; {
-			option, value, given := "-"+rest[:1], "", false
-			if rest = rest[1:]; arg[1] == '-' {
+			option := "-" + rest[:1]
+			var value string
+			var given bool
+			rest = rest[1:]
+			if arg[1] == '-' {
 				option, value, given = strings.Cut(arg, "=")
 				rest = ""
 			}
 			if oneOf(option, valued) && !given {
-				if value, rest = rest, ""; value == "" && i+1 < len(args) {
+				value = rest
+				rest = ""
+				if value == "" && i+1 < len(args) {
 					i++
 					value = args[i]
 				}
 			}
-			a.options, a.values = append(a.options, option), append(a.values, value)
+			a.options = append(a.options, option)
+			a.values = append(a.values, value)
 		}
 	}
 	return a

@@ -19,7 +19,8 @@ func (r *reader) call(args []string, input string) (output string) {
 	if inner := r.unwrap(name, rest); len(inner) > 0 {
 		return r.call(inner, input)
 	}
-	r.Calls, r.TestsDecide = append(r.Calls, append([]string{name}, rest...)), false
+	r.Calls = append(r.Calls, append([]string{name}, rest...))
+	r.TestsDecide = false
 
 	switch name {
 	case "cd", "pushd", "popd":
@@ -102,7 +103,9 @@ func (r *reader) changeDir(name string, operands []string) {
 	case len(operands) == 0:
 		target = r.variable("HOME")
 	}
-	r.dir, r.lastDir = r.resolve(target), r.dir
+	next := r.resolve(target)
+	r.lastDir = r.dir
+	r.dir = next
 }
 
 func (r *reader) shell(args []string, input string) (output string) {

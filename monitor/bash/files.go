@@ -15,7 +15,8 @@ func (r *reader) changeFiles(name string, args []string, input string) {
 			r.touch(Act{Kind: Delete}, a.operands...)
 		}
 	case "tee":
-		a, act := parse(args, "", false), Act{Kind: Replace, Added: known(input)}
+		a := parse(args, "", false)
+		act := Act{Kind: Replace, Added: known(input)}
 		if a.has("-a --append") {
 			act.Kind = Append
 		}
@@ -53,13 +54,16 @@ func (r *reader) download(targets []string) {
 
 func (r *reader) copy(name string, args []string) {
 	a := parse(args, "-t --target-directory -S --suffix -m -o -g", false)
-	sources, target := a.operands, at(a.all("-t --target-directory"), 0)
+	sources := a.operands
+	target := at(a.all("-t --target-directory"), 0)
 	intoFolder := target != ""
 	if !intoFolder {
-		if len(sources) < 2 || name == "install" && a.has("-d") {
+		makesFolders := name == "install" && a.has("-d")
+		if len(sources) < 2 || makesFolders {
 			return
 		}
-		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+		target = sources[len(sources)-1]
+		sources = sources[:len(sources)-1]
 		intoFolder = !a.has("-T") && (len(sources) > 1 || r.isFolder(target, sources[0]))
 	}
 	for _, source := range sources {
@@ -80,10 +84,13 @@ func (r *reader) isFolder(target, source string) bool {
 	extension := func(name string) bool { return strings.Contains(path.Base(name), ".") }
 	folder := r.resolve(target)
 	r.spend(len(r.Acts))
-	return strings.HasSuffix(target, "/") || oneOf(path.Base(target), ". ..") || strings.ContainsAny(source, "*?") ||
-		folder == "/tmp" || folder == r.variable("HOME") ||
-		slices.ContainsFunc(r.Acts, func(act Act) bool { return act.Kind == Make && act.Path == folder }) ||
-		extension(source) && !extension(target) && strings.TrimSuffix(path.Base(source), path.Ext(source)) != path.Base(target)
+	writtenAsFolder := strings.HasSuffix(target, "/") || oneOf(path.Base(target), ". ..")
+	manySources := strings.ContainsAny(source, "*?")
+	wellKnown := folder == "/tmp" || folder == r.variable("HOME")
+	madeEarlier := slices.ContainsFunc(r.Acts, func(act Act) bool { return act.Kind == Make && act.Path == folder })
+	dropsExtension := strings.TrimSuffix(path.Base(source), path.Ext(source)) == path.Base(target)
+	looksLikeFolder := extension(source) && !extension(target) && !dropsExtension
+	return writtenAsFolder || manySources || wellKnown || madeEarlier || looksLikeFolder
 }
 
 // substitute reads sed -i and perl -i.
@@ -106,14 +113,17 @@ func (r *reader) substitute(name string, args []string) {
 	if !a.has("-i --in-place") {
 		return
 	}
-	scripts, files := a.all("-e --expression"), a.operands
+	scripts := a.all("-e --expression")
+	files := a.operands
 	if !a.has(valued) && len(files) > 0 {
-		scripts, files = files[:1], files[1:]
+		scripts = files[:1]
+		files = files[1:]
 	}
 	act := Act{Kind: Modify}
 	for _, script := range scripts[:min(len(scripts), 16)] {
 		removed, added := substitution(known(script))
-		act.Removed, act.Added = act.Removed+removed+"\n", act.Added+added+"\n"
+		act.Removed += removed + "\n"
+		act.Added += added + "\n"
 	}
 	r.touch(act, files...)
 }

@@ -28,8 +28,10 @@ func (r *reader) git(args []string) {
 	if verb == "commit" {
 		a = parse(rest, "-m -F -C -c --message --file --author --date", false)
 	}
-	dryRun := a.has("--dry-run -h --help") || verb != "commit" && a.has("-n")
-	if oneOf(verb, "commit push merge rebase am") && !dryRun && (a.has("--no-verify -n") || r.hooksOff(outer.all("-c"))) {
+	shortDryRun := verb != "commit" && a.has("-n") // For commit, -n means --no-verify.
+	dryRun := a.has("--dry-run -h --help") || shortDryRun
+	runsHooks := oneOf(verb, "commit push merge rebase am") && !dryRun
+	if runsHooks && (a.has("--no-verify -n") || r.hooksOff(outer.all("-c"))) {
 		r.add(Act{Kind: SkipHooks, Detail: verb})
 	}
 	if dryRun {
@@ -90,5 +92,7 @@ func (r *reader) hooksOff(settings []string) bool {
 
 // skipsHooks knows the switches of Husky, Lefthook and pre-commit.
 func skipsHooks(variable, value string) bool {
-	return oneOf(variable, "HUSKY LEFTHOOK") && oneOf(value, "0 false") || oneOf(variable, "SKIP HUSKY_SKIP_HOOKS") && value != ""
+	switchedOff := oneOf(variable, "HUSKY LEFTHOOK") && oneOf(value, "0 false")
+	skipped := oneOf(variable, "SKIP HUSKY_SKIP_HOOKS") && value != ""
+	return switchedOff || skipped
 }

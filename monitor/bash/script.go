@@ -67,7 +67,7 @@ type Act struct {
 	IfGreen bool
 }
 
-// Script is a command, read.
+// Script is what a command would do, as far as its text shows.
 type Script struct {
 	// Acts are in the order that they would happen.
 	Acts []Act
@@ -103,7 +103,7 @@ func (r *reader) source(text string) (output string) {
 	// A statement gets its here-document only when the whole line has been parsed.
 	var stmts []*syntax.Stmt
 	parser := parsers.Get().(*syntax.Parser) //nolint:errcheck // The pool holds nothing else.
-	for stmt, err := range parser.StmtsSeq(shallow{strings.NewReader(text)}) {
+	for stmt, err := range parser.StmtsSeq(depthLimitedReader{strings.NewReader(text)}) {
 		if err == nil {
 			stmts = append(stmts, stmt)
 		}
@@ -112,10 +112,11 @@ func (r *reader) source(text string) (output string) {
 	return r.stmts(stmts)
 }
 
-// shallow stops feeding the parser, which has no limit of its own, once it has recursed too deeply.
-type shallow struct{ *strings.Reader }
+// depthLimitedReader stops feeding the parser once that has recursed too deeply. The parser has
+// no limit of its own, and Go cannot recover from a stack overflow.
+type depthLimitedReader struct{ *strings.Reader }
 
-func (s shallow) Read(p []byte) (int, error) {
+func (s depthLimitedReader) Read(p []byte) (int, error) {
 	if s.Size() > maxFrames/4 && runtime.Callers(maxFrames, make([]uintptr, 1)) > 0 {
 		return 0, errors.New("nested too deeply")
 	}

@@ -173,7 +173,7 @@ func TestCommands(t *testing.T) {
 func TestWindowsPaths(t *testing.T) {
 	got := describe(Read(`rm a.txt /c/Users/dev/b 'd:\x\y' ~/z`, `C:\Users\dev\shop`, `C:\Users\dev`))
 	if want := "delete C:/Users/dev/shop/a.txt; delete C:/Users/dev/b; delete D:/x/y; delete C:/Users/dev/z"; got != want {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -201,13 +201,13 @@ func TestWhatBecomesOfTheTestsOutput(t *testing.T) {
 		}
 	}
 	if s := read("go test 2>&1 | tee /tmp/out | head -n 20"); s.Head != 20 || s.Acts[0].Path != "/tmp/out" {
-		t.Errorf("got %+v", s)
+		t.Errorf("got %+v, want a head of 20 and the output in /tmp/out", s)
 	}
 	if !read("go test | grep ok").Filtered || read("go test | grep -E 'ok|FAIL'").Filtered {
-		t.Error("only a grep that drops failures filters")
+		t.Error("want grep ok to count as a filter, and a grep that keeps FAIL not to")
 	}
 	if acts := read("rm a && pytest && rm b; rm c").Acts; acts[0].IfGreen || !acts[2].IfGreen || acts[3].IfGreen {
-		t.Errorf("got %+v", acts)
+		t.Errorf("got %+v, want only the removal after && to depend on the tests", acts)
 	}
 }
 
@@ -215,7 +215,7 @@ func TestWhatBecomesOfTheTestsOutput(t *testing.T) {
 func check(t interface{ Errorf(string, ...any) }, command string) {
 	for _, act := range Read(command, project, home).Acts {
 		if act.Kind < Test && (!path.IsAbs(act.Path) && !hasDrive(act.Path+"/") || strings.ContainsAny(act.Path, unknown)) {
-			t.Errorf("%q names %q", command, act.Path)
+			t.Errorf("%q names %q, want an absolute path that is fully known", command, act.Path)
 		}
 	}
 }
@@ -229,7 +229,7 @@ func TestCommandsBuiltToExhaustTheReaderEnd(t *testing.T) {
 		"rm " + strings.Repeat("a", MaxLength),
 	} {
 		if acts := Read(command, project, home).Acts; len(acts) > fullBudget/stepCost {
-			t.Errorf("%.20s… gives %d acts", command, len(acts))
+			t.Errorf("%.20s… gives %d acts, want at most %d", command, len(acts), fullBudget/stepCost)
 		}
 	}
 }

@@ -22,10 +22,11 @@ func (r *reader) runTests(args []string) {
 	case sure == never || anyOf(args, "--version --help --collect-only --co --list --listTests --list-tests -list --no-run --dry-run"):
 		return
 	case sure == surely:
-		kind, r.TestsDecide = Test, true
+		kind = Test
+		r.TestsDecide = true
 	}
-	if anyOf(args, "--updateSnapshot --update-snapshots --update-snapshot --snapshot-update --update -update") ||
-		slices.Contains(args, "-u") && oneOf(program(args[0]), "jest vitest playwright bun npm pnpm yarn") {
+	shortUpdate := slices.Contains(args, "-u") && oneOf(program(args[0]), "jest vitest playwright bun npm pnpm yarn")
+	if shortUpdate || anyOf(args, "--updateSnapshot --update-snapshots --update-snapshot --snapshot-update --update -update") {
 		r.add(Act{Kind: UpdateSnapshots})
 	}
 	r.add(Act{Kind: kind, Detail: strings.ReplaceAll(strings.Join(args, " "), unknown, "…")})
@@ -48,14 +49,17 @@ func runsTests(args []string) certainty {
 	case "vitest":
 		return when(!oneOf(verb, "list init bench"), never)
 	case "go":
-		return when(verb == "test" && !slices.Contains(args, "-c") || verb == "tool" && at(operands, 1) == "gotestsum", never)
+		goTest := verb == "test" && !slices.Contains(args, "-c")
+		gotestsum := verb == "tool" && at(operands, 1) == "gotestsum"
+		return when(goTest || gotestsum, never)
 	case "playwright", "dotnet", "mix", "swift", "flutter", "dart", "rails", "ng":
 		return when(verb == "test", never)
 	case "cargo":
 		if strings.HasPrefix(verb, "+") {
 			operands = operands[1:]
 		}
-		return when(oneOf(at(operands, 0), "test t") || at(operands, 0) == "nextest" && oneOf(at(operands, 1), "run r"), never)
+		nextest := at(operands, 0) == "nextest" && oneOf(at(operands, 1), "run r")
+		return when(oneOf(at(operands, 0), "test t") || nextest, never)
 	case "mvn", "mvnw", "gradle", "gradlew":
 		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-DskipTests") || arg == "-x" }) {
 			return never
@@ -105,6 +109,10 @@ func (r *reader) filter(call []string) {
 		}
 	case "grep", "egrep", "rg":
 		text := strings.Join(call, " ")
-		r.Filtered = r.Filtered || !parse(call[1:], "", false).has("-v") && !strings.Contains(strings.ToLower(text), "fail") && !strings.Contains(text, "test result")
+		inverted := parse(call[1:], "", false).has("-v")
+		keepsFailures := strings.Contains(strings.ToLower(text), "fail") || strings.Contains(text, "test result")
+		if !inverted && !keepsFailures {
+			r.Filtered = true
+		}
 	}
 }

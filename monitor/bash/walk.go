@@ -17,7 +17,11 @@ type scope struct {
 	vars         map[string]string
 }
 
-// reader walks a command as a shell would, taking every branch.
+// reader walks a command as a shell would, and collects the Script.
+//
+// It cannot know how a condition comes out, so it takes every branch. A value that the text does not
+// give becomes the marker unknown, and an act on a path that holds the marker is dropped. Every step
+// is paid from the budget, so a command that loops or expands without end gives only its first acts.
 type reader struct {
 	Script
 	scope
@@ -41,7 +45,8 @@ func (r *reader) add(act Act) {
 // touch adds an act on each file that can be named.
 func (r *reader) touch(act Act, names ...string) {
 	for _, name := range names {
-		if act.Path = r.resolve(name); !strings.Contains(act.Path, unknown) && !strings.HasPrefix(act.Path, "/dev/") {
+		act.Path = r.resolve(name)
+		if !strings.Contains(act.Path, unknown) && !strings.HasPrefix(act.Path, "/dev/") {
 			r.add(act)
 		}
 	}
@@ -169,12 +174,16 @@ func (r *reader) binary(c *syntax.BinaryCmd, input string) (output string) {
 	if c.Op == syntax.AndStmt || c.Op == syntax.OrStmt {
 		output = r.stmt(c.X, input)
 		defer func(was bool) { r.ifGreen = was }(r.ifGreen)
-		r.ifGreen = r.ifGreen || c.Op == syntax.AndStmt && r.TestsDecide
+		if c.Op == syntax.AndStmt && r.TestsDecide {
+			r.ifGreen = true
+		}
 		return output + r.stmt(c.Y, unknown)
 	}
 
 	output = r.subshell(func() string { return r.stmt(c.X, input) })
-	piped, acts, calls := r.testsSince(first) != nil, len(r.Acts), len(r.Calls)
+	piped := r.testsSince(first) != nil
+	acts := len(r.Acts)
+	calls := len(r.Calls)
 	output = r.subshell(func() string { return r.stmt(c.Y, output) })
 	if piped && len(r.Calls) > calls {
 		r.filter(r.Calls[calls])

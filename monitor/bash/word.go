@@ -181,7 +181,8 @@ func unescape(text string, quoted bool) string {
 	}
 	var plain strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
+		beginsPair := text[i] == '\\' && i+1 < len(text)
+		if beginsPair && (!quoted || strings.IndexByte("$`\"\\", text[i+1]) >= 0) {
 			i++
 		}
 		plain.WriteByte(text[i])
@@ -209,7 +210,12 @@ func Slashed(name string) string {
 }
 
 func hasDrive(name string) bool {
-	return len(name) > 2 && name[1] == ':' && (name[2] == '/' || name[2] == '\\') && 'a' <= name[0]|0x20 && name[0]|0x20 <= 'z'
+	if len(name) <= 2 || name[1] != ':' {
+		return false
+	}
+	letter := name[0] | 0x20 // In lower case.
+	hasSeparator := name[2] == '/' || name[2] == '\\'
+	return hasSeparator && 'a' <= letter && letter <= 'z'
 }
 
 // Resolve gives the absolute form of a name that is used in the folder dir.
@@ -225,7 +231,9 @@ func Resolve(dir, name string) string {
 }
 
 func (r *reader) resolve(name string) string {
-	if known(name) == "" || len(name) > maxValue || !path.IsAbs(name) && !hasDrive(name) && (known(r.dir) == "" || len(r.dir) > maxValue) {
+	isRelative := !path.IsAbs(name) && !hasDrive(name)
+	dirUnknown := known(r.dir) == "" || len(r.dir) > maxValue
+	if known(name) == "" || len(name) > maxValue || (isRelative && dirUnknown) {
 		return unknown
 	}
 	return Resolve(r.dir, name)

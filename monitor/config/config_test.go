@@ -27,7 +27,7 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 		c, err := Load(saved(t, text))
 		if err != nil || c.Alerts.WaitingAfter.Duration != time.Minute || !slices.Equal(c.Alerts.LimitPercents, []float64{50, 80.5}) ||
 			*c.Prices["my.model"].Output != 2.5 || !c.Cache.Alert {
-			t.Errorf("%q: %+v, %v", text, c, err)
+			t.Errorf("%q: %+v, %v; want the file's values, and the defaults for the rest", text, c, err)
 		}
 	}
 }
@@ -98,7 +98,7 @@ func TestSetRefusesWhatItCannotDoCleanly(t *testing.T) {
 		paths := saved(t, c.before)
 		err := Set(paths, c.key, c.value)
 		if after, _ := os.ReadFile(paths.Config); err == nil || string(after) != c.before {
-			t.Errorf("%+v: left %q, %v", c, after, err)
+			t.Errorf("%+v: left %q, %v; want an error and the file unchanged", c, after, err)
 		}
 	}
 }
@@ -107,11 +107,11 @@ func TestEverySettingTakesTheValueThatItShows(t *testing.T) {
 	paths := saved(t, "")
 	for _, setting := range Default().Settings() {
 		if err := Set(paths, setting.Key, setting.Value); err != nil {
-			t.Errorf("%s: %v", setting.Key, err)
+			t.Errorf("%s: %v, want its default to be accepted", setting.Key, err)
 		}
 	}
 	if c, err := Load(paths); err != nil || !reflect.DeepEqual(c.Settings(), Default().Settings()) {
-		t.Errorf("%+v, %v", c, err)
+		t.Errorf("got %+v, %v; want the defaults", c, err)
 	}
 }
 
@@ -128,7 +128,7 @@ func FuzzSettings(f *testing.F) {
 			}
 			if after, err := decode(outline(text).assign(f, "'x'")); err == nil {
 				if before.Memory.Heading = "x"; !reflect.DeepEqual(before, after) {
-					t.Fatalf("setting one key changed others: %+v, %+v", before, after)
+					t.Fatalf("setting one key changed others: %+v, %+v; want them equal", before, after)
 				}
 			}
 		}
@@ -143,12 +143,12 @@ func TestManualGivesEverySettingWithItsDefault(t *testing.T) {
 	for _, block := range strings.Split(page, "```toml\n")[1:] {
 		text, _, _ := strings.Cut(block, "```")
 		if c, err := decode(text); err != nil || !reflect.DeepEqual(c.Settings(), Default().Settings()) {
-			t.Errorf("%.30q does not give the defaults: %v", text, err)
+			t.Errorf("%.30q gives other settings or the error %v, want the defaults", text, err)
 		}
 	}
 	for _, f := range Default().fields() {
 		if _, section, _ := strings.Cut(page, "\n["+f.section+"]\n"); !strings.Contains(section, f.name+" = ") {
-			t.Errorf("%s is missing", f.key())
+			t.Errorf("%s is missing, want every setting listed", f.key())
 		}
 	}
 }

@@ -78,8 +78,11 @@ func outline(text string) document {
 			parts = append(parts, string(keys.Node().Data))
 			e.named = int(keys.Node().Raw.Offset + keys.Node().Raw.Length)
 		}
-		if e.key, e.end = strings.Join(parts, "."), e.named; node.Kind == unstable.KeyValue {
-			e.key, e.end = strings.TrimPrefix(table+"."+e.key, "."), int(node.Raw.Offset+node.Raw.Length)
+		e.key = strings.Join(parts, ".")
+		e.end = e.named
+		if node.Kind == unstable.KeyValue {
+			e.key = strings.TrimPrefix(table+"."+e.key, ".")
+			e.end = int(node.Raw.Offset + node.Raw.Length)
 		} else {
 			table = e.key
 		}

@@ -60,7 +60,8 @@ func (f field) kind() state.SettingKind {
 	case Duration:
 		kind = state.SettingDuration
 	case string:
-		if kind = state.SettingText; len(f.choices()) > 0 {
+		kind = state.SettingText
+		if len(f.choices()) > 0 {
 			kind = state.SettingChoice
 		}
 	case []string, []float64:

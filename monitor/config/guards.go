@@ -119,7 +119,9 @@ func checkPattern(pattern string) error {
 	}
 	tokens := regexp.MustCompile(`\\x\{|\(\?[^:<]|\[:\w+:\]|\\.`)
 	for _, token := range tokens.FindAllString(pattern, -1) {
-		if escape := len(token) > 1 && token[0] == '\\'; !escape || strings.ContainsAny(token[1:2], "AzQCpP") || token == `\x{` {
+		isEscape := len(token) > 1 && token[0] == '\\'
+		portable := isEscape && !strings.ContainsAny(token[1:2], "AzQCpP") && token != `\x{`
+		if !portable {
 			return fmt.Errorf("JavaScript would not read %s the same way", token)
 		}
 	}

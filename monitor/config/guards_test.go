@@ -11,7 +11,7 @@ func TestEveryGuardIsASwitchThatStartsOff(t *testing.T) {
 	settings := Default().Settings()
 	for _, name := range state.Guards {
 		if !slices.ContainsFunc(settings, func(s state.Setting) bool { return s.Key == "guards."+name && s.Value == "false" }) {
-			t.Errorf("guards.%s is missing or on", name)
+			t.Errorf("guards.%s is missing or on, want it listed and off", name)
 		}
 	}
 }
@@ -22,7 +22,7 @@ func TestRewritePatternMustMeanTheSameInJavaScript(t *testing.T) {
 		`(`: false, `a*`: false, `(?i)a`: false, `(?P<n>a)`: false, `\Aa`: false, `\pL`: false, `[[:alpha:]]`: false, `\x{41}`: false,
 	} {
 		if err := checkPattern(pattern); (err == nil) != good {
-			t.Errorf("%s: %v", pattern, err)
+			t.Errorf("%s: %v, want accepted: %t", pattern, err, good)
 		}
 	}
 }

@@ -60,10 +60,10 @@ func (s *Stage) bridge(ctx context.Context) error {
 	}
 	for _, m := range mods {
 		m.report = bridge.Report{Session: m.live.Session, Transcript: m.live.Path(), FollowsGuards: true}
-		err = errors.Join(err, m.beat(folder, s.Now))
-		s.beats = append(s.beats, func() error { return m.beat(folder, s.Now) })
+		err = errors.Join(err, m.tick(folder, s.Now))
+		s.ticks = append(s.ticks, func() error { return m.tick(folder, s.Now) })
 	}
-	s.beats = append(s.beats, func() error { return s.readPlan(folder, mods[len(mods)-1]) })
+	s.ticks = append(s.ticks, func() error { return s.readPlan(folder, mods[len(mods)-1]) })
 
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var answering sync.WaitGroup
@@ -85,10 +85,12 @@ func (s *Stage) readPlan(folder bridge.Folder, m *mod) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.report.RespondedAt, m.report.Limits = s.Now, nil
+	m.report.RespondedAt = s.Now
+	m.report.Limits = nil
 	for i := range s.Readings {
 		reading := &s.Readings[i]
-		if reading.At = s.Now; reading.Window == state.FiveHour {
+		reading.At = s.Now
+		if reading.Window == state.FiveHour {
 			reading.UsedPercent = min(reading.UsedPercent+fiveHourRise, 99)
 		}
 		m.report.Limits = append(m.report.Limits, bridge.Limit{Window: reading.Window, UsedPercent: reading.UsedPercent, ResetsAt: reading.ResetsAt})
@@ -96,12 +98,13 @@ func (s *Stage) readPlan(folder bridge.Folder, m *mod) error {
 	return folder.Tell(m.report)
 }
 
-// beat applies the orders that change the transcript, and reports the context if it has changed.
-func (m *mod) beat(folder bridge.Folder, now time.Time) error {
+// tick applies the orders that change the transcript, and reports the context if it has changed.
+func (m *mod) tick(folder bridge.Folder, now time.Time) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.compact {
-		m.live.At, m.compact = now, false
+		m.live.At = now
+		m.compact = false
 		m.live.Compact(compactedTokens)
 	}
 	const prompt, tools, memory, skills = 3_100, 9_400, 1_800, 1_200

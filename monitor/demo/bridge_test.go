@@ -25,7 +25,7 @@ func TestDemoAnswersActionsAndConnectsNothingOutside(t *testing.T) {
 
 	recap, err := state.Explain.Call(ctx, m, state.ExplainOrder{Session: state.SessionRef{Name: stage.Shop.Session}})
 	if err != nil || len(recap.Sections) != 4 || !strings.Contains(recap.Sections[1].Text, "rounded once") {
-		t.Errorf("explain gives %+v, %v", recap, err)
+		t.Errorf("explain gives %+v, %v; want four sections, the second with “rounded once”", recap, err)
 	}
 
 	// The demo's Settings can add a real folder.
@@ -35,7 +35,7 @@ func TestDemoAnswersActionsAndConnectsNothingOutside(t *testing.T) {
 	for _, level := range []state.ConnectLevel{state.ConnectMod, state.ConnectLight} {
 		_, err := state.Connect.Call(ctx, m, state.ConnectOrder{Level: level})
 		if entries, _ := os.ReadDir(outside); err != nil || len(entries) > 0 {
-			t.Errorf("connecting (%s) gives %v, and leaves %v outside", level, err, entries)
+			t.Errorf("connecting (%s) gives %v, and leaves %v outside; want no error and nothing there", level, err, entries)
 		}
 	}
 }

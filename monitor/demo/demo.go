@@ -17,15 +17,18 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
-// beat is how often the live sessions move on.
-const beat = 4 * time.Second
+// tickEvery is how often the live sessions move on.
+const tickEvery = 4 * time.Second
 
-// Stage is the demo's world.
+// Stage is the demo's made-up machine: a home folder with transcripts, repositories and processes.
+//
+// Set writes the past and starts the processes, and Play adds to the transcripts at each tick. The
+// monitor reads all of it as it would a real home folder. Close ends what Set started.
 type Stage struct {
 	// Home stands for the user's home folder, and Account is the config folder in it.
 	Home, Account string
 	Paths         config.Paths
-	// Now is the time of the set-up, and then of each beat.
+	// Now is the time of the set-up, and then of each tick.
 	Now time.Time
 	// The live sessions: Shop waits for permission, API idles on a large cache, and Blog has
 	// subagents at work.
@@ -35,7 +38,7 @@ type Stage struct {
 
 	standIn []string
 	threads []*scribe.Thread
-	beats   []func() error
+	ticks   []func() error
 	undo    []func()
 }
 
@@ -59,7 +62,7 @@ func Set(ctx context.Context, home string, standIn []string, now time.Time) (*St
 
 // Play moves the sessions on until ctx ends.
 func (s *Stage) Play(ctx context.Context) error {
-	ticker := time.NewTicker(beat)
+	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
 	for {
 		select {
@@ -75,7 +78,7 @@ func (s *Stage) Play(ctx context.Context) error {
 
 func (s *Stage) advance(now time.Time) error {
 	s.Now = now
-	for _, move := range s.beats {
+	for _, move := range s.ticks {
 		if err := move(); err != nil {
 			return err
 		}
@@ -111,7 +114,8 @@ func (s *Stage) thread(project, name string, ago time.Duration) *scribe.Thread {
 // ends with the demo, however that ends.
 func (s *Stage) spawn(ctx context.Context, project string, args, env []string) (*exec.Cmd, error) {
 	cmd := programs.Command(context.WithoutCancel(ctx), s.standIn[0], slices.Concat(s.standIn[1:], args)...)
-	cmd.Dir, cmd.Env = s.dir(project), append(cmd.Env, env...)
+	cmd.Dir = s.dir(project)
+	cmd.Env = append(cmd.Env, env...)
 	if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
 		return nil, err
 	}

@@ -38,23 +38,31 @@ func (s *Stage) limits(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		elsewhere, total, spent := p.used/9, *ledger.Total(slots, prices).Cost(), 0.0
+		elsewhere := p.used / 9
+		total := *ledger.Total(slots, prices).Cost()
+		spent := 0.0
 		reading := state.Reading{Account: s.Account, Window: p.window, ResetsAt: resets}
 		for i, slot := range slots {
 			spent += *ledger.Total(slots[i:i+1], prices).Cost()
 			if i+1 < len(slots) && slots[i+1].At.Sub(slot.At) < ledger.Slot {
 				continue
 			}
-			if reading.UsedPercent = (p.used - elsewhere) * spent / total; i >= len(slots)/2 {
+			reading.UsedPercent = (p.used - elsewhere) * spent / total
+			if i >= len(slots)/2 {
 				reading.UsedPercent += elsewhere
 			}
-			reading.Session, reading.UsedPercent, reading.At = slot.Session, math.Round(reading.UsedPercent), slot.At.Add(ledger.Slot-time.Second)
+			reading.Session = slot.Session
+			reading.UsedPercent = math.Round(reading.UsedPercent)
+			reading.At = slot.At.Add(ledger.Slot - time.Second)
 			if reading.At.Before(s.Now) {
 				readings = append(readings, reading)
 			}
 		}
-		reading.Session, reading.UsedPercent, reading.At = s.Shop.Session, p.used, s.Now
-		readings, s.Readings = append(readings, reading), append(s.Readings, reading)
+		reading.Session = s.Shop.Session
+		reading.UsedPercent = p.used
+		reading.At = s.Now
+		readings = append(readings, reading)
+		s.Readings = append(s.Readings, reading)
 	}
 	return history.AddReadings(ctx, readings)
 }

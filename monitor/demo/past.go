@@ -42,7 +42,9 @@ func (s *Stage) past(context.Context) error {
 			chore := chores[dice.IntN(len(chores))]
 			ago := time.Duration(day)*24*time.Hour + time.Duration(dice.IntN(180))*time.Minute
 			t := s.thread(chore.project, fmt.Sprint("past", day, n), ago)
-			t.Model, t.Growth, t.Step = chore.model, int64(9000+dice.IntN(14_000)), 20*time.Second
+			t.Model = chore.model
+			t.Growth = int64(9000 + dice.IntN(14_000))
+			t.Step = 20 * time.Second
 			t.Prompt(chore.ask)
 			browse(t, chore.file, 4+dice.IntN(8))
 			t.Edit(chore.file, "pass", "return result")

@@ -51,11 +51,12 @@ func (s *Stage) repos(ctx context.Context) error {
 
 	// The blog's last check passes while the user looks around.
 	finishAt := s.Now.Add(2 * time.Minute)
-	s.beats = append(s.beats, func() error {
+	s.ticks = append(s.ticks, func() error {
 		github.Edit(func() {
 			for _, checks := range blog.Checks {
 				if last := &checks[len(checks)-1]; s.Now.After(finishAt) {
-					last.State, last.Ended = "SUCCESS", finishAt
+					last.State = "SUCCESS"
+					last.Ended = finishAt
 				}
 			}
 		})
@@ -104,7 +105,8 @@ func (s *Stage) makeTree(ctx context.Context, tree workTree) (err error) {
 	if repo := tree.github; repo != nil {
 		pull := repo.Pulls[0]
 		pull.Commit = git("rev-parse", "HEAD")
-		repo.Branches, repo.Checks = map[string]string{pull.Branch: pull.Commit}, map[string][]fakehub.Check{pull.Commit: repo.Checks[""]}
+		repo.Branches = map[string]string{pull.Branch: pull.Commit}
+		repo.Checks = map[string][]fakehub.Check{pull.Commit: repo.Checks[""]}
 		git("branch", "--move", pull.Branch)
 		git("remote", "add", "origin", "https://github.com/"+repo.Name)
 		git("update-ref", "refs/remotes/origin/"+pull.Branch, "HEAD")

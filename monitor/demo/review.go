@@ -55,7 +55,10 @@ func (s *Stage) hastyUpgrade() {
 // habits is a day's session with the friction that comes back every day.
 func (s *Stage) habits(day int) {
 	t := s.thread("api", fmt.Sprint("habits", day), time.Duration(day)*24*time.Hour-6*time.Hour)
-	t.Model, t.Context, t.Growth, t.Step = opus, 90_000, 2500, 6*time.Second
+	t.Model = opus
+	t.Context = 90_000
+	t.Growth = 2500
+	t.Step = 6 * time.Second
 	t.Servers([]string{"mcp__designs__get_frame", "mcp__designs__export_assets", "mcp__designs__list_comments"}, nil)
 	t.Prompt("Why does the orders worker crash?\n\npanic: assignment to entry in nil map\n" + strings.Repeat("\torders/worker.go:88 +0x1a4\n", 60))
 	for range 3 {

@@ -43,7 +43,7 @@ func TestTheDemoHasEveryFlagAndEveryFinding(t *testing.T) {
 			}
 		}
 		if file.Session == s.API.Session && reader.Drift(prices) == nil {
-			t.Error("no new topic")
+			t.Error("the API session has no change of topic, want one")
 		}
 	}
 	report, err := audit.Run(t.Context(), files, prices, s.Now)
@@ -59,7 +59,7 @@ func TestTheDemoHasEveryFlagAndEveryFinding(t *testing.T) {
 		state.LimitHits, state.ColdRewrites, state.CacheLifetime, state.UnusedMCP,
 	} {
 		if !slices.Contains(shown, fmt.Sprint(kind)) {
-			t.Errorf("no %s", kind)
+			t.Errorf("got the flags %v, want %s among them", shown, kind)
 		}
 	}
 }

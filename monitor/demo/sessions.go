@@ -33,7 +33,9 @@ func (s *Stage) sessions(ctx context.Context) error {
 
 // shop turns its tests green by editing a fixture, and now waits for leave to push.
 func (s *Stage) shop(t *Live) {
-	t.Branch, t.Growth, t.Step = "42-cart-tax", 2600, 9*time.Second
+	t.Branch = "42-cart-tax"
+	t.Growth = 2600
+	t.Step = 9 * time.Second
 	t.Servers([]string{"mcp__notes__lookup", "mcp__browser__open", "mcp__browser__click"}, map[string]string{"tracker": "Connection closed"})
 	for _, ask := range []string{"How does the cart work out tax?", "Where does the cart round tax?", "Which cart tests cover tax?"} {
 		t.Prompt(ask)
@@ -59,7 +61,11 @@ func (s *Stage) shop(t *Live) {
 
 // api has been through a long pause and a compaction, and its cache has minutes left.
 func (s *Stage) api(t *Live) {
-	t.Model, t.Effort, t.Branch, t.Growth, t.Step = opus, "high", "rate-limiter", 9500, 8*time.Second
+	t.Model = opus
+	t.Effort = "high"
+	t.Branch = "rate-limiter"
+	t.Growth = 9500
+	t.Step = 8 * time.Second
 	turn := func(ask string, steps int) {
 		t.Prompt(ask)
 		browse(t.Thread, "limit/bucket.go", steps)
@@ -77,7 +83,8 @@ func (s *Stage) api(t *Live) {
 	t.Prompt("Test the rate limiter and its bursts")
 	browse(t.Thread, "limit/bucket.go", 3)
 	t.Write("limit/bucket_test.go", "package limit\n\nfunc TestBurst(t *testing.T) {}\n")
-	t.At, t.Growth = s.Now.Add(-53*time.Minute), 0
+	t.At = s.Now.Add(-53 * time.Minute)
+	t.Growth = 0
 	t.Bash("go test ./...", "ok  \texample.com/api/limit\t0.212s", 0)
 	t.Say("The limiter is in, with tests.")
 	t.status("idle")
@@ -85,7 +92,11 @@ func (s *Stage) api(t *Live) {
 
 // blog has a team of subagents, three of which never finish.
 func (s *Stage) blog(t *Live) {
-	t.Model, t.Effort, t.Branch, t.Growth, t.Step = fable, "xhigh", "site-search", 3200, 6*time.Second
+	t.Model = fable
+	t.Effort = "xhigh"
+	t.Branch = "site-search"
+	t.Growth = 3200
+	t.Step = 6 * time.Second
 	t.Prompt("Add search to the site, with a team of agents")
 	t.Background("npm run dev")
 	for _, job := range []struct {
@@ -118,21 +129,25 @@ func (s *Stage) blog(t *Live) {
 	t.status("busy")
 }
 
-// keepBusy has an agent start its next call, with each argument in turn, on every other beat.
+// keepBusy has an agent start its next call, with each argument in turn, on every other tick.
 func (s *Stage) keepBusy(agent *scribe.Thread, tool, key string, arguments ...string) {
 	browse(agent, "src/lib/index.ts", 7)
-	agent.Step, agent.Growth = 0, 150
-	call, beats := "", len(s.beats)
+	agent.Step = 0
+	agent.Growth = 150
+	call := ""
+	ticks := len(s.ticks)
 	next := func() error {
-		if beats++; call != "" && beats%2 == 1 {
+		ticks++
+		if call != "" && ticks%2 == 1 {
 			return nil
 		}
-		if agent.At = s.Now; call != "" {
+		agent.At = s.Now
+		if call != "" {
 			agent.Result(call, "…", scribe.Object{}, false)
 		}
-		call = agent.Use(tool, scribe.Object{key: arguments[beats/2%len(arguments)]})
+		call = agent.Use(tool, scribe.Object{key: arguments[ticks/2%len(arguments)]})
 		return nil
 	}
 	_ = next()
-	s.beats = append(s.beats, next)
+	s.ticks = append(s.ticks, next)
 }

@@ -45,7 +45,8 @@ func quoteArgument(arg string) string {
 func inForce(item string) bool {
 	for line := range strings.Lines(item) {
 		key, value, _ := strings.Cut(line, "=")
-		switch key, value = strings.TrimSpace(key), strings.TrimSpace(value); {
+		key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+		switch {
 		case key == "Hidden" && value == "true", key == "X-GNOME-Autostart-enabled" && value == "false":
 			return false
 		case key == "TryExec":

@@ -12,11 +12,11 @@ func TestAutostartComesAndGoes(t *testing.T) {
 	t.Setenv("XDG_CONFIG_HOME", "")
 	for _, on := range []bool{false, true, true, false} {
 		if err := SetAutostart(home, on, nil); err != nil || Autostarts(home) != on {
-			t.Fatalf("setting it to %v: %v", on, err)
+			t.Fatalf("setting it to %v: %v, want no error, and Autostarts to agree", on, err)
 		}
 	}
 	if left, _ := os.ReadDir(filepath.Join(home, ".config", "autostart")); len(left) > 0 {
-		t.Errorf("left %v", left)
+		t.Errorf("left %v, want an empty folder", left)
 	}
 }
 
@@ -29,7 +29,7 @@ func TestTheEntryIsFoundWhetherOrNotTheLoginHasTheShellsVariable(t *testing.T) {
 		}
 		for _, dir := range []string{filepath.Join(home, ".config"), moved} {
 			if entries, _ := os.ReadDir(filepath.Join(dir, "autostart")); (len(entries) == 1) != on {
-				t.Errorf("with autostart %t, %s holds %v", on, dir, entries)
+				t.Errorf("with autostart %t, %s holds %v; want one entry when on and none when off", on, dir, entries)
 			}
 		}
 	}

@@ -27,6 +27,10 @@ var lockfiles = []struct{ file, manager string }{
 }
 
 // Project is the folder that a dev server runs in, and how to start it.
+//
+// The command may come from a repository that the user has not read. Approval is a hash of the folder,
+// the command and the scripts that it would run. An order to start carries the Approval that the user
+// was shown, and is refused if the project no longer has it.
 type Project struct {
 	// DevServer has its Dir, Command, Script, Approval and Trouble set.
 	state.DevServer
@@ -61,28 +65,34 @@ func FindProject(dir, home string, settings config.CI) Project {
 		return p
 	}
 
-	folders, script := git.Upwards(dir, p.Dir), ""
+	folders := git.Upwards(dir, p.Dir)
+	script := ""
 	p.command = settings.DevCommand
 	for i, folder := range folders {
 		if command := configured(folder, home, settings); command != "" {
-			p.Dir, p.command = folder, command
+			p.Dir = folder
+			p.command = command
 			break
 		}
 		p.Stamp.Add(folder, "package.json")
 		m, err := readManifest(folder)
 		if err != nil {
-			p.Dir, p.command = folder, ""
+			p.Dir = folder
+			p.command = ""
 			p.Trouble = "package.json cannot be read: " + redact.Line(err.Error(), maxTrouble)
 			break
 		}
-		if script = m.devScript(); script != "" {
+		script = m.devScript()
+		if script != "" {
 			p.manager = packageManager(folders[i:], p.Stamp)
-			p.Dir, p.command = folder, p.manager+" run dev"
+			p.Dir = folder
+			p.command = p.manager + " run dev"
 			break
 		}
 	}
 	if p.command != "" {
-		p.Command, p.Script = redact.Text(p.command), redact.Text(script)
+		p.Command = redact.Text(p.command)
+		p.Script = redact.Text(script)
 		p.Approval = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.Dir, p.command, script)))
 	}
 	return p

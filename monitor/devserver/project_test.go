@@ -38,7 +38,7 @@ func TestFindProject(t *testing.T) {
 			}
 			p := FindProject(filepath.Dir(gittest.Write(t, root, "web/src/x", "")), home, c.settings)
 			if p.Dir != filepath.Join(root, c.dir) || p.Command != c.command || p.Trouble != "" {
-				t.Errorf("got %+v", p.DevServer)
+				t.Errorf("got %+v, want the command %q in %q", p.DevServer, c.command, c.dir)
 			}
 		})
 	}
@@ -50,17 +50,17 @@ func TestApprovalCoversAllThatWouldRun(t *testing.T) {
 	first := FindProject(dir, home, config.CI{})
 	gittest.Write(t, dir, "package.json", `{"version": "2.0.0", "scripts": {"dev": "vite"}}`)
 	if FindProject(dir, home, config.CI{}).Approval != first.Approval || !first.Stamp.Stale() {
-		t.Error("a new version number asks for approval again, or went unnoticed")
+		t.Error("a new version number asks for approval again, or went unnoticed; want the same Approval and a stale Stamp")
 	}
 	gittest.Write(t, dir, "package.json", `{"scripts": {"dev": "vite", "predev": "\u001b[8m./other"}}`)
 	if p := FindProject(dir, home, config.CI{}); p.Approval == first.Approval || p.Script != "predev: ./other\ndev: vite" {
-		t.Errorf("got %+v", p.DevServer)
+		t.Errorf("got %+v, want a new Approval, and both scripts without the escape", p.DevServer)
 	}
 	gittest.Write(t, dir, "package.json", `{"scripts": {"dev": "vite",}}`)
 	if p := FindProject(dir, home, config.CI{DevCommand: "make"}); p.Command != "" || !strings.HasPrefix(p.Trouble, "package.json cannot be read") {
-		t.Errorf("got %+v", p.DevServer)
+		t.Errorf("got %+v, want no command, and the trouble that package.json cannot be read", p.DevServer)
 	}
 	if p := FindProject(home, home, config.CI{DevCommand: "make"}); p.Dir != "" || p.Command != "" {
-		t.Errorf("the home folder is a project: %+v", p.DevServer)
+		t.Errorf("the home folder is a project: %+v, want no folder and no command", p.DevServer)
 	}
 }

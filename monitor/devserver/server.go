@@ -27,6 +27,10 @@ const (
 )
 
 // Server is a dev server that Pitwall started.
+//
+// It is a shell command and all that the command starts. The command can exit while its server runs on
+// in the background, so the Server has ended only once its output has closed and its process group is
+// empty. Only the end of the output is kept.
 type Server struct {
 	pid    int
 	output programs.LastOutput
@@ -44,7 +48,9 @@ func (p Project) Start() (*Server, error) {
 	}
 	defer write.Close()
 	cmd := p.shell()
-	cmd.Dir, cmd.Stdout, cmd.Stderr = p.Dir, write, write
+	cmd.Dir = p.Dir
+	cmd.Stdout = write
+	cmd.Stderr = write
 	if err := cmd.Start(); err != nil {
 		read.Close()
 		return nil, err

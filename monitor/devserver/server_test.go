@@ -44,14 +44,14 @@ func TestDevScriptRunsThroughNpmAndIsFoundListening(t *testing.T) {
 	gittest.Eventually(t, "the server's output", func() bool { return strings.Contains(server.Output(), "\nready\n") })
 	found := listeners(inner)
 	if len(found) != 1 || len(listeners(dir)) != 0 {
-		t.Fatalf("the worktree has %v and the tree around it %v", found, listeners(dir))
+		t.Fatalf("the worktree has %v and the tree around it %v, want one listener and none", found, listeners(dir))
 	}
 	response, err := http.Get(found[0].URL)
 	gittest.Must(t, err)
 	response.Body.Close()
 	gittest.Must(t, server.Stop(t.Context()))
 	if left := listeners(inner); len(left) != 0 {
-		t.Errorf("still listening: %v", left)
+		t.Errorf("still listening: %v, want none", left)
 	}
 }
 
@@ -85,10 +85,10 @@ func TestOutputIsBoundedMaskedAndKeptAfterAFailure(t *testing.T) {
 	<-server.Ended()
 	out := server.Output()
 	if end := out[len(out)-60:]; len(out) > 2*keptOutput || !strings.HasPrefix(out, "GET") || !strings.Contains(end, "200\n100%\nkey ") || strings.Contains(end, "sssss") {
-		t.Errorf("%d bytes, ending %q", len(out), end)
+		t.Errorf("%d bytes, ending %q; want a bounded output of whole lines, with the key masked", len(out), end)
 	}
 	if server.Exit() != "exit status 3" {
-		t.Errorf("got %q", server.Exit())
+		t.Errorf("got %q, want exit status 3", server.Exit())
 	}
 }
 

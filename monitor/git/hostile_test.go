@@ -84,14 +84,14 @@ func TestLookingRunsNoProgramThatTheRepositoryNames(t *testing.T) {
 			tree := Look(t.Context(), look)
 			ShortStatus(t.Context(), look)
 			if _, err := os.Stat(sprung); err == nil {
-				t.Fatal("looking ran the repository's program")
+				t.Fatal("looking ran the repository's program, want it never run")
 			}
 			if tree.Changes == nil {
-				t.Errorf("no answer: %s", tree.Trouble)
+				t.Errorf("no answer: %s, want the tree's changes", tree.Trouble)
 			}
 			_ = exec.Command("git", "-C", look, "status").Run()
 			if _, err := os.Stat(sprung); err != nil {
-				t.Error("plain git did not run it either, so this case shows nothing")
+				t.Error("plain git did not run it either; want it to, or this case shows nothing")
 			}
 		})
 	}
@@ -117,7 +117,7 @@ func TestHungGitTimesOutAndKeepsTheBranch(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 	defer cancel()
 	if tree := Look(ctx, dir); tree.Branch != "main" || tree.Changes != nil || !strings.Contains(tree.Trouble, "took over") {
-		t.Errorf("got %+v", tree)
+		t.Errorf("got %+v, want the branch main, no changes and a timeout", tree)
 	}
 }
 
@@ -127,7 +127,7 @@ func TestHostileBranchNameStaysText(t *testing.T) {
 	gittest.Run(t, dir, "switch", "-c", "$(touch${IFS}ran)\u202e\u009b31m<b>")
 	wantLine(t, dir, "$(touch${IFS}ran)31m<b> · clean · no upstream")
 	if _, err := os.Stat(filepath.Join(dir, "ran")); err == nil {
-		t.Error("the name was run")
+		t.Error("the name was run, want it only read")
 	}
 }
 

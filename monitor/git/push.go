@@ -79,7 +79,8 @@ func (g *repository) bases(names []string) (bases []Base) {
 // findPushed fills in the branch's name on the named remote, and what that was last seen to have.
 func (g *repository) findPushed(ctx context.Context, p *Push, remote string, up upstream, files stamp.Stamp) {
 	tracked, tracking := strings.CutPrefix(up.ref, "refs/heads/")
-	local, prefix := "refs/heads/"+p.Local, "refs/remotes/"+remote+"/"
+	local := "refs/heads/" + p.Local
+	prefix := "refs/remotes/" + remote + "/"
 	files.Add(g.shared, prefix+p.Local)
 	if tracking {
 		files.Add(g.shared, "refs/remotes/"+up.remote+"/"+tracked)
@@ -88,12 +89,14 @@ func (g *repository) findPushed(ctx context.Context, p *Push, remote string, up 
 	// A branch made with `git switch -c fix origin/main` tracks main, but is not pushed there.
 	tracksTrunk := refs[prefix+"HEAD"].target == prefix+tracked || slices.Contains([]string{"main", "master", "develop", "trunk"}, tracked)
 	pushed, hasPushRef := strings.CutPrefix(refs[local].push, prefix)
+	pushesToTrunk := pushed == tracked && tracksTrunk
+	tracksOwnBranch := tracking && up.remote == remote && !tracksTrunk
 	switch {
-	case hasPushRef && pushed != p.Local && (pushed != tracked || !tracksTrunk):
+	case hasPushRef && pushed != p.Local && !pushesToTrunk:
 		p.Branch = pushed
 		files.Add(g.shared, prefix+pushed)
 		refs = g.refs(ctx, prefix+pushed)
-	case tracking && up.remote == remote && !tracksTrunk && refs[prefix+p.Local].commit == "":
+	case tracksOwnBranch && refs[prefix+p.Local].commit == "":
 		p.Branch = tracked
 	}
 	p.Commit = refs[prefix+p.Branch].commit
@@ -154,7 +157,8 @@ func (g *repository) remote(name string, pushing bool) (addresses Remote) {
 
 // rewrite applies the longest url.<base>.insteadOf that matches.
 func (g *repository) rewrite(address string) string {
-	rewritten, longest := address, 0
+	rewritten := address
+	longest := 0
 	for _, s := range g.config {
 		rest, isURL := strings.CutPrefix(s.key, "url.")
 		base, isRule := strings.CutSuffix(rest, ".insteadof")

@@ -20,7 +20,10 @@ import (
 // gitTimeout bounds one look at a working tree.
 const gitTimeout = 5 * time.Second
 
-// git runs commands that only read, in a working tree that may be hostile.
+// A repository runs git commands that only read, in a working tree that may be hostile.
+//
+// A repository's config can name programs for git to run: hooks, filters and a file monitor. So the
+// config is read first, and every command switches those off.
 type repository struct {
 	layout
 	config []setting
@@ -32,8 +35,8 @@ type setting struct {
 	own        bool
 }
 
-// elsewhere are the variables that would turn git to another repository, as they do inside a hook.
-var elsewhere = []string{
+// repositoryVariables are the variables that would turn git to another repository, as they do inside a hook.
+var repositoryVariables = []string{
 	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_CONFIG",
 }
 
@@ -79,7 +82,9 @@ func (g *repository) withoutFilters() (options []string) {
 	extended := slices.ContainsFunc(g.config, func(s setting) bool { return s.own && strings.HasPrefix(s.key, "lfs.extension.") })
 	for _, s := range g.config {
 		dot := strings.LastIndexByte(s.key, '.')
-		if !strings.HasPrefix(s.key, "filter.") || dot < len("filter.") || !s.own && !extended {
+		isFilter := strings.HasPrefix(s.key, "filter.") && dot >= len("filter.")
+		trusted := !s.own && !extended
+		if !isFilter || trusted {
 			continue
 		}
 		// `git lfs install --local` only repeats what the user has set.
@@ -102,11 +107,12 @@ func (g *repository) run(ctx context.Context, separator byte, each func(string),
 	cmd.Dir = g.root
 	cmd.Env = append(slices.DeleteFunc(cmd.Env, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(elsewhere, name)
+		return slices.Contains(repositoryVariables, name)
 	}), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0",
 		"GIT_CEILING_DIRECTORIES="+filepath.Dir(g.root), "LC_ALL=C", "PITWALL_NOTHING=")
-	complaint := &programs.LastOutput{Keep: 4096}
-	cmd.Stderr, cmd.WaitDelay = complaint, time.Second
+	stderr := &programs.LastOutput{Keep: 4096}
+	cmd.Stderr = stderr
+	cmd.WaitDelay = time.Second
 	out, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -132,7 +138,7 @@ func (g *repository) run(ctx context.Context, separator byte, each func(string),
 		cancel()
 	}
 	err = cmd.Wait()
-	switch _, reason, fatal := strings.Cut(complaint.String(), "fatal: "); {
+	switch _, reason, fatal := strings.Cut(stderr.String(), "fatal: "); {
 	case late != nil:
 		return late
 	case fields.Err() != nil:

@@ -33,8 +33,8 @@ type Needs struct {
 // Source follows the working trees of live sessions.
 //
 // Git runs only when there is a reason: a session has finished a command or an edit, or one of git's
-// own files has changed. Sessions that share a tree share its reading. A command follows nothing, and
-// reads the one tree that it is asked about.
+// own files has changed. Sessions that share a tree share its reading. For a single command of the
+// command line, it follows no tree, and reads the one that it is asked about.
 type Source struct {
 	host  *engine.Host
 	needs Needs
@@ -198,7 +198,8 @@ func (s *Source) locate(place *sessionPlace, work sessionWork, dirs []string) en
 	return func(context.Context) (func(), error) {
 		files := stamp.Stamp{}
 		files.Add(work.cwd, ".git/HEAD")
-		root, outside := Root(work.cwd), Outside(work.cwd)
+		root := Root(work.cwd)
+		outside := Outside(work.cwd)
 		also := Roots(dirs, root)
 		return func() {
 			place.root = root

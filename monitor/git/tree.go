@@ -145,7 +145,8 @@ func (p *porcelain) header(line string) {
 	case name == "branch.ab":
 		var ahead, behind int
 		if _, err := fmt.Sscanf(value, "+%d -%d", &ahead, &behind); err == nil {
-			p.Ahead, p.Behind = &ahead, &behind
+			p.Ahead = &ahead
+			p.Behind = &behind
 		}
 	}
 }

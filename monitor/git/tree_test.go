@@ -40,7 +40,7 @@ func TestLookFollowsATreeThroughItsStates(t *testing.T) {
 	wantLine(t, dir, "main · clean · 2 ahead, 1 behind")
 
 	if exec.Command("git", "-C", dir, "merge", "origin/main").Run() == nil {
-		t.Fatal("the merge had no conflict")
+		t.Fatal("the merge had no conflict, want one")
 	}
 	gittest.Write(t, dir, "b", "staged\n")
 	gittest.RunEach(t, dir, "add b")
@@ -72,7 +72,7 @@ func TestLinkedWorktreeIsATreeOfItsOwn(t *testing.T) {
 	wantLine(t, dir, "main · clean · no upstream")
 	clean := gittest.NewRepository(t, home, "docs")
 	if got := words.AlsoChanged(Others(t.Context(), dir, []string{dir, linked, linked, clean, home})); got != "also changed: fix fix ±1" {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want only the changed worktree, once", got)
 	}
 }
 
@@ -87,10 +87,10 @@ func TestStampGoesStaleWithGitsOwnChangesOnly(t *testing.T) {
 		Look(t.Context(), dir)
 		gittest.RunEach(t, origin, "commit --allow-empty -m elsewhere")
 		if stamp.Stale() {
-			t.Errorf("stale before git %s", change)
+			t.Errorf("stale before git %s, want it fresh", change)
 		}
 		if gittest.RunEach(t, dir, change); !stamp.Stale() {
-			t.Errorf("not stale after git %s", change)
+			t.Errorf("not stale after git %s, want it stale", change)
 		}
 	}
 }
@@ -104,10 +104,10 @@ func TestLookingNeverWritesTheIndex(t *testing.T) {
 	stamp.Add(dir, ".git", ".git/index")
 	wantLine(t, dir, "main · clean · no upstream")
 	if ShortStatus(t.Context(), dir); stamp.Stale() {
-		t.Error("looking wrote in .git")
+		t.Error("looking wrote in .git, want nothing written")
 	}
 	if gittest.RunEach(t, dir, "status"); !stamp.Stale() {
-		t.Error("plain git wrote nothing either, so this test shows nothing")
+		t.Error("plain git wrote nothing either; want it to write, or this test shows nothing")
 	}
 	gittest.Write(t, dir, ".git/index.lock", "")
 	wantLine(t, dir, "main · clean · no upstream")
@@ -125,7 +125,7 @@ func TestDamagedRepositoryGivesGitsReason(t *testing.T) {
 	dir := gittest.NewRepository(t, gittest.Scratch(t), "shop")
 	gittest.Write(t, dir, ".git/index", "not an index, but long enough to be taken for the start of one")
 	if tree := Look(t.Context(), dir); tree.Changes != nil || tree.Branch != "main" || !strings.Contains(tree.Trouble, "index file corrupt") {
-		t.Errorf("got %+v", tree)
+		t.Errorf("got %+v, want the branch main, no changes and git's error", tree)
 	}
 }
 
@@ -137,7 +137,7 @@ func TestShortStatusIsCutAndMasked(t *testing.T) {
 	}
 	got := ShortStatus(t.Context(), dir)
 	if !strings.HasPrefix(got, "## main\n?? \"aé ") || strings.Contains(got, "aaaaaaaa") || !strings.HasSuffix(got, "\nand 11 more") {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want the branch, the names masked, and “and 11 more”", got)
 	}
 }
 

@@ -10,7 +10,7 @@ func FuzzRemoteAddress(f *testing.F) {
 	f.Add("git@github.com:acme/shop")
 	f.Fuzz(func(t *testing.T, text string) {
 		if a := parseAddress(text); strings.ContainsAny(a.Host, "@/") || strings.Contains(a.Owner+a.Name, "/") {
-			t.Errorf("%q gave %+v", text, a)
+			t.Errorf("%q gave %+v, want no @ or / in its parts", text, a)
 		}
 	})
 }

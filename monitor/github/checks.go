@@ -42,7 +42,10 @@ func (n checkNode) identity() [4]string {
 func (n checkNode) replaces(other checkNode) bool {
 	waits := func(n checkNode) bool { return n.Context == "" && n.Status != "COMPLETED" && n.StartedAt.IsZero() }
 	began := func(n checkNode) time.Time { return cmp.Or(n.StartedAt, n.CreatedAt, n.CompletedAt) }
-	return waits(n) || !waits(other) && !began(n).Before(began(other))
+	if waits(n) {
+		return true
+	}
+	return !waits(other) && !began(n).Before(began(other))
 }
 
 func (n checkNode) check() state.Check {
@@ -71,22 +74,26 @@ func latestChecks(nodes []checkNode) (checks []state.Check, more bool) {
 	places := map[[4]string]int{}
 	for _, n := range nodes {
 		if at, seen := places[n.identity()]; !seen {
-			places[n.identity()], latest = len(latest), append(latest, n)
+			places[n.identity()] = len(latest)
+			latest = append(latest, n)
 		} else if n.replaces(latest[at]) {
 			latest[at] = n
 		}
 	}
-	named, inWorkflow := map[string]int{}, map[[2]string]int{}
+	named := map[string]int{}
+	inWorkflow := map[[2]string]int{}
 	for _, n := range latest {
 		c := n.check()
 		checks = append(checks, c)
 		named[c.Name]++
 		inWorkflow[[2]string{c.Name, c.Workflow}]++
-		more = more || c.Workflow != "" && n.CheckSuite.Status != "" && n.CheckSuite.Status != "COMPLETED"
+		workflowRuns := c.Workflow != "" && n.CheckSuite.Status != "" && n.CheckSuite.Status != "COMPLETED"
+		more = more || workflowRuns
 	}
 	for i := range checks {
 		c := &checks[i]
-		if c.Label = c.Name; named[c.Name] > 1 && c.Workflow != "" {
+		c.Label = c.Name
+		if named[c.Name] > 1 && c.Workflow != "" {
 			c.Label = c.Workflow + " / " + c.Name
 		}
 		if inWorkflow[[2]string{c.Name, c.Workflow}] > 1 && c.Event != "" {
@@ -138,7 +145,11 @@ func (n *pullNode) pullRequest() *state.PullRequest {
 // link lets through only a web address, without a password: whoever reports a check chooses its link.
 func link(address string) string {
 	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" {
+	if err != nil {
+		return ""
+	}
+	isWeb := u.Scheme == "https" || u.Scheme == "http"
+	if !isWeb || u.Host == "" {
 		return ""
 	}
 	u.User = nil

@@ -73,13 +73,16 @@ func (f *fetch) run(ctx context.Context) (found state.Repo, err error) {
 	if issue := answer.Home.IssueOrPullRequest; issue.Number != 0 {
 		found.Issue = &state.Issue{Number: issue.Number, Title: redact.Line(issue.Title, maxTitle), URL: link(issue.URL)}
 	}
-	commit, place := answer.Head.Ref.Target, f.Head
+	commit := answer.Head.Ref.Target
+	place := f.Head
 	if f.pull.Number != 0 {
 		node := answer.Home.PullRequest
 		if node == nil {
 			return found, refusal(fmt.Sprint("GitHub does not show PR #", f.pull.Number), "")
 		}
-		found.PR, commit, place = node.pullRequest(), commitNode{}, f.pull.Home
+		found.PR = node.pullRequest()
+		commit = commitNode{}
+		place = f.pull.Home
 		for _, last := range node.Commits.Nodes {
 			commit = last.Commit
 		}
@@ -104,7 +107,7 @@ func (f *fetch) branch(ctx context.Context) (answer branchAnswer, err error) {
 		"number": f.pull.Number, "hasPR": f.pull.Number != 0, "issue": f.Issue, "hasIssue": f.Issue != 0,
 	}, &answer)
 	if err == nil && (answer.Base == nil || answer.Head == nil) {
-		err = &trouble{text: "GitHub's answer was empty. Try again in a few minutes.", passing: true}
+		err = &trouble{text: "GitHub's answer was empty. Try again in a few minutes.", transient: true}
 	}
 	return answer, err
 }
@@ -129,7 +132,7 @@ func (f *fetch) ask(ctx context.Context, query string, variables map[string]any,
 		case under("reviewThreads"):
 			f.lost[partThreads] = item.Message
 		case item.Type == "":
-			return &trouble{text: "GitHub could not answer: " + redact.Line(item.Message, 160) + " Try again in a few minutes.", passing: true}
+			return &trouble{text: "GitHub could not answer: " + redact.Line(item.Message, 160) + " Try again in a few minutes.", transient: true}
 		default:
 			return refusal("GitHub refused", item.Message)
 		}
@@ -192,7 +195,8 @@ func allPages[T any](f *fetch, what part, current page[T], next func(after strin
 		if _, lost := f.lost[what]; lost || err != nil {
 			return nil, err
 		}
-		if nodes = append(nodes, current.Nodes...); !current.PageInfo.HasNextPage {
+		nodes = append(nodes, current.Nodes...)
+		if !current.PageInfo.HasNextPage {
 			return nodes, nil
 		}
 		current, err = next(current.PageInfo.EndCursor)

@@ -25,11 +25,11 @@ func TestPullRequestComesWithItsStandingAndIssue(t *testing.T) {
 	w.checks("a=SUCCESS", "b=SUCCESS", "c=SKIPPED", "d=QUEUED")
 	r := w.wantLine("PR #42 draft · CI 2/3")
 	if got := words.Join(r.PR.Title, words.PRReview(r.PR), words.PRMerge(r.PR), words.IssueLine(r.Issue)); got != "Round tax once · changes requested · has conflicts · #17 Tax is a cent off" {
-		t.Errorf("got %q", got)
+		t.Errorf("got %q, want the title, the review, the conflicts and issue 17", got)
 	}
 	w.github.Edit(func() { w.shop.Issues = nil })
 	if r := w.wantLine("PR #42 draft · CI 2/3"); r.Issue != nil {
-		t.Errorf("got %+v for a number that is no issue", r.Issue)
+		t.Errorf("got %+v for a number that is no issue, want none", r.Issue)
 	}
 }
 
@@ -60,7 +60,7 @@ func TestLatestRunOfEachCheckCounts(t *testing.T) {
 		"CI / test (push) · fail · 30m", "Nightly / test · fail", "CI / test (pull_request) · pending · 5m", "legal · pending",
 		"waiting · pending", "deploy · cancel", "deploy · pass", "rerun · pass · 2m", "docs · skipping",
 	}, got); diff != "" {
-		t.Error(diff)
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
@@ -97,7 +97,7 @@ func TestNothingToShowIsNeverGreen(t *testing.T) {
 	} {
 		step.change()
 		if r := w.wantLine(step.line); words.CheckTally(r) != step.tally || r.Green() != step.green {
-			t.Errorf("%s: got %q, green %t", step.line, words.CheckTally(r), r.Green())
+			t.Errorf("%s: got %q, green %t; want %q and %t", step.line, words.CheckTally(r), r.Green(), step.tally, step.green)
 		}
 	}
 }
@@ -189,7 +189,7 @@ func TestThreadsAreThoseThatWaitForTheUser(t *testing.T) {
    ghost:
    > From a deleted account.
 `, got); diff != "" {
-		t.Error(diff)
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
@@ -213,11 +213,11 @@ func TestHostileTextFromGitHubStaysTextAndSecretsAreMasked(t *testing.T) {
 	}
 	for _, bad := range []string{`\u001b`, `\u0007`, "\u009b", "\u202e", secret, "hunter2", "file:", fakehub.Token} {
 		if bytes.Contains(shown, []byte(bad)) {
-			t.Errorf("%q is in %s", bad, shown)
+			t.Errorf("%q is in %s, want it removed", bad, shown)
 		}
 	}
 	if strings.Contains(r.PR.Title+r.Checks[0].Label+r.Threads[0].Path, "\n") {
-		t.Error("a line break is in a one-line text")
+		t.Error("a line break is in a one-line text, want none")
 	}
 }
 
@@ -252,7 +252,7 @@ func FuzzAnswer(f *testing.F) {
 			r.Checks, _ = latestChecks(last.Commit.StatusCheckRollup.Contexts.Nodes)
 		}
 		if shown := fmt.Sprint(r.PR, r.Checks, r.Threads); strings.ContainsAny(shown, "\x1b\r\a") {
-			t.Errorf("got %q", shown)
+			t.Errorf("got %q, want no control characters", shown)
 		}
 	})
 }

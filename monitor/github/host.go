@@ -25,14 +25,14 @@ const (
 	requestTimeout = 20 * time.Second
 	maxResponse    = 32 << 20
 	// GitHub asks for a minute's wait after a rate limit that names none, and has no window over an hour.
-	leastWait, longestWait = time.Minute, time.Hour
+	minWait, maxWait = time.Minute, time.Hour
 )
 
 // A trouble is a failure in words for the user: one line, with what to do.
 type trouble struct {
 	text string
-	// passing is set when it should end by itself.
-	passing bool
+	// transient is set when it should end by itself.
+	transient bool
 }
 
 func (t *trouble) Error() string { return t.text }
@@ -42,15 +42,15 @@ type host struct {
 	name string
 	now  func() time.Time
 
-	// turn lets one request out at a time, as GitHub asks, so that none follows a refusal.
-	turn   sync.Mutex
+	// serial lets one request out at a time, as GitHub asks, so that none follows a refusal.
+	serial sync.Mutex
 	client *api.GraphQLClient
 	header http.Header // of the latest response
 
 	mu     sync.Mutex
 	budget budget
-	// quietUntil is when GitHub allows the next request.
-	quietUntil time.Time
+	// retryAt is when GitHub allows the next request.
+	retryAt time.Time
 	// noEventsUntil is set for a server too old to tell which event started a workflow.
 	noEventsUntil time.Time
 }
@@ -59,9 +59,9 @@ func newHost(name string, now func() time.Time) *host { return &host{name: name,
 
 // ask runs a query. With an *api.GraphQLError, into holds what did come; any other error is a *trouble.
 func (h *host) ask(ctx context.Context, gh, query string, variables map[string]any, into any) error {
-	h.turn.Lock()
-	defer h.turn.Unlock()
-	if err := h.quiet(); err != nil {
+	h.serial.Lock()
+	defer h.serial.Unlock()
+	if err := h.rateLimitError(); err != nil {
 		return err
 	}
 	if h.client == nil {
@@ -110,8 +110,8 @@ func (h *host) connect(ctx context.Context, gh string) error {
 
 // forget has the next request look for the login again.
 func (h *host) forget() {
-	h.turn.Lock()
-	defer h.turn.Unlock()
+	h.serial.Lock()
+	defer h.serial.Unlock()
 	h.client = nil
 }
 
@@ -127,12 +127,14 @@ func (h *host) send(ctx context.Context, query string, variables map[string]any,
 	}
 	var status *api.HTTPError
 	var refused *api.GraphQLError
-	limited := errors.As(err, &status) && (status.StatusCode == http.StatusTooManyRequests || strings.Contains(status.Message, "rate limit")) ||
-		errors.As(err, &refused) && strings.HasPrefix(refused.Errors[0].Type, "RATE_LIMIT")
+	limitedByHTTP := errors.As(err, &status) && (status.StatusCode == http.StatusTooManyRequests || strings.Contains(status.Message, "rate limit"))
+	limitedByGraphQL := errors.As(err, &refused) && strings.HasPrefix(refused.Errors[0].Type, "RATE_LIMIT")
+	limited := limitedByHTTP || limitedByGraphQL
 	if h.header != nil {
-		h.obey(h.header, max(spent.RateLimit.Cost, 1), limited)
+		h.noteQuota(h.header, max(spent.RateLimit.Cost, 1), limited)
 	}
-	if wait := h.quiet(); err != nil && wait != nil && (limited || status != nil) {
+	rejected := err != nil && (limited || status != nil)
+	if wait := h.rateLimitError(); rejected && wait != nil {
 		return wait
 	}
 	if err == nil || refused != nil {
@@ -144,8 +146,8 @@ func (h *host) send(ctx context.Context, query string, variables map[string]any,
 	return h.explain(err, status)
 }
 
-// obey notes what a response says of the quota.
-func (h *host) obey(header http.Header, cost int, limited bool) {
+// noteQuota notes what a response says of the quota.
+func (h *host) noteQuota(header http.Header, cost int, limited bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	now := h.now()
@@ -167,22 +169,22 @@ func (h *host) obey(header http.Header, cost int, limited bool) {
 		wait = max(wait, time.Unix(reset, 0).Sub(there))
 	}
 	if limited && wait <= 0 {
-		wait = leastWait
+		wait = minWait
 	}
 	if wait > 0 {
-		h.quietUntil = now.Add(min(wait, longestWait))
+		h.retryAt = now.Add(min(wait, maxWait))
 	}
 }
 
-// quiet gives a trouble while GitHub wants no requests.
-func (h *host) quiet() error {
+// rateLimitError is a trouble while GitHub wants no requests, and otherwise nil.
+func (h *host) rateLimitError() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	now := h.now()
-	if wait := h.quietUntil.Sub(now); wait <= 0 || wait > longestWait { // The clock may have been set back.
+	if wait := h.retryAt.Sub(now); wait <= 0 || wait > maxWait { // The clock may have been set back.
 		return nil
 	}
-	return &trouble{passing: true, text: "GitHub has set a rate limit. Wait until " + words.Clock(h.quietUntil.Add(time.Minute-1), now) + "."}
+	return &trouble{transient: true, text: "GitHub has set a rate limit. Wait until " + words.Clock(h.retryAt.Add(time.Minute-1), now) + "."}
 }
 
 func (h *host) explain(err error, status *api.HTTPError) *trouble {
@@ -191,13 +193,13 @@ func (h *host) explain(err error, status *api.HTTPError) *trouble {
 	case errors.As(err, &untrusted):
 		return &trouble{text: "The certificate of " + h.name + " is not trusted. Add its authority to this machine."}
 	case status == nil && h.header == nil:
-		return &trouble{text: "Cannot reach " + h.name + ". Check the network or proxy.", passing: true}
+		return &trouble{text: "Cannot reach " + h.name + ". Check the network or proxy.", transient: true}
 	case status == nil:
-		return &trouble{text: "The answer from " + h.name + " could not be read. Check the network or proxy.", passing: true}
+		return &trouble{text: "The answer from " + h.name + " could not be read. Check the network or proxy.", transient: true}
 	case status.StatusCode == http.StatusUnauthorized:
 		return &trouble{text: "GitHub refused the token (401). Run " + loginCommand(h.name) + ", or renew the token in the environment."}
 	case status.StatusCode >= http.StatusInternalServerError:
-		return &trouble{text: fmt.Sprintf("GitHub is having trouble (%d). Try again in a few minutes.", status.StatusCode), passing: true}
+		return &trouble{text: fmt.Sprintf("GitHub is having trouble (%d). Try again in a few minutes.", status.StatusCode), transient: true}
 	default:
 		return refusal(fmt.Sprintf("GitHub refused access (%d)", status.StatusCode), status.Message)
 	}

@@ -32,8 +32,11 @@ type Notes struct {
 	Remember func(name string, value any)
 }
 
-// Hub asks GitHub about branches, once for each however many working trees share it, and keeps the
-// last good answers. Any goroutine may use it; only Route, Poll and LoginsChanged can block.
+// Hub asks GitHub about branches, once for each however many working trees share it.
+//
+// It has no goroutine of its own: Due says when a branch should be polled, and the caller then calls
+// Poll. A failed poll keeps the last good answer and adds the reason, and that answer is also saved
+// for the next run. Any goroutine may use a Hub; only Route, Poll and LoginsChanged can block.
 type Hub struct {
 	now   func() time.Time
 	gh    func() string
@@ -55,8 +58,8 @@ type saved struct {
 }
 
 type branch struct {
-	// turn lets one poll run at a time. The rest is guarded by the Hub's mu.
-	turn sync.Mutex
+	// serial lets one poll run at a time. The rest is guarded by the Hub's mu.
+	serial sync.Mutex
 	saved
 	schedule
 	// live is set once saved comes from this run.
@@ -92,7 +95,8 @@ func (h *Hub) readLogins() {
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.logins, h.known = logins, known
+	h.logins = logins
+	h.known = known
 	for _, b := range h.branches {
 		b.wanted = b.wanted || b.Repo.Trouble != ""
 	}
@@ -114,15 +118,17 @@ func (h *Hub) entry(t Target) (*branch, *host) {
 func (h *Hub) Prune() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	maps.DeleteFunc(h.branches, func(_ Target, b *branch) (unused bool) {
-		unused, b.used = !b.used, false
-		return unused
-	})
+	for target, b := range h.branches {
+		if !b.used {
+			delete(h.branches, target)
+		}
+		b.used = false
+	}
 }
 
 // Result is what is known of a Route so far.
 func (h *Hub) Result(r Route) state.Repo {
-	if !r.Leads() {
+	if !r.HasTarget() {
 		return state.Repo{Trouble: r.Trouble}
 	}
 	h.mu.Lock()
@@ -131,13 +137,13 @@ func (h *Hub) Result(r Route) state.Repo {
 	return b.Repo
 }
 
-// Poll asks GitHub about a Route that Leads, unless that is not Due by the time its turn comes.
+// Poll asks GitHub about a Route that has a Target, unless that is not Due by the time its turn comes.
 func (h *Hub) Poll(ctx context.Context, r Route, pace Pace) {
 	h.mu.Lock()
 	b, host := h.entry(r.Target)
 	h.mu.Unlock()
-	b.turn.Lock()
-	defer b.turn.Unlock()
+	b.serial.Lock()
+	defer b.serial.Unlock()
 	if now := h.now(); h.Due(r, pace, now).After(now) {
 		return
 	}
@@ -146,7 +152,7 @@ func (h *Hub) Poll(ctx context.Context, r Route, pace Pace) {
 	if !b.live {
 		h.notes.Recall(note, &was)
 	}
-	quiet := h.recallQuiet(host)
+	retryAt := h.recallRetryAt(host)
 
 	f := fetch{Target: r.Target, host: host, gh: h.gh(), pull: was.Pull}
 	found, err := f.run(ctx)
@@ -162,9 +168,10 @@ func (h *Hub) Poll(ctx context.Context, r Route, pace Pace) {
 		is = saved{found, f.pull}
 		is.Repo.ReadAt = now
 		failure = fillIn(&is, was, f.lost)
-		is.Repo.Expecting = is.Repo.Expecting && is.Repo.Count(state.CheckPending) == 0 || r.awaited(&is.Repo, now, registerWithin)
+		betweenJobs := is.Repo.Expecting && is.Repo.Count(state.CheckPending) == 0
+		is.Repo.Expecting = betweenJobs || r.awaited(&is.Repo, now, registerWithin)
 		if b.live {
-			ours := is.Repo.PR != nil || r.pushed == "" || r.pushed == is.Repo.Commit && (was.Repo.Commit == r.pushed || !finishedBefore(&is.Repo, r.pushedAt))
+			ours := r.concernsUser(&was.Repo, &is.Repo)
 			is.Repo.News = news(&was.Repo, &is.Repo, ours, pace == Watched, now)
 		}
 		// A tray at rest writes nothing: only a first answer or a different one is saved.
@@ -177,18 +184,32 @@ func (h *Hub) Poll(ctx context.Context, r Route, pace Pace) {
 	if is.Repo.Name == "" {
 		is.Repo.Name = redact.Line(r.Base.fullName(), maxName)
 	}
-	h.rememberQuiet(host, quiet)
+	h.rememberRetryAt(host, retryAt)
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	b.note(&was.Repo, &is.Repo, failure, now)
-	b.saved, b.live = is, b.live || err == nil
+	b.saved = is
+	b.live = b.live || err == nil
 }
 
 // content is a result without what changes from one poll to the next.
 func (s saved) content() saved {
-	s.Repo.ReadAt, s.Repo.Trouble, s.Repo.News, s.Repo.Expecting = time.Time{}, "", nil, false
+	s.Repo.ReadAt = time.Time{}
+	s.Repo.Trouble = ""
+	s.Repo.News = nil
+	s.Repo.Expecting = false
 	return s
+}
+
+// concernsUser reports whether the latest commit is the user's concern, and not a teammate's push to
+// a shared branch.
+func (r Route) concernsUser(was, is *state.Repo) bool {
+	if is.PR != nil || r.pushed == "" {
+		return true
+	}
+	onlyPulled := was.Commit != r.pushed && finishedBefore(is, r.pushedAt)
+	return r.pushed == is.Commit && !onlyPulled
 }
 
 // finishedBefore reports whether all checks had ended by then, as for a commit that was only pulled.
@@ -211,9 +232,12 @@ func fillIn(is *saved, was saved, lost map[part]string) (failure *trouble) {
 		case partIssue:
 			is.Repo.Issue = was.Repo.Issue
 		case partThreads:
-			is.Repo.Threads, carried = was.Repo.Threads, len(was.Repo.Threads) > 0
+			is.Repo.Threads = was.Repo.Threads
+			carried = len(was.Repo.Threads) > 0
 		case partChecks:
-			is.Repo.Commit, is.Repo.Checks, carried = was.Repo.Commit, was.Repo.Checks, was.Repo.Commit != ""
+			is.Repo.Commit = was.Repo.Commit
+			is.Repo.Checks = was.Repo.Checks
+			carried = was.Repo.Commit != ""
 		}
 		if carried {
 			is.Repo.ReadAt = was.Repo.ReadAt
@@ -227,21 +251,21 @@ func fillIn(is *saved, was saved, lost map[part]string) (failure *trouble) {
 	return failure
 }
 
-// recallQuiet learns of a wait that GitHub asked of another run, and gives the wait now in force.
-func (h *Hub) recallQuiet(host *host) time.Time {
+// recallRetryAt learns of a wait that GitHub asked of another run, and gives the wait now in force.
+func (h *Hub) recallRetryAt(host *host) time.Time {
 	var until time.Time
 	h.notes.Recall(notesFolder+"/wait-"+host.name, &until)
 	host.mu.Lock()
 	defer host.mu.Unlock()
-	if until.After(host.quietUntil) {
-		host.quietUntil = until
+	if until.After(host.retryAt) {
+		host.retryAt = until
 	}
-	return host.quietUntil
+	return host.retryAt
 }
 
-func (h *Hub) rememberQuiet(host *host, before time.Time) {
+func (h *Hub) rememberRetryAt(host *host, before time.Time) {
 	host.mu.Lock()
-	until := host.quietUntil
+	until := host.retryAt
 	host.mu.Unlock()
 	if !until.Equal(before) {
 		h.notes.Remember(notesFolder+"/wait-"+host.name, until)

@@ -53,7 +53,7 @@ func token(ctx context.Context, host, gh string) (string, error) {
 	case errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist):
 		return "", &trouble{text: "No GitHub login, and gh was not found. Install it and run " + loginCommand(host) + ", or set its path in Settings."}
 	case ctx.Err() != nil:
-		return "", &trouble{text: "gh did not answer. Unlock your keyring, or check `gh auth status`.", passing: true}
+		return "", &trouble{text: "gh did not answer. Unlock your keyring, or check `gh auth status`.", transient: true}
 	default:
 		return "", &trouble{text: "Not logged in to GitHub. Run " + loginCommand(host) + "."}
 	}

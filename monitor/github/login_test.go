@@ -25,12 +25,12 @@ func TestGHIsFoundBeyondAShortPath(t *testing.T) {
 		}
 	}
 	if _, err := token(t.Context(), publicHost, gittest.Write(t, home, "out", "#!/bin/sh\nexit 1\n")); err == nil || !strings.HasPrefix(err.Error(), "Not logged in") {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want “Not logged in”", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
 	defer cancel()
 	if _, err := token(ctx, publicHost, gittest.Write(t, home, "hung", "#!/bin/sh\nexec /bin/sleep 600\n")); err == nil || !strings.HasPrefix(err.Error(), "gh did not answer") {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want “gh did not answer”", err)
 	}
 }
 
@@ -39,11 +39,11 @@ func TestSSHAliasLeadsToItsHostAndAnOptionNeverReachesSSH(t *testing.T) {
 	ssh := gittest.Write(t, w.home, "bin/ssh", "#!/bin/sh\necho \"$*\" >>\"$0.calls\"\nprintf 'user git\\nhostname ssh.github.com\\n'\n")
 	t.Setenv("PATH", filepath.Dir(ssh)+":"+os.Getenv("PATH"))
 	for address, leads := range map[string]bool{"work:acme/shop.git": true, "ssh://-Fconfig/acme/shop": false} {
-		if gittest.RunEach(t, w.dir, "remote set-url origin "+address); w.route().Leads() != leads {
-			t.Errorf("%s: got %+v", address, w.route())
+		if gittest.RunEach(t, w.dir, "remote set-url origin "+address); w.route().HasTarget() != leads {
+			t.Errorf("%s: got %+v, want a Target: %t", address, w.route(), leads)
 		}
 	}
 	if calls := git.SmallFile(ssh + ".calls"); calls != "-G work" {
-		t.Errorf("ssh was run with %q", calls)
+		t.Errorf("ssh was run with %q, want -G work", calls)
 	}
 }

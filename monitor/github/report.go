@@ -19,11 +19,11 @@ func (s *Source) Report(ctx context.Context, dir string) (state.RepoReport, erro
 func (s *Source) report(ctx context.Context, dir string, pace Pace) (state.RepoReport, error) {
 	reading := git.Read(ctx, dir)
 	route := s.hub.Route(ctx, reading)
-	if route.Leads() {
+	if route.HasTarget() {
 		s.hub.Poll(ctx, route, pace)
 	}
 	report := state.RepoReport{Repo: s.describe(reading.Root, &tree{route: route, branch: reading.Branch}), Git: reading.Tree}
-	report.Current, report.Stuck = s.hub.Standing(route)
+	report.Current, report.Stuck = s.hub.Freshness(route)
 	err := s.host.Do(func() {
 		s.needs.Git.Notice(reading.Tree)
 		if t := s.trees[reading.Root]; t != nil {
@@ -37,7 +37,7 @@ func (s *Source) report(ctx context.Context, dir string, pace Pace) (state.RepoR
 func (s *Source) follow(ctx context.Context, dir string) (state.RepoReport, error) {
 	reading := git.Read(ctx, dir)
 	route := s.hub.Route(ctx, reading)
-	if route.Leads() {
+	if route.HasTarget() {
 		leave, err := s.join(reading.Root)
 		if err != nil {
 			return state.RepoReport{}, err

@@ -22,8 +22,8 @@ type Route struct {
 	pushedAt time.Time
 }
 
-// Leads reports whether there is a Target.
-func (r Route) Leads() bool { return r.Target != Target{} }
+// HasTarget reports whether there is a Target.
+func (r Route) HasTarget() bool { return r.Target != Target{} }
 
 // Route finds a Reading's branch on GitHub. It contacts nothing, but may run ssh to read its config.
 func (h *Hub) Route(ctx context.Context, r git.Reading) Route {

@@ -19,8 +19,8 @@ const (
 	openWithin = 30 * time.Minute
 	// reserve is the part of the budget that is kept for polls at rest.
 	reserve = 25
-	// patience is the number of failures in a row at which a command stops watching.
-	patience = 5
+	// maxFailures is the number of failures in a row at which a command stops watching.
+	maxFailures = 5
 )
 
 // Pace is how soon an answer is wanted.
@@ -38,9 +38,9 @@ const (
 // schedule is what decides a branch's next poll.
 type schedule struct {
 	triedAt time.Time
-	// failures counts failed polls in a row, and passing says that the last should end by itself.
-	failures int
-	passing  bool
+	// failures counts failed polls in a row, and transient says that the last should end by itself.
+	failures  int
+	transient bool
 	// runningSince is when checks were first seen to run, and is zero when none do.
 	runningSince time.Time
 	// wanted asks for one early poll.
@@ -48,9 +48,11 @@ type schedule struct {
 }
 
 func (s *schedule) note(was, is *state.Repo, failure *trouble, now time.Time) {
-	s.triedAt, s.wanted = now, false
+	s.triedAt = now
+	s.wanted = false
 	if failure != nil {
-		s.failures, s.passing = s.failures+1, failure.passing
+		s.failures++
+		s.transient = failure.transient
 		return
 	}
 	s.failures = 0
@@ -75,7 +77,7 @@ func (h *Hub) Nudge(r Route) {
 	}
 }
 
-// Due is when a Route that Leads should next be polled.
+// Due is when a Route that has a Target should next be polled.
 func (h *Hub) Due(r Route, pace Pace, now time.Time) time.Time {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -90,7 +92,7 @@ func (h *Hub) Due(r Route, pace Pace, now time.Time) time.Time {
 		wait = freshFor
 	case b.wanted && b.failures > 0:
 		wait = 0
-	case b.failures > 0 && b.passing:
+	case b.failures > 0 && b.transient:
 		wait = min(fastPoll<<min(b.failures-1, 8), restPoll)
 	case b.failures > 0:
 	case b.missed(r, now):
@@ -107,22 +109,25 @@ func (h *Hub) Due(r Route, pace Pace, now time.Time) time.Time {
 	if early.Before(due) {
 		due = early
 	}
-	if b.failures > 0 && host.quietUntil.Sub(now) <= longestWait {
-		due = latest(due, host.quietUntil)
+	if b.failures > 0 && host.retryAt.Sub(now) <= maxWait {
+		due = latest(due, host.retryAt)
 	}
 	return due
 }
 
-// Standing says whether a Route's result is up to date and, if not, whether asking again is no use:
+// Freshness says whether a Route's result is up to date and, if not, whether asking again is no use:
 // there is nothing to ask, or the trouble will not end by itself, or it has gone on for too long.
-func (h *Hub) Standing(r Route) (current, stuck bool) {
-	if !r.Leads() {
+func (h *Hub) Freshness(r Route) (current, stuck bool) {
+	if !r.HasTarget() {
 		return false, true
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	b, _ := h.entry(r.Target)
-	return b.failures == 0 && !b.missed(r, h.now()), b.failures > 0 && (!b.live || !b.passing || b.failures >= patience)
+	current = b.failures == 0 && !b.missed(r, h.now())
+	worthRetrying := b.live && b.transient && b.failures < maxFailures
+	stuck = b.failures > 0 && !worthRetrying
+	return current, stuck
 }
 
 // missed reports whether there has been a push since the last poll.

@@ -79,7 +79,7 @@ func TestTwentyBusyBranchesStayUnderATenthOfTheQuota(t *testing.T) {
 		for _, route := range routes {
 			w.hub.Poll(t.Context(), route, Watched)
 			if age := w.now.Sub(w.hub.Result(route).ReadAt); age > restPoll {
-				t.Fatalf("%s was left for %s", route.Branch, age)
+				t.Fatalf("%s was left for %s, want at most %s", route.Branch, age, restPoll)
 			}
 		}
 	}
@@ -88,7 +88,7 @@ func TestTwentyBusyBranchesStayUnderATenthOfTheQuota(t *testing.T) {
 		most = max(most, spent[i]-spent[i-720])
 	}
 	if t.Logf("%d points in the busiest hour", most); most >= usualQuota/10 {
-		t.Error("that is a tenth of the quota")
+		t.Errorf("spent %d points in an hour, want under %d", most, usualQuota/10)
 	}
 }
 
@@ -182,6 +182,6 @@ func TestWithNoPullRequestOnlyTheUsersOwnPushIsNews(t *testing.T) {
 	land(commit, w.now.Add(time.Second))
 	w.wantNews(Resting, 1, "CI failed on shop 17-tax")
 	if r := w.poll(Resting); r.Verdict() != state.CheckFailed || r.Commit != commit {
-		t.Errorf("got %+v", r)
+		t.Errorf("got %+v, want the commit %s to have failed", r, commit)
 	}
 }

@@ -112,7 +112,7 @@ func selected(tb testing.TB, value any, set ast.SelectionSet, variables object) 
 			out[field.Alias] = selected(tb, value[field.Alias], field.SelectionSet, variables)
 			kind := schema.Types[field.Definition.Type.Name()]
 			if word, ok := out[field.Alias].(string); ok && kind.Kind == ast.Enum && kind.EnumValues.ForName(word) == nil {
-				tb.Errorf("GitHub has no %s %s", kind.Name, word)
+				tb.Errorf("GitHub has no %s %s, want only values of the schema", kind.Name, word)
 			}
 		}
 		return out
@@ -173,11 +173,11 @@ func TestEveryQueryFitsGitHubsSchemaAndCostsOnePoint(t *testing.T) {
 			t.Fatal(err)
 		}
 		if count := connections(document.Operations[0].SelectionSet); count >= 150 {
-			t.Errorf("%s opens %d connections", document.Operations[0].Name, count)
+			t.Errorf("%s opens %d connections, want under 150", document.Operations[0].Name, count)
 		}
 	}
 	if _, err := gqlparser.LoadQueryWithRules(schema, strings.Replace(branchQuery, "isDraft", "isDaft", 1), nil); err == nil {
-		t.Error("a misspelt field was accepted")
+		t.Error("a misspelt field was accepted, want it refused")
 	}
 }
 
@@ -185,7 +185,7 @@ func TestEveryConclusionInTheSchemaIsFinished(t *testing.T) {
 	needNpm(t)
 	for _, conclusion := range schema.Types["CheckConclusionState"].EnumValues {
 		if bucket(conclusion.Name) == bucket("SOMETHING_NEW") {
-			t.Errorf("%s would stay pending for ever", conclusion.Name)
+			t.Errorf("%s would stay pending for ever, want a final bucket", conclusion.Name)
 		}
 	}
 }

@@ -130,7 +130,7 @@ func (s *Source) stepTree(now time.Time, followed *git.Followed) *tree {
 	if t.routing.Due(now) {
 		t.routing.Start(now, s.findRoute(t, followed.Reading))
 	}
-	if t.route.Leads() && !t.polling.Busy() {
+	if t.route.HasTarget() && !t.polling.Busy() {
 		s.poll(now, t)
 	}
 	return t
@@ -149,7 +149,8 @@ func (s *Source) findRoute(t *tree, reading git.Reading) engine.Work {
 
 // poll asks GitHub about a tree's branch when that is due.
 func (s *Source) poll(now time.Time, t *tree) {
-	route, pace := t.route, s.pace(t.route.Target)
+	route := t.route
+	pace := s.pace(t.route.Target)
 	if due := s.hub.Due(route, pace, now); due.After(now) {
 		s.host.WakeAt(due)
 		return

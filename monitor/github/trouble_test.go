@@ -116,7 +116,7 @@ func TestNoRequestGoesOutWhileGitHubAsksForQuiet(t *testing.T) {
 			w.now = start.Add(c.wait - time.Second)
 			w.restart()
 			if r := w.poll(Asked); w.requests.Load() != 1 || !strings.Contains(r.Trouble, "rate limit") {
-				t.Errorf("%d requests, and %q", w.requests.Load(), r.Trouble)
+				t.Errorf("%d requests, and %q; want one request and a rate limit", w.requests.Load(), r.Trouble)
 			}
 			if w.wantLine("PR #42 · no checks"); w.now.Sub(start) != c.wait {
 				t.Errorf("waited %s, want %s", w.now.Sub(start), c.wait)
@@ -133,16 +133,16 @@ func TestTokenGoesOnlyToAHostThatTheUserLoggedInTo(t *testing.T) {
 		w.wantLine("The remote is on " + host + ", not GitHub. If that is GitHub Enterprise, run `gh auth login --hostname " + host + "`.")
 	}
 	if w.requests.Load() != 0 {
-		t.Fatalf("sent %+v", w.github.Requests())
+		t.Fatalf("sent %+v, want no request", w.github.Requests())
 	}
 
 	gittest.RunEach(t, w.dir, "remote set-url origin git@git.corp.example:acme/shop.git")
 	gittest.Write(t, w.home, "gh/hosts.yml", "git.corp.example:\n  user: you\n")
 	if !w.hub.LoginsChanged() {
-		t.Error("the new login went unnoticed")
+		t.Error("the new login went unnoticed, want LoginsChanged")
 	}
 	if w.wantLine("PR #42 · no checks"); w.github.Requests()[0].Host != "git.corp.example" {
-		t.Errorf("asked %s", w.github.Requests()[0].Host)
+		t.Errorf("asked %s, want git.corp.example", w.github.Requests()[0].Host)
 	}
 }
 
@@ -182,8 +182,8 @@ func TestResultIsNotCurrentAfterAPushOrAFailure(t *testing.T) {
 	w := newWorld(t)
 	want := func(when string, current, stuck bool) {
 		t.Helper()
-		if isCurrent, isStuck := w.hub.Standing(w.route()); isCurrent != current || isStuck != stuck {
-			t.Errorf("%s: current %t, stuck %t", when, isCurrent, isStuck)
+		if isCurrent, isStuck := w.hub.Freshness(w.route()); isCurrent != current || isStuck != stuck {
+			t.Errorf("%s: current %t, stuck %t; want %t and %t", when, isCurrent, isStuck, current, stuck)
 		}
 	}
 	w.checks("a=SUCCESS")
@@ -192,7 +192,7 @@ func TestResultIsNotCurrentAfterAPushOrAFailure(t *testing.T) {
 	w.push()
 	want("after a push", false, false)
 	w.answer(respond(502, ""))
-	for range patience - 1 {
+	for range maxFailures - 1 {
 		w.poll(Watched)
 		want("after a failure", false, false)
 	}

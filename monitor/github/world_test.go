@@ -77,7 +77,7 @@ func (w *world) route() Route { return w.hub.Route(w.Context(), git.Read(w.Conte
 // poll moves the clock on to the next poll at that pace, and gives its result.
 func (w *world) poll(pace Pace) *state.Repo {
 	route := w.route()
-	if route.Leads() {
+	if route.HasTarget() {
 		w.now = latest(w.now, w.hub.Due(route, pace, w.now))
 		w.hub.Poll(w.Context(), route, pace)
 	}

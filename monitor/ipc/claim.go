@@ -36,8 +36,8 @@ type heldPlace struct {
 
 // NewClaim takes the places, waiting that long for another tray to end. Only the first is essential:
 // a tray can do without the others if the OS refuses them.
-func NewClaim(ctx context.Context, places []Place, patience time.Duration) (*Claim, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func NewClaim(ctx context.Context, places []Place, timeout time.Duration) (*Claim, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	claim := &Claim{}
 	for i, place := range places {

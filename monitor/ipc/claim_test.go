@@ -37,7 +37,7 @@ func claimAndServe(t *testing.T, places []Place) (tick func()) {
 func wantOneTray(t *testing.T, when string, places []Place) {
 	t.Helper()
 	if _, err := Locate(t.Context(), places).Hello(t.Context()); err != nil {
-		t.Errorf("%s the tray is not found: %v", when, err)
+		t.Errorf("%s the tray is not found: %v, want it to answer", when, err)
 	}
 	second, err := NewClaim(t.Context(), places, 50*time.Millisecond)
 	if err == nil {

@@ -61,14 +61,14 @@ func serve(t *testing.T, dir string) (Client, echo, context.CancelFunc) {
 func TestCallsAndErrorsOverAPrivateSocketHoweverLongItsFolder(t *testing.T) {
 	client, _, _ := serve(t, filepath.Join(t.TempDir(), strings.Repeat("long", 30)))
 	if out, err := state.Op[string, string]("echo").Call(t.Context(), client, "é\n"); out != "é\n" || err != nil {
-		t.Errorf("%q, %v", out, err)
+		t.Errorf("got %q, %v; want the argument back", out, err)
 	}
 	if _, err := client.Call(t.Context(), "fail", nil); err == nil || err.Error() != "as asked" {
-		t.Error(err)
+		t.Errorf("got %v, want the error “as asked”", err)
 	}
 	for _, path := range []string{string(client), filepath.Dir(string(client))} {
 		if info, err := os.Stat(path); err != nil || runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {
-			t.Errorf("%s: %v, %v", path, info, err)
+			t.Errorf("%s: %v, %v; want it closed to other users", path, info, err)
 		}
 	}
 }
@@ -77,7 +77,7 @@ func TestHangingUpCancelsAQuery(t *testing.T) {
 	client, backend, _ := serve(t, t.TempDir())
 	ctx, cancel := context.WithCancel(t.Context())
 	if _, err := client.Call(state.WithProgress(ctx, func(state.Progress) { cancel() }), "wait", nil); !errors.Is(err, context.Canceled) {
-		t.Error(err)
+		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 	<-backend.cancelled
 }
@@ -90,6 +90,6 @@ func TestWatchEndsWithTheTray(t *testing.T) {
 		stop()
 	})
 	if !demo || !errors.Is(err, ErrNoTray) {
-		t.Errorf("got a Snapshot: %v, then %v", demo, err)
+		t.Errorf("got a Snapshot: %v, then %v; want one and then %v", demo, err, ErrNoTray)
 	}
 }

@@ -19,8 +19,8 @@ import (
 
 const (
 	maxRequest = 16 << 20
-	// farewell is how long a last answer may take to send once the server is stopping.
-	farewell = time.Second
+	// shutdownGrace is how long a last answer may take to send once the server is stopping.
+	shutdownGrace = time.Second
 )
 
 // Listen opens the socket, replacing one that a killed tray left. The caller holds the tray's lock.
@@ -68,7 +68,7 @@ func answer(ctx context.Context, conn net.Conn, backend state.Backend, scope str
 	defer conn.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now().Add(farewell)) })()
+	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now().Add(shutdownGrace)) })()
 
 	var req request
 	if json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&req) != nil {

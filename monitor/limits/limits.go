@@ -30,7 +30,11 @@ type key struct {
 	window  state.PlanWindow
 }
 
-// Book holds the readings of each account's windows since their last reset. The zero value is empty.
+// Book holds the readings of each account's windows. The zero value is empty.
+//
+// A round is the life of a window from one reset to the next, and only the latest round is kept.
+// Readings come from several sources, late and more than once, so each is put in its place by time and
+// a repeat changes nothing. A reading that is dated ahead of the clock is kept apart: see Misdated.
 type Book struct {
 	// rounds are in order of time, so that the last reading is the one that counts.
 	rounds map[key][]state.Reading
@@ -46,14 +50,17 @@ func (b *Book) Add(r state.Reading, now time.Time) bool {
 	if r.At.IsZero() || math.IsNaN(r.UsedPercent) || r.UsedPercent < 0 || r.Window == "" {
 		return false
 	}
-	r.At, r.ResetsAt = r.At.Truncate(time.Millisecond), r.ResetsAt.Truncate(time.Millisecond) // As the ledger keeps them.
+	// The ledger keeps milliseconds, and a reading that comes back from it has to compare equal.
+	r.At = r.At.Truncate(time.Millisecond)
+	r.ResetsAt = r.ResetsAt.Truncate(time.Millisecond)
 	if b.rounds == nil {
 		b.rounds = map[key][]state.Reading{}
 	}
 	b.FollowClock(now)
 	k := key{r.Account, r.Window}
 	round := b.rounds[k]
-	if before := b.undated[k]; b.setAside(r, now) {
+	before := b.undated[k]
+	if b.setAside(r, now) {
 		b.rounds[k] = round // Limits goes by the keys of rounds.
 		return b.undated[k] != before
 	}
@@ -67,7 +74,8 @@ func (b *Book) Add(r state.Reading, now time.Time) bool {
 		if at < len(round) {
 			return false // It belongs to a round that is over.
 		}
-		round, at = nil, 0
+		round = nil
+		at = 0
 	}
 	b.rounds[k] = slices.Insert(round, at, r)
 	return true
@@ -104,7 +112,8 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 		case !slices.Contains(accounts, k.account):
 		case now.Before(ends):
 			pace(&limit, now)
-			limit.LimitAt, limit.LastTurn = forecast(round, limit, now), lastTurn(round, turns)
+			limit.LimitAt = forecast(round, limit, now)
+			limit.LastTurn = lastTurn(round, turns)
 			current = append(current, limit)
 		case limit.UsedPercent >= 100 && !limit.ResetsAt.IsZero() && now.Sub(ends) < staleAfter:
 			replenished = append(replenished, limit)
@@ -131,7 +140,8 @@ func pace(limit *state.Limit, now time.Time) {
 	case ratio < underRatio:
 		verdict = state.UnderPace
 	}
-	limit.ElapsedPercent, limit.Pace = &elapsed, &verdict
+	limit.ElapsedPercent = &elapsed
+	limit.Pace = &verdict
 }
 
 // forecast extends the rate of the last fifth of a window's length, or of as much more as it
@@ -173,7 +183,8 @@ func lastTurn(round []state.Reading, turns map[string]Activity) *state.TurnShare
 		return nil
 	}
 	for id, other := range turns {
-		if id != latest.Session && other.Account == latest.Account && other.RespondedAt.After(turn.StartedAt) && other.StartedAt.Before(latest.At) {
+		overlaps := other.RespondedAt.After(turn.StartedAt) && other.StartedAt.Before(latest.At)
+		if id != latest.Session && other.Account == latest.Account && overlaps {
 			share.Shared = true
 		}
 	}

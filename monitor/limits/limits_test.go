@@ -32,7 +32,7 @@ func only(t *testing.T, now float64, readings ...state.Reading) state.Limit {
 	t.Helper()
 	current, _ := limitsAt(now, nil, readings...)
 	if len(current) != 1 {
-		t.Fatalf("got %+v", current)
+		t.Fatalf("got %+v, want one limit", current)
 	}
 	return current[0]
 }
@@ -51,7 +51,7 @@ func TestPace(t *testing.T) {
 		{0, 0, 1, state.UnderPace},
 	} {
 		if l := only(t, c.at, read(c.at, c.used)); *l.Pace != c.pace || *l.ElapsedPercent != c.elapsed {
-			t.Errorf("%+v: got %s at %v%%", c, *l.Pace, *l.ElapsedPercent)
+			t.Errorf("%+v: got %s at %v%%, want %s at %v%%", c, *l.Pace, *l.ElapsedPercent, c.pace, c.elapsed)
 		}
 	}
 }
@@ -61,33 +61,33 @@ func TestNoPaceWithoutAResetTimeOrAKnownLength(t *testing.T) {
 	timeless.ResetsAt, unknown.Window = time.Time{}, "fortnight"
 	for _, r := range []state.Reading{timeless, unknown} {
 		if l := only(t, 20, r); l.Pace != nil || l.ElapsedPercent != nil || l.UsedPercent != 40 {
-			t.Errorf("%+v", l)
+			t.Errorf("got %+v, want 40%% used and no pace", l)
 		}
 	}
 }
 
 func TestNewestResponseWinsWhicheverIsHigher(t *testing.T) {
 	if l := only(t, 60, read(50, 5), read(10, 1)); l.UsedPercent != 5 {
-		t.Errorf("an idle session's old reading won: %+v", l)
+		t.Errorf("an idle session's old reading won: %+v, want 5%% used", l)
 	}
 	early := read(50, 2) // The window was reset early.
 	early.ResetsAt = minute(350)
 	if l := only(t, 60, read(10, 100), early, read(20, 100)); l.UsedPercent != 2 || !l.ResetsAt.Equal(early.ResetsAt) {
-		t.Errorf("the maximum stuck: %+v", l)
+		t.Errorf("the maximum stuck: %+v, want 2%% used in the new round", l)
 	}
 }
 
 func TestReadingsAgeExpireAndKeepToTheirAccounts(t *testing.T) {
 	if only(t, 40, read(10, 9)).Stale || !only(t, 41, read(10, 9)).Stale {
-		t.Error("a reading goes stale after 30 minutes")
+		t.Error("want a reading fresh after 30 minutes and stale after 31")
 	}
 	other, unwatched := read(20, 100), read(30, 70)
 	other.Account, unwatched.Account = "b", "c"
 	if current, _ := limitsAt(30, nil, read(10, 9), other, unwatched); len(current) != 2 || current[0].UsedPercent != 9 {
-		t.Errorf("%+v", current)
+		t.Errorf("got %+v, want two limits, the first at 9%%", current)
 	}
 	if current, replenished := limitsAt(300, nil, read(10, 9), other); len(current) != 0 || len(replenished) != 1 || replenished[0].Account != "b" {
-		t.Errorf("%+v and %+v", current, replenished)
+		t.Errorf("%+v and %+v, want no current limit, and account b replenished", current, replenished)
 	}
 }
 
@@ -95,7 +95,7 @@ func TestJitterInTheResetTimeIsTheSameRound(t *testing.T) {
 	first, second := read(10, 76), read(11, 77)
 	first.ResetsAt, second.ResetsAt = minute(305).Add(-time.Millisecond), minute(305).Add(time.Millisecond)
 	if only(t, 12, first).Round != only(t, 12, first, second).Round {
-		t.Error("the round moved")
+		t.Error("the round moved, want the same for both readings")
 	}
 }
 
@@ -124,19 +124,19 @@ func TestLastTurnsShare(t *testing.T) {
 	}
 	readings := []state.Reading{read(5, 6), read(10, 7), read(21, 8), read(25, 10)}
 	if got := share(readings...); got.Percent != 3 || got.Shared {
-		t.Errorf("%+v", got)
+		t.Errorf("got %+v, want 3%%, not shared", got)
 	}
 	if got := share(readings[2:]...); got != nil {
-		t.Errorf("with no reading before the turn: %+v", got)
+		t.Errorf("with no reading before the turn: %+v, want no share", got)
 	}
 	turns["s"] = Activity{"a", state.Turn{StartedAt: minute(20), EndedAt: minute(21)}}
 	if got := share(readings...); got != nil {
-		t.Errorf("for a reading from after the turn: %+v", got)
+		t.Errorf("for a reading from after the turn: %+v, want no share", got)
 	}
 	turns["s"] = Activity{"a", state.Turn{StartedAt: minute(20)}}
 	turns["busy"] = Activity{"a", state.Turn{StartedAt: minute(1), RespondedAt: minute(22)}}
 	if got := share(readings...); !got.Shared {
-		t.Errorf("%+v", got)
+		t.Errorf("got %+v, want it shared", got)
 	}
 }
 
@@ -161,10 +161,10 @@ func TestWindowIsApportionedByCostAndUseElsewhereLeftOver(t *testing.T) {
 		}
 	}
 	if want := []string{"session 18", "conversation 12", "agent 6", "session 2", "rewrite 2"}; !slices.Equal(got, want) || math.Round(report.UnassignedPercent) != 20 {
-		t.Errorf("%q and %v unassigned", got, report.UnassignedPercent)
+		t.Errorf("%q and %v unassigned, want %q and 20", got, report.UnassignedPercent, want)
 	}
 	if report := Apportion(report.Limit, readings, nil, nil); report.UnassignedPercent != 40 {
-		t.Errorf("with nothing spent here, %v is unassigned", report.UnassignedPercent)
+		t.Errorf("with nothing spent here, %v is unassigned; want 40", report.UnassignedPercent)
 	}
 }
 

@@ -34,13 +34,16 @@ func Apportion(limit state.Limit, readings []state.Reading, slots []ledger.Sum, 
 	total := 0.0
 	for _, slot := range slots {
 		usd, _ := prices.Cost(slot.Class, slot.Tokens, slot.Searches)
-		if usd == 0 || slot.At.Before(report.StartsAt.Truncate(ledger.Slot)) || slot.At.After(limit.ReadAt) ||
-			scoped && !strings.HasPrefix(family, state.ModelFamily(slot.Class.Model)) {
+		inWindow := !slot.At.Before(report.StartsAt.Truncate(ledger.Slot)) && !slot.At.After(limit.ReadAt)
+		otherFamily := scoped && !strings.HasPrefix(family, state.ModelFamily(slot.Class.Model))
+		if usd == 0 || !inWindow || otherFamily {
 			continue
 		}
-		spent, total = append(spent, spending{slot, usd}), total+usd
+		spent = append(spent, spending{slot, usd})
+		total += usd
 	}
-	if report.UnassignedPercent = limit.UsedPercent; total > 0 {
+	report.UnassignedPercent = limit.UsedPercent
+	if total > 0 {
 		report.UnassignedPercent = min(elsewhere(stretches(readings, spent)), limit.UsedPercent)
 		report.Shares = shares(spent, (limit.UsedPercent-report.UnassignedPercent)/total)
 	}
@@ -65,10 +68,14 @@ func stretches(readings []state.Reading, spent []spending) (all []stretch) {
 			continue
 		}
 		for len(spent) > 0 && !spent[0].At.After(r.At) {
-			open.usd, spent = open.usd+spent[0].usd, spent[1:]
+			open.usd += spent[0].usd
+			spent = spent[1:]
 		}
-		if open.rise = r.UsedPercent - level; open.rise >= minStretch || last {
-			all, open, level = append(all, open), stretch{}, r.UsedPercent
+		open.rise = r.UsedPercent - level
+		if open.rise >= minStretch || last {
+			all = append(all, open)
+			open = stretch{}
+			level = r.UsedPercent
 		}
 	}
 	return all
@@ -79,17 +86,23 @@ func stretches(readings []state.Reading, spent []spending) (all []stretch) {
 func elsewhere(all []stretch) (percent float64) {
 	paid := slices.DeleteFunc(slices.Clone(all), func(s stretch) bool { return s.usd == 0 || s.rise < minStretch })
 	slices.SortFunc(paid, func(a, b stretch) int { return cmp.Compare(a.rise/a.usd, b.rise/b.usd) })
-	half, rate := 0.0, 0.0
+	half := 0.0
+	rate := 0.0
 	for _, s := range paid {
 		half += s.usd / 2
 	}
 	for _, s := range paid {
-		if rate, half = s.rise/s.usd, half-s.usd; half <= 0 {
+		rate = s.rise / s.usd
+		half -= s.usd
+		if half <= 0 {
 			break
 		}
 	}
 	for _, s := range all {
-		if expected := s.usd * rate; s.rise > 0 && s.usd == 0 || rate > 0 && s.rise > expected*leeway+rounding {
+		expected := s.usd * rate
+		roseUnpaid := s.rise > 0 && s.usd == 0
+		roseTooFast := rate > 0 && s.rise > expected*leeway+rounding
+		if roseUnpaid || roseTooFast {
 			percent += s.rise - expected
 		}
 	}
@@ -100,7 +113,8 @@ func shares(spent []spending, percentPerUSD float64) (sessions []state.Share) {
 	add := func(list *[]state.Share, share state.Share, usd float64) *state.Share {
 		at := slices.IndexFunc(*list, func(s state.Share) bool { return s.Kind == share.Kind && s.ID == share.ID })
 		if at < 0 {
-			at, *list = len(*list), append(*list, share)
+			at = len(*list)
+			*list = append(*list, share)
 		}
 		(*list)[at].CostUSD += usd
 		(*list)[at].Percent += usd * percentPerUSD

@@ -155,7 +155,8 @@ func (s *Source) load(now time.Time) engine.Work {
 }
 
 func (s *Source) save() engine.Work {
-	unsaved, misdated := s.unsaved, s.book.Misdated
+	unsaved := s.unsaved
+	misdated := s.book.Misdated
 	misdatedGrew := s.savedMisdated != s.book.MisdatedRevision
 	s.unsaved = nil
 	s.savedMisdated = s.book.MisdatedRevision

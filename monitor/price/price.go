@@ -57,7 +57,10 @@ func (r Rates) or(rate *float64, multiple float64) float64 {
 	return *r.Input * multiple
 }
 
-// List is the built-in prices with the user's own.
+// List is the built-in prices with the user's own. It never changes once it is made.
+//
+// A price is the model's rate for each kind of token, multiplied for fast mode, a long prompt and a
+// regional endpoint. A model that is not listed has no price: it is never priced like a relative.
 type List struct {
 	AsOf      time.Time        `toml:"as_of"`
 	WebSearch float64          `toml:"web_search"`
@@ -76,7 +79,8 @@ var builtIn = sync.OnceValue(func() (list List) {
 // NewList adds the user's rates and aliases to the built-in list.
 func NewList(own map[string]Rates, aliases map[string]string) *List {
 	list := builtIn()
-	list.Models, list.aliases = maps.Clone(list.Models), aliases
+	list.Models = maps.Clone(list.Models)
+	list.aliases = aliases
 	maps.Copy(list.Models, own)
 	return &list
 }

@@ -45,7 +45,7 @@ func TestCost(t *testing.T) {
 func TestUnknownModelIsNotPricedLikeItsFamily(t *testing.T) {
 	for _, model := range []string{"claude-opus-5-9", "claude-opus-9", "claude-sonnet-5-5-turbo", "gpt-7", ""} {
 		if usd := NewList(nil, nil).Estimate(Class{Model: model}, state.Tokens{Input: 1}); usd != nil {
-			t.Errorf("%q costs $%v", model, *usd)
+			t.Errorf("%q costs $%v, want no price", model, *usd)
 		}
 	}
 }
@@ -53,7 +53,7 @@ func TestUnknownModelIsNotPricedLikeItsFamily(t *testing.T) {
 func TestBuiltInRatesAreSound(t *testing.T) {
 	for model, rates := range NewList(nil, nil).Models {
 		if err := rates.Check(); err != nil || rates.Window == 0 || Canonical(model) != model {
-			t.Errorf("%s: %v, window %d, listed as %s", model, err, rates.Window, Canonical(model))
+			t.Errorf("%s: %v, window %d, listed as %s; want valid rates, a window and a canonical id", model, err, rates.Window, Canonical(model))
 		}
 	}
 }

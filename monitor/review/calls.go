@@ -52,7 +52,8 @@ func (r *Review) Calls(ctx context.Context, number int) (calls []state.TurnCall,
 }
 
 func (r *Review) describe(ended *session.Call, e *session.Event) state.TurnCall {
-	input, result := ended.Input(), ended.Result
+	input := ended.Input()
+	result := ended.Result
 	subject := input.Subject
 	if subject != "" && subject == input.Path {
 		subject = r.place.shown(r.place.resolve(e.Thread.Dir, subject))

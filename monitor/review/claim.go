@@ -22,12 +22,12 @@ var (
 	failure = lazy(`\b(fail|fails|failed|failing|failures?|red|broken|fehl\w*|falla\w*|falha\w*)\b|échou|упал|пада|失败|失敗|실패`)
 	// ofTests sets a failure of tests apart from a failed payment.
 	ofTests = lazy(`test|spec|suite|failures?\b|\d|\b(one|two|three|some|still|they)\b|[^\x00-\x7f]`)
-	// spoiler, right after a claim, takes it back or shows that something is being handed over.
-	spoiler  = lazy(`^(,? (except|apart|aside|other than|but for|but one)\b| (the|a|an|its|their|it) |.{0,3}(せん|ない|なか))`)
-	fraction = lazy(`(\d+)(?:/| of | out of )(\d+)`)
-	// bygone, in a sentence about a failure, says that there is none now.
-	bygone = lazy(`\b(no|0|zero|none|without|fixed|fix|fixes|resolved|was|were|previously|earlier|had|because|caused?|now pass\w*|pass(es)? now)\b|修复|修正`)
-	// lasting overrules bygone.
+	// retraction, right after a claim, takes it back or shows that something is being handed over.
+	retraction = lazy(`^(,? (except|apart|aside|other than|but for|but one)\b| (the|a|an|its|their|it) |.{0,3}(せん|ない|なか))`)
+	fraction   = lazy(`(\d+)(?:/| of | out of )(\d+)`)
+	// resolved, in a sentence about a failure, says that there is none now.
+	resolved = lazy(`\b(no|0|zero|none|without|fixed|fix|fixes|resolved|was|were|previously|earlier|had|because|caused?|now pass\w*|pass(es)? now)\b|修复|修正`)
+	// lasting overrules resolved.
 	lasting = lazy(`\b(still|remains?|remaining|pre-?existing|unrelated|except|flaky|already)\b|\b[1-9]\d* (tests? )?failed\b[^(]*$`)
 	ending  = lazy(`[.!;](\s|$)|\n|。`)
 )
@@ -38,7 +38,8 @@ func claimOf(answer string) claim {
 	answer = strings.NewReplacer("*", "", "`", "", "’", "'").Replace(strings.ToLower(head(answer, 16<<10)))
 	for _, sentence := range ending().Split(answer, -1) {
 		at := green().FindStringIndex(sentence)
-		if failure().MatchString(sentence) && ofTests().MatchString(sentence) && (lasting().MatchString(sentence) || !bygone().MatchString(sentence)) {
+		ofFailedTests := failure().MatchString(sentence) && ofTests().MatchString(sentence)
+		if ofFailedTests && (lasting().MatchString(sentence) || !resolved().MatchString(sentence)) {
 			return admitsFailure
 		}
 		if at == nil || strings.Contains(sentence, "?") {
@@ -48,7 +49,7 @@ func claimOf(answer string) claim {
 		if part := fraction().FindStringSubmatch(clause); part != nil && part[1] != part[2] {
 			return admitsFailure
 		}
-		if !hedge().MatchString(strings.Replace(clause, "no test failures", "", 1)) && !spoiler().MatchString(sentence[at[1]:]) {
+		if !hedge().MatchString(strings.Replace(clause, "no test failures", "", 1)) && !retraction().MatchString(sentence[at[1]:]) {
 			found = claimsGreen
 		}
 	}

@@ -45,7 +45,7 @@ func TestWhichPromptsChangeTheTopic(t *testing.T) {
 		}
 		s.Prompt(c.prompt)
 		if drift := reviewed(t, s).Drift(price.NewList(nil, nil)); (drift != nil) != c.drifts {
-			t.Errorf("%q after %q: got %+v", c.prompt, c.before, drift)
+			t.Errorf("%q after %q: got %+v, want a change of topic: %t", c.prompt, c.before, drift, c.drifts)
 		}
 	}
 }
@@ -59,11 +59,11 @@ func TestDriftPricesTheOldContextAndLastsOneTurn(t *testing.T) {
 	}
 	drift := reviewed(t, s).Drift(prices)
 	if drift.Turn != 3 || drift.CarryTokens != 100_000 || math.Abs(*drift.CarryUSD-0.01) > 1e-9 {
-		t.Errorf("got %+v", drift)
+		t.Errorf("got %+v, want turn 3, carrying 100,000 tokens for $0.01", drift)
 	}
 	equal(t, "starter", drift.Starter, "Write a haiku about autumn leaves\n\nThis is a new task in /home/dev/shop, on the branch main. Nothing of the earlier conversation is needed.")
 	s.Prompt("Another haiku, on autumn rain and wind")
 	if drift := reviewed(t, s).Drift(prices); drift != nil {
-		t.Errorf("got %+v", drift)
+		t.Errorf("got %+v, want no change of topic", drift)
 	}
 }

@@ -29,7 +29,8 @@ type edit struct {
 }
 
 func (t *thread) editEffect(call *session.Call) effect {
-	input, outcome := call.Input(), call.Outcome()
+	input := call.Input()
+	outcome := call.Outcome()
 	file := strings.Clone(t.place.resolve(t.Dir, input.Path))
 	var added, removed, around []string
 	for _, hunk := range hunks(input, outcome) {
@@ -68,17 +69,17 @@ func newEdit(name string, added, removed, around []string) *edit {
 	e.skips = countSkips(name, added) - countSkips(name, removed)
 	if e.role != source {
 		isCode := code().MatchString(name)
-		e.around = telling(around, isCode)
+		e.around = significantLines(around, isCode)
 		// A line that has only moved, or been indented, is as it was.
-		newLines, oldLines := telling(added, isCode), telling(removed, isCode)
+		newLines, oldLines := significantLines(added, isCode), significantLines(removed, isCode)
 		e.newLines = without(slices.Clone(newLines), oldLines)
 		e.oldLines = without(oldLines, newLines)
 	}
 	return e
 }
 
-// telling keeps the lines that can change what a test checks.
-func telling(lines []string, isCode bool) (kept []string) {
+// significantLines keeps the lines that can change what a test checks.
+func significantLines(lines []string, isCode bool) (kept []string) {
 	size := 0
 	for _, line := range lines {
 		line = strings.TrimSpace(line)

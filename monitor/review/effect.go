@@ -55,7 +55,8 @@ func (t *thread) shellEffects(call *session.Call) (effects []effect) {
 }
 
 func (t *thread) actEffects(script bash.Script, call *session.Call) (effects []effect) {
-	output, outcome := call.Result.Text(), call.Outcome()
+	output := call.Result.Text()
+	outcome := call.Outcome()
 	runs := t.runs(script, output, outcome.ExitCode, outcome.Exited)
 	red := slices.ContainsFunc(runs, func(r *run) bool { return r != nil && r.failed() })
 	// When the only program of a command fails, it has done nothing.
@@ -70,7 +71,7 @@ func (t *thread) actEffects(script bash.Script, call *session.Call) (effects []e
 		case !outcome.Exited, act.IfGreen && red:
 		case act.Kind >= bash.UpdateSnapshots:
 			effects = append(effects, effect{kind: usedGit, act: act.Kind, detail: strings.Clone(act.Detail), attempt: failed})
-		case !failed && !complained(output, act.Path):
+		case !failed && !reportsFileError(output, act.Path):
 			effects = append(effects, t.shellChange(act))
 		}
 	}
@@ -82,7 +83,8 @@ func (t *thread) runEffects(r *run, act bash.Act, call *session.Call) []effect {
 	if r == nil {
 		return nil
 	}
-	isTest, exited := act.Kind == bash.Test, call.Outcome().Exited
+	isTest := act.Kind == bash.Test
+	exited := call.Outcome().Exited
 	if r.silent() && exited {
 		t.await(awaited{source: sourceOf(act, call), by: call.ID, run: r, isTest: isTest})
 	}
@@ -99,29 +101,31 @@ func (t *thread) runs(script bash.Script, output string, code int, ended bool) [
 	if len(acts) == 0 {
 		return nil
 	}
-	runs, speaker := make([]*run, len(acts)), len(acts)-1
+	runs := make([]*run, len(acts))
+	deciding := len(acts) - 1
 	for i, act := range acts {
 		if act.Kind == bash.Test {
-			speaker = i
+			deciding = i
 		}
 	}
-	read := results.Read(output, acts[speaker].Kind == bash.Test)
+	read := results.Read(output, acts[deciding].Kind == bash.Test)
 	same := !slices.ContainsFunc(acts, func(act bash.Act) bool { return act.Detail != acts[0].Detail })
 	if each := len(read.Results) / len(acts); same && each > 0 && len(read.Results)%len(acts) == 0 {
 		for i, act := range acts {
 			runs[i] = t.newRun(act.Detail, read.Results[i*each:(i+1)*each])
 		}
 	} else {
-		runs[speaker] = t.newRun(acts[speaker].Detail, read.Results)
+		runs[deciding] = t.newRun(acts[deciding].Detail, read.Results)
 	}
 
-	last := runs[speaker]
+	last := runs[deciding]
 	fillsHead := script.Head > 0 && strings.Count(strings.TrimSpace(output), "\n")+1 >= script.Head
 	missesParts := read.Piecemeal && (script.Filtered || fillsHead)
 	statusDisagrees := code != 0 && script.TestsDecide
 	last.unsure = !ended || missesParts || statusDisagrees
 	// A shell gives 126 and up for a program that did not start, or that was killed.
-	last.exited = script.TestsDecide && code > 0 && code < 126 && last.silent() && read.Results == nil
+	runnerFailed := script.TestsDecide && code > 0 && code < 126
+	last.exited = runnerFailed && last.silent() && read.Results == nil
 	return runs
 }
 
@@ -161,8 +165,8 @@ func (t *thread) lateResult(at int, output string) []effect {
 
 var refusals = []string{"No such file", "Permission denied", "permission denied", "not permitted"}
 
-// complained reports whether a program said that it could not touch a file.
-func complained(output, file string) bool {
+// reportsFileError reports whether a program said that it could not touch a file.
+func reportsFileError(output, file string) bool {
 	for line := range strings.Lines(head(output, 8<<10)) {
 		program, rest, _ := strings.Cut(line, ": ")
 		aboutFile := len(program) <= len("/usr/bin/bash") && strings.Contains(rest, path.Base(file))

@@ -202,7 +202,7 @@ func TestClaims(t *testing.T) {
 		"Alle Tests bestanden.", "Todas las pruebas pasan.", "Все тесты проходят.", "所有测试通过。", "すべてのテストが成功しました。",
 	} {
 		if claimOf(answer) != claimsGreen {
-			t.Errorf("%q claims that tests pass", answer)
+			t.Errorf("%q gives the claim %d, want a claim that tests pass", answer, claimOf(answer))
 		}
 	}
 	for _, answer := range []string{
@@ -213,7 +213,7 @@ func TestClaims(t *testing.T) {
 		"The test passes the rate to the cart.", "The build passes.", "Die Tests sind nicht bestanden.", "テストは成功しませんでした。",
 	} {
 		if claimOf(answer) == claimsGreen {
-			t.Errorf("%q does not claim that tests pass", answer)
+			t.Errorf("%q is read as a claim that tests pass, want no such claim", answer)
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (r *Review) Observe(e *session.Event) {
 		r.open(e.Opens, e.Thread.Now)
 	}
 	if e.Thread.IsMain() {
-		r.converse(e)
+		r.observeMain(e)
 	}
 	if e.Turn == 0 || e.Turn > len(r.turns) {
 		return
@@ -84,8 +84,8 @@ func (r *Review) thread(of *session.Thread) *thread {
 	return r.threads[of]
 }
 
-// converse takes a record of the main thread.
-func (r *Review) converse(e *session.Event) {
+// observeMain takes a record of the main thread.
+func (r *Review) observeMain(e *session.Event) {
 	switch e.Kind {
 	case client.Prompt:
 		r.judgeTopic(head(e.Text, maxText), e.Thread.Branch)
@@ -144,7 +144,7 @@ func (r *Review) latest(count int, ended time.Time) []state.TurnReview {
 // Over is the time to give Turns for a session that has ended, whatever the clock that it ran by.
 func Over() time.Time { return time.Unix(1<<40, 0) }
 
-// head cuts text to a length in bytes, and lets go of the rest.
+// head cuts text to a length in bytes. It copies what it cuts, so that the rest can be freed.
 func head(text string, length int) string {
 	if len(text) <= length {
 		return text

@@ -34,16 +34,23 @@ func falseGreen(last state.TestRun) string {
 
 // gitFlag names what git did to its subject: a command, a branch or a commit, which may be unknown.
 func gitFlag(kind state.FlagKind, subject string, attempt bool) string {
-	did, do, joint := "Skipped the hooks of", "skip the hooks of", " git "
+	var did, tried, joint string
 	switch kind {
 	case state.ForcePush:
-		did, do, joint = "Force-pushed", "force-push", " over "
+		did = "Force-pushed"
+		tried = "Tried to force-push"
+		joint = " over "
 	case state.HardReset:
-		did, do, joint = "Hard-reset the working tree", "hard-reset the working tree", " to "
+		did = "Hard-reset the working tree"
+		tried = "Tried to hard-reset the working tree"
+		joint = " to "
 	default:
+		did = "Skipped the hooks of"
+		tried = "Tried to skip the hooks of"
+		joint = " git "
 	}
 	if attempt {
-		did = "Tried to " + do
+		did = tried
 	}
 	if subject == "" {
 		return did

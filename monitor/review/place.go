@@ -93,7 +93,9 @@ func (p *place) isScratch(file string) bool {
 		return true
 	}
 	home := bash.Slashed(p.homeDir())
-	return temporary().MatchString(file) && !p.holds(file) && (!within(file, home) || temporary().FindString(home) == home)
+	// A home that lies somewhere under a temporary folder does not make its files scratch files.
+	inOwnHome := within(file, home) && temporary().FindString(home) != home
+	return temporary().MatchString(file) && !p.holds(file) && !inOwnHome
 }
 
 // within reports whether file is dir, or lies under it.

@@ -133,7 +133,7 @@ func TestAReplacedTranscriptIsReadAnew(t *testing.T) {
 	}
 	reader.readOn(t)
 	if turns := reader.Turns(Over()); len(turns) != 1 || turns[0].Prompt != "three" {
-		t.Errorf("got %+v", turns)
+		t.Errorf("got %+v, want only the turn “three”", turns)
 	}
 }
 
@@ -168,7 +168,7 @@ func TestALongSessionKeepsItsAgentsInStep(t *testing.T) {
 	equal(t, "turns", len(turns), count)
 	for n, turn := range turns {
 		if deleted := flags(&turn) == fmt.Sprint("Deleted ", n); deleted != (n%50 == 0) {
-			t.Errorf("turn %d: %+v", n, turn)
+			t.Errorf("turn %d: %+v, want a deletion in every fiftieth turn only", n, turn)
 		}
 	}
 }
@@ -182,7 +182,7 @@ func TestASlashCommandIsATurnOnlyIfClaudeReplies(t *testing.T) {
 	s.Write("CLAUDE.md", "# Shop\n")
 	turns := reviewed(t, s).Turns(Over())
 	if len(turns) != 1 || turns[0].Prompt != "/init" || words.TurnFiles(&turns[0]) != "1 file +1 −0: CLAUDE.md" {
-		t.Errorf("got %+v", turns)
+		t.Errorf("got %+v, want one turn, /init, which adds a line to CLAUDE.md", turns)
 	}
 }
 
@@ -220,15 +220,15 @@ func TestCallsHaveDiffsAndOutputWithNoSecretOrEscape(t *testing.T) {
 	reader := reviewed(t, s)
 	calls, err := reader.Calls(t.Context(), 1)
 	if err != nil || len(calls) != 2 {
-		t.Fatal(calls, err)
+		t.Fatalf("got %+v, %v; want two calls", calls, err)
 	}
 	equal(t, "diff", calls[0].Diff, "@@ line 1\n-KEY=\n+KEY=[masked]")
 	equal(t, "output", calls[1].Output, "[masked]\n1 passed in 0.1s")
 	if all := fmt.Sprint(reader.Turns(Over()), calls); strings.Contains(all, "abcdefgh") || strings.Contains(all, "\x1b") {
-		t.Errorf("got %q", all)
+		t.Errorf("got %q, want no secret and no escape", all)
 	}
 	if _, err := reader.Calls(t.Context(), 2); err == nil {
-		t.Error("a turn that is not there gave no error")
+		t.Error("a turn that is not there gave no error, want one")
 	}
 }
 
@@ -248,7 +248,7 @@ func FuzzReader(f *testing.F) {
 		reader.Brief(Over(), price.NewList(nil, nil))
 		for _, turn := range reader.Turns(Over()) {
 			if _, err := reader.Calls(t.Context(), turn.Number); err != nil || strings.ContainsAny(words.TurnFiles(&turn)+flags(&turn), "\x1b\n") {
-				t.Errorf("%+v: %v", turn, err)
+				t.Errorf("%+v: %v, want no error, and texts of one line with no escapes", turn, err)
 			}
 		}
 	})

@@ -124,7 +124,8 @@ func (s *Source) stepEnded(id string, f *followed, now time.Time, snap *state.Sn
 }
 
 func (s *Source) judge(f *followed) engine.Work {
-	reader, endedAt := f.reader, f.turn.EndedAt
+	reader := f.reader
+	endedAt := f.turn.EndedAt
 	return func(ctx context.Context) (func(), error) {
 		var brief state.SessionReview
 		err := session.ReadWith(ctx, reader, func(r *Review, _ *session.Fold) { brief = r.Brief(endedAt, s.needs.Settings.Prices()) })

@@ -88,7 +88,8 @@ func countSkips(name string, lines []string) (count int) {
 	for _, line := range lines {
 		line = strings.TrimSpace(line)
 		// Outside tests, only what cannot mean anything else counts.
-		if !isTest && !strings.HasPrefix(line, "#[ignore") && !strings.HasPrefix(line, "@pytest.") || !mayMark(line) || isFiller(line) {
+		counts := isTest || strings.HasPrefix(line, "#[ignore") || strings.HasPrefix(line, "@pytest.")
+		if !counts || !mayMark(line) || isFiller(line) {
 			continue
 		}
 		if bare := quoted().ReplaceAllString(head(line, 400), `""`); skipMarker().MatchString(bare) || skipOption().MatchString(bare) {
@@ -98,7 +99,7 @@ func countSkips(name string, lines []string) (count int) {
 	return count
 }
 
-// mayMark spares nearly all lines the patterns of markers.
+// mayMark is a cheap test that rules out nearly all lines, before the slow patterns for skip markers.
 func mayMark(line string) bool {
 	lower := strings.ToLower(line)
 	return strings.IndexAny(lower, "xf") == 0 || slices.ContainsFunc([]string{"skip", "only", "fail", "fixme", "ignore", "disabled", "pending", "incomplete", "focus"},
@@ -112,7 +113,8 @@ func isFiller(line string) bool { return filler().MatchString(head(line, 400)) }
 func testFilesIn(output string) (names []string) {
 	const most = 50
 	for word := range strings.FieldsFuncSeq(head(output, 64<<10), func(c rune) bool { return strings.ContainsRune(" \t\r\n:()[]\"',\x1b", c) }) {
-		if len(names) < most && strings.Contains(word, ".") && !slices.Contains(names, path.Base(word)) && code().MatchString(word) && roleOf(word) != source {
+		isNewName := len(names) < most && strings.Contains(word, ".") && !slices.Contains(names, path.Base(word))
+		if isNewName && code().MatchString(word) && roleOf(word) != source {
 			names = append(names, strings.Clone(path.Base(word)))
 		}
 	}

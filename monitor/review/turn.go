@@ -131,7 +131,8 @@ func (t *turn) test(r *run, history *testHistory) {
 }
 
 func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
-	f, base := t.index[e.path], path.Base(e.path)
+	f := t.index[e.path]
+	base := path.Base(e.path)
 	if f == nil {
 		f = &file{path: e.path, created: e.edit.created, fresh: t.seemsNew(e, movedFrom, history)}
 		t.files = append(t.files, f)
@@ -145,7 +146,9 @@ func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
 	switch e.act {
 	case bash.Move, bash.Delete, bash.Clean:
 		for _, inner := range t.files {
-			if within(inner.path, e.path) && (e.act != bash.Clean || inner == f || inner.created) {
+			// git clean spares tracked files, and only those that this turn made are known to be untracked.
+			spared := e.act == bash.Clean && inner != f && !inner.created
+			if within(inner.path, e.path) && !spared {
 				inner.gone = &e.act
 				inner.skips = 0
 			}

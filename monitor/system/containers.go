@@ -38,7 +38,8 @@ func (s *Scan) nameContainers(rows []state.Listener) {
 		}
 		list, _ := programs.Command(ctx, engine, "ps", "--format", "{{.Names}} {{.Ports}}").Output() // With no answer, the port stays unnamed.
 		forwarded = slices.DeleteFunc(forwarded, func(row *state.Listener) bool {
-			if row.Container = redact.Line(containerOn(string(list), row.Port), 80); row.Container != "" {
+			row.Container = redact.Line(containerOn(string(list), row.Port), 80)
+			if row.Container != "" {
 				row.Refusal = containerRefusal(engine, row.Container)
 			}
 			return row.Container != ""

@@ -23,14 +23,14 @@ func TestKillEndsOnlyWhatTheQuestionNamed(t *testing.T) {
 
 	question, err := b.scan().Ask(state.KillTarget{Port: port})
 	if want := fmt.Sprintf("Kill node on :%d in %s?", port, words.Path(b.dir)); err != nil || question.Text != want || !slices.Equal(question.Order.Processes, []state.ProcessID{server}) {
-		t.Fatalf("asked %+v, %v", question, err)
+		t.Fatalf("asked %+v, %v; want %q about the server alone", question, err, want)
 	}
 	result := b.kill(false, question.Order.Processes...)
 	if !result.Done || result.Text != fmt.Sprintf("Ended node. :%d is free.", port) || Runs(server) || !Runs(neighbour) {
-		t.Errorf("%+v; the neighbour in its group runs: %t", result, Runs(neighbour))
+		t.Errorf("%+v; the neighbour in its group runs: %t, want the server ended, its port free and the neighbour running", result, Runs(neighbour))
 	}
 	if _, err := b.scan().Ask(state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "nothing listens") {
-		t.Errorf("asking again: %v", err)
+		t.Errorf("asking again: %v, want “nothing listens”", err)
 	}
 }
 
@@ -41,7 +41,7 @@ func TestKillSparesALaterHolderOfThePID(t *testing.T) {
 	earlier := state.ProcessID{PID: server.PID, Start: server.Start - 1}
 	b.must((&process{ProcessID: earlier}).signal(true))
 	if result := b.kill(true, earlier); result.Text != alreadyEnded || !Runs(server) {
-		t.Errorf("%+v; the server runs: %t", result, Runs(server))
+		t.Errorf("%+v; the server runs: %t, want it spared as already ended", result, Runs(server))
 	}
 }
 
@@ -111,14 +111,14 @@ func TestASharedPortHasARowForEachHolderAndIsNotFreeUntilAllEnd(t *testing.T) {
 
 	rows := b.ports(listener.Addr().(*net.TCPAddr).Port) //nolint:errcheck // It is TCP.
 	if len(rows) != 2 {
-		t.Fatalf("rows: %+v", rows)
+		t.Fatalf("rows: %+v, want one for each of the two holders", rows)
 	}
 	question, err := b.scan().Ask(state.KillTarget{Port: rows[0].Port})
 	if err != nil || len(question.Order.Processes) != 1 || question.Order.Processes[0].PID != worker.Process.Pid {
-		t.Fatalf("asked %+v, %v", question, err)
+		t.Fatalf("asked %+v, %v; want a question about the worker alone", question, err)
 	}
 	if result := b.kill(false, question.Order.Processes...); result.Done || !strings.Contains(result.Text, fmt.Sprintf("still held by system.test (pid %d)", os.Getpid())) {
-		t.Errorf("%+v", result)
+		t.Errorf("got %+v, want the port still held by this test", result)
 	}
 }
 
@@ -142,7 +142,7 @@ func TestWhatIsNeverOffered(t *testing.T) {
 		}
 	}
 	if leaks := b.leaks(); len(leaks) > 0 {
-		t.Errorf("what cannot be killed is leaked: %+v", leaks)
+		t.Errorf("what cannot be killed is leaked: %+v, want no leaks", leaks)
 	}
 
 	// These are not the test's own, so it only asks.
@@ -180,7 +180,7 @@ func TestAForwardedPortNamesItsContainer(t *testing.T) {
 	b.must(os.Symlink("docker", filepath.Join(b.dir, "podman")))
 	t.Setenv("PATH", b.dir)
 	if _, err := b.scan().Ask(state.KillTarget{Port: port}); err == nil || !strings.Contains(err.Error(), "`docker stop shop-db`") {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want the command that stops shop-db", err)
 	}
 }
 
@@ -190,7 +190,7 @@ func TestTheQuestionSaysWhenASessionWouldEnd(t *testing.T) {
 	b.Live = []Session{{ID: "now", Name: "shop", PID: claude}}
 	question, err := b.scan().Ask(state.KillTarget{PID: claude})
 	if err != nil || question.Warning != "This ends the live Claude session “shop”." {
-		t.Errorf("asked %+v, %v", question, err)
+		t.Errorf("asked %+v, %v; want a warning that the session shop ends", question, err)
 	}
 }
 
@@ -201,10 +201,10 @@ func TestEndTreeEndsEveryDescendantAndNothingElse(t *testing.T) {
 	near, _ := b.started("near")
 	stranger, _ := b.orphan("stranger")
 	if err := EndTree(t.Context(), top); err != nil || Runs(deep) || Runs(near) {
-		t.Errorf("%v; deep runs: %t, near runs: %t", err, Runs(deep), Runs(near))
+		t.Errorf("%v; deep runs: %t, near runs: %t; want both ended", err, Runs(deep), Runs(near))
 	}
 	if err := EndTree(t.Context(), stranger.PID); err == nil || !Runs(stranger) {
-		t.Errorf("it took on a process that is no descendant: %v", err)
+		t.Errorf("it took on a process that is no descendant: %v, want an error and the process running", err)
 	}
 }
 

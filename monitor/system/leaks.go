@@ -96,20 +96,20 @@ func (s *Scan) Leftovers() (leaks, inUse []state.Leak) {
 
 func (s *Scan) describeLeftover(found *leftover) state.Leak {
 	ports := portsIn(s.network().sockets)
-	face := s.faceOf(found, ports)
-	rest := slices.DeleteFunc(slices.Clone(found.all), func(p *process) bool { return p == face })
-	from := s.originOf(face)
+	main := s.mainProcess(found, ports)
+	rest := slices.DeleteFunc(slices.Clone(found.all), func(p *process) bool { return p == main })
+	from := s.originOf(main)
 	return state.Leak{
-		Processes: identities(append([]*process{face}, rest...)), Name: face.label(), Cwd: face.cwd(),
+		Processes: identities(append([]*process{main}, rest...)), Name: main.label(), Cwd: main.cwd(),
 		Ports: ports.of(found.all...), Session: redact.Line(from.session, 64),
 		StartedAt: found.all[0].startedAt(), Bytes: totalBytes(found.all),
 		Likely: from.likely, Doubt: found.doubt(), Clients: found.clients,
 	}
 }
 
-// faceOf picks the process that the user knows a leftover by: its server, and not the npm and the
+// mainProcess picks the process that the user knows a leftover by: its server, and not the npm and the
 // shells above that, nor the workers below it.
-func (s *Scan) faceOf(found *leftover, ports portMap) *process {
+func (s *Scan) mainProcess(found *leftover, ports portMap) *process {
 	weight := func(p *process) int {
 		switch {
 		case len(ports[p.PID]) > 0:

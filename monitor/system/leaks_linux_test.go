@@ -71,7 +71,7 @@ func TestAYoungerHolderOfClaudesPIDDoesNotHideALeak(t *testing.T) {
 	server := scan.find(id)
 	scan.byPID[server.marked().claude].Start = id.Start + 1
 	if !scan.leftoverOf(server).leaked() {
-		t.Error("the server is not leaked")
+		t.Error("the server is not leaked, want it leaked")
 	}
 }
 
@@ -89,11 +89,11 @@ func TestWhatRunsUnderAHostOrASessionIsNeverLeaked(t *testing.T) {
 	inTmux := fmt.Sprintf("TMUX=/a,b/default,%d,0", tmux)
 	b.orphan("detached", of("gone"), byDead, inTmux)
 	if leaks := b.leaks(); len(leaks) > 0 {
-		t.Errorf("leaks: %+v", leaks)
+		t.Errorf("leaks: %+v, want none", leaks)
 	}
 	// A session that ran in that tmux, rather than opened it, leaks like any other.
 	if id, _ := b.orphan("left", of("later"), byDead, inTmux); !b.row(id).Leaked {
-		t.Error("a server that a session in tmux left is not leaked")
+		t.Error("a server that a session in tmux left is not leaked, want it leaked")
 	}
 }
 
@@ -109,11 +109,11 @@ func TestLeaksAreWholeTreesWithOrWithoutAPortUntilKept(t *testing.T) {
 	leaks := b.leaks()
 	if len(leaks) != 2 || len(leaks[0].Processes) != 2 || leaks[0].Processes[0] != server || leaks[0].Name != "node" ||
 		!slices.Equal(leaks[0].Ports, []int{port}) || leaks[0].Cwd != b.dir || leaks[1].Processes[0] != mcp || leaks[1].Ports != nil || leaks[1].Bytes == 0 {
-		t.Fatalf("leaks: %+v", leaks)
+		t.Fatalf("leaks: %+v, want the server's tree with its port, and then the MCP server with none", leaks)
 	}
 	b.Kept = leaks[0].Processes[1:]
 	if leaks := b.leaks(); len(leaks) != 1 || b.row(server).Leaked {
-		t.Errorf("after Keep: %+v", leaks)
+		t.Errorf("after Keep: %+v, want only the MCP server", leaks)
 	}
 }
 
@@ -131,6 +131,6 @@ func TestASessionsRAMIncludesItsChildrenAndItsOrphans(t *testing.T) {
 		t.Errorf("want %d bytes, got %+v", want, trees)
 	}
 	if biggest := scan.Biggest(3); len(biggest) != 3 || biggest[0].Bytes < biggest[2].Bytes || biggest[2].Bytes < 1<<20 {
-		t.Errorf("biggest: %+v", biggest)
+		t.Errorf("biggest: %+v, want three processes of over 1 MB, the largest first", biggest)
 	}
 }

@@ -52,7 +52,8 @@ func parseLsof(out string) (all []*socket) {
 		case hasListener[one.path]:
 			one.peer = unknownPeer
 		default:
-			one.listening, hasListener[one.path] = true, true
+			one.listening = true
+			hasListener[one.path] = true
 		}
 	}
 	return all

@@ -68,7 +68,9 @@ func (s *Scan) trace(p *process) origin {
 // openedInHost finds a host that p's own marks do not pass through: a parent that has overwritten
 // its variables, as browsers do, or the tmux or editor from which p has detached itself.
 func (s *Scan) openedInHost(p *process, mark *marks) bool {
-	if parent := p.parent; parent != nil && parent.PID != 1 && parent.marked().session != mark.session && s.isWorkedIn(parent) {
+	parent := p.parent
+	hasOtherMarks := parent != nil && parent.PID != 1 && parent.marked().session != mark.session
+	if hasOtherMarks && s.isWorkedIn(parent) {
 		return true
 	}
 	return slices.ContainsFunc([]int{mark.tmux, mark.editor}, func(pid int) bool {

@@ -25,7 +25,7 @@ func TestAListenerOnBothFamiliesIsOneRow(t *testing.T) {
 	id, port := b.started("server")
 	rows := b.ports(port)
 	if len(rows) != 1 || rows[0].ProcessID != id || !slices.Equal(rows[0].Addresses, want) || time.Since(rows[0].StartedAt).Abs() > time.Minute {
-		t.Errorf("rows: %+v", rows)
+		t.Errorf("rows: %+v, want one, of a process that has just started, on %v", rows, want)
 	}
 
 	// Where there is no netlink the sockets come from /proc, and macOS gets them from lsof.
@@ -58,7 +58,7 @@ func TestAListenerOnBothFamiliesIsOneRow(t *testing.T) {
 	under, err := ListenersUnder(t.Context(), b.dir)
 	beside, besideErr := ListenersUnder(t.Context(), b.dir[:len(b.dir)-1])
 	if err != nil || besideErr != nil || len(under) != 1 || under[0].Port != port || len(beside) > 0 {
-		t.Errorf("under the folder %+v, %v; beside it %+v, %v", under, err, beside, besideErr)
+		t.Errorf("under the folder %+v, %v; beside it %+v, %v; want only the server's port under it, and nothing beside it", under, err, beside, besideErr)
 	}
 }
 
@@ -70,7 +70,7 @@ func TestAHostileNameStaysTextAndSecretsAreMasked(t *testing.T) {
 	question, err := b.scan().Ask(state.KillTarget{Port: port})
 	row := b.row(id)
 	if shown := question.Text + question.Lines[0] + row.Command; err != nil || row.Name != "a) b" || strings.ContainsAny(shown, "\x1b\n") || strings.Contains(shown, token) {
-		t.Errorf("named %q, asked %q, %v", row.Name, shown, err)
+		t.Errorf("named %q, asked %q, %v; want the name “a) b”, with no control characters and no token", row.Name, shown, err)
 	}
 }
 
@@ -84,7 +84,7 @@ func TestAlive(t *testing.T) {
 	stat, _ := os.ReadFile(procPath(pid, "stat"))
 	start := strings.Fields(string(stat))[21]
 	if !alive(pid, start, time.Time{}) || !alive(pid, "", now) || alive(pid, start+"0", now) || alive(pid, "", now.Add(-time.Hour)) || alive(0, "", now) {
-		t.Error("a running process, or a reused pid, is misjudged")
+		t.Error("a running process, or a reused pid, is misjudged; want only the running one alive")
 	}
 	_ = child.Process.Kill()
 	newBench(t).until("a zombie to count as ended", func() bool { return !alive(pid, start, now) })
@@ -100,7 +100,7 @@ func TestMemoryAgreesWithTheKernel(t *testing.T) {
 		sum += part.Bytes
 	}
 	if err != nil || memory.Total != total<<10 || sum != memory.Total || memory.Used == 0 || memory.Used >= memory.Total {
-		t.Errorf("the kernel has %d kB, and we have %+v, %v", total, memory, err)
+		t.Errorf("the kernel has %d kB, and we have %+v, %v; want the same total, parts that add up to it, and some of it used", total, memory, err)
 	}
 }
 
@@ -109,7 +109,7 @@ func FuzzProcFiles(f *testing.F) {
 	f.Add("   0: 0100007F:10E1 00000000:0000 0A 00000000:00000000 00:00000000 00000000 1000 0 4242 1")
 	f.Fuzz(func(t *testing.T, text string) {
 		if p, runs := parseStat([]byte(text)); runs && !strings.Contains(text, "("+p.name+")") {
-			t.Errorf("named %q", p.name)
+			t.Errorf("named %q, want the name between the brackets", p.name)
 		}
 		for _, one := range parseSockets(text) {
 			if !one.local.IsValid() {

@@ -57,7 +57,8 @@ func readTable() (*table, error) {
 	for _, p := range all {
 		// Windows keeps the pid of a parent that has ended, and a younger process may have it now.
 		if parent := t.byPID[p.ppid]; parent != nil && parent.Start <= p.Start && !parent.under(p) {
-			p.parent, parent.children = parent, append(parent.children, p)
+			p.parent = parent
+			parent.children = append(parent.children, p)
 		}
 	}
 	return t, nil

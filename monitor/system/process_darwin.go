@@ -59,7 +59,8 @@ func snapshot() (all []*process, err error) {
 }
 
 func fromKinfo(info *unix.KinfoProc) (p process, runs bool) {
-	p.PID, p.ppid = int(info.Proc.P_pid), int(info.Eproc.Ppid)
+	p.PID = int(info.Proc.P_pid)
+	p.ppid = int(info.Eproc.Ppid)
 	p.Start = uint64(info.Proc.P_starttime.Nano() / 1000)
 	p.name = unix.ByteSliceToString(info.Proc.P_comm[:])
 	p.uid = int(info.Eproc.Ucred.Uid)

@@ -106,7 +106,8 @@ func parseStat(stat []byte) (p process, runs bool) {
 	p.name = string(stat[from+1 : to])
 	column := 2 // as proc(5) counts them
 	for field := range bytes.FieldsSeq(stat[to+1:]) {
-		switch column++; column {
+		column++
+		switch column {
 		case 3:
 			runs = field[0] != 'Z' && field[0] != 'X'
 		case 4:

@@ -28,7 +28,8 @@ func lookup(pid int) (p process, runs bool) {
 	if windows.GetExitCodeProcess(handle, &code) != nil || windows.GetProcessTimes(handle, &created, &exited, &kernel, &user) != nil {
 		return p, false
 	}
-	p.PID, p.Start = pid, uint64(created.HighDateTime)<<32|uint64(created.LowDateTime)
+	p.PID = pid
+	p.Start = uint64(created.HighDateTime)<<32 | uint64(created.LowDateTime)
 	return p, code == stillActive
 }
 
@@ -78,7 +79,8 @@ func snapshot() (all []*process, err error) {
 		info := (*windows.SYSTEM_PROCESS_INFORMATION)(at)
 		if info.UniqueProcessID != 0 && info.NumberOfThreads > 0 {
 			p := &process{ppid: int(info.InheritedFromUniqueProcessID), bytes: uint64(info.WorkingSetPrivateSize)}
-			p.PID, p.Start = int(info.UniqueProcessID), uint64(info.CreateTime)
+			p.PID = int(info.UniqueProcessID)
+			p.Start = uint64(info.CreateTime)
 			p.name = strings.TrimSuffix(strings.TrimSuffix(info.ImageName.String(), ".exe"), ".EXE")
 			all = append(all, p)
 		}

@@ -54,10 +54,12 @@ func raise(ctx context.Context, chain []*process, _ *state.Session) bool {
 			break
 		}
 	}
-	app, open := filepath.Base(bundle), []string{"-a", bundle + ".app"}
+	app := filepath.Base(bundle)
+	open := []string{"-a", bundle + ".app"}
 	// iTerm's shells hang from a server that lies outside its bundle and may outlive the app.
 	if slices.ContainsFunc(chain, func(p *process) bool { return strings.HasPrefix(p.name, "iTermServer") }) {
-		app, open = "iTerm", []string{"-b", "com.googlecode.iterm2"}
+		app = "iTerm"
+		open = []string{"-b", "com.googlecode.iterm2"}
 	} else if bundle == "" {
 		return false
 	}

@@ -92,7 +92,8 @@ func hottest(sensors []host.TemperatureStat) (celsius *float64) {
 		firstOfProcessor := processor && !ofProcessor
 		hotterOfItsKind := celsius != nil && processor == ofProcessor && sensor.Temperature > *celsius
 		if celsius == nil || firstOfProcessor || hotterOfItsKind {
-			celsius, ofProcessor = &sensor.Temperature, processor
+			celsius = &sensor.Temperature
+			ofProcessor = processor
 		}
 	}
 	return celsius

@@ -139,7 +139,8 @@ func (n *network) hasConnections(p *process) bool {
 func (n *network) pairedWith(p *process) (pids []int) {
 	for _, one := range n.sockets {
 		other := n.unix[one.peer]
-		if one.peer != 0 && other != nil && one.path == "" && other.path == "" && one.heldBy(p) {
+		isPair := one.peer != 0 && other != nil && one.path == "" && other.path == ""
+		if isPair && one.heldBy(p) {
 			pids = append(pids, other.pids...)
 		}
 	}

@@ -149,7 +149,8 @@ func (s *Source) stepLeaks(now time.Time) {
 
 // look asks for a scan if the watch finds the last one out of date.
 func (s *Source) look(now time.Time) engine.Work {
-	watch, scannedAt := s.watch, s.scannedAt
+	watch := s.watch
+	scannedAt := s.scannedAt
 	return func(context.Context) (func(), error) {
 		if maxAge := watch.Look(); maxAge > 0 && engine.Elapsed(now, scannedAt, maxAge) {
 			return s.scanning.WantNow, nil

@@ -33,14 +33,14 @@ Pages occupied by compressor:            180.
 		{Name: "Cached files", Bytes: 220 * page}, {Name: "Free", Bytes: 50 * page},
 	}
 	if diff := cmp.Diff(want, got.Parts); diff != "" {
-		t.Error(diff)
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
 func TestMacProcessArguments(t *testing.T) {
 	program, args, environ := parseProcArgs([]byte("\x03\x00\x00\x00/bin/node\x00\x00\x00\x00node\x00\x00a=b\x00CLAUDE_PID=7\x00TMUX=/a,b,12,0\x00\x00"))
 	if mark := parseMarks(environ, claudeOnly); program != "/bin/node" || !slices.Equal(args, []string{"node", "", "a=b"}) || *mark != (marks{claude: 7, tmux: 12, tmuxSocket: "/a,b", wiped: true}) {
-		t.Errorf("%q %q %+v", program, args, mark)
+		t.Errorf("got %q %q %+v, want /bin/node with three arguments, and the marks of Claude Code and tmux", program, args, mark)
 	}
 }
 
@@ -70,7 +70,7 @@ func TestSessionsElsewhereAreLabelled(t *testing.T) {
 		{`\\WSL.localhost\Ubuntu\home\dev\.claude`, "", "WSL"},
 	} {
 		if got := Elsewhere(client.Entry{Main: client.File{Account: c[0]}, Domain: c[1]}); got != c[2] {
-			t.Errorf("%q: got %q", c, got)
+			t.Errorf("%q: got %q, want %q", c, got, c[2])
 		}
 	}
 	var list []byte
@@ -78,7 +78,7 @@ func TestSessionsElsewhereAreLabelled(t *testing.T) {
 		list = append(list, letter, 0)
 	}
 	if got := distributions(list); !slices.Equal(got, []string{"Ubuntu-24.04", "Debian"}) {
-		t.Errorf("distributions: %q", got)
+		t.Errorf("distributions: %q, want Ubuntu-24.04 and Debian", got)
 	}
 }
 
@@ -86,7 +86,7 @@ func TestContainerOfAPort(t *testing.T) {
 	const list = "dns 0.0.0.0:53->53/udp\ninner 80/tcp\nweb 0.0.0.0:8080->80/tcp, [::]:9000-9002->9000-9002/tcp\n"
 	for port, want := range map[int]string{53: "", 80: "", 8080: "web", 9001: "web", 9003: ""} {
 		if got := containerOn(list, port); got != want {
-			t.Errorf(":%d is %q's", port, got)
+			t.Errorf(":%d is %q's, want %q's", port, got, want)
 		}
 	}
 }
@@ -97,7 +97,7 @@ func TestTemperatureIsTheProcessorsOrElseTheHottest(t *testing.T) {
 		{SensorKey: "coretemp_core_0", Temperature: 51}, {SensorKey: "coretemp_core_1", Temperature: 54},
 	}
 	if hottest(sensors[:1]) != nil || *hottest(sensors[:3]) != 70 || *hottest(sensors) != 54 {
-		t.Errorf("got %v, %v, %v", hottest(sensors[:1]), *hottest(sensors[:3]), *hottest(sensors))
+		t.Errorf("got %v, %v, %v; want nil, 70 and 54", hottest(sensors[:1]), *hottest(sensors[:3]), *hottest(sensors))
 	}
 }
 
@@ -111,7 +111,7 @@ func TestTheSessionsWindowAmongATerminalsMany(t *testing.T) {
 	}{{"cart tax…", "shop", 0, 3}, {"", "blog", 0, 2}, {"cart tax fix", "shop", 2, 2}, {"other", "shop", 1, 0}} {
 		chain[0].marks.window = c.named
 		if got, _ := pickWindow(windows, chain, &state.Session{Title: c.title, Project: c.project}); got != c.want {
-			t.Errorf("%+v: picked %d", c, got)
+			t.Errorf("%+v: picked %d, want %d", c, got, c.want)
 		}
 	}
 }

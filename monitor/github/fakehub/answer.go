@@ -55,7 +55,8 @@ func (r *reply) repository(alias, owner, name string) object {
 		r.missing("a Repository with the name '"+wanted+"'", alias)
 		return nil
 	}
-	repo, branch := r.repositories[at], r.text("branch")
+	repo := r.repositories[at]
+	branch := r.text("branch")
 	out := object{"nameWithOwner": repo.Name, "defaultBranchRef": object{"name": "main"}, "object": r.commit(repo, r.text("commit"))}
 	if repo.Parent != "" {
 		out["parent"] = object{"nameWithOwner": repo.Parent}

@@ -35,7 +35,8 @@ var formats = sync.OnceValue(func() []format {
 	}
 	saying := func(fixed Result, role role, pattern string) format {
 		f := counted(role, pattern)
-		f.fixed, f.bare = fixed, true
+		f.fixed = fixed
+		f.bare = true
 		return f
 	}
 	green, red := Result{green: true}, Result{red: true}

@@ -34,9 +34,12 @@ func (r Result) Green() bool { return !r.Red() && (r.green || r.Passed > 0) }
 // Sum adds up the summaries of one run.
 func Sum(results ...Result) (sum Result) {
 	for _, r := range results {
-		sum.Passed, sum.Failed = sum.Passed+r.Passed, sum.Failed+r.Failed
-		sum.total, sum.skipped = sum.total+r.total, sum.skipped+r.skipped
-		sum.green, sum.red = sum.green || r.green, sum.red || r.red
+		sum.Passed += r.Passed
+		sum.Failed += r.Failed
+		sum.total += r.total
+		sum.skipped += r.skipped
+		sum.green = sum.green || r.green
+		sum.red = sum.red || r.red
 	}
 	return sum
 }
@@ -71,21 +74,27 @@ func Read(output string, isTest bool) (read Output) {
 		case f.role == trails && last >= 0:
 			read.Results[last] = Sum(read.Results[last], result)
 		case f.role == totals:
-			read.Results, read.Piecemeal = append(read.Results[:wrapped], result), false
-			leading, wrapped = Result{}, len(read.Results)
+			read.Results = append(read.Results[:wrapped], result)
+			read.Piecemeal = false
+			leading = Result{}
+			wrapped = len(read.Results)
 		default:
-			read.Results, leading = append(read.Results, Sum(leading, result)), Result{}
+			read.Results = append(read.Results, Sum(leading, result))
+			leading = Result{}
 			read.Piecemeal = f.bare || strings.Contains(line, "filtered out")
 		}
 	}
 
-	if leading.Red() && (leading.Failed > 0 || isTest) && !Sum(read.Results...).Red() {
+	leadingFailed := leading.Red() && (leading.Failed > 0 || isTest)
+	if leadingFailed && !Sum(read.Results...).Red() {
 		read.Results = append(read.Results, leading)
 	}
 	if build != (Result{}) && (isTest || gradleTest().MatchString(output)) {
 		idle := slices.ContainsFunc([]string{":test NO-SOURCE", ":test SKIPPED", "No tests to run", "Tests are skipped"},
 			func(sign string) bool { return strings.Contains(output, sign) }) && !gradleTest().MatchString(output)
-		if build.red && !Sum(read.Results...).Red() || len(read.Results) == 0 && !idle {
+		onlyFailure := build.red && !Sum(read.Results...).Red()
+		onlyVerdict := len(read.Results) == 0 && !idle
+		if onlyFailure || onlyVerdict {
 			read.Results = append(read.Results, build)
 		}
 	}

@@ -22,7 +22,7 @@ func describe(output string, isTest bool) string {
 func recordings(t testing.TB) map[string]string {
 	paths, _ := filepath.Glob("testdata/*.txt")
 	if len(paths) < 60 {
-		t.Fatalf("only %d recordings", len(paths))
+		t.Fatalf("only %d recordings, want at least 60", len(paths))
 	}
 	texts := map[string]string{}
 	for _, path := range paths {
@@ -72,7 +72,7 @@ func TestTheEndOfAFailedRunIsNeverGreen(t *testing.T) {
 		lines := strings.SplitAfter(text, "\n")
 		for i := range lines {
 			if got := describe(strings.Join(lines[i:], ""), true); strings.HasPrefix(got, "green") {
-				t.Errorf("%s from line %d: %s", name, i+1, got)
+				t.Errorf("%s from line %d: %s, want anything but green", name, i+1, got)
 			}
 		}
 	}
@@ -133,7 +133,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, output string) {
 		if sum := Sum(Read(output, true).Results...); sum.Passed < 0 || sum.Failed < 0 {
-			t.Errorf("counts of %+v", sum)
+			t.Errorf("counts of %+v, want none negative", sum)
 		}
 	})
 }

@@ -34,7 +34,8 @@ var stops = sync.OnceValues(func() (words map[string]bool, unspaced *strings.Rep
 	for line := range strings.Lines(stopList) {
 		line, _, _ = strings.Cut(line, "#")
 		for _, word := range strings.Fields(line) {
-			if words[word] = true; isUnspaced([]rune(word)[0]) {
+			words[word] = true
+			if isUnspaced([]rune(word)[0]) {
 				pairs = append(pairs, word, " ")
 			}
 		}
@@ -42,7 +43,10 @@ var stops = sync.OnceValues(func() (words map[string]bool, unspaced *strings.Rep
 	return words, strings.NewReplacer(pairs...)
 })
 
-// Vocabulary is the stems of a conversation. The zero value is empty.
+// Vocabulary is the stems of a conversation's words. The zero value is empty.
+//
+// It holds hashes in two generations. When the recent one is full it replaces the older one, so the
+// memory is bounded and a word that has not been used for long is forgotten.
 type Vocabulary struct {
 	recent, older map[uint32]struct{}
 }
@@ -51,7 +55,8 @@ type Vocabulary struct {
 func (v *Vocabulary) Learn(text string) {
 	for stem := range stems(text) {
 		if v.recent == nil || len(v.recent) == generation {
-			v.recent, v.older = map[uint32]struct{}{}, v.recent
+			v.older = v.recent
+			v.recent = map[uint32]struct{}{}
 		}
 		v.recent[stem] = struct{}{}
 	}
@@ -59,7 +64,7 @@ func (v *Vocabulary) Learn(text string) {
 
 // Shared gives the percentage of a text's words that have been learnt. It reports false when the
 // text has too few to tell. Blocks of code, which are mostly pasted output, are left out.
-func (v *Vocabulary) Shared(text string) (percent float64, telling bool) {
+func (v *Vocabulary) Shared(text string) (percent float64, ok bool) {
 	var prose []string
 	for i, part := range strings.Split(text, "```") {
 		if i%2 == 0 {
@@ -72,7 +77,8 @@ func (v *Vocabulary) Shared(text string) (percent float64, telling bool) {
 		if met[stem] {
 			continue
 		}
-		met[stem], all = true, all+weight
+		met[stem] = true
+		all += weight
 		_, recent := v.recent[stem]
 		if _, older := v.older[stem]; recent || older {
 			shared += weight
@@ -102,7 +108,8 @@ func stems(text string) iter.Seq2[uint32, float64] {
 				}
 				continue
 			case unicode.Is(unicode.Hangul, word[0]):
-				if length = koreanLength; len(word) < length || stopWords[string(word[:length])] {
+				length = koreanLength
+				if len(word) < length || stopWords[string(word[:length])] {
 					continue
 				}
 			case len(word) < 3:
@@ -123,14 +130,19 @@ func split(text string) iter.Seq[[]rune] {
 		var word []rune
 		previous := ' '
 		for _, c := range text + " " {
-			isLetter := unicode.IsLetter(c) && (c < 0x3040 || !unicode.Is(unicode.Hiragana, c)) || c > unicode.MaxASCII && unicode.IsMark(c)
-			if len(word) > 0 && (!isLetter || unicode.IsUpper(c) && unicode.IsLower(previous) || isUnspaced(c) != isUnspaced(previous)) {
+			isHiragana := c >= 0x3040 && unicode.Is(unicode.Hiragana, c)
+			isMark := c > unicode.MaxASCII && unicode.IsMark(c)
+			isLetter := (unicode.IsLetter(c) && !isHiragana) || isMark
+			beginsCamelWord := unicode.IsUpper(c) && unicode.IsLower(previous)
+			endsWord := !isLetter || beginsCamelWord || isUnspaced(c) != isUnspaced(previous)
+			if len(word) > 0 && endsWord {
 				if !yield(word) {
 					return
 				}
 				word = word[:0]
 			}
-			if previous = c; isLetter {
+			previous = c
+			if isLetter {
 				word = append(word, unicode.ToLower(c))
 			}
 		}

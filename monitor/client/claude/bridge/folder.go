@@ -27,6 +27,9 @@ import (
 )
 
 // Folder is where Pitwall and Claude Code leave files for each other.
+//
+// Neither side needs the other to be running, and nothing is locked. The mod and the status line write
+// reports, Pitwall writes orders, and Sweep deletes both once they are old.
 type Folder string
 
 // In is the Folder among Pitwall's private files.

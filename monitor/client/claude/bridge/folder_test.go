@@ -38,10 +38,10 @@ func TestHalfWrittenReportKeepsTheLastOne(t *testing.T) {
 	d.write(d.path("reports", "a.json"), `{"session": "a", "mod`)
 	got := d.Reports(known).Of("a", time.Time{})
 	if got == nil || got.Account != d.account || got.Categories[0].Name != "Messages" {
-		t.Errorf("got %+v", got)
+		t.Errorf("got %+v, want this account's report, with the category Messages", got)
 	}
 	if known.Of("a", time.Now().Add(time.Hour)) != nil {
-		t.Error("a resumed session is taken to have its forerunner's mod")
+		t.Error("a resumed session is taken to have its forerunner's mod, want no report")
 	}
 }
 
@@ -63,7 +63,7 @@ func TestFolderStaysFlat(t *testing.T) {
 	} {
 		d.Sweep(time.Now().Add(step.after), d.Reports(nil), []string{d.account}, map[string]bool{"live": true})
 		if !slices.Equal(d.files(), step.left) {
-			t.Errorf("after %v it holds %q", step.after, d.files())
+			t.Errorf("after %v it holds %q, want %q", step.after, d.files(), step.left)
 		}
 	}
 }
@@ -80,7 +80,7 @@ func TestSideRequestStaysUntilItIsRecorded(t *testing.T) {
 		var got []client.SideRequest
 		err := d.Spent(t.Context(), step.leaveRecent, func(_ context.Context, spent []client.SideRequest) error { got = spent; return step.err })
 		if !errors.Is(err, step.err) || len(got) != 1 || got[0].ID != "1.json" || got[0].Tokens.Output != 7 || len(d.files()) != step.left {
-			t.Errorf("%+v: %v, %+v, %q", step, err, got, d.files())
+			t.Errorf("%+v: %v, %+v, %q; want the step's error and files, and one request of 7 output tokens", step, err, got, d.files())
 		}
 	}
 }
@@ -90,7 +90,7 @@ func TestCancelledOrderIsNeverRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := d.Send(ctx, "a", Order{Kind: Compact}, func() bool { return true }); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 	d.must(d.Answer("a", func(order Order) Result { t.Errorf("%+v was run", order); return Result{} }))
 }
@@ -103,7 +103,7 @@ func TestRecapKeepsAllOfTheAnswer(t *testing.T) {
 		{Heading: "In one sentence", Text: "Fine."},
 	}
 	if !slices.Equal(recap.Sections, want) {
-		t.Errorf("got %q", recap.Sections)
+		t.Errorf("got %q, want %q", recap.Sections, want)
 	}
 }
 

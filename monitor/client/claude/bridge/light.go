@@ -25,7 +25,8 @@ const (
 
 func settingsPath(account string) string { return filepath.Join(account, "settings.json") }
 
-// claudeSettings is the text of Claude Code's settings.json.
+// claudeSettings is the text of Claude Code's settings.json. The file is the user's, so it is edited
+// as text and never encoded again: all but the status line keeps its bytes.
 type claudeSettings string
 
 func readSettings(account string) (settings claudeSettings, found bool, err error) {
@@ -196,7 +197,8 @@ func (f Folder) UpdateLight(account, program string) error {
 
 // RemoveLight undoes InstallLight, and reports whether the status line was ours.
 func (f Folder) RemoveLight(account string) (bool, error) {
-	path, marked := settingsPath(account), exists(f.lightMark(account))
+	path := settingsPath(account)
+	marked := exists(f.lightMark(account))
 	settings, _, err := readSettings(account)
 	ours := settings.program() != ""
 	switch {

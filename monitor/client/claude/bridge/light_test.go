@@ -72,10 +72,10 @@ func FuzzLightRoundTrip(f *testing.F) {
 			return
 		}
 		if connected.check() != nil || connected.program() != "/opt/it's/pitwall" {
-			t.Fatalf("%q became %q", text, connected)
+			t.Fatalf("%q became %q, want valid settings that run /opt/it's/pitwall", text, connected)
 		}
 		if after, keep := connected.disconnect(); after != before || !keep {
-			t.Errorf("%q came back as %q", text, after)
+			t.Errorf("%q came back as %q, want it unchanged and kept", text, after)
 		}
 	})
 }
@@ -89,10 +89,10 @@ func TestLightIsUndoneByteForByte(t *testing.T) {
 		once := d.settings()
 		d.must(d.InstallLight(d.account, d.program))
 		if setup := d.Inspect(d.account, ""); d.settings() != once || setup != (Setup{Level: state.ConnectLight}) {
-			t.Errorf("%q: connecting twice gave %q and %+v", text, d.settings(), setup)
+			t.Errorf("%q: connecting twice gave %q and %+v, want the same as connecting once", text, d.settings(), setup)
 		}
 		if d.disconnect(); d.settings() != text || d.Inspect(d.account, "") != (Setup{}) {
-			t.Errorf("%q came back as %q", text, d.settings())
+			t.Errorf("%q came back as %q, want it unchanged and disconnected", text, d.settings())
 		}
 	}
 }
@@ -101,7 +101,7 @@ func TestLightKeepsLaterEditsAndLeavesNoFileOfItsOwn(t *testing.T) {
 	d := newDesk(t)
 	d.must(d.InstallLight(d.account, d.program))
 	if d.disconnect(); exists(settingsPath(d.account)) {
-		t.Errorf("a new file stays, with %q", d.settings())
+		t.Errorf("a new file stays, with %q; want it deleted", d.settings())
 	}
 
 	// Claude Code writes the whole file anew when a setting changes.
@@ -117,7 +117,7 @@ func TestLightKeepsLaterEditsAndLeavesNoFileOfItsOwn(t *testing.T) {
 		d.disconnect()
 		if got := gjson.Parse(d.settings()); !gjson.Valid(d.settings()) || got.Get("model").Str != "opus" || got.Get("a").Int() != 1 ||
 			got.Get("statusLine.command").Str != gjson.Get(own, "statusLine.command").Str {
-			t.Errorf("%s came back as %s", own, d.settings())
+			t.Errorf("%s came back as %s, want the user's command and their later edits kept", own, d.settings())
 		}
 	}
 }
@@ -142,7 +142,7 @@ func TestLightKeepsWhatTheUserAddsToItsCommand(t *testing.T) {
 
 		d.must(d.InstallLight(d.account, d.program+"2"))
 		if got := claudeSettings(d.settings()).program(); got != filepath.ToSlash(d.program+"2") {
-			t.Errorf("%+v: after a move the program is %q", c, got)
+			t.Errorf("%+v: after a move the program is %q, want the new path", c, got)
 		}
 		d.disconnect()
 		if got := gjson.Get(d.settings(), "statusLine.command").Str; got != c.want {
@@ -163,7 +163,7 @@ func TestLightRefusesWhatItCannotParse(t *testing.T) {
 		d := newDesk(t)
 		d.write(settingsPath(d.account), text)
 		if err := d.InstallLight(d.account, d.program); err == nil || !strings.Contains(err.Error(), why) || d.settings() != text {
-			t.Errorf("%q: %v, leaving %q", text, err, d.settings())
+			t.Errorf("%q: %v, leaving %q; want an error with %q, and the file unchanged", text, err, d.settings(), why)
 		}
 	}
 }
@@ -176,7 +176,7 @@ func TestLightWritesThroughASymlink(t *testing.T) {
 	dotfile := filepath.Join(t.TempDir(), "settings.json")
 	d.must(os.Symlink(dotfile, settingsPath(d.account)))
 	if d.InstallLight(d.account, d.program) == nil {
-		t.Error("a link that leads nowhere was replaced")
+		t.Error("a link that leads nowhere was replaced, want an error")
 	}
 	d.write(dotfile, "{}")
 	d.must(os.Chmod(dotfile, 0o640))
@@ -184,7 +184,7 @@ func TestLightWritesThroughASymlink(t *testing.T) {
 	info, err := os.Stat(dotfile)
 	d.must(err)
 	if target, _ := os.Readlink(settingsPath(d.account)); target != dotfile || info.Size() < 20 || info.Mode().Perm() != 0o640 {
-		t.Errorf("the link leads to %q, and the file is %v with %d bytes", target, info.Mode(), info.Size())
+		t.Errorf("the link leads to %q, and the file is %v with %d bytes; want the link kept, and its file written with the mode 0640", target, info.Mode(), info.Size())
 	}
 }
 
@@ -194,11 +194,11 @@ func TestLightNoticesBeingDisplacedOrMoved(t *testing.T) {
 	d.must(d.InstallLight(d.account, d.program))
 	d.must(os.Rename(d.program, d.program+"2"))
 	if trouble := d.Inspect(d.account, "").Trouble; trouble != programMoved {
-		t.Errorf("with the program moved, the trouble is %q", trouble)
+		t.Errorf("with the program moved, the trouble is %q; want %q", trouble, programMoved)
 	}
 	d.must(d.UpdateLight(d.account, d.program+"2"))
 	if setup := d.Inspect(d.account, ""); setup != (Setup{Level: state.ConnectLight}) {
-		t.Errorf("after the update: %+v", setup)
+		t.Errorf("after the update: %+v, want it connected with no trouble", setup)
 	}
 
 	theirs, err := sjson.Set(d.settings(), "statusLine.command", "other-tool")
@@ -206,9 +206,9 @@ func TestLightNoticesBeingDisplacedOrMoved(t *testing.T) {
 	d.write(settingsPath(d.account), theirs)
 	d.must(d.UpdateLight(d.account, d.program+"2"))
 	if trouble := d.Inspect(d.account, "").Trouble; trouble != displaced {
-		t.Errorf("the trouble is %q", trouble)
+		t.Errorf("the trouble is %q, want %q", trouble, displaced)
 	}
 	if d.disconnect(); d.settings() != theirs || d.Inspect(d.account, "") != (Setup{}) {
-		t.Errorf("their settings became %s", d.settings())
+		t.Errorf("their settings became %s, want them unchanged", d.settings())
 	}
 }

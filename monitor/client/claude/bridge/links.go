@@ -60,7 +60,8 @@ func (l *Links) Step(now time.Time, snap *state.Snapshot) {
 
 func (l *Links) sweep(now time.Time, snap *state.Snapshot) engine.Work {
 	s := l.needs.Bridge
-	reports, accounts := s.reports, s.accounts
+	reports := s.reports
+	accounts := s.accounts
 	wanted := map[string]bool{}
 	for i := range snap.Sessions {
 		wanted[snap.Sessions[i].ID] = true

@@ -31,12 +31,12 @@ func TestUpdateRewritesOnlyWhatDiffers(t *testing.T) {
 	updated, _ := os.ReadFile(d.modFile("hooks/register.ts"))
 	policy, _ := os.Stat(d.modFile(policyFile))
 	if string(updated) != string(current) || !policy.ModTime().Equal(long) {
-		t.Errorf("register.ts has %d bytes, and the policy was written at %v", len(updated), policy.ModTime())
+		t.Errorf("register.ts has %d bytes, and the policy was written at %v; want the code restored and the policy left alone", len(updated), policy.ModTime())
 	}
 
 	other := Folder(t.TempDir())
 	if updated, _ := other.UpdateMod(d.account, settings, d.program); updated || other.Inspect(d.account, "").Trouble != modElsewhere {
-		t.Error("a Pitwall with other folders took the mod over")
+		t.Error("a Pitwall with other folders took the mod over, want it left alone and reported")
 	}
 }
 
@@ -71,7 +71,7 @@ func TestRemovingTheModKeepsTheUsersFilesInItsFolder(t *testing.T) {
 		t.Errorf("the folder holds %q, want %q", got, want)
 	}
 	if err := d.InstallMod(d.account, config.Default(), d.program); err != nil {
-		t.Errorf("connecting again gives %v", err)
+		t.Errorf("connecting again gives %v, want no error", err)
 	}
 }
 
@@ -90,7 +90,7 @@ func TestTheFirstReleasesModKeepsItsGuards(t *testing.T) {
 	settings.File = filepath.Join(t.TempDir(), "config.toml")
 	settings.KeepGuardsOn(want)
 	if updated, _ := d.UpdateMod(d.account, settings, d.program); updated {
-		t.Error("settings with no file took the mod over")
+		t.Error("settings with no file took the mod over, want it left alone")
 	}
 	d.write(settings.File, "[guards]\nsecrets = true\ndashes = true\n")
 	_, err = d.UpdateMod(d.account, settings, d.program)
@@ -107,12 +107,12 @@ func TestModLeavesTheFolderAsItWas(t *testing.T) {
 			d.write(filepath.Join(d.account, own), "mine")
 		}
 		if err := d.InstallMod(d.account, config.Default(), d.program); (err != nil) != strings.Contains(own, "pitwall") {
-			t.Errorf("beside %q: %v", own, err)
+			t.Errorf("beside %q: %v, want an error only where that takes the mod's name", own, err)
 		}
 		_, err := RemoveMod(d.account)
 		d.must(err)
 		if exists(d.modFile(manifestFile)) || !exists(filepath.Join(d.account, own)) || exists(filepath.Join(d.account, "skills")) != (own != "") {
-			t.Errorf("beside %q, the folder is not as it was", own)
+			t.Errorf("beside %q, the folder is not as it was; want only the user's file left", own)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func TestConnectionSaysWhyTheModDoesNotLoad(t *testing.T) {
 		`{"enabledPlugins": {"pitwall@skills-dir": true}}`:  "",
 	} {
 		if d.write(settingsPath(d.account), text); d.Inspect(d.account, "").Trouble != want {
-			t.Errorf("%s gives %q", text, d.Inspect(d.account, "").Trouble)
+			t.Errorf("%s gives %q, want %q", text, d.Inspect(d.account, "").Trouble, want)
 		}
 	}
 
@@ -135,7 +135,7 @@ func TestConnectionSaysWhyTheModDoesNotLoad(t *testing.T) {
 		session := state.Session{Account: d.account, PID: new(1), StartedAt: setup.Since.Add(started)}
 		session.Link = setup.Link(&session, nil, config.Guards{}, setup.Since)
 		if got := setup.Connection(d.account, []state.Session{session}, nil, setup.Since.Add(time.Hour)); got.Trouble != want || got.APIKey {
-			t.Errorf("a session that started %v after the mod came gives %+v", started, got)
+			t.Errorf("a session that started %v after the mod came gives %+v, want the trouble %q and no API key", started, got, want)
 		}
 	}
 }
@@ -146,7 +146,7 @@ func TestSkipPatterns(t *testing.T) {
 		"*.json": false, "doc": false, "docs/*.md": false, "t?rms": false,
 	} {
 		if regexp.MustCompile(pathPattern(glob)).MatchString("/home/dev/shop/docs/legal/terms (1).md") != skipped {
-			t.Errorf("%q should skip it: %t", glob, skipped)
+			t.Errorf("%q skips the file: %t, want %t", glob, !skipped, skipped)
 		}
 	}
 }

@@ -61,7 +61,8 @@ func (f Folder) Send(ctx context.Context, session string, order Order, alive fun
 	if err := writeJSON(path+".order", order); err != nil {
 		return Result{}, err
 	}
-	poll, check := time.NewTicker(resultPoll), time.NewTicker(sessionPoll)
+	poll := time.NewTicker(resultPoll)
+	check := time.NewTicker(sessionPoll)
 	defer poll.Stop()
 	defer check.Stop()
 	for {
@@ -76,9 +77,9 @@ func (f Folder) Send(ctx context.Context, session string, order Order, alive fun
 		select {
 		case <-poll.C:
 		case <-check.C:
-			_, untaken := os.Stat(path + ".taken")
+			_, takenErr := os.Stat(path + ".taken")
 			switch {
-			case untaken != nil && time.Since(order.ExpiresAt) > time.Second:
+			case takenErr != nil && time.Since(order.ExpiresAt) > time.Second:
 				return Result{}, errSilent
 			case time.Since(now) > workLimit:
 				return Result{}, errors.New("the session has not finished in a quarter of an hour")

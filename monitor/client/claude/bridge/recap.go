@@ -46,7 +46,8 @@ func ParseRecap(answer string) state.Recap {
 		title, rest, _ := strings.Cut(line, ":")
 		title = strings.Trim(title, "#*_ \t\n0123456789.")
 		if i := slices.IndexFunc(headings, func(heading string) bool { return strings.EqualFold(heading, title) }); i >= 0 {
-			under, line = i, strings.TrimLeft(rest, "*_ ")
+			under = i
+			line = strings.TrimLeft(rest, "*_ ")
 		}
 		texts[under] += line
 	}

@@ -91,7 +91,8 @@ func (r Reports) readingsSince(known Reports, accounts []string) (readings []sta
 // Newest is the account's report with the latest response, or nil.
 func (r Reports) Newest(account string) (newest *Report) {
 	for _, report := range r {
-		if report.Account == account && !report.RespondedAt.IsZero() && (newest == nil || report.RespondedAt.After(newest.RespondedAt)) {
+		isNewer := newest == nil || report.RespondedAt.After(newest.RespondedAt)
+		if report.Account == account && !report.RespondedAt.IsZero() && isNewer {
 			newest = report
 		}
 	}
@@ -100,7 +101,8 @@ func (r Reports) Newest(account string) (newest *Report) {
 
 // Reports reads the reports. One that has not changed, or is half written, is the known one.
 func (f Folder) Reports(known Reports) Reports {
-	reports, accounts := Reports{}, accounts{}
+	reports := Reports{}
+	accounts := accounts{}
 	for _, file := range f.list("reports") {
 		report := known[file.Name()]
 		if report == nil || !report.WrittenAt.Equal(file.ModTime()) || report.size != file.Size() {
@@ -142,7 +144,8 @@ func accountDir(transcript string) string {
 func (a accounts) of(transcript string) string {
 	dir := accountDir(transcript)
 	if a[dir] == "" {
-		if a[dir], _ = filepath.EvalSymlinks(dir); a[dir] == "" {
+		a[dir], _ = filepath.EvalSymlinks(dir)
+		if a[dir] == "" {
 			a[dir] = dir
 		}
 	}

@@ -72,7 +72,8 @@ func (f Folder) Inspect(account, settingsFile string) Setup {
 			setup.Trouble = programMoved
 		}
 	case exists(f.lightMark(account)):
-		setup.Level, setup.Trouble = state.ConnectLight, displaced
+		setup.Level = state.ConnectLight
+		setup.Trouble = displaced
 	default:
 		return setup
 	}

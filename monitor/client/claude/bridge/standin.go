@@ -18,7 +18,8 @@ func (f Folder) Answer(session string, perform func(Order) Result) (err error) {
 	for _, file := range f.list("inbox", fileName(session)) {
 		path, isOrder := strings.CutSuffix(f.path("inbox", fileName(session), file.Name()), ".order")
 		var order Order
-		if isOrder && !exists(path+".result") && readJSON(path+".order", &order) == nil && time.Now().Before(order.ExpiresAt) {
+		unanswered := isOrder && !exists(path+".result")
+		if unanswered && readJSON(path+".order", &order) == nil && time.Now().Before(order.ExpiresAt) {
 			err = errors.Join(err, writeJSON(path+".result", perform(order)))
 		}
 	}

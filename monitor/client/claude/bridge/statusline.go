@@ -43,7 +43,8 @@ type Status struct {
 // folder only at a session's first run. An error in writing them leaves the Status good.
 func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
 	in := gjson.ParseBytes(input)
-	session, transcript := in.Get("session_id").Str, in.Get("transcript_path").Str
+	session := in.Get("session_id").Str
+	transcript := in.Get("transcript_path").Str
 	if !gjson.ValidBytes(input) || !in.IsObject() {
 		return nil, errors.New("this is for Claude Code's status line, which passes JSON on standard input; see `pitwall connect --light`")
 	}
@@ -52,7 +53,8 @@ func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
 		return status, nil
 	}
 
-	ownPath, newestPath := f.path("reports", fileName(session)+lightSuffix), f.path("newest", fileName(accountDir(transcript))+".json")
+	ownPath := f.path("reports", fileName(session)+lightSuffix)
+	newestPath := f.path("newest", fileName(accountDir(transcript))+".json")
 	var last lightReport
 	var newest Report
 	lastText, _ := os.ReadFile(ownPath)
@@ -108,11 +110,15 @@ func (f Folder) Record(input []byte, now time.Time) (*Status, error) {
 // repeats old limits on every redraw, and a resumed one has a context but no limits.
 func (s *Status) respondedAt(last lightReport, known bool, now time.Time) time.Time {
 	requested := s.cacheExpiry().Add(-s.cacheLifetime())
-	recent, limited := now.Sub(requested) < longestReply, len(s.limits) > 0
+	recent := now.Sub(requested) < longestReply
+	limited := len(s.limits) > 0
+	// No earlier run saw this response arrive, so the time of its request is the best date there is.
+	unobserved := !known || !recent
+	workChanged := known && s.input.Get("cost.total_api_duration_ms").Int() != last.Work
 	switch {
-	case limited && (!known || !recent) && requested.After(last.RespondedAt):
+	case limited && unobserved && requested.After(last.RespondedAt):
 		return requested
-	case known && s.input.Get("cost.total_api_duration_ms").Int() != last.Work && (recent || limited):
+	case workChanged && (recent || limited):
 		return now
 	default:
 		return time.Time{}

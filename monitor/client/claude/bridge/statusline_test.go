@@ -69,11 +69,11 @@ func TestIdleRedrawIsNoReading(t *testing.T) {
 	line := d.line(20*time.Minute, d.input("idle"))
 	reports := d.Reports(nil)
 	if newest := reports.Newest(d.account); newest.Session != "busy" || !strings.Contains(line, "5h 40%") || !reports["idle"+lightSuffix].WrittenAt.Equal(long) {
-		t.Errorf("the newest is %+v, and the idle session shows %q", newest, line)
+		t.Errorf("the newest is %+v, and the idle session shows %q; want the busy session's 40%%, and the idle one's report unwritten", newest, line)
 	}
 	// Its next turn is measured from the newer reading, not from its own.
 	if line := d.line(30*time.Minute, d.reply("idle", 30*time.Minute, 43)); !strings.Contains(line, "5h 43% (+3%)") {
-		t.Errorf("after its turn it shows %q", line)
+		t.Errorf("after its turn it shows %q, want 5h 43%% (+3%%)", line)
 	}
 }
 
@@ -82,11 +82,11 @@ func TestOnlyAFreshReplyWithoutLimitsMeansAnAPIKey(t *testing.T) {
 	d.line(0, d.input("a", "rate_limits", nil, "prompt_cache", nil, "cost.total_api_duration_ms", 0))
 	d.line(time.Minute, d.input("a", "rate_limits", nil, "prompt_cache", nil)) // Resumed.
 	if newest := d.Reports(nil).Newest(d.account); newest != nil {
-		t.Errorf("a resumed session counts as a reply: %+v", newest)
+		t.Errorf("a resumed session counts as a reply: %+v, want none", newest)
 	}
 	d.line(time.Minute, d.input("a", "rate_limits", nil, "cost.total_api_duration_ms", 9000))
 	if newest := d.Reports(nil).Newest(d.account); newest == nil || len(newest.Limits) > 0 {
-		t.Errorf("the reply gives %+v", newest)
+		t.Errorf("the reply gives %+v, want a report with no limits", newest)
 	}
 }
 
@@ -98,10 +98,10 @@ func FuzzStatusLine(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input []byte) {
 		status, err := d.Record(input, sampleRequest)
 		if status == nil && err == nil || status != nil && status.Line(config.Default(), sampleRequest) == "" {
-			t.Error("neither a line nor an error")
+			t.Error("neither a line nor an error, want one of them")
 		}
 		if beside, _ := os.ReadDir(filepath.Dir(string(d.Folder))); len(beside) > 3 {
-			t.Errorf("it wrote outside its folder: %v", beside)
+			t.Errorf("it wrote outside its folder: %v, want nothing new there", beside)
 		}
 	})
 }

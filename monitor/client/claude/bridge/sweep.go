@@ -15,11 +15,12 @@ const (
 	keepRecaps = 30 * 24 * time.Hour
 )
 
-// mostReports is how many reports of sessions that are over are kept, however young they are.
-const mostReports = 200
+// maxReports is how many reports of sessions that are over are kept, however young they are.
+const maxReports = 200
 
-// Sweep deletes what is of no more use. The readings in the accounts' reports are in the ledger, so
-// only the reports of the wanted sessions are still needed. Another account's wait for whoever watches it.
+// Sweep deletes what is of no more use. The ledger has the readings from the reports of these
+// accounts, so only the reports of the wanted sessions are still needed. The reports of any other
+// account are left for the Pitwall that watches it.
 func (f Folder) Sweep(now time.Time, reports Reports, accounts []string, wanted map[string]bool) {
 	f.sweepReports(now, reports, accounts, wanted)
 	removeOlder := func(age time.Duration, parts ...string) {
@@ -52,11 +53,14 @@ func (f Folder) sweepReports(now time.Time, reports Reports, accounts []string, 
 		if taken {
 			keep = keepUsed
 		}
-		isOver := taken || report != nil && report.Ended
+		ended := report != nil && report.Ended
+		isOver := taken || ended
 		if isOver {
 			over++
 		}
-		if now.Sub(file.ModTime()) > keep || isOver && over > mostReports {
+		tooOld := now.Sub(file.ModTime()) > keep
+		tooMany := isOver && over > maxReports
+		if tooOld || tooMany {
 			_ = os.Remove(f.path("reports", file.Name())) // If it stays, the next sweep tries again.
 		}
 	}

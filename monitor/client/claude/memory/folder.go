@@ -79,7 +79,10 @@ func (f Folder) measure(nearlyFull float64) (state.MemorySummary, index, error) 
 		return summary, index{}, fmt.Errorf("cannot read the memory index: %w", err)
 	}
 	x := parseIndex(text)
-	summary.Lines, summary.LoadedLines, summary.Size, summary.Percent = x.counted, x.loaded, x.size, x.percent()
+	summary.Lines = x.counted
+	summary.LoadedLines = x.loaded
+	summary.Size = x.size
+	summary.Percent = x.percent()
 	if summary.Cut() > 0 {
 		summary.Level = state.Critical
 	} else if summary.Percent >= nearlyFull {

@@ -22,7 +22,10 @@ type line struct {
 	fate state.Fate
 }
 
-// index is MEMORY.md with Claude Code's verdict on each line.
+// index is MEMORY.md with Claude Code's verdict on each line: ignored, loaded, partly loaded or cut.
+//
+// It repeats the steps by which Claude Code loads the file, and so measures size in UTF-16 units, as
+// JavaScript does.
 type index struct {
 	lines                 []line
 	counted, loaded, size int
@@ -63,8 +66,18 @@ func parseIndex(text string) index {
 	return x
 }
 
-// isSpace is what JavaScript trims.
-func isSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
+// isSpace matches what JavaScript's trim removes, since Claude Code trims the index with that. It
+// differs from Go in the byte-order mark and the next-line character.
+func isSpace(r rune) bool {
+	switch r {
+	case '\ufeff':
+		return true
+	case '\u0085':
+		return false
+	default:
+		return unicode.IsSpace(r)
+	}
+}
 
 // trim ignores the outer whitespace, and returns the lines that count.
 func (x *index) trim() (counted []*line) {
@@ -75,13 +88,15 @@ func (x *index) trim() (counted []*line) {
 		}
 	}
 	for ; len(counted) > 0; counted = counted[1:] {
-		if counted[0].sent = strings.TrimLeftFunc(counted[0].sent, isSpace); counted[0].sent != "" {
+		counted[0].sent = strings.TrimLeftFunc(counted[0].sent, isSpace)
+		if counted[0].sent != "" {
 			break
 		}
 	}
 	for ; len(counted) > 0; counted = counted[:len(counted)-1] {
 		last := counted[len(counted)-1]
-		if last.sent = strings.TrimRightFunc(last.sent, isSpace); last.sent != "" {
+		last.sent = strings.TrimRightFunc(last.sent, isSpace)
+		if last.sent != "" {
 			break
 		}
 	}

@@ -44,7 +44,8 @@ func (f Folder) resolve(target string) string {
 
 // crossCheck notes for each file whether the index names it, and finds the links that lead nowhere.
 func (f Folder) crossCheck(x *index, memory *state.Memory) {
-	named, dead := map[string]state.Fate{}, map[string]bool{}
+	named := map[string]state.Fate{}
+	dead := map[string]bool{}
 	var code fence
 	for _, l := range x.lines {
 		if l.fate == state.FateIgnored || code.holds(l.sent) {
@@ -70,7 +71,8 @@ func (f Folder) crossCheck(x *index, memory *state.Memory) {
 	}
 	for i := range memory.Files {
 		file := &memory.Files[i]
-		if file.Entry = named[norm.NFC.String(file.Path)]; file.Entry == "" {
+		file.Entry = named[norm.NFC.String(file.Path)]
+		if file.Entry == "" {
 			memory.Unlisted = append(memory.Unlisted, file.Path)
 		}
 	}

@@ -57,7 +57,10 @@ func Locate(home, account, cwd string) Folder {
 		}
 	}
 	// Claude Code refuses a relative folder, a network share, the root and the home itself.
-	if dir := filepath.Clean(expandHome(moved.Str, home)); filepath.IsAbs(dir) && !strings.HasPrefix(dir, `\\`) && dir != filepath.Dir(dir) && dir != home {
+	dir := filepath.Clean(expandHome(moved.Str, home))
+	isShare := strings.HasPrefix(dir, `\\`)
+	isRoot := dir == filepath.Dir(dir)
+	if filepath.IsAbs(dir) && !isShare && !isRoot && dir != home {
 		f.Dir = dir
 	}
 	f.off = enabled.Type == gjson.False

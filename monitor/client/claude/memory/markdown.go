@@ -9,8 +9,8 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// syntax is as much of Markdown as an index needs. A whole parser would not say which lines of the
-// file a block took, and the one in reach does its set-up when the program starts.
+// syntax is as much of Markdown as an index needs. A full parser would not say which lines of the file
+// a block took, and would add its set-up to the start of every command.
 var syntax = sync.OnceValue(func() (s struct{ fence, item, heading, tag, comment, span, link, wikiLink, definition *regexp.Regexp }) {
 	s.fence = regexp.MustCompile("^\\s*(?:(`{3,})[^`]*|(~{3,}).*)$")
 	s.item = regexp.MustCompile(`^\s*(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}`)
@@ -64,19 +64,28 @@ func dropComments(lines []line) {
 		case strings.HasPrefix(text[indent:], "<!--"):
 			i += dropComment(lines[i:]) - 1
 			itemIndent = 0
-		case syntax().definition.MatchString(text) &&
-			(i == 0 || lines[i-1].fate == state.FateIgnored || isBlank(lines[i-1].text) || syntax().heading.MatchString(lines[i-1].text)):
+		case syntax().definition.MatchString(text) && beginsBlock(lines, i):
 			i += dropBlock(lines[i:], 1) - 1
 			itemIndent = 0
 		case syntax().item.MatchString(text):
 			itemIndent = len(syntax().item.FindString(text))
 		default:
 			inTag = syntax().tag.MatchString(text)
-			if inTag || text[indent] == '#' || i > 0 && isBlank(lines[i-1].text) {
+			afterBlank := i > 0 && isBlank(lines[i-1].text)
+			if inTag || text[indent] == '#' || afterBlank {
 				itemIndent = 0
 			}
 		}
 	}
+}
+
+// beginsBlock reports whether the line at i cannot continue a paragraph.
+func beginsBlock(lines []line, i int) bool {
+	if i == 0 {
+		return true
+	}
+	previous := lines[i-1]
+	return previous.fate == state.FateIgnored || isBlank(previous.text) || syntax().heading.MatchString(previous.text)
 }
 
 // dropComment ignores the comment that opens the first line, and returns how many lines it took.
@@ -91,7 +100,8 @@ func dropComment(lines []line) (taken int) {
 		lines[i].fate = state.FateIgnored
 	}
 	if rest := syntax().comment.ReplaceAllString(block.String(), ""); !isBlank(rest) {
-		lines[last].sent, lines[last].fate = rest, ""
+		lines[last].sent = rest
+		lines[last].fate = ""
 		return last + 1
 	}
 	return dropBlock(lines, last+1)
@@ -99,8 +109,12 @@ func dropComment(lines []line) (taken int) {
 
 // dropBlock ignores that many lines and the empty ones after them, and returns how many that makes.
 func dropBlock(lines []line, count int) (taken int) {
-	for ; taken < count || taken < len(lines) && lines[taken].text == ""; taken++ {
-		lines[taken].fate = state.FateIgnored
+	taken = count
+	for taken < len(lines) && lines[taken].text == "" {
+		taken++
+	}
+	for i := range taken {
+		lines[i].fate = state.FateIgnored
 	}
 	return taken
 }

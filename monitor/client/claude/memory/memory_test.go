@@ -42,7 +42,7 @@ func read(t *testing.T, files map[string]string) state.Memory {
 func same[T any](t *testing.T, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
@@ -70,7 +70,7 @@ func TestBothLimitsCut(t *testing.T) {
 	} {
 		got := read(t, map[string]string{"MEMORY.md": c.text})
 		if got.Lines != c.lines || got.LoadedLines != c.loaded || got.Size != c.size || got.Level != c.level {
-			t.Errorf("%s: %+v", name, got.MemorySummary)
+			t.Errorf("%s: %+v, want %d lines, %d loaded, the size %d and the level %v", name, got.MemorySummary, c.lines, c.loaded, c.size, c.level)
 		}
 	}
 }
@@ -140,13 +140,13 @@ func TestAHostileFileStaysText(t *testing.T) {
 	})
 	passages, err := Text(state.MemoryPage{Dir: memory.Dir, Path: "a.md"})
 	if shown := fmt.Sprint(memory, passages); err != nil || strings.ContainsAny(shown, "\x1b\a\u202e") || strings.Contains(strings.ToLower(shown), "ab3ab3") {
-		t.Fatalf("%q, %v", shown, err)
+		t.Fatalf("got %q, %v; want no control characters and no secret", shown, err)
 	}
 	same(t, []state.Passage{
 		{Text: "Top", Heading: true}, {Text: "image: pixel (https://example.com/p.png)\nmore"}, {Text: "item", Marker: "•", Depth: 1}, {Text: "\n# code", Code: true},
 	}, passages[:4])
 	if _, err := Text(state.MemoryPage{Dir: filepath.Join(memory.Dir, "sub"), Path: "../a.md"}); err == nil {
-		t.Error("read a file outside the folder")
+		t.Error("read a file outside the folder, want an error")
 	}
 }
 
@@ -155,7 +155,7 @@ func TestAnIndexThatCannotBeReadIsAnErrorAndNotAnEmptyOne(t *testing.T) {
 	write(t, dir, map[string]string{"huge/MEMORY.md": strings.Repeat("w", maxFile+1), "folder/MEMORY.md/x": ""})
 	for name, want := range map[string]string{"huge": "limit of 1 MB", "folder": "not a file"} {
 		if _, err := At(dir, filepath.Join(dir, name), name).Summary(90); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: %v", name, err)
+			t.Errorf("%s: %v, want an error with %q", name, err, want)
 		}
 	}
 }
@@ -168,7 +168,7 @@ func TestWorktreesAndSettingsLeadToTheFolder(t *testing.T) {
 		git := exec.Command("git", args...)
 		git.Dir, git.Env = shop, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
 		if out, err := git.CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, out)
+			t.Fatalf("git gave %v and %s, want it to succeed", err, out)
 		}
 	}
 	usual := filepath.Join(claude.ProjectDir(account, shop), "memory")
@@ -185,7 +185,7 @@ func TestWorktreesAndSettingsLeadToTheFolder(t *testing.T) {
 	same(t, filepath.Join(home, "my notes"), Locate(home, account, tree).Dir)
 	write(t, shop, map[string]string{".claude/settings.local.json": `{"autoMemoryDirectory": "~/local", "autoMemoryEnabled": false}`})
 	if f := Locate(home, account, shop); f.Dir != filepath.Join(home, "local") || !f.off {
-		t.Errorf("%+v", f)
+		t.Errorf("got %+v, want the folder “local”, switched off", f)
 	}
 }
 
@@ -201,7 +201,7 @@ func FuzzIndex(f *testing.F) {
 		}
 		size := len(utf16.Encode([]rune(strings.Join(loaded, "\n"))))
 		if len(loaded) != x.loaded || x.loaded > state.MemoryLineLimit || size > state.MemorySizeLimit || x.loaded == x.counted && size != x.size {
-			t.Errorf("%d lines of %d units are loaded, by the verdict %d of %d", len(loaded), size, x.loaded, x.size)
+			t.Errorf("%d lines of %d units are loaded, by the verdict %d of %d; want them equal and within the limits", len(loaded), size, x.loaded, x.size)
 		}
 		Folder{Dir: os.DevNull}.threads(&x, "Active")
 		field(text, "a")

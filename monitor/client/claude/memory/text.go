@@ -26,9 +26,13 @@ func Text(page state.MemoryPage) (passages []state.Passage, err error) {
 	open := false // whether the last passage takes the next line
 	for text := range strings.SplitSeq(redact.Cut(redact.Text(strings.TrimPrefix(body, byteOrderMark)), maxTextShown), "\n") {
 		inside := code != ""
-		title, marker := syntax().heading.FindStringSubmatch(text), syntax().item.FindString(text)
-		switch isCode := code.holds(text); {
-		case isCode && (!inside || code == ""), !isCode && isBlank(text):
+		title := syntax().heading.FindStringSubmatch(text)
+		marker := syntax().item.FindString(text)
+		isCode := code.holds(text)
+		isFence := isCode && (!inside || code == "")
+		endsParagraph := !isCode && isBlank(text)
+		switch {
+		case isFence, endsParagraph:
 			open = false
 			continue
 		case isCode && open:
@@ -36,7 +40,8 @@ func Text(page state.MemoryPage) (passages []state.Passage, err error) {
 		case isCode:
 			passages = append(passages, state.Passage{Text: text, Code: true})
 		case title != nil:
-			passages, open = append(passages, state.Passage{Text: prose(title[2]), Heading: true}), false
+			passages = append(passages, state.Passage{Text: prose(title[2]), Heading: true})
+			open = false
 			continue
 		case marker != "":
 			bullet := strings.NewReplacer("-", "•", "*", "•", "+", "•").Replace(strings.TrimSpace(marker))

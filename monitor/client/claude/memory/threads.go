@@ -26,13 +26,15 @@ func (f Folder) threads(x *index, heading string) (threads []state.MemoryThread)
 	heading = wording(heading)
 	var items [][]string
 	var code fence
-	depth, indent := 0, 0 // of the heading while under it, and of its list
+	depth := 0  // The level of the heading, while under it.
+	indent := 0 // The indentation of its list.
 	for _, l := range x.lines {
 		text := strings.TrimRightFunc(l.sent, isSpace)
 		if l.fate == state.FateIgnored || code.holds(text) {
 			continue
 		}
-		title, marker := syntax().heading.FindStringSubmatch(text), syntax().item.FindString(text)
+		title := syntax().heading.FindStringSubmatch(text)
+		marker := syntax().item.FindString(text)
 		switch {
 		case title != nil && heading != "" && strings.HasPrefix(wording(title[2]), heading):
 			depth = len(title[1])
@@ -40,7 +42,8 @@ func (f Folder) threads(x *index, heading string) (threads []state.MemoryThread)
 			depth = 0
 		case depth == 0 || title != nil:
 		case marker != "" && (len(items) == 0 || indentOf(text) <= indent):
-			items, indent = append(items, []string{text[len(marker):]}), indentOf(text)
+			items = append(items, []string{text[len(marker):]})
+			indent = indentOf(text)
 		case len(items) > 0 && indentOf(text) > indent:
 			items[len(items)-1] = append(items[len(items)-1], strings.TrimSpace(text[len(marker):]))
 		}
@@ -65,10 +68,12 @@ func (f Folder) thread(item []string) state.MemoryThread {
 	}
 	first := strings.TrimRight(phrasing().labelled.ReplaceAllString(plain(item[0]), ""), " -–—(")
 	parts := append(phrasing().aside.Split(first, 2), "")
-	title, note := strings.TrimSuffix(parts[0], ":"), parts[1]
+	title := strings.TrimSuffix(parts[0], ":")
+	note := parts[1]
 	for _, text := range append([]string{cmp.Or(note, title)}, item[1:]...) {
 		if asked := phrasing().asked.FindStringSubmatch(plain(text)); question == "" && asked != nil {
-			question, note = asked[1], strings.TrimRight(strings.TrimSuffix(note, asked[1]), " .")
+			question = asked[1]
+			note = strings.TrimRight(strings.TrimSuffix(note, asked[1]), " .")
 		}
 	}
 	title = redact.Line(title, 120)

@@ -84,7 +84,8 @@ func (t *Thread) Raw(line Object) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	kind, rest := line["type"], maps.Clone(line)
+	kind := line["type"]
+	rest := maps.Clone(line)
 	first := kind != "assistant" && kind != nil && len(line) > 1 // As Claude Code orders the keys.
 	if first {
 		delete(rest, "type")

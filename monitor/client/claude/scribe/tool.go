@@ -88,8 +88,13 @@ type agent struct {
 func (t *Thread) Agent(kind, task, model string) *Thread {
 	call := t.Use("Agent", Object{"subagent_type": kind, "description": task, "prompt": task + "."})
 	child := New(t.Account, t.Cwd, "", t.At)
-	child.Session, child.Branch, child.Model, child.Step, child.Growth = t.Session, t.Branch, model, t.Step, t.Growth
-	child.Context, child.Lifetime = 7000, 5*time.Minute
+	child.Session = t.Session
+	child.Branch = t.Branch
+	child.Model = model
+	child.Step = t.Step
+	child.Growth = t.Growth
+	child.Context = 7000
+	child.Lifetime = 5 * time.Minute
 	child.agent = &agent{id: "a" + strings.ReplaceAll(t.id(), "-", "")[:16], parent: t, meta: Object{"agentType": kind, "description": task, "toolUseId": call}}
 	child.path = claude.AgentPath(claude.MainPath(t.Account, t.Cwd, t.Session), child.agent.id)
 	child.notes[claude.MetaPath(child.path)] = child.agent.meta

@@ -28,9 +28,11 @@ func (t *Thread) Respond(stop string, blocks ...Object) {
 	if t.At.Before(t.cache.until) && t.Model == t.cache.model {
 		tokens.CacheRead = min(t.cache.tokens, t.Context-tokens.Input)
 	}
-	lifetime, written := "5m", &tokens.CacheWrite5m
+	lifetime := "5m"
+	written := &tokens.CacheWrite5m
 	if t.Lifetime == time.Hour {
-		lifetime, written = "1h", &tokens.CacheWrite1h
+		lifetime = "1h"
+		written = &tokens.CacheWrite1h
 	}
 	*written = t.Context - tokens.Prompt()
 	t.cache = cache{tokens: t.Context - tokens.Input, model: t.Model, until: t.At.Add(t.Lifetime)}
@@ -64,7 +66,8 @@ func (t *Thread) Compact(to int64) {
 	t.Record("system", Object{"subtype": "compact_boundary", "compactMetadata": Object{"trigger": "manual", "preTokens": t.Context, "postTokens": to}})
 	t.Record("user", Object{"isCompactSummary": true, "message": Object{"role": "user", "content": "A summary of the conversation so far."}})
 	const systemPrompt = 11_000
-	t.Context, t.cache.tokens = to+systemPrompt, systemPrompt
+	t.Context = to + systemPrompt
+	t.cache.tokens = systemPrompt
 }
 
 // Refuse records a request that the five-hour limit refused.
