@@ -3,6 +3,7 @@ package price
 import (
 	"math"
 	"testing"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -54,6 +55,30 @@ func TestBuiltInRatesAreSound(t *testing.T) {
 	for model, rates := range NewList(nil, nil).Models {
 		if err := rates.Check(); err != nil || rates.Window == 0 || Canonical(model) != model {
 			t.Errorf("%s: %v, window %d, listed as %s; want valid rates, a window and a canonical id", model, err, rates.Window, Canonical(model))
+		}
+	}
+}
+
+func TestARewriteCostsByItsLifetimeAndItsRegion(t *testing.T) {
+	const model = "claude-opus-5-5" // $4 for a million tokens of input.
+	for _, c := range []struct {
+		why      string
+		class    Class
+		lifetime time.Duration
+		usd      float64
+	}{
+		{"5 minutes", Class{Model: model}, 5 * time.Minute, 0.50},
+		{"1 hour", Class{Model: model}, time.Hour, 0.80},
+		{"5 minutes in the US", Class{Model: model, Region: "us"}, 5 * time.Minute, 0.55},
+		{"1 hour in the US", Class{Model: model, Region: "us"}, time.Hour, 0.88},
+		{"1 hour on Bedrock, by the request", Class{Model: model, Region: bedrockRegion}, time.Hour, 0.88},
+		{"1 hour on Bedrock, by the id", Class{Model: "eu.anthropic." + model + "-v1"}, time.Hour, 0.88},
+	} {
+		usd := NewList(nil, nil).Rewrite(c.class, 100_000, c.lifetime)
+		if usd == nil {
+			t.Errorf("%s: got no price, want $%v", c.why, c.usd)
+		} else if math.Abs(*usd-c.usd) > 1e-9 {
+			t.Errorf("%s: got $%v, want $%v", c.why, *usd, c.usd)
 		}
 	}
 }

@@ -1,0 +1,34 @@
+package alert
+
+import (
+	"testing"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+// recordingNotifier keeps the notices that it is given.
+type recordingNotifier struct{ notices []state.Notice }
+
+func (r *recordingNotifier) Notify(notice state.Notice) { r.notices = append(r.notices, notice) }
+func (*recordingNotifier) Withdraw(string)              {}
+
+func TestAnEventIsSentOnlyForTwoMinutes(t *testing.T) {
+	now := time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
+	for name, c := range map[string]struct {
+		happened time.Time
+		want     int
+	}{
+		"just now":                      {now, 1},
+		"two minutes ago":               {now.Add(-2 * time.Minute), 1},
+		"just over two minutes ago":     {now.Add(-2*time.Minute - time.Second), 0},
+		"a condition, which has no age": {time.Time{}, 1},
+	} {
+		var dispatcher Dispatcher
+		var notifier recordingNotifier
+		dispatcher.Dispatch([]Alert{{Key: "ci/1", Title: "CI failed", Happened: c.happened}}, 0, now, &notifier)
+		if got := len(notifier.notices); got != c.want {
+			t.Errorf("%s: got %d notifications, want %d", name, got, c.want)
+		}
+	}
+}
