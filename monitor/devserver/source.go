@@ -40,8 +40,8 @@ type Needs struct {
 }
 
 // Source gives each live session the dev server of its project. Ports are scanned for one project at a
-// time, and only when a server may have come or gone. For a single command of
-// the command line, it scans only when asked.
+// time, and only when a server may have come or gone. For a single command of the command line,
+// it scans only when asked.
 type Source struct {
 	host  *engine.Host
 	needs Needs

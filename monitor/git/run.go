@@ -23,7 +23,7 @@ const gitTimeout = 5 * time.Second
 // A repository runs git commands that only read, in a working tree that may be hostile.
 //
 // A repository's config can name programs for git to run: hooks, filters and a file monitor. So the
-// config is read first, and every command switches those off.
+// config is read first, and each command switches off those that it could run.
 type repository struct {
 	layout
 	config []setting

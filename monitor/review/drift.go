@@ -28,7 +28,7 @@ func (r *Review) judgeTopic(prompt, branch string) {
 		return // A slash command that the client did not know.
 	}
 	r.prompts++
-	if shared, significantLines := r.topic.Shared(prompt); significantLines && shared < sharedPercent && r.prompts >= firstJudged {
+	if shared, ok := r.topic.Shared(prompt); ok && shared < sharedPercent && r.prompts >= firstJudged {
 		r.drift = &drift{turn: len(r.turns), shared: shared, carried: r.context, starter: r.starter(prompt, branch)}
 	}
 	r.topic.Learn(prompt)
