@@ -19,6 +19,25 @@ linters:
           files: ["**/monitor/state/**"]
           deny:
             - { pkg: github.com/pitwall-tray/pitwall, desc: state imports nothing of ours }
+        engine-is-generic:
+          list-mode: lax
+          files: ["**/monitor/engine/**", "**/monitor/tail/**", "!$test"]
+          allow:
+            - github.com/pitwall-tray/pitwall/monitor/panics
+            - github.com/pitwall-tray/pitwall/monitor/redact
+            - github.com/pitwall-tray/pitwall/monitor/state
+          deny:
+            - { pkg: github.com/pitwall-tray/pitwall, desc: the engine and the tail know no source and no format }
+        clients-stay-behind-their-interface:
+          files:
+            - "**/monitor/*/**"
+            - "!**/monitor/client/claude/**"
+            - "!**/monitor/demo/**"
+            - "!**/monitor/doctor/**" # It names the version that was tested, and the variable to check.
+            - "!**/monitor/programs/**" # It keeps a session's variables from Pitwall's children.
+            - "!$test"
+          deny:
+            - { pkg: github.com/pitwall-tray/pitwall/monitor/client/claude, desc: "use client.Client" }
         window-draws:
           list-mode: lax
           files: ["**/ui/window/**", "**/ui/kit/**", "**/cmd/pitwall-window/**", "!$test"]

@@ -33,6 +33,7 @@ race: ## Run them under the race detector
 
 lint: ## Lint the Go code, the mod and the workflow
 	CGO_ENABLED=$(CGO) "$$(scripts/go-tool $(GOLANGCI))" run ./...
+	$(GO) run ./scripts/boundaries
 	scripts/check-mod
 	"$$(scripts/go-tool $(ACTIONLINT))" .github/workflows/*.yml
 
