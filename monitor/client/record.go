@@ -50,8 +50,7 @@ const (
 //
 // Its Kind says which of the later fields are filled. A line that means nothing to Pitwall is still a
 // Record, of the kind Other, since it may name the session's folder. Text is raw: mask it before it is
-// shown or stored. Text, Uses and Results can hold on to a copy of their whole line, so cut and clone
-// what is to be kept for long. Every other string is the Record's own.
+// shown or stored. Nothing in a Record points into the buffer that its line was read from.
 type Record struct {
 	Kind Kind
 	// Offset is where the line starts in its file.

@@ -15,21 +15,17 @@ const longAttachment = 4 << 10
 // line is a transcript line as it is written. Fields whose type varies stay raw.
 type line struct {
 	envelope
-	UUID       string `json:"uuid"`
-	GitBranch  string `json:"gitBranch"`
-	Version    string `json:"version"`
-	Entrypoint string `json:"entrypoint"`
-	Message    struct {
-		billing
-		Content json.RawMessage `json:"content"`
-	} `json:"message"`
-	ToolUseResult json.RawMessage `json:"toolUseResult"`
-	Content       json.RawMessage `json:"content"`
-	Effort        json.RawMessage `json:"effort"`
-	Attachment    json.RawMessage `json:"attachment"`
-	IsMeta        bool            `json:"isMeta"`
-	IsSummary     bool            `json:"isCompactSummary"`
-	Origin        struct {
+	UUID       string          `json:"uuid"`
+	GitBranch  string          `json:"gitBranch"`
+	Version    string          `json:"version"`
+	Entrypoint string          `json:"entrypoint"`
+	Details    details         `json:"toolUseResult"`
+	Content    json.RawMessage `json:"content"`
+	Effort     json.RawMessage `json:"effort"`
+	Attachment json.RawMessage `json:"attachment"`
+	IsMeta     bool            `json:"isMeta"`
+	IsSummary  bool            `json:"isCompactSummary"`
+	Origin     struct {
 		Kind string `json:"kind"`
 	} `json:"origin"`
 	Operation string `json:"operation"`
@@ -47,6 +43,27 @@ type line struct {
 	TotalCost   float64 `json:"totalCostUSD"`
 }
 
+// lineWith is a line whose message has content of that type.
+type lineWith[Content any] struct {
+	line
+	Message struct {
+		billing
+		Content Content `json:"content"`
+	} `json:"message"`
+}
+
+// readLine takes a message's content for a list of blocks, as nearly all is, and so passes over its
+// bytes only once. Any other line is read again.
+func readLine(text []byte) (*line, *billing, content, error) {
+	var usual lineWith[[]block]
+	if json.Unmarshal(text, &usual) == nil {
+		return &usual.line, &usual.Message.billing, contentOf(usual.Message.Content), nil
+	}
+	var other lineWith[json.RawMessage]
+	err := json.Unmarshal(text, &other)
+	return &other.line, &other.Message.billing, decodeContent(other.Message.Content), err
+}
+
 type block struct {
 	Type      string          `json:"type"`
 	Text      string          `json:"text"`
@@ -60,9 +77,8 @@ type block struct {
 
 // A decoder turns the lines of one transcript into Records. Unknown records and fields are no error.
 //
-// The JSON library gives strings that point into the text it read. decode has it read a copy of the
-// line, which only a Record's Text, Uses and Results go on pointing to. decodeBill has it read the
-// line itself, which is a pooled buffer. Either way, every other string of a Record is its own.
+// A line lies in a pooled buffer. decode has the JSON library copy each string out of it. decodeBill,
+// which has to be faster, takes strings that point into the line, and copies the few that it passes on.
 type decoder struct {
 	// The strings that line after line repeats are copied once.
 	session, cwd, agent, branch, version string
@@ -105,27 +121,27 @@ func (d *decoder) forgetBill() {
 
 func (d *decoder) decode(text []byte) (*client.Record, error) {
 	r := new(client.Record)
-	var l line
-	if err := json.Unmarshal(text, &l); err != nil {
+	l, message, content, err := readLine(text)
+	if err != nil {
 		return r, unlessForeign(text, err)
 	}
 	var response *client.Response
 	if l.Type == "assistant" {
 		response = new(client.Response)
 	}
-	if err := d.describe(&l.envelope, &l.Message.billing, r, response); err != nil {
+	if err := d.describe(&l.envelope, message, r, response); err != nil {
 		return nil, err
 	}
-	r.UUID = strings.Clone(l.UUID)
+	r.UUID = l.UUID
 	r.Branch = own(&d.branch, l.GitBranch)
 	r.Version = own(&d.version, l.Version)
 	r.Headless = isHeadless(l.Entrypoint)
 
 	switch l.Type {
 	case "assistant":
-		l.readAssistant(r)
+		l.readAssistant(r, content)
 	case "user":
-		l.readUser(r)
+		l.readUser(r, content)
 	case "api-request":
 		r.Call.Model = own(&d.requestedModel, l.Params.Model)
 		r.Call.Effort = scalar(l.Params.OutputConfig.Effort)
@@ -164,8 +180,7 @@ func unlessForeign(text []byte, cause error) error {
 // isHeadless reports whether an entry point is `claude -p` or the SDK, where nobody is watching.
 func isHeadless(entrypoint string) bool { return strings.HasPrefix(entrypoint, "sdk") }
 
-func (l *line) readAssistant(r *client.Record) {
-	content := decodeContent(l.Message.Content)
+func (l *line) readAssistant(r *client.Record, content content) {
 	r.Text = content.text
 	r.Uses = content.uses
 	if r.Kind == client.Failure {
@@ -175,14 +190,13 @@ func (l *line) readAssistant(r *client.Record) {
 	r.Response.Effort = scalar(l.Effort)
 }
 
-func (l *line) readUser(r *client.Record) {
-	content := decodeContent(l.Message.Content)
+func (l *line) readUser(r *client.Record, content content) {
 	injected := l.IsMeta || l.IsSummary || l.Origin.Kind == "task-notification"
 	switch {
 	case len(content.results) > 0:
 		r.Kind = client.Results
 		r.Results = content.results
-		content.first.details = l.ToolUseResult
+		content.first.details = l.Details
 	case strings.HasPrefix(content.text, "[Request interrupted by user"):
 		r.Kind = client.Interrupt
 	case readTagged(r, content.text), injected:
@@ -252,19 +266,23 @@ type content struct {
 }
 
 // decodeContent reads a message's content, which is a string or a list of blocks.
-func decodeContent(raw json.RawMessage) (c content) {
+func decodeContent(raw json.RawMessage) content {
 	if len(raw) == 0 || raw[0] != '[' {
 		return content{text: scalar(raw)}
 	}
 	var blocks []block
 	_ = json.Unmarshal(raw, &blocks) // The blocks before one of an unknown shape still count.
+	return contentOf(blocks)
+}
+
+func contentOf(blocks []block) (c content) {
 	var texts []string
 	for _, b := range blocks {
 		switch b.Type {
 		case "text":
 			texts = append(texts, b.Text)
 		case "tool_use":
-			c.uses = append(c.uses, client.ToolUse{ID: strings.Clone(b.ID), Tool: toolNamed(b.Name), Arguments: arguments(b.Input)})
+			c.uses = append(c.uses, client.ToolUse{ID: b.ID, Tool: toolNamed(b.Name), Arguments: arguments(b.Input)})
 		case "tool_result":
 			out := &output{isError: b.IsError, content: b.Content}
 			c.results = append(c.results, client.ToolResult{UseID: b.ToolUseID, IsError: b.IsError, Output: out})

@@ -21,11 +21,15 @@ var (
 	titleType       = newMarker("custom-title", "ai-title")
 	folderField     = newMarker("cwd")
 	addedDirsField  = newMarker("additionalWorkingDirectories")
+	patchField      = newMarker("structuredPatch")
+	shellIDField    = newMarker("backgroundTaskId")
+	agentIDField    = newMarker("agentId")
+	taskIDField     = newMarker("task_id")
 	shellToolName   = newMarker(shellTool)
 )
 
 // rarestFirst orders the characters of markers by how seldom prose and code have them.
-const rarestFirst = "zqjxkBDW_vybgwpfm-cduhlrsnioate"
+const rarestFirst = "zqjxkBDPTWI_vybgwpfm-cduhlrsnioate"
 
 // A marker finds any of some JSON strings that end alike. A search is many times faster from a rare
 // character than from a quote, so it looks for their common end from its rarest character on, and
@@ -85,6 +89,11 @@ func mayTalk(text []byte) bool {
 // mayCallShellOrServer reports whether a reply may call the shell or an MCP server.
 func mayCallShellOrServer(line []byte) bool {
 	return shellToolName.in(line) || bytes.Contains(line, []byte(serverToolPrefix))
+}
+
+// mayTellOutcome reports whether a call's details may be those of a write, an agent or a task.
+func mayTellOutcome(details []byte) bool {
+	return patchField.in(details) || shellIDField.in(details) || agentIDField.in(details) || taskIDField.in(details)
 }
 
 // neverBills reports whether the start of a line already shows that the ledger has no use for it.

@@ -32,7 +32,7 @@ var toolKinds = map[string]client.ToolKind{
 }
 
 func toolNamed(name string) client.Tool {
-	tool := client.Tool{Name: strings.Clone(name), Kind: toolKinds[name]}
+	tool := client.Tool{Name: name, Kind: toolKinds[name]}
 	if rest, isMCP := strings.CutPrefix(tool.Name, serverToolPrefix); isMCP {
 		tool.Server, _, _ = strings.Cut(rest, "__")
 		// Claude Code brings the first of these itself, and the second is Pitwall's mod.
@@ -85,10 +85,21 @@ func (a arguments) Input() client.ToolInput {
 
 func (a arguments) Mentions(text string) bool { return bytes.Contains(a, []byte(text)) }
 
+// details are Claude Code's own account of a call. Most only repeat its output, and those are not kept.
+type details []byte
+
+func (d *details) UnmarshalJSON(raw []byte) error {
+	if mayTellOutcome(raw) {
+		*d = bytes.Clone(raw)
+	}
+	return nil
+}
+
 // output is what a call returned: its content for the model, and Claude Code's own details.
 type output struct {
-	isError          bool
-	content, details json.RawMessage
+	isError bool
+	content json.RawMessage
+	details details
 	// text holds content once it is decoded.
 	text *string
 }
@@ -113,12 +124,14 @@ func (o *output) Outcome() client.Outcome {
 		Status    string `json:"status"`
 		StoppedID string `json:"task_id"`
 	}
-	_ = json.Unmarshal(o.details, &details)
+	if len(o.details) > 0 {
+		_ = json.Unmarshal(o.details, &details)
+	}
 	outcome := client.Outcome{
 		Created:  details.Type == "create" || o.opensWith("File created successfully"),
 		Exited:   !o.isError,
 		Launched: details.Status == "async_launched",
-		ShellID:  strings.Clone(details.ShellID), AgentID: strings.Clone(details.AgentID), StoppedID: strings.Clone(details.StoppedID),
+		ShellID:  details.ShellID, AgentID: details.AgentID, StoppedID: details.StoppedID,
 	}
 	for _, hunk := range details.Patch {
 		outcome.Patch = append(outcome.Patch, client.Hunk(hunk))
