@@ -59,7 +59,8 @@ func Start(o Options) *Monitor {
 		Settings: set, Client: claudeCode, Paths: o.Paths, Home: o.Home, Demo: o.Demo,
 	})
 	sessions := engine.Add(e, "sessions", session.NewSource, session.Needs{
-		Settings: set, Home: o.Home, Alive: system.Alive, Elsewhere: system.Elsewhere, Reported: reports.Reported, Observers: observers,
+		Settings: set, Home: o.Home, Alive: system.Alive, Elsewhere: system.Elsewhere, Variables: system.Variables,
+		Reported: reports.Reported, Observers: observers,
 	})
 	history := engine.Add(e, "history", ledger.NewSource, ledger.Needs{
 		Settings: set, Sessions: sessions, Side: reports, Clients: clients, Paths: o.Paths, BackupEvery: backupEvery, Lookback: !o.Watching,

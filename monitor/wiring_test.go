@@ -56,7 +56,7 @@ func TestALineThatPanicsIsSkippedAndSaidAlsoAfterARestart(t *testing.T) {
 			Paths: p.Paths, Home: p.home, Clients: []client.Client{&claude.Client{Home: p.home}}, GuardsOn: bridge.GuardsOn,
 		})
 		sessions := engine.Add(e, "sessions", session.NewSource, session.Needs{
-			Settings: set, Alive: system.Alive, Elsewhere: system.Elsewhere,
+			Settings: set, Alive: system.Alive, Elsewhere: system.Elsewhere, Variables: system.Variables,
 			Reported:  func(string, time.Time) client.Reported { return client.Reported{} },
 			Observers: []func() session.Observer{func() session.Observer { return faultyObserver{} }},
 		})

@@ -29,6 +29,9 @@ type Client interface {
 
 	// CompactsAt is the size of context at which the client compacts a window of that size.
 	CompactsAt(window int64) int64
+	// WindowCap is the size to which the user has shrunk the window of a session in cwd, or 0.
+	// variables gives those of the session's process.
+	WindowCap(account, cwd string, variables func(names ...string) map[string]string) int64
 	// ResumeCommand reopens an ended session from any folder, in a POSIX shell or in PowerShell.
 	ResumeCommand(main File, dir string) string
 	// IsOwnFile reports whether a path with forward slashes is one of the notes that the agent keeps for itself.
@@ -47,6 +50,9 @@ type Layout interface {
 	SessionsOf(ctx context.Context, account, dir string) []File
 	// Find looks for a session's main transcript anywhere in an account.
 	Find(account, session string) (File, bool)
+	// Predecessor finds the session whose conversation has moved to main's id. origin is the session
+	// that main's first responses were copied from, or empty while main has no file.
+	Predecessor(ctx context.Context, main File, origin string) (File, bool)
 	// StartedIn reports whether a session started in dir, which has no symlinks.
 	StartedIn(main File, dir string) bool
 
@@ -56,7 +62,7 @@ type Layout interface {
 	// NotePath is the file that describes a subagent, and ReadNote reads it. With an error, the note
 	// still holds what the agent's id tells.
 	NotePath(agent File) string
-	ReadNote(agent File) (AgentNote, error)
+	ReadNote(ctx context.Context, agent File) (AgentNote, error)
 }
 
 // Decoder turns the lines of a transcript into Records. Each Follower is for one file.
@@ -66,8 +72,8 @@ type Decoder interface {
 	// Talk is Records less what tools returned, which is most of a transcript. A Reply has its Text
 	// and Uses only if it may call the shell or an MCP server.
 	Talk(take func(*Record)) tail.Follower
-	// Bills passes on only what the ledger needs: each Request, Reply, Failure and Compaction, with no
-	// text, and while needsDir is true the records that name a folder. The Record itself is used
+	// Bills passes on only what the ledger needs: each Request, Reply, Failure, Compaction and SignIn,
+	// with no text, and while needsDir is true the records that name a folder. The Record itself is used
 	// again for the next line, but its strings may be kept.
 	Bills(needsDir func() bool, take func(*Record)) tail.Follower
 
@@ -127,4 +133,8 @@ type AgentNote struct {
 	// UseID is the call that started the agent.
 	UseID    string
 	Finished bool
+	// Unannounced is set for an agent whose session is not told when it ends.
+	Unannounced bool
+	// Workflow names the run that the agent is part of, if any.
+	Workflow string
 }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"strings"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -13,12 +14,18 @@ type Kind uint8
 const (
 	// Other is bookkeeping, or a record that Pitwall does not know.
 	Other Kind = iota
-	// Prompt is what the user asked, or an agent's task: Text, Pasted.
+	// Prompt is what the user typed, also during a turn, or an agent's task: Text, Pasted.
 	Prompt
+	// Plan is one that the user has accepted, and that a turn now carries out: Text, from its heading on.
+	Plan
+	// Injected is text in the user's role that nobody typed, such as another agent's message.
+	Injected
 	// Command is a slash command: Text, as "/model opus".
 	Command
 	// CommandOutput is what a slash command printed: Text.
 	CommandOutput
+	// SignIn is the user logging in, perhaps to another plan.
+	SignIn
 	// Interrupt is the user stopping a turn.
 	Interrupt
 	// Request is a request being sent: Call.
@@ -82,6 +89,15 @@ type Record struct {
 	Tools    *ToolList
 }
 
+// Subject is the text by which a Prompt or a Plan can name its session.
+func (r *Record) Subject() string {
+	if r.Kind == Plan {
+		heading, _, _ := strings.Cut(r.Text, "\n")
+		return heading
+	}
+	return r.Text
+}
+
 // Call is a request as it was sent.
 type Call struct {
 	ID, Model, Effort string
@@ -99,13 +115,39 @@ type Response struct {
 	RequestedModel string
 	Effort         string
 	Tokens         state.Tokens
-	Searches       int64
-	Fast           bool
+	// Passes are the parts of Tokens where the model went over the conversation several times, and are otherwise nil.
+	Passes []state.Tokens
+	// Advice is what other models were asked meanwhile. It is billed, and is not in Tokens.
+	Advice   []Advice
+	Searches int64
+	Fast     bool
 	// Region is where inference was pinned, or empty.
 	Region string
 	// Lifetime is the cache lifetime that the request asked for or got; 0 when the line does not say.
 	Lifetime time.Duration
 	Stop     Stop
+}
+
+// FirstPass gives the tokens that show how the response found the cache.
+func (r *Response) FirstPass() state.Tokens {
+	if len(r.Passes) == 0 {
+		return r.Tokens
+	}
+	return r.Passes[0]
+}
+
+// LastPass gives the tokens that show how large the conversation is.
+func (r *Response) LastPass() state.Tokens {
+	if len(r.Passes) == 0 {
+		return r.Tokens
+	}
+	return r.Passes[len(r.Passes)-1]
+}
+
+// Advice is a request that a response made of another model.
+type Advice struct {
+	Model  string
+	Tokens state.Tokens
 }
 
 // Stop is why a response ended.

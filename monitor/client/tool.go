@@ -14,6 +14,12 @@ const (
 	WritesFile
 	// StartsAgent launches a subagent.
 	StartsAgent
+	// StartsWorkflow launches many subagents, which carry on in the background.
+	StartsWorkflow
+	// Monitors leaves its input's Command running in the background, to hear of what it prints.
+	Monitors
+	// AsksUser waits for the user's answer.
+	AsksUser
 	// StopsTask ends an agent or a command that runs in the background.
 	StopsTask
 	// UsesSkill loads its input's Skill.
@@ -94,6 +100,8 @@ type Outcome struct {
 	AgentID string
 	// Launched is set when the agent was only started, and carries on in the background.
 	Launched bool
+	// TaskID is that of a monitor or a workflow, and Workflow names the latter's run.
+	TaskID, Workflow string
 	// StoppedID is the task that was ended.
 	StoppedID string
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/engine"
 	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -31,8 +32,10 @@ type bill struct {
 	sums []Sum
 	// unknown is set when the ledger could not give them.
 	unknown bool
-	// lines is the session's count of billed lines when they were taken.
-	lines  int
+	// incomplete is set when the session has made requests that the ledger never heard of.
+	incomplete bool
+	// view is the session's as of the sums.
+	view   *session.View
 	prices *price.List
 	total  Tally
 	agents map[string]*Tally
@@ -83,14 +86,14 @@ func (s *Source) planBilling(now time.Time, snap *state.Snapshot) {
 		id := snap.Sessions[i].ID
 		view, last := s.needs.Sessions.View(id), b.bills[id]
 		switch {
-		case last != nil && last.lines == view.BilledLines && !outdated:
+		case last != nil && last.view.BilledLines == view.BilledLines && !outdated:
 			continue
-		case last == nil || last.lines == 0:
+		case last == nil || last.view.BilledLines == 0:
 			b.job.WantNow()
 		default:
 			b.job.Want()
 		}
-		bills[id] = &bill{lines: view.BilledLines}
+		bills[id] = &bill{view: view}
 		files = append(files, view.Files...)
 	}
 	if b.job.Due(now) {
@@ -107,10 +110,9 @@ func (s *Source) bill(now time.Time, bills map[string]*bill, files []client.File
 	return func(ctx context.Context) (func(), error) {
 		// What is already in the ledger can still be summed when it cannot be added to.
 		failure := s.ledger.Update(ctx, scope, files)
-		for id, one := range bills {
-			sums, err := s.ledger.Agents(ctx, scope, id)
-			neverRead := failure != nil && len(sums) == 0
-			one.sums = sums
+		for _, one := range bills {
+			err := one.fetch(ctx, s.ledger, scope)
+			neverRead := failure != nil && len(one.sums) == 0
 			one.unknown = err != nil || neverRead
 		}
 		var today *bill
@@ -125,6 +127,20 @@ func (s *Source) bill(now time.Time, bills map[string]*bill, files []client.File
 			s.billing.today = today
 		}, failure
 	}
+}
+
+// fetch takes the sums of the bill's session, with those of the session that it has taken over from.
+func (b *bill) fetch(ctx context.Context, l *Ledger, scope Scope) error {
+	id := b.view.Main.Session
+	sums, err := l.Agents(ctx, scope, id)
+	if err == nil && b.view.Predecessor != "" {
+		var earlier []Sum
+		earlier, err = l.Agents(ctx, scope, b.view.Predecessor)
+		sums = append(sums, earlier...)
+	}
+	b.sums = sums
+	b.incomplete = !l.hasSideRequests(ctx, scope, id, b.view.Compactions)
+	return err
 }
 
 func (b *bill) price(prices *price.List) {
@@ -144,7 +160,7 @@ func (b *bill) charge(s *state.Session, prices *price.List) {
 	s.CostUSD = b.total.Cost()
 	s.Tokens = b.total.Tokens
 	s.Unpriced = b.total.Unpriced
-	s.Partial = b.total.Partial > 0
+	s.Partial = b.total.Partial > 0 || b.incomplete
 	if prompt := s.Tokens.Prompt(); prompt > 0 {
 		s.Cache.HitRatio = new(float64(s.Tokens.CacheRead) / float64(prompt))
 	}

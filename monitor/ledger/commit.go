@@ -137,6 +137,7 @@ func (w *writer) responses(rows []row) changes {
 	w.fail(w.verify(responseIDs))
 	var newest int64
 	w.each("SELECT coalesce(max(rowid), 0) FROM responses", nil, []any{&newest}, func() {})
+	w.adoptFormerIDs(rows, newest)
 	for group := range slices.Chunk(distinct(rows), groupRows) {
 		var packed [groupRows][]byte
 		added := w.insert("INSERT OR IGNORE INTO responses", "", func(add func(...any)) {
@@ -239,4 +240,25 @@ func (w *writer) sums(c changes) {
 			add(c.sessions[key].values(key.session, key.accounts, key.class, key.agent, key.at, key.cause)...)
 		}
 	})
+}
+
+// adoptFormerIDs gives a response that format 1 has stored the id under which it did so.
+func (w *writer) adoptFormerIDs(rows []row, newest int64) {
+	var candidates, formers []*row
+	for i := range rows {
+		if rows[i].former != 0 {
+			candidates = append(candidates, &rows[i])
+			formers = append(formers, &row{id: rows[i].former})
+		}
+	}
+	stored := map[int64]row{}
+	for group := range slices.Chunk(formers, groupRows) {
+		maps.Copy(stored, w.stored(group, newest))
+	}
+	for _, r := range candidates {
+		if old, known := stored[r.former]; known && max(r.at-old.at, old.at-r.at) <= longestResponse.Milliseconds() {
+			r.id = r.former
+			r.rank += claimAdopted
+		}
+	}
 }

@@ -2,14 +2,21 @@ package ledger
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// minRewrite is the smallest prefix that the API caches.
-const minRewrite = 1024
+const (
+	// minRewrite is the smallest prefix that the API caches.
+	minRewrite = 1024
+	// longestResponse bounds the time between the first and the last line of one response.
+	longestResponse = 30 * time.Minute
+	// mostInterleaved is how many responses can have their lines mixed in one file.
+	mostInterleaved = 10
+)
 
 // Conversation follows one transcript's requests, to tell when each response was asked for and
 // whether it had to rewrite a cold cache. The zero value is ready.
@@ -25,11 +32,19 @@ type Conversation struct {
 	Cached    int64         `json:"t,omitempty"`
 	Lifetime  time.Duration `json:"l,omitempty"`
 	Compacted bool          `json:"x,omitempty"`
+	// Unnamed are the latest responses that had no request id.
+	Unnamed []unnamed `json:"u,omitempty"`
+}
+
+// unnamed is a response's gatewayKey, and the time of its first line, which every copy keeps.
+type unnamed struct {
+	Key int64 `json:"k"`
+	At  int64 `json:"a"`
 }
 
 // Billed is a line of a response that counts. Several lines can share an ID.
 type Billed struct {
-	ID int64
+	ID, former int64
 	// At is when the request was sent if Sent is set, and otherwise when the reply began.
 	At   time.Time
 	Sent bool
@@ -58,7 +73,11 @@ func (c *Conversation) Take(record *client.Record) (billed Billed, counts bool) 
 
 func (c *Conversation) reply(record *client.Record) Billed {
 	r := record.Response
-	billed := Billed{ID: ResponseID(record), At: record.At, Sent: r.Call != "" && hash(r.Call) == c.Call}
+	billed := Billed{ID: hash(r.ID), At: record.At, Sent: r.Call != "" && hash(r.Call) == c.Call}
+	if r.ID == "" || r.RequestID == "" {
+		billed.former = gatewayKey(record)
+		billed.ID = mix(billed.former, c.firstLine(billed.former, record.At))
+	}
 	if billed.Sent {
 		billed.At = time.UnixMilli(c.CallAt)
 	}
@@ -67,16 +86,29 @@ func (c *Conversation) reply(record *client.Record) Billed {
 	}
 	if billed.ID != c.ID {
 		model := hash(r.Model)
-		c.Cause = c.cause(r.Tokens, model, billed.At)
+		c.Cause = c.cause(r.FirstPass(), model, billed.At)
 		c.ID = billed.ID
 		c.At = billed.At.UnixMilli()
 		c.Model = model
 		c.Compacted = false
-		c.Cached = r.Tokens.CacheRead + r.Tokens.Written()
+		c.Cached = r.LastPass().CacheRead + r.LastPass().Written()
 		c.Lifetime = cmp.Or(r.Lifetime, c.Lifetime)
 	}
 	billed.Cause = c.Cause
 	return billed
+}
+
+// firstLine gives the time at which the response with that key and a line at that time began.
+func (c *Conversation) firstLine(key int64, at time.Time) int64 {
+	for _, known := range slices.Backward(c.Unnamed) {
+		if known.Key == key && at.Sub(time.UnixMilli(known.At)).Abs() <= longestResponse {
+			return known.At
+		}
+	}
+	// The list is replaced, since a place that has been handed on shares it.
+	kept := c.Unnamed[max(len(c.Unnamed)-mostInterleaved+1, 0):]
+	c.Unnamed = append(slices.Clone(kept), unnamed{Key: key, At: at.UnixMilli()})
+	return at.UnixMilli()
 }
 
 // cause calls a response a rewrite when it wrote much, and read under half of what was cached.

@@ -65,8 +65,8 @@ func (s *Source) chargeEnded(ctx context.Context, ended *state.Session, view *se
 	if s.ledger.Update(ctx, s.scope(), view.Files) != nil {
 		return
 	}
-	if sums, err := s.ledger.Agents(ctx, s.scope(), ended.ID); err == nil {
-		(&bill{sums: sums}).charge(ended, s.needs.Settings.Prices())
+	if whole := (&bill{view: view}); whole.fetch(ctx, s.ledger, s.scope()) == nil {
+		whole.charge(ended, s.needs.Settings.Prices())
 	}
 }
 

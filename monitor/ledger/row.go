@@ -16,7 +16,9 @@ import (
 
 // A row is one response.
 type row struct {
-	id       int64
+	id int64
+	// former is the id that format 1 gave a response with no request id, and otherwise 0. It is not stored.
+	former   int64
 	accounts string
 	session  int64
 	agent    string
@@ -85,6 +87,9 @@ const (
 	claimPlain
 	// claimAside is added for a sidechain, which may replay its parent's responses.
 	claimAside int64 = 1 << 52
+	// claimAdopted is added for a response that takes over a row of format 1. That row may have
+	// blended several responses, so the new counts replace its own.
+	claimAdopted int64 = -1 << 56
 )
 
 // merge combines two copies of a response. Neither their order nor repeating one changes the result.
@@ -94,8 +99,11 @@ func (r row) merge(other row) row {
 		cmp.Compare(other.agent, r.agent), cmp.Compare(other.cause, r.cause)) < 0 {
 		owner = other
 	}
-	switch fuller := cmp.Or(cmp.Compare(r.rank&claimAside, other.rank&claimAside), cmp.Compare(other.Total(), r.Total()), cmp.Compare(other.searches, r.searches)); {
-	case fuller > 0, fuller == 0 && r.partial > other.partial:
+	otherIsBetter := cmp.Or(
+		cmp.Compare(r.rank&claimAdopted, other.rank&claimAdopted), cmp.Compare(r.rank&claimAside, other.rank&claimAside),
+		cmp.Compare(other.Total(), r.Total()), cmp.Compare(other.searches, r.searches), cmp.Compare(r.partial, other.partial),
+	) > 0
+	if otherIsBetter {
 		counts = other
 	}
 	counts.session = owner.session
@@ -123,13 +131,10 @@ func classID(c price.Class) int64 {
 	return hash(c.Model + "\x00" + c.Region + "\x00" + strconv.FormatBool(c.Fast) + strconv.FormatInt(c.Band, 10))
 }
 
-// ResponseID is the same for every line and every copy of one response.
-func ResponseID(record *client.Record) int64 {
+// gatewayKey is the same for every line and every copy of a response that has no request id. A
+// gateway may reuse message ids, or give none, so other responses can have it too.
+func gatewayKey(record *client.Record) int64 {
 	r := record.Response
-	if r.ID != "" && r.RequestID != "" {
-		return hash(r.ID)
-	}
-	// A gateway that records no request id may also reuse message ids, or give none.
 	name := []byte(cmp.Or(r.ID, r.RequestID))
 	if len(name) == 0 {
 		name = strconv.AppendInt(name, record.At.UnixMilli(), 10)

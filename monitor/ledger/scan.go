@@ -9,18 +9,25 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/tail"
 )
 
-// scanRows is the most rows read from one file before they are handed on with its offset.
-const scanRows = 4096
+const (
+	// scanRows is the most rows read from one file before they are handed on with its offset.
+	scanRows = 4096
+	// readerRevision is raised when a transcript yields more than it used to. Each file is then read
+	// once more, and a response that the ledger already holds merges with its row.
+	readerRevision = 1
+)
 
 // A place is where the reading of a file stands, with all that the next read needs to give what
 // one unbroken read would.
 type place struct {
-	Offset  int64 `json:"o"`
-	Mark    int64 `json:"m"`
-	Skipped int64 `json:"s,omitempty"`
+	Revision int64 `json:"r,omitempty"`
+	Offset   int64 `json:"o"`
+	Mark     int64 `json:"m"`
+	Skipped  int64 `json:"s,omitempty"`
 	// Opened is the time of the first record with a folder, and Born the age of the file itself.
 	// A whole copy has the same Opened as its source.
 	Opened       int64        `json:"t,omitempty"`
@@ -42,11 +49,14 @@ type scan struct {
 func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 	s.batch = into
 	s.accounts = accountName(s.account)
+	if s.place.Revision != readerRevision {
+		s.restart()
+	}
 	if s.place.Born == 0 {
 		s.place.Born = born(s.file)
 	}
 	follower := s.file.Client.Bills(func() bool { return s.place.Opened == 0 }, s.take)
-	follower.Restart = func() { s.place = place{Born: s.place.Born} }
+	follower.Restart = s.restart
 	follower.Full = func() bool { return len(s.batch.rows) >= scanRows }
 	cursor, err := follower.Follow(ctx, s.file.Path, tail.Cursor{Offset: s.place.Offset, Mark: s.place.Mark, Skipped: s.place.Skipped})
 	if err != nil {
@@ -59,8 +69,11 @@ func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 	return cursor.Unfinished, nil
 }
 
+func (s *scan) restart() { s.place = place{Revision: readerRevision, Born: s.place.Born} }
+
 func (s *scan) take(record *client.Record) {
-	if record.At.Unix() <= 0 {
+	undated := record.At.Unix() <= 0
+	if undated {
 		record.At = s.file.Modified
 	}
 	session := cmp.Or(record.Session, s.file.Session)
@@ -72,6 +85,9 @@ func (s *scan) take(record *client.Record) {
 		s.place.Opened = record.At.UnixMilli()
 		s.batch.claim(session, record.Cwd, aside+claimSent+s.place.Opened, 0)
 	}
+	if record.Kind == client.SignIn {
+		record.Limit = &state.Reading{Window: state.SignedIn}
+	}
 	if record.Limit != nil {
 		record.Limit.Account = s.file.Account
 		record.Limit.At = record.At
@@ -82,6 +98,9 @@ func (s *scan) take(record *client.Record) {
 		return
 	}
 
+	if undated { // The file's time is not the same in a copy.
+		billed.ID = cmp.Or(billed.former, billed.ID)
+	}
 	r := record.Response
 	claim := claimPlain
 	if r.Origin != "" {
@@ -95,14 +114,27 @@ func (s *scan) take(record *client.Record) {
 	if r.Stop == client.StopUnknown {
 		partial = 1
 	}
-	s.batch.add(row{
-		id: billed.ID, accounts: s.accounts, agent: cmp.Or(s.file.Agent, record.Agent), at: at,
+	own := row{
+		id: billed.ID, former: billed.former, accounts: s.accounts, agent: cmp.Or(s.file.Agent, record.Agent), at: at,
 		session: s.batch.claim(session, record.Cwd, aside+claimPlain+at, at),
 		class:   s.batch.class(price.ClassOf(r)),
 		cause:   int64(slices.Index(causes, billed.Cause)),
 		Tokens:  r.Tokens, searches: r.Searches, partial: partial,
 		rank: aside + claim + cmp.Or(s.place.Opened, at), born: s.place.Born,
-	})
+	}
+	s.batch.add(own)
+	for n, advice := range r.Advice {
+		s.batch.add(s.adviceRow(own, n, advice, r.Region))
+	}
+}
+
+// adviceRow gives the nth request that a response made of another model a row of its own.
+func (s *scan) adviceRow(of row, n int, advice client.Advice, region string) row {
+	class := price.Class{Model: advice.Model, Region: region, Band: price.Band(advice.Tokens.Prompt())}
+	return row{
+		id: mix(of.id, hash("advice"), int64(n)), accounts: of.accounts, session: of.session, agent: of.agent, at: of.at,
+		class: s.batch.class(class), Tokens: advice.Tokens, rank: of.rank, born: of.born,
+	}
 }
 
 // born is when the file was made, or when it was last changed if that is earlier, as it is for a
@@ -115,4 +147,4 @@ func born(file client.File) int64 {
 	return age
 }
 
-func stamp(size, modified int64) int64 { return size*1_000_003 ^ modified }
+func stamp(size, modified int64) int64 { return (size*1_000_003 ^ modified) + readerRevision }

@@ -40,6 +40,8 @@ type Book struct {
 	rounds map[key][]state.Reading
 	// undated holds, for a window, the furthest on of the readings that are Misdated.
 	undated map[key]state.Reading
+	// signedInAt is each account's latest login, before which no reading counts.
+	signedInAt map[string]time.Time
 	// Misdated is replaced whenever it grows, which MisdatedRevision counts.
 	Misdated         Misdated
 	MisdatedRevision int
@@ -57,6 +59,12 @@ func (b *Book) Add(r state.Reading, now time.Time) bool {
 		b.rounds = map[key][]state.Reading{}
 	}
 	b.FollowClock(now)
+	if r.Window == state.SignedIn {
+		return b.signIn(r, now)
+	}
+	if signedInAt := b.signedInAt[r.Account]; r.At.Before(signedInAt) && signedInAt.Sub(now) <= clockSlack {
+		return false
+	}
 	k := key{r.Account, r.Window}
 	round := b.rounds[k]
 	before := b.undated[k]
@@ -78,6 +86,26 @@ func (b *Book) Add(r state.Reading, now time.Time) bool {
 		at = 0
 	}
 	b.rounds[k] = slices.Insert(round, at, r)
+	return true
+}
+
+// signIn drops the readings from before a login, and reports whether that was news.
+func (b *Book) signIn(login state.Reading, now time.Time) bool {
+	if !login.At.After(b.signedInAt[login.Account]) || login.At.Sub(now) > clockSlack {
+		return false
+	}
+	if b.signedInAt == nil {
+		b.signedInAt = map[string]time.Time{}
+	}
+	b.signedInAt[login.Account] = login.At
+	isOutdated := func(r state.Reading) bool { return r.Account == login.Account && r.At.Before(login.At) }
+	maps.DeleteFunc(b.undated, func(_ key, r state.Reading) bool { return isOutdated(r) })
+	for k, round := range b.rounds {
+		b.rounds[k] = slices.DeleteFunc(round, isOutdated)
+		if _, hasUndated := b.undated[k]; len(b.rounds[k]) == 0 && !hasUndated {
+			delete(b.rounds, k)
+		}
+	}
 	return true
 }
 

@@ -125,7 +125,7 @@ func shares(spent []spending, percentPerUSD float64) (sessions []state.Share) {
 		part := state.Share{Kind: state.ShareMain, Label: "Conversation"}
 		if s.Cause != "" {
 			part = state.Share{Kind: state.ShareRewrite, ID: s.At.UTC().Format(time.RFC3339), Label: words.ColdRewrite(s.Cause, s.Written())}
-		} else if s.Agent != "" {
+		} else if s.Agent != "" && s.Agent != ledger.SideAgent {
 			part = state.Share{Kind: state.ShareAgent, ID: s.Agent, Label: "Subagent"}
 		}
 		add(&session.Parts, part, s.usd)

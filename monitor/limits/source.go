@@ -109,9 +109,7 @@ func (s *Source) take(readings ...state.Reading) {
 func (s *Source) noteSessions(now time.Time, snap *state.Snapshot) {
 	for _, live := range snap.Sessions {
 		s.turns[live.ID] = Activity{Account: live.Account, Turn: live.Turn}
-		if refusal := s.needs.Sessions.View(live.ID).Refusal; refusal != nil {
-			s.take(*refusal)
-		}
+		s.take(s.needs.Sessions.View(live.ID).Readings...)
 	}
 	maps.DeleteFunc(s.turns, func(id string, turn Activity) bool {
 		return now.Sub(turn.RespondedAt) > turnsKept && snap.Session(id) == nil

@@ -29,7 +29,7 @@ func Band(prompt int64) int64 { return max(prompt-1, 0) / BandTokens }
 
 // ClassOf gives the class of a recorded response.
 func ClassOf(r *client.Response) Class {
-	class := Class{Model: r.Model, Fast: r.Fast, Region: r.Region, Band: Band(r.Tokens.Prompt())}
+	class := Class{Model: r.Model, Fast: r.Fast, Region: r.Region, Band: Band(r.LastPass().Prompt())}
 	// Bedrock answers with the plain id, so only the request shows the endpoint.
 	if strings.Contains(r.RequestedModel, ".anthropic.") {
 		if _, regional := parse(r.RequestedModel); regional {

@@ -93,7 +93,7 @@ func (r *Review) observeMain(e *session.Event) {
 		r.context.tokens = e.Tokens
 		r.drift = nil
 	case client.Reply:
-		if tokens := e.Response.Tokens.Total(); tokens > 0 {
+		if tokens := e.Response.LastPass().Total(); tokens > 0 {
 			r.context = contextSize{tokens: tokens, class: price.ClassOf(e.Response)}
 		}
 		if last := r.last(); last != nil && e.Text != "" {

@@ -21,13 +21,17 @@ type activity struct {
 	openedAt, activeAt, respondedAt time.Time
 	responses                       int
 	billedLines                     int
-	refusal                         *state.Reading
+	// refusal and signIn are the latest of each, and compactions has the time of every one.
+	refusal, signIn *state.Reading
+	compactions     []time.Time
 
 	tools  map[client.Tool]int
 	skills map[string]int
 	// spawns is by the id of the call.
 	spawns map[string]*spawn
 	shells []state.BackgroundCommand
+	// workflows gives the id of each run's task.
+	workflows map[string]string
 	// ends holds what the thread was told of background tasks, by their ids.
 	ends map[string]ending
 	// changes counts finished commands and edits, and dirs is where they happened.
@@ -49,7 +53,9 @@ type ending struct {
 }
 
 func newActivity() activity {
-	return activity{tools: map[client.Tool]int{}, skills: map[string]int{}, spawns: map[string]*spawn{}, ends: map[string]ending{}}
+	return activity{
+		tools: map[client.Tool]int{}, skills: map[string]int{}, spawns: map[string]*spawn{}, workflows: map[string]string{}, ends: map[string]ending{},
+	}
 }
 
 func (a *activity) observe(e *Event) {
@@ -57,7 +63,7 @@ func (a *activity) observe(e *Event) {
 		a.openedAt = e.At
 	}
 	switch e.Kind {
-	case client.Prompt, client.Request:
+	case client.Prompt, client.Plan, client.Request:
 		a.activeAt = later(a.activeAt, e.At)
 	case client.Reply:
 		a.reply(e)
@@ -65,6 +71,11 @@ func (a *activity) observe(e *Event) {
 		if e.Limit != nil {
 			a.refusal = e.Limit
 		}
+	case client.SignIn:
+		a.signIn = &state.Reading{Window: state.SignedIn, At: e.At}
+	case client.Compaction:
+		a.billedLines++
+		a.compactions = append(a.compactions, e.At)
 	case client.TaskEnd:
 		// The queue's record comes first; the prompt that repeats it can come after a resume.
 		if _, told := a.ends[e.Task.ID]; !told || e.UUID == "" {
@@ -118,8 +129,15 @@ func (a *activity) end(call *Call, cwd string) {
 		for _, dir := range writtenElsewhere(call.Input().Command, cwd) {
 			a.changed(dir)
 		}
-		if id := call.Outcome().ShellID; id != "" {
-			a.shells = append(a.shells, state.BackgroundCommand{ID: id, Command: summary(call), StartedAt: call.StartedAt})
+		a.leaveRunning(call, call.Outcome().ShellID)
+	case client.RunsOtherShell:
+		a.changed(cwd)
+		a.leaveRunning(call, call.Outcome().ShellID)
+	case client.Monitors:
+		a.leaveRunning(call, call.Outcome().TaskID)
+	case client.StartsWorkflow:
+		if outcome := call.Outcome(); outcome.Workflow != "" {
+			a.workflows[outcome.Workflow] = outcome.TaskID
 		}
 	case client.WritesFile:
 		if path := call.Input().Path; !call.Result.IsError {
@@ -130,6 +148,13 @@ func (a *activity) end(call *Call, cwd string) {
 			a.ends[id] = ending{state.AgentStopped, call.EndedAt}
 		}
 	default:
+	}
+}
+
+// leaveRunning notes a command that carries on in the background as that task, if there is one.
+func (a *activity) leaveRunning(call *Call, task string) {
+	if task != "" {
+		a.shells = append(a.shells, state.BackgroundCommand{ID: task, Command: summary(call), StartedAt: call.StartedAt})
 	}
 }
 
@@ -145,7 +170,7 @@ func contextTokens(t *Thread) *int64 {
 	if t.Last == nil {
 		return nil
 	}
-	return new(t.Last.Tokens.Prompt())
+	return new(t.Last.LastPass().Prompt())
 }
 
 func describeRunning(t *Thread) (calls []state.ToolCall) {

@@ -2,6 +2,9 @@ package session
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"time"
@@ -22,7 +25,7 @@ type agent struct {
 	askedModel string
 
 	note client.AgentNote
-	// noted is the note's file as it was when it was read, and zero if there is none.
+	// noted is the note's file as it was when it was last looked at.
 	noted client.File
 	// origin is the call that started it, as far as that is known.
 	origin spawn
@@ -30,13 +33,7 @@ type agent struct {
 	row *state.Agent
 }
 
-func newAgent(thread *Thread) *agent {
-	a := &agent{activity: newActivity(), thread: thread}
-	if !a.readNote() {
-		a.note, _ = thread.File.Client.ReadNote(thread.File) // With no note, its id may still tell its purpose.
-	}
-	return a
-}
+func newAgent(thread *Thread) *agent { return &agent{activity: newActivity(), thread: thread} }
 
 func (a *agent) observe(e *Event) {
 	a.activity.observe(e)
@@ -56,15 +53,18 @@ func (a *agent) observe(e *Event) {
 	}
 }
 
-// readNote reads the agent's note if that has changed, and reports whether it did.
-func (a *agent) readNote() bool {
+// readNote reads the agent's note if that has changed, and reports whether it did. With no note, the
+// agent's id may still tell its purpose.
+func (a *agent) readNote(ctx context.Context) bool {
 	file := a.thread.File
 	noteFile := client.File{Path: file.Client.NotePath(file)}
-	if noteFile.Stat() != nil || noteFile == a.noted {
+	_ = noteFile.Stat()                                 // A missing file keeps its zero time.
+	isFinal := a.note.Finished && a.note.Workflow != "" // All the agents of a workflow share one file.
+	if noteFile == a.noted || isFinal {
 		return false
 	}
-	note, err := file.Client.ReadNote(file)
-	if err != nil { // It is being written.
+	note, err := file.Client.ReadNote(ctx, file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) { // It is being written.
 		return false
 	}
 	a.note = note
@@ -99,8 +99,8 @@ func (a *agent) newRow() *state.Agent {
 	return row
 }
 
-// describe gives the agent's row, given the news of its end.
-func (a *agent) describe(told ending) agentView {
+// describe gives the agent's row, given the news of its end and of its workflow's.
+func (a *agent) describe(told, workflow ending) agentView {
 	if a.row == nil {
 		a.row = a.newRow()
 	}
@@ -110,7 +110,7 @@ func (a *agent) describe(told ending) agentView {
 		told = a.origin.end
 	}
 	// Nothing will tell of the end of an agent that has no note and that no call is known to have started.
-	onItsOwn := a.noted.Path == "" && a.origin.prompt == 0
+	onItsOwn := a.note.Unannounced || (a.noted.Modified.IsZero() && a.origin.prompt == 0)
 	switch {
 	case outcome == state.AgentStopped:
 		view.end(outcome, later(view.activeAt, told.at))
@@ -120,6 +120,8 @@ func (a *agent) describe(told ending) agentView {
 		view.end(cmp.Or(outcome, state.AgentDone), view.activeAt)
 	case outcome == state.AgentFailed, outcome == state.AgentDone && onItsOwn:
 		view.end(outcome, view.activeAt)
+	case workflow.state != "" && !workflow.at.Before(a.workedAt):
+		view.end(workflow.state, workflow.at)
 	default:
 		view.State = state.AgentRunning
 	}
@@ -174,7 +176,8 @@ func agentTree(main *activity, agents []*agent, ends map[string]ending) (views [
 			a.origin = *origin.spawn
 			a.row = nil
 		}
-		children[origin.parent] = append(children[origin.parent], a.describe(ends[a.thread.File.Agent]))
+		view := a.describe(ends[a.thread.File.Agent], ends[main.workflows[a.note.Workflow]])
+		children[origin.parent] = append(children[origin.parent], view)
 	}
 
 	var list func(parent, shownUnder string, depth int)

@@ -24,6 +24,8 @@ type conversation struct {
 	cwd, version            string
 	headless                bool
 	named, titled, firstAsk string
+	// origin is the session that the latest copied response came from, if any.
+	origin string
 	// asks are the latest prompts, as they were typed.
 	asks []string
 	// left is set while the last word is the one that the client writes on leaving.
@@ -37,9 +39,8 @@ type conversation struct {
 	askedAt  time.Time
 	requests []sentRequest
 
-	cache       cacheFacts
-	compactions int
-	trend       []state.ContextPoint
+	cache cacheFacts
+	trend []state.ContextPoint
 	// trendTurn is the turn that the last point stands for.
 	trendTurn int
 }
@@ -77,9 +78,9 @@ func (c *conversation) observe(e *Event) {
 		c.version = e.Version
 	}
 	switch e.Kind {
-	case client.Prompt:
+	case client.Prompt, client.Plan:
 		c.prompt(e)
-	case client.Command, client.Results:
+	case client.Command, client.Results, client.Injected:
 		c.askedAt = e.At
 	case client.TaskEnd:
 		if e.UUID != "" { // Without one it is only queued.
@@ -88,16 +89,18 @@ func (c *conversation) observe(e *Event) {
 	case client.Request:
 		c.request(e)
 	case client.Reply:
+		if e.Response.Origin != e.Session {
+			c.origin = cmp.Or(e.Response.Origin, c.origin)
+		}
 		if e.NewResponse {
 			c.respond(e)
 		}
 	case client.Interrupt, client.Failure, client.TurnEnd:
 		c.cache.asking = false
 	case client.Compaction:
-		c.compactions++
 		c.cache.compactedAt = e.At
 		c.cache.compactedTo = e.Tokens
-		c.plot(state.ContextPoint{Tokens: e.Tokens, Compacted: true}, -c.compactions)
+		c.plot(state.ContextPoint{Tokens: e.Tokens, Compacted: true}, -len(c.compactions))
 	case client.ModelSet:
 		c.cache.nextModel = label(e.Text)
 		c.cache.nextModelAt = e.At
@@ -132,9 +135,9 @@ func (c *conversation) note(r *client.Record) {
 func (c *conversation) prompt(e *Event) {
 	c.askedAt = e.At
 	if c.firstAsk == "" {
-		c.firstAsk = label(e.Text)
+		c.firstAsk = label(e.Subject())
 	}
-	if strings.TrimSpace(e.Text) != "" {
+	if e.Kind == client.Prompt && strings.TrimSpace(e.Text) != "" {
 		c.asks = appendLatest(c.asks, e.Text, asksKept)
 	}
 }
@@ -163,7 +166,7 @@ func (c *conversation) respond(e *Event) {
 	c.cache = cacheFacts{warmedAt: started, lifetime: lifetime}
 	c.askedAt = time.Time{}
 	c.effort = cmp.Or(response.Effort, c.effort)
-	c.plot(state.ContextPoint{Tokens: response.Tokens.Prompt()}, e.Turn)
+	c.plot(state.ContextPoint{Tokens: response.LastPass().Prompt()}, e.Turn)
 }
 
 // plot keeps one point for each turn, and one for each compaction.

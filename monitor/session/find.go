@@ -61,7 +61,7 @@ func (s *Source) Open(ctx context.Context, ref state.SessionRef) (*state.Session
 		return nil, nil, err
 	}
 	current := s.needs.Settings.Current()
-	ended, _ := view.Present(Inputs{Settings: current.Config, Prices: current.Prices()}, s.host.Now())
+	ended, _ := view.Present(Inputs{WindowCap: s.windowCap(view, client.Entry{}), Settings: current.Config, Prices: current.Prices()}, s.host.Now())
 	return &ended, view, nil
 }
 

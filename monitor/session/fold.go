@@ -16,6 +16,9 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/tail"
 )
 
+// commandLag is how long after a slash command the text that it sends the model can come.
+const commandLag = 5 * time.Second
+
 // An Observer is told of a session record by record.
 type Observer interface {
 	// Observe must not keep the Event, which is used again. It may keep the Thread and the Calls.
@@ -40,7 +43,7 @@ type Event struct {
 
 // Opening is what began a turn.
 type Opening struct {
-	// Text is the prompt or the slash command. It is empty when a transcript begins in mid-work.
+	// Text is the prompt, the plan or the slash command. It is empty when a transcript begins in mid-work.
 	Text string
 	At   time.Time
 }
@@ -48,7 +51,7 @@ type Opening struct {
 // A Fold follows a session's main transcript and those of its subagents from their start, and gives
 // their records to its observers in the order of time.
 //
-// It alone decides what a turn is. A prompt opens one. So does a slash command, if a request follows
+// It alone decides what a turn is. A prompt or an accepted plan opens one. So does a slash command, if a request follows
 // it, and so does billed work with no prompt before it. A subagent works for the turn in which it was
 // last given a task, however many turns it outlasts. Each file keeps its own order even where its
 // times do not, and only a piece of each is in memory at once. One goroutine at a time may use a Fold.
@@ -59,17 +62,21 @@ type Fold struct {
 	Progress func(bytes int64)
 
 	observers []Observer
-	main      *stream
-	agents    map[string]*stream
-	turn      state.Turn
+	// own is the session's transcript. main reads that, or until there is one its predecessor's.
+	own    client.File
+	main   *stream
+	agents map[string]*stream
+	turn   state.Turn
 	// command is a slash command that has yet to show whether it opens a turn.
 	command *Opening
-	event   Event
+	// answered is one that the client has answered itself. It may still go on to prompt the model, as /goal does.
+	answered *Opening
+	event    Event
 }
 
 // NewFold returns a Fold of the session with that main transcript, which need not exist yet.
 func NewFold(main client.File, observers ...Observer) *Fold {
-	return &Fold{observers: observers, main: newStream(main), agents: map[string]*stream{}}
+	return &Fold{observers: observers, own: main, main: newStream(main), agents: map[string]*stream{}}
 }
 
 // Main is the session's own thread.
@@ -106,20 +113,15 @@ func (f *Fold) ReadOn(ctx context.Context) (changed bool, err error) {
 		if !errors.Is(err, errReplaced) {
 			return changed, err
 		}
-		f.reset()
+		f.reset(f.main.thread.File)
 		changed = true
 	}
 }
 
 // look lists the streams that have more to give, and reports whether it has found a file anew.
 func (f *Fold) look(ctx context.Context) (grown []*stream, found bool) {
+	found = f.findMain(ctx)
 	main := &f.main.thread.File
-	if main.Stat() != nil {
-		if moved, there := main.Client.Find(main.Account, main.Session); there {
-			*main = moved
-			found = true
-		}
-	}
 	if !main.Modified.IsZero() && f.main.hasMore() {
 		grown = append(grown, f.main)
 	}
@@ -138,11 +140,34 @@ func (f *Fold) look(ctx context.Context) (grown []*stream, found bool) {
 	return grown, found
 }
 
-func (f *Fold) reset() {
-	f.main = newStream(f.main.thread.File)
+// findMain points the main stream at the session's transcript, and reports whether that is another file than before.
+func (f *Fold) findMain(ctx context.Context) (found bool) {
+	if f.own.Stat() != nil {
+		if moved, there := f.own.Client.Find(f.own.Account, f.own.Session); there {
+			f.own = moved
+			found = true
+		}
+	}
+	file := f.own
+	if file.Modified.IsZero() {
+		if earlier, there := file.Client.Predecessor(ctx, file, ""); there {
+			file = earlier
+		}
+	}
+	if file.Session != f.main.thread.File.Session { // Its own file begins with a copy of the conversation.
+		f.reset(file)
+		return true
+	}
+	f.main.thread.File = file
+	return found
+}
+
+func (f *Fold) reset(main client.File) {
+	f.main = newStream(main)
 	f.agents = map[string]*stream{}
 	f.turn = state.Turn{}
 	f.command = nil
+	f.answered = nil
 	for _, observer := range f.observers {
 		observer.Reset()
 	}
@@ -176,12 +201,21 @@ func (f *Fold) take(ctx context.Context, from *stream, r *client.Record) {
 // followTurn opens and ends turns by the records of the main thread.
 func (f *Fold) followTurn(e *Event) {
 	switch e.Kind {
-	case client.Prompt:
+	case client.Prompt, client.Plan:
 		f.open(e, &Opening{Text: e.Text, At: e.At})
 	case client.Command:
 		f.command = &Opening{Text: e.Text, At: e.At}
-	case client.CommandOutput, client.ModelSet, client.Compaction: // The client has handled the command itself.
+	case client.CommandOutput:
+		f.answered = f.command
 		f.command = nil
+	case client.Injected:
+		if f.answered != nil && e.At.Sub(f.answered.At) <= commandLag {
+			f.command = f.answered
+		}
+		f.answered = nil
+	case client.ModelSet, client.SignIn, client.Compaction, client.TaskEnd: // No request will come of the command.
+		f.command = nil
+		f.answered = nil
 	case client.Request:
 		f.work(e)
 	case client.Reply:
@@ -212,6 +246,7 @@ func (f *Fold) work(e *Event) {
 func (f *Fold) open(e *Event, opening *Opening) {
 	f.turn = state.Turn{Number: f.turn.Number + 1, StartedAt: opening.At}
 	f.command = nil
+	f.answered = nil
 	e.Opens = opening
 }
 

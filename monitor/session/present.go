@@ -29,6 +29,8 @@ type Inputs struct {
 	// Elsewhere names the place of a session whose pids are not this machine's.
 	Elsewhere string
 	Reported  client.Reported
+	// WindowCap is the size to which the user has shrunk the window, or 0.
+	WindowCap int64
 	Settings  *config.Config
 	Prices    *price.List
 }
@@ -121,6 +123,9 @@ func (v *View) presentWork(s *state.Session, in Inputs) {
 	case entry.State != "":
 		s.State = entry.State
 		s.StateSince = cmp.Or(entry.StateSince, v.activeAt)
+	case inTurn && v.asking:
+		s.State = state.Waiting
+		s.WaitingFor = "input needed"
 	case inTurn || working:
 		s.State = state.Busy
 		s.StateSince = s.Turn.StartedAt
@@ -128,7 +133,7 @@ func (v *View) presentWork(s *state.Session, in Inputs) {
 		s.State = state.Idle
 	}
 	if s.State == state.Waiting {
-		s.WaitingFor = label(entry.WaitingFor)
+		s.WaitingFor = cmp.Or(s.WaitingFor, label(entry.WaitingFor))
 	}
 }
 
@@ -172,6 +177,10 @@ func (v *View) presentContext(s *state.Session, in Inputs, model modelChoice) {
 	if window == 0 {
 		return
 	}
+	// A conversation that is larger than the cap shows that the cap does not hold for it.
+	if in.WindowCap > 0 && (s.ContextTokens == nil || *s.ContextTokens <= in.WindowCap) {
+		window = min(window, in.WindowCap)
+	}
 	s.ContextWindow = &window
 	clientsOwn := cmp.Or(in.Reported.CompactsAt, v.Main.Client.CompactsAt(window))
 	s.CompactsAt = min(cmp.Or(s.CompactsAt, clientsOwn), clientsOwn)
@@ -191,7 +200,7 @@ func (v *View) listedWindow(prices *price.List, model modelChoice) int64 {
 	}
 	window := cmp.Or(prices.Window(model.requested), prices.Window(model.class.Model))
 	// A model's large window is an option that not every version records.
-	hasOutgrownIt := v.last != nil && model.class.Model == v.last.Model && v.last.Tokens.Prompt() > window
+	hasOutgrownIt := v.last != nil && model.class.Model == v.last.Model && v.last.LastPass().Prompt() > window
 	if window > 0 && hasOutgrownIt {
 		return max(window, largeWindow)
 	}

@@ -33,9 +33,9 @@ func (r *Reader) Read(ctx context.Context) (*View, error) {
 
 func (r *Reader) read(ctx context.Context) (*View, error) {
 	changed, err := r.fold.ReadOn(ctx)
-	notesChanged := r.viewer.readNotes()
+	notesChanged := r.viewer.readNotes(ctx, r.fold)
 	if changed || notesChanged || r.view == nil {
-		r.view = r.viewer.view(r.fold)
+		r.view = r.viewer.view(ctx, r.fold)
 	}
 	return r.view, err
 }

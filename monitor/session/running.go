@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 )
+
+var runCommands = []client.ToolKind{client.RunsShell, client.RunsOtherShell, client.Monitors}
 
 // RunningBetween lists the calls of one transcript that can start processes, and that were under way
 // at some time from one instant to the other. A background command lasts until its task ends, and a
@@ -20,7 +23,7 @@ func RunningBetween(ctx context.Context, file client.File, from, to time.Time) [
 			return false
 		}
 		for _, call := range e.Started {
-			if call.Kind == client.RunsShell || call.Kind == client.RunsOtherShell || call.Server != "" {
+			if slices.Contains(runCommands, call.Kind) || call.Server != "" {
 				open[call.ID] = call
 			}
 		}
@@ -49,7 +52,7 @@ func closeCalls(open map[string]*Call, e *Event) {
 			continue
 		}
 		delete(open, call.ID)
-		if id := call.Outcome().ShellID; id != "" {
+		if id := cmp.Or(call.Outcome().ShellID, call.Outcome().TaskID); id != "" {
 			open[id] = call
 		}
 	}

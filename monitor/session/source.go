@@ -24,6 +24,8 @@ type Needs struct {
 	// not this machine's, and is otherwise empty.
 	Alive     func(client.Entry) bool
 	Elsewhere func(client.Entry) string
+	// Variables gives those of a process that have one of the names.
+	Variables func(pid int, names ...string) map[string]string
 	// Reported gives what a connected client says of the session whose process started then. It is called on the owner.
 	Reported func(id string, startedAt time.Time) client.Reported
 	// Observers make what else observes each live session, so that its files are read once for all.
@@ -51,6 +53,9 @@ type followed struct {
 	// entry is zero for a session of a version that keeps no registry.
 	entry     client.Entry
 	elsewhere string
+	// windowCap is as the settings had it at cappedAt.
+	windowCap int64
+	cappedAt  time.Time
 }
 
 // hasProcess reports whether the session lives exactly as long as a process of this machine.
@@ -72,7 +77,7 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	snap.Sessions = slices.Grow(snap.Sessions, len(s.followed))
 	for id, f := range s.followed {
 		if f.job.Due(now) {
-			f.job.Start(now, f.read)
+			f.job.Start(now, s.read(f, now))
 		}
 		if f.view == nil {
 			continue
@@ -86,7 +91,7 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 		}
 		live, changesAt := f.view.Present(Inputs{
 			Live: true, Entry: f.entry, Elsewhere: f.elsewhere, Reported: s.needs.Reported(id, f.view.startedAt(f.entry)),
-			Settings: current.Config, Prices: current.Prices(),
+			WindowCap: f.windowCap, Settings: current.Config, Prices: current.Prices(),
 		}, now)
 		snap.Sessions = append(snap.Sessions, live)
 		s.host.WakeAt(changesAt)
@@ -96,12 +101,32 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	})
 }
 
-func (f *followed) read(ctx context.Context) (func(), error) {
-	view, err := f.reader.Read(ctx)
-	return func() {
-		f.view = view
-		f.job.Watch(view.watched...)
-	}, err
+// read takes in what is new in a session's files, and now and then its settings.
+func (s *Source) read(f *followed, now time.Time) engine.Work {
+	windowCap, entry := f.windowCap, f.entry
+	if !f.hasProcess() {
+		entry.PID = 0
+	}
+	settingsDue := engine.Elapsed(now, f.cappedAt, reread)
+	if settingsDue {
+		f.cappedAt = now
+	}
+	return func(ctx context.Context) (func(), error) {
+		view, err := f.reader.Read(ctx)
+		if settingsDue {
+			windowCap = s.windowCap(view, entry)
+		}
+		return func() {
+			f.view = view
+			f.windowCap = windowCap
+			f.job.Watch(view.watched...)
+		}, err
+	}
+}
+
+func (s *Source) windowCap(view *View, entry client.Entry) int64 {
+	variables := func(names ...string) map[string]string { return s.needs.Variables(entry.PID, names...) }
+	return view.Main.Client.WindowCap(view.Main.Account, cmp.Or(entry.Cwd, view.session.Cwd), variables)
 }
 
 // follow returns the session with that transcript, and starts on it if it is new.

@@ -83,7 +83,7 @@ func (t *Thread) begin(e *Event, readsResults bool) {
 		t.Dir = e.Cwd
 	}
 	switch e.Kind {
-	case client.Prompt:
+	case client.Prompt, client.Plan:
 		t.Outcome = ""
 		t.abandon()
 	case client.Request:

@@ -33,7 +33,7 @@ func ReadLabels(ctx context.Context, main client.File, live *state.Session) Labe
 	}
 	_, labels.Title = Title(ctx, main)
 	for _, file := range main.Client.AgentFiles(ctx, main) {
-		if note, err := main.Client.ReadNote(file); err == nil {
+		if note, err := main.Client.ReadNote(ctx, file); err == nil {
 			labels.Agents[file.Agent] = words.Join(label(note.Type), label(note.Task))
 		}
 	}

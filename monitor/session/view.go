@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -20,8 +21,12 @@ type View struct {
 	Files []client.File
 	// BilledLines counts the lines of all threads that the ledger would take.
 	BilledLines int
-	// Refusal is the latest request that a plan limit refused, if any.
-	Refusal *state.Reading
+	// Readings are what the files say of the plan's limits: each thread's latest refusal, and the latest sign-in.
+	Readings []state.Reading
+	// Compactions has the time of each, in any thread.
+	Compactions []time.Time
+	// Predecessor is the session whose conversation has moved to this id, if any.
+	Predecessor string
 	// Changes counts finished commands and edits, and Dirs is where they happened.
 	Changes int
 	Dirs    []string
@@ -33,13 +38,15 @@ type View struct {
 	// activeAt is the last sign of work.
 	activeAt time.Time
 	left     bool
-	session  state.Session
-	last     *client.Response
-	cache    cacheFacts
-	agents   []agentView
-	tools    map[client.Tool]int
-	skills   map[string]int
-	servers  map[string]string
+	// asking is set while a call waits for the user's answer.
+	asking  bool
+	session state.Session
+	last    *client.Response
+	cache   cacheFacts
+	agents  []agentView
+	tools   map[client.Tool]int
+	skills  map[string]int
+	servers map[string]string
 }
 
 // A viewer is the Observer that keeps what Views are made from.
@@ -48,6 +55,8 @@ type viewer struct {
 	// inline is the work of the agents that an old version mixes into the main file.
 	inline activity
 	agents map[*Thread]*agent
+	// foundPredecessor is what came of looking at checkedOrigin.
+	checkedOrigin, foundPredecessor string
 }
 
 func newViewer() *viewer {
@@ -75,28 +84,42 @@ func (v *viewer) agent(thread *Thread) *agent {
 }
 
 // readNotes reads the agents' notes that have changed, and reports whether any had.
-func (v *viewer) readNotes() (changed bool) {
-	for _, a := range v.agents {
-		changed = a.readNote() || changed
+func (v *viewer) readNotes(ctx context.Context, fold *Fold) (changed bool) {
+	for _, thread := range fold.Agents() {
+		changed = v.agent(thread).readNote(ctx) || changed
 	}
 	return changed
 }
 
-func (v *viewer) view(fold *Fold) *View {
+// predecessor is the session that the Fold's has taken over from, if any.
+func (v *viewer) predecessor(ctx context.Context, fold *Fold) string {
+	if read := fold.Main().File.Session; read != fold.own.Session {
+		return read
+	}
+	if origin := v.main.origin; origin != v.checkedOrigin {
+		v.checkedOrigin = origin
+		file, _ := fold.own.Client.Predecessor(ctx, fold.own, origin) // A fork has an origin, but no predecessor.
+		v.foundPredecessor = file.Session
+	}
+	return v.foundPredecessor
+}
+
+func (v *viewer) view(ctx context.Context, fold *Fold) *View {
 	c, thread := v.main, fold.Main()
-	main := thread.File
+	main := fold.own
 	view := &View{
 		Main: main, Asks: slices.Clone(c.asks), watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache,
-		tools: map[client.Tool]int{}, skills: map[string]int{}, servers: maps.Clone(c.servers),
+		tools: map[client.Tool]int{}, skills: map[string]int{}, servers: maps.Clone(c.servers), Predecessor: v.predecessor(ctx, fold),
+		asking: slices.ContainsFunc(thread.Running(), func(call *Call) bool { return call.Kind == client.AsksUser }),
 	}
 	view.session = state.Session{
 		ID: main.Session, Account: main.Account, Transcript: main.Path, Cwd: c.cwd,
 		Title: cmp.Or(c.named, c.titled, c.firstAsk), Version: label(c.version), Headless: c.headless, StartedAt: c.openedAt,
 		Effort: label(c.effort), OwnCostUSD: c.ownCost, Turn: fold.Turn(), Running: describeRunning(thread),
-		Context: state.Context{ContextTokens: contextTokens(thread), Compactions: c.compactions, ContextTrend: slices.Clone(c.trend)},
+		Context: state.Context{ContextTokens: contextTokens(thread), Compactions: len(c.compactions), ContextTrend: slices.Clone(c.trend)},
 	}
-	if !main.Modified.IsZero() {
-		view.Files = append(view.Files, main)
+	if !thread.File.Modified.IsZero() {
+		view.Files = append(view.Files, thread.File)
 	}
 
 	var agents []*agent
@@ -148,9 +171,12 @@ func (v *View) add(a *activity) {
 	v.activeAt = later(v.activeAt, a.activeAt)
 	v.session.Turn.RespondedAt = later(v.session.Turn.RespondedAt, a.respondedAt)
 	v.session.Shells = append(v.session.Shells, a.shells...)
-	if a.refusal != nil && (v.Refusal == nil || a.refusal.At.After(v.Refusal.At)) {
-		v.Refusal = new(*a.refusal)
-		v.Refusal.Account = v.Main.Account
+	v.Compactions = append(v.Compactions, a.compactions...)
+	for _, reading := range []*state.Reading{a.refusal, a.signIn} {
+		if reading != nil {
+			v.Readings = append(v.Readings, *reading)
+			v.Readings[len(v.Readings)-1].Account = v.Main.Account
+		}
 	}
 	for tool, count := range a.tools {
 		v.tools[tool] += count

@@ -11,6 +11,9 @@ const (
 	SevenDay PlanWindow = "seven_day"
 )
 
+// SignedIn stands in a Reading that marks a login. The account's earlier readings may be another plan's.
+const SignedIn PlanWindow = "signed_in"
+
 // Pace compares what is used of a window with how much of it has passed.
 type Pace string
 

@@ -2,6 +2,7 @@ package system
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,4 +71,19 @@ func parseMarks(environ []string, clients []client.Client) *marks {
 	}
 	m.wiped = !hasPath || !hasHome
 	return m
+}
+
+// Variables gives those of a running process that have one of the names, and keeps no other.
+func Variables(pid int, names ...string) map[string]string {
+	p, runs := lookup(pid)
+	if !runs {
+		return nil
+	}
+	values := map[string]string{}
+	for _, variable := range p.environ() {
+		if name, value, _ := strings.Cut(variable, "="); slices.Contains(names, name) {
+			values[strings.Clone(name)] = strings.Clone(value)
+		}
+	}
+	return values
 }

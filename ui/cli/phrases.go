@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -50,7 +51,7 @@ func noSessions(snap *state.Snapshot) string {
 	for _, dir := range snap.Searched {
 		dirs = append(dirs, words.Path(dir))
 	}
-	return "No files of Claude Code in " + strings.Join(dirs, ", ") + ". Set CLAUDE_CONFIG_DIR, or add the folder in Settings."
+	return "No files of Claude Code in " + strings.Join(dirs, ", ") + ". Set " + claude.ConfigDirVariable + ", or add the folder in Settings."
 }
 
 // serverUse is "3 calls", "never used" or "failed: Connection closed".

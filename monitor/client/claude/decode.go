@@ -23,11 +23,7 @@ type line struct {
 	Content    json.RawMessage `json:"content"`
 	Effort     json.RawMessage `json:"effort"`
 	Attachment json.RawMessage `json:"attachment"`
-	IsMeta     bool            `json:"isMeta"`
-	IsSummary  bool            `json:"isCompactSummary"`
-	Origin     struct {
-		Kind string `json:"kind"`
-	} `json:"origin"`
+	provenance
 	Operation string `json:"operation"`
 	Params    struct {
 		Model        string `json:"model"`
@@ -191,20 +187,13 @@ func (l *line) readAssistant(r *client.Record, content content) {
 }
 
 func (l *line) readUser(r *client.Record, content content) {
-	injected := l.IsMeta || l.IsSummary || l.Origin.Kind == "task-notification"
-	switch {
-	case len(content.results) > 0:
-		r.Kind = client.Results
-		r.Results = content.results
-		content.first.details = l.Details
-	case strings.HasPrefix(content.text, "[Request interrupted by user"):
-		r.Kind = client.Interrupt
-	case readTagged(r, content.text), injected:
-	default:
-		r.Kind = client.Prompt
-		r.Text = content.text
-		r.Pasted = strings.Contains(content.text, "[Pasted text #")
+	if len(content.results) == 0 {
+		readSaid(r, content.text, l.provenance)
+		return
 	}
+	r.Kind = client.Results
+	r.Results = content.results
+	content.first.details = l.Details
 }
 
 func (l *line) readSystem(r *client.Record) {
@@ -219,11 +208,13 @@ func (l *line) readSystem(r *client.Record) {
 
 func readAttachment(r *client.Record, raw json.RawMessage) {
 	// Most of their bytes are copies of prompts and files, which are not worth decoding.
-	if len(raw) > longAttachment && !toolsChangeType.in(raw) && !addedDirsField.in(raw) {
+	if len(raw) > longAttachment && !toolsChangeType.in(raw) && !addedDirsField.in(raw) && !queuedType.in(raw) {
 		return
 	}
 	var attachment struct {
-		Type     string `json:"type"`
+		Type string `json:"type"`
+		provenance
+		Prompt   json.RawMessage `json:"prompt"`
 		Identity struct {
 			ModelID string `json:"modelId"`
 		} `json:"identity"`
@@ -241,6 +232,8 @@ func readAttachment(r *client.Record, raw json.RawMessage) {
 	}
 	r.AddedDirs = attachment.Snapshot.Dirs
 	switch attachment.Type {
+	case "queued_command":
+		readSaid(r, decodeContent(attachment.Prompt).text, attachment.provenance)
 	case "model":
 		r.Kind = client.ModelSet
 		r.Text = attachment.Identity.ModelID

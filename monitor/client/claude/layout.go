@@ -46,31 +46,9 @@ func agentsDir(mainPath string) string {
 	return filepath.Join(strings.TrimSuffix(mainPath, extension), "subagents")
 }
 
-// NotePath is the note beside a subagent's transcript.
-func (*Client) NotePath(agent client.File) string { return MetaPath(agent.Path) }
-
-// MetaPath is NotePath for the transcript at that path.
+// MetaPath is the note beside a subagent's transcript.
 func MetaPath(agentPath string) string {
 	return strings.TrimSuffix(agentPath, extension) + ".meta.json"
-}
-
-// ReadNote reads the file at NotePath.
-func (c *Client) ReadNote(agent client.File) (client.AgentNote, error) {
-	var meta struct {
-		Type     string `json:"agentType"`
-		Task     string `json:"description"`
-		UseID    string `json:"toolUseId"`
-		Finished bool   `json:"finished"`
-	}
-	var note client.AgentNote
-	// Claude Code's own agents have ids such as "acompact-70d8e7".
-	if purpose, _, named := strings.Cut(strings.TrimPrefix(agent.Agent, "a"), "-"); named {
-		note.Purpose = purpose
-	}
-	if err := readDocument(c.NotePath(agent), &meta); err != nil {
-		return note, err
-	}
-	return client.AgentNote{Type: meta.Type, Task: meta.Task, Purpose: note.Purpose, UseID: meta.UseID, Finished: meta.Finished}, nil
 }
 
 // slug is the name of the project folder for dir.

@@ -81,14 +81,6 @@ func (c *Client) Find(account, session string) (client.File, bool) {
 	return client.File{}, false
 }
 
-// AgentFiles lists the transcripts of a session's subagents, at any depth.
-func (c *Client) AgentFiles(ctx context.Context, main client.File) []client.File {
-	w := walker{ctx: ctx, deep: true}
-	w.helpers.SetLimit(0)
-	w.walk(client.File{Client: c, Account: main.Account, Session: main.Session}, agentsDir(main.Path), 1)
-	return slices.Concat(w.files...)
-}
-
 // A walker gathers the transcripts under some folders, on several cores if it has helpers.
 type walker struct {
 	ctx     context.Context //nolint:containedctx // A walker lives for one call.
@@ -122,7 +114,7 @@ func (w *walker) walk(owner client.File, dir string, depth int) {
 		name, isTranscript := strings.CutSuffix(entry.Name(), extension)
 		switch {
 		case isTranscript && entry.Type()&^fs.ModeSymlink == 0:
-			if agent, isAgent := strings.CutPrefix(name, "agent-"); isAgent || depth > 0 {
+			if agent, isAgent := strings.CutPrefix(name, agentPrefix); isAgent || depth > 0 {
 				file.Agent = agent
 			} else {
 				file.Session = name

@@ -9,23 +9,26 @@ import (
 // type, and so one JSON string: spacing and the order of keys do not matter, and the same word inside
 // another string does not match, since its quotes are escaped there.
 var (
-	tokenCount      = newMarker("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-	requestType     = newMarker("api-request")
-	compactionType  = newMarker("compact_boundary")
-	assistantType   = newMarker("assistant")
-	userType        = newMarker("user")
-	commandType     = newMarker("local_command")
-	toolsChangeType = newMarker("deferred_tools_delta")
-	toolResultType  = newMarker("tool_result")
-	toolResultField = newMarker("tool_use_id")
-	titleType       = newMarker("custom-title", "ai-title")
-	folderField     = newMarker("cwd")
-	addedDirsField  = newMarker("additionalWorkingDirectories")
-	patchField      = newMarker("structuredPatch")
-	shellIDField    = newMarker("backgroundTaskId")
-	agentIDField    = newMarker("agentId")
-	taskIDField     = newMarker("task_id")
-	shellToolName   = newMarker(shellTool)
+	tokenCount       = newMarker("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+	requestType      = newMarker("api-request")
+	compactionType   = newMarker("compact_boundary")
+	assistantType    = newMarker("assistant")
+	userType         = newMarker("user")
+	commandType      = newMarker("local_command")
+	toolsChangeType  = newMarker("deferred_tools_delta")
+	toolResultType   = newMarker("tool_result")
+	toolResultField  = newMarker("tool_use_id")
+	titleType        = newMarker("custom-title", "ai-title")
+	folderField      = newMarker("cwd")
+	addedDirsField   = newMarker("additionalWorkingDirectories")
+	queuedType       = newMarker("queued_command")
+	continuationType = newMarker("continued-in")
+	otherTaskIDField = newMarker("taskId")
+	patchField       = newMarker("structuredPatch")
+	shellIDField     = newMarker("backgroundTaskId")
+	agentIDField     = newMarker("agentId")
+	taskIDField      = newMarker("task_id")
+	shellToolName    = newMarker(shellTool)
 )
 
 // rarestFirst orders the characters of markers by how seldom prose and code have them.
@@ -83,7 +86,7 @@ func mayTalk(text []byte) bool {
 	if toolResultField.in(text) && toolResultType.in(text) {
 		return false
 	}
-	return assistantType.in(text) || userType.in(text) || mayBill(text) || toolsChangeType.in(text) || commandType.in(text)
+	return assistantType.in(text) || userType.in(text) || mayBill(text) || toolsChangeType.in(text) || commandType.in(text) || queuedType.in(text)
 }
 
 // mayCallShellOrServer reports whether a reply may call the shell or an MCP server.
@@ -93,7 +96,13 @@ func mayCallShellOrServer(line []byte) bool {
 
 // mayTellOutcome reports whether a call's details may be those of a write, an agent or a task.
 func mayTellOutcome(details []byte) bool {
-	return patchField.in(details) || shellIDField.in(details) || agentIDField.in(details) || taskIDField.in(details)
+	return patchField.in(details) || shellIDField.in(details) || agentIDField.in(details) || taskIDField.in(details) || otherTaskIDField.in(details)
+}
+
+// maySignIn reports whether a whole line may be the answer to /login, which is short.
+func maySignIn(line []byte) bool {
+	const longest = 1024
+	return len(line) < longest && bytes.Contains(line, []byte(signedIn))
 }
 
 // neverBills reports whether the start of a line already shows that the ledger has no use for it.

@@ -45,12 +45,17 @@ func (*Client) Bills(needsDir func() bool, take func(*client.Record)) tail.Follo
 		response client.Response
 	}
 	decode := func(line []byte) (*client.Record, error) {
+		if maySignIn(line) {
+			return reused.decode(line)
+		}
 		return &reused.record, reused.decodeBill(line, &reused.record, &reused.response)
 	}
 	return tail.Follower{
-		Skips: func(start []byte) bool { return !needsDir() && neverBills(start) },
-		Wants: func(text []byte) bool { return mayBill(text) || (needsDir() && folderField.in(text)) },
-		Line:  passOn(decode, take),
+		Skips: func(start []byte) bool { return !needsDir() && neverBills(start) && !maySignIn(start) },
+		Wants: func(text []byte) bool {
+			return mayBill(text) || maySignIn(text) || (needsDir() && folderField.in(text))
+		},
+		Line: passOn(decode, take),
 	}
 }
 
@@ -87,8 +92,8 @@ func (c *Client) ReadHead(ctx context.Context, path string) (head client.Head) {
 	follower := c.Records(func(r *client.Record) {
 		head.Cwd = cmp.Or(head.Cwd, r.Cwd)
 		head.Version = cmp.Or(head.Version, r.Version)
-		if r.Kind == client.Prompt {
-			head.FirstPrompt = r.Text
+		if r.Kind == client.Prompt || r.Kind == client.Plan {
+			head.FirstPrompt = r.Subject()
 		}
 		if !begun && r.Kind == client.Command && strings.HasPrefix(r.Text, "/clear") {
 			head.ClearedAt = r.At

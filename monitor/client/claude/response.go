@@ -41,19 +41,66 @@ type billing struct {
 	Model      string `json:"model"`
 	StopReason string `json:"stop_reason"`
 	Usage      struct {
-		Input         int64 `json:"input_tokens"`
-		Output        int64 `json:"output_tokens"`
-		CacheRead     int64 `json:"cache_read_input_tokens"`
-		CacheWrite    int64 `json:"cache_creation_input_tokens"`
-		CacheCreation struct {
-			Hour int64 `json:"ephemeral_1h_input_tokens"`
-		} `json:"cache_creation"`
+		counts
+		Iterations    []iteration `json:"iterations"`
 		ServerToolUse struct {
 			Searches int64 `json:"web_search_requests"`
 		} `json:"server_tool_use"`
 		Speed string `json:"speed"`
 		Geo   string `json:"inference_geo"`
 	} `json:"usage"`
+}
+
+// counts are the tokens of a response, or of one part of it.
+type counts struct {
+	Input         int64 `json:"input_tokens"`
+	Output        int64 `json:"output_tokens"`
+	CacheRead     int64 `json:"cache_read_input_tokens"`
+	CacheWrite    int64 `json:"cache_creation_input_tokens"`
+	CacheCreation struct {
+		Hour int64 `json:"ephemeral_1h_input_tokens"`
+	} `json:"cache_creation"`
+}
+
+// An iteration is one part of a response that the server worked out in several.
+type iteration struct {
+	counts
+	Type  string `json:"type"`
+	Model string `json:"model"`
+}
+
+var errRange = errors.New("token count out of range")
+
+func (c *counts) tokens() (state.Tokens, error) {
+	for _, n := range [...]int64{c.Input, c.Output, c.CacheRead, c.CacheWrite, c.CacheCreation.Hour} {
+		if n < 0 || n > maxCount {
+			return state.Tokens{}, errRange
+		}
+	}
+	// The total rules: a zeroed copy keeps its split, and old versions have none.
+	hour := min(c.CacheCreation.Hour, c.CacheWrite)
+	return state.Tokens{Input: c.Input, Output: c.Output, CacheRead: c.CacheRead, CacheWrite5m: c.CacheWrite - hour, CacheWrite1h: hour}, nil
+}
+
+// readIterations takes the passes that a response's counts add up, and the advice that they leave
+// out. Any other part, such as an attempt that failed, is free.
+func readIterations(iterations []iteration, r *client.Response) error {
+	if len(iterations) < 2 || r.Tokens.Total() == 0 { // A zeroed copy keeps its iterations.
+		return nil
+	}
+	for _, part := range iterations {
+		tokens, err := part.tokens()
+		if err != nil {
+			return err
+		}
+		switch part.Type {
+		case "message", "fallback_message":
+			r.Passes = append(r.Passes, tokens)
+		case "advisor_message":
+			r.Advice = append(r.Advice, client.Advice{Model: strings.Clone(cmp.Or(part.Model, "unknown")), Tokens: tokens})
+		}
+	}
+	return nil
 }
 
 // describe fills in the records that both readers know: requests, replies, failures and
@@ -93,13 +140,10 @@ func (e *envelope) limit(r *client.Record) *state.Reading {
 
 func (d *decoder) describeResponse(e *envelope, message *billing, r *client.Response) error {
 	usage := &message.Usage
-	for _, n := range []int64{usage.Input, usage.Output, usage.CacheRead, usage.CacheWrite, usage.CacheCreation.Hour, usage.ServerToolUse.Searches} {
-		if n < 0 || n > maxCount {
-			return errors.New("token count out of range")
-		}
+	tokens, err := usage.tokens()
+	if searches := usage.ServerToolUse.Searches; err != nil || searches < 0 || searches > maxCount {
+		return errRange
 	}
-	// The total rules: a zeroed copy keeps its split, and old versions have none.
-	hour := min(usage.CacheCreation.Hour, usage.CacheWrite)
 	*r = client.Response{
 		ID:             own(&d.response, message.ID),
 		RequestID:      own(&d.request, e.RequestID),
@@ -110,10 +154,7 @@ func (d *decoder) describeResponse(e *envelope, message *billing, r *client.Resp
 		Stop:           stopOf(message.StopReason),
 		Searches:       usage.ServerToolUse.Searches,
 		Fast:           usage.Speed == "fast",
-		Tokens: state.Tokens{
-			Input: usage.Input, Output: usage.Output, CacheRead: usage.CacheRead,
-			CacheWrite5m: usage.CacheWrite - hour, CacheWrite1h: hour,
-		},
+		Tokens:         tokens,
 	}
 	if usage.Geo != "not_available" && usage.Geo != "global" {
 		r.Region = own(&d.region, usage.Geo)
@@ -123,10 +164,10 @@ func (d *decoder) describeResponse(e *envelope, message *billing, r *client.Resp
 		r.Lifetime = time.Hour
 	case e.CacheRequested == "5m", r.Tokens.CacheWrite5m > 0: // Of a mixed write, this part goes first.
 		r.Lifetime = 5 * time.Minute
-	case hour > 0:
+	case tokens.CacheWrite1h > 0:
 		r.Lifetime = time.Hour
 	}
-	return nil
+	return readIterations(usage.Iterations, r)
 }
 
 func stopOf(reason string) client.Stop {

@@ -12,6 +12,9 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
+// signedIn begins the answer to /login.
+const signedIn = "Login successful"
+
 var taskStates = map[string]state.AgentState{
 	"completed": state.AgentDone,
 	"failed":    state.AgentFailed,
@@ -64,6 +67,10 @@ func readCommand(r *client.Record, name, args string) {
 }
 
 func readCommandOutput(r *client.Record, text string) {
+	if strings.HasPrefix(text, signedIn) {
+		r.Kind = client.SignIn
+		return
+	}
 	model := modelSet().FindStringSubmatch(ansi.Strip(text))
 	if model == nil {
 		r.Kind = client.CommandOutput

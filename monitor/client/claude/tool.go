@@ -17,18 +17,23 @@ const (
 )
 
 var toolKinds = map[string]client.ToolKind{
-	shellTool:      client.RunsShell,
-	"PowerShell":   client.RunsOtherShell,
-	"Read":         client.ReadsFile,
-	"Edit":         client.WritesFile,
-	"MultiEdit":    client.WritesFile,
-	"NotebookEdit": client.WritesFile,
-	"Write":        client.WritesFile,
-	"Agent":        client.StartsAgent,
-	"Task":         client.StartsAgent,
-	"TaskStop":     client.StopsTask,
-	"KillShell":    client.StopsTask,
-	"Skill":        client.UsesSkill,
+	shellTool:         client.RunsShell,
+	"PowerShell":      client.RunsOtherShell,
+	"Read":            client.ReadsFile,
+	"Edit":            client.WritesFile,
+	"MultiEdit":       client.WritesFile,
+	"NotebookEdit":    client.WritesFile,
+	"Write":           client.WritesFile,
+	"Agent":           client.StartsAgent,
+	"Task":            client.StartsAgent,
+	"Workflow":        client.StartsWorkflow,
+	"Monitor":         client.Monitors,
+	"AskUserQuestion": client.AsksUser,
+	"ExitPlanMode":    client.AsksUser,
+	"KillBash":        client.StopsTask,
+	"TaskStop":        client.StopsTask,
+	"KillShell":       client.StopsTask,
+	"Skill":           client.UsesSkill,
 }
 
 func toolNamed(name string) client.Tool {
@@ -67,6 +72,9 @@ func (a arguments) Input() client.ToolInput {
 		Skill        string `json:"skill"`
 		SubagentType string `json:"subagent_type"`
 		Prompt       string `json:"prompt"`
+		Questions    []struct {
+			Text string `json:"question"`
+		} `json:"questions"`
 	}
 	_ = json.Unmarshal(a, &in)
 	input := client.ToolInput{
@@ -74,6 +82,9 @@ func (a arguments) Input() client.ToolInput {
 		AgentType: in.SubagentType, Task: in.Description, Prompt: in.Prompt,
 	}
 	input.Subject = cmp.Or(in.Command, input.Path, in.Pattern, in.Query, in.URL, in.Skill, in.Description)
+	if len(in.Questions) > 0 {
+		input.Subject = in.Questions[0].Text
+	}
 	for _, e := range in.Edits {
 		input.Edits = append(input.Edits, client.Edit(e))
 	}
@@ -123,6 +134,8 @@ func (o *output) Outcome() client.Outcome {
 		AgentID   string `json:"agentId"`
 		Status    string `json:"status"`
 		StoppedID string `json:"task_id"`
+		TaskID    string `json:"taskId"`
+		RunID     string `json:"runId"`
 	}
 	if len(o.details) > 0 {
 		_ = json.Unmarshal(o.details, &details)
@@ -132,6 +145,7 @@ func (o *output) Outcome() client.Outcome {
 		Exited:   !o.isError,
 		Launched: details.Status == "async_launched",
 		ShellID:  details.ShellID, AgentID: details.AgentID, StoppedID: details.StoppedID,
+		TaskID: details.TaskID, Workflow: details.RunID,
 	}
 	for _, hunk := range details.Patch {
 		outcome.Patch = append(outcome.Patch, client.Hunk(hunk))

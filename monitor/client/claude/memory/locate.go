@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -37,13 +36,7 @@ func Locate(home, account, cwd string) Folder {
 	f := At(home, filepath.Join(claude.ProjectDir(account, root), folderName), words.Project(root))
 
 	var moved, enabled gjson.Result
-	for _, path := range []string{ // Each overrides those before it.
-		filepath.Join(account, "settings.json"),
-		filepath.Join(cwd, ".claude", "settings.json"),
-		filepath.Join(cwd, ".claude", "settings.local.json"),
-		filepath.Join(root, ".claude", "settings.local.json"),
-		managedSettings(),
-	} {
+	for _, path := range claude.SettingsFiles(account, cwd, root) {
 		// Claude Code passes over a file that it cannot read, too.
 		text, _ := readText(path, maxFile)
 		if text = strings.TrimPrefix(text, byteOrderMark); !gjson.Valid(text) {
@@ -65,17 +58,6 @@ func Locate(home, account, cwd string) Folder {
 	}
 	f.off = enabled.Type == gjson.False
 	return f
-}
-
-func managedSettings() string {
-	dir := "/etc/claude-code"
-	switch runtime.GOOS {
-	case "darwin":
-		dir = "/Library/Application Support/ClaudeCode"
-	case "windows":
-		dir = filepath.Join(os.Getenv("ProgramFiles"), "ClaudeCode")
-	}
-	return filepath.Join(dir, "managed-settings.json")
 }
 
 func expandHome(path, home string) string {
