@@ -15,7 +15,12 @@ type Account struct {
 	Name string
 	// CopyOf is the folder that it was copied from, if the client has not run in it since. Only its history counts then.
 	CopyOf string
+	// App names the app that has the client built in and keeps the folder, such as "Xcode". Only its history counts.
+	App string
 }
+
+// HistoryOnly reports whether the account has no live sessions or limits, and is not connected.
+func (a Account) HistoryOnly() bool { return a.CopyOf != "" || a.App != "" }
 
 // Accounts is the result of a search for config folders.
 type Accounts struct {

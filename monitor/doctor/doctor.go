@@ -114,6 +114,9 @@ func (f *findings) folders(snap *state.Snapshot) {
 	for _, one := range snap.Copies {
 		f.ok("config folders", words.Path(one.Dir)+" is a copy of "+words.Path(one.Of)+", so only its history counts")
 	}
+	for _, one := range snap.AppFolders {
+		f.ok("config folders", words.Path(one.Dir)+" belongs to "+one.App+", so only its history counts")
+	}
 }
 
 // newestVersion is that of the client which wrote the newest transcript that names one.

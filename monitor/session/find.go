@@ -29,11 +29,11 @@ func (s *Source) Transcripts(ctx context.Context) (files []client.File, err erro
 	listed := map[string]bool{}
 	for _, account := range accounts {
 		mains, err := account.Client.Sessions(ctx, account.Dir)
-		if err != nil {
+		if err != nil && account.App == "" { // The history reports an app's folder that cannot be listed.
 			return nil, err
 		}
 		for _, main := range mains {
-			if account.CopyOf == "" || !listed[main.Session] {
+			if !account.HistoryOnly() || !listed[main.Session] {
 				files = append(files, main)
 			}
 			listed[main.Session] = true

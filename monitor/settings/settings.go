@@ -27,7 +27,7 @@ type Settings struct {
 	Config *config.Config
 	// Mistaken is set while config.toml has a mistake, and Config is the last that was good.
 	Mistaken bool
-	// Accounts are all whose history counts, and InUse those that are no copy.
+	// Accounts are all whose history counts, and InUse those that also have live sessions and limits.
 	Accounts, InUse []client.Account
 	// Named is set when a variable has named the accounts, so that answers cover no others.
 	Named    bool
@@ -40,6 +40,16 @@ type Settings struct {
 
 // Prices are the built-in ones with the user's own.
 func (s *Settings) Prices() *price.List { return s.prices() }
+
+// AppOf names the app that keeps an account's folder, or is empty for the client's own.
+func (s *Settings) AppOf(dir string) string {
+	for _, account := range s.Accounts {
+		if account.Dir == dir {
+			return account.App
+		}
+	}
+	return ""
+}
 
 // Needs is what the Source is given.
 type Needs struct {
@@ -119,7 +129,7 @@ func (s *Source) read(ctx context.Context) *Settings {
 		fresh.Problems = append(fresh.Problems, search.Problems...)
 		fresh.Named = fresh.Named || search.Named
 	}
-	fresh.InUse = slices.DeleteFunc(slices.Clone(fresh.Accounts), func(a client.Account) bool { return a.CopyOf != "" })
+	fresh.InUse = slices.DeleteFunc(slices.Clone(fresh.Accounts), client.Account.HistoryOnly)
 	c.KeepGuardsOn(s.needs.GuardsOn(client.Dirs(fresh.InUse)))
 	return fresh
 }
@@ -140,10 +150,13 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	snap.SettingsRevision = current.revision
 	snap.Problems = append(snap.Problems, current.Problems...)
 	for _, account := range current.Accounts {
-		if account.CopyOf == "" {
-			snap.Accounts = append(snap.Accounts, state.Account{Dir: account.Dir, Name: account.Name})
-		} else {
+		switch {
+		case account.App != "":
+			snap.AppFolders = append(snap.AppFolders, state.AppFolder{Dir: account.Dir, App: account.App})
+		case account.CopyOf != "":
 			snap.Copies = append(snap.Copies, state.FolderCopy{Dir: account.Dir, Of: account.CopyOf})
+		default:
+			snap.Accounts = append(snap.Accounts, state.Account{Dir: account.Dir, Name: account.Name})
 		}
 	}
 }

@@ -9,6 +9,8 @@ type Snapshot struct {
 	Accounts []Account `json:"accounts"`
 	// Copies are config folders that count as history only.
 	Copies []FolderCopy `json:"copies"`
+	// AppFolders are kept by other apps, and count as history only too.
+	AppFolders []AppFolder `json:"app_folders"`
 	// Searched lists the folders where Claude Code's files were looked for.
 	Searched []string `json:"searched"`
 	Limits   []Limit  `json:"limits"`
@@ -93,6 +95,12 @@ func (s *Snapshot) LimitsConnection() Connection {
 type FolderCopy struct {
 	Dir string `json:"dir"`
 	Of  string `json:"of"`
+}
+
+// AppFolder holds the transcripts of an app that has Claude Code built in.
+type AppFolder struct {
+	Dir string `json:"dir"`
+	App string `json:"app"`
 }
 
 // Today is the cost of the local day over all accounts.

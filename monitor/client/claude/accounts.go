@@ -39,12 +39,16 @@ func (c *Client) FindAccounts(ctx context.Context, added []string) client.Accoun
 			s.require(dir, "Check "+ConfigDirVariable+".")
 		}
 	} else {
-		for _, home := range c.homes() {
+		homes := c.homes()
+		for _, home := range homes {
 			s.searchHome(home)
 		}
 		for _, dir := range added {
 			s.try(dir)
 			s.require(dir, "Correct it or take it out, in Settings or under general.folders.")
+		}
+		for _, home := range homes {
+			s.searchApps(home)
 		}
 	}
 
@@ -53,6 +57,10 @@ func (c *Client) FindAccounts(ctx context.Context, added []string) client.Accoun
 		if len(s.dirs) > 1 && !c.isUsual(dir) {
 			account.CopyOf = c.copyOf(ctx, dir, s.dirs)
 		}
+		s.Found = append(s.Found, account)
+	}
+	for _, account := range s.apps {
+		account.Client = c
 		s.Found = append(s.Found, account)
 	}
 	return s.Accounts
@@ -78,7 +86,9 @@ func (c *Client) homes() (homes []string) {
 
 type search struct {
 	client.Accounts
+	// dirs are Claude Code's own folders, and apps those that other apps keep.
 	dirs []string
+	apps []client.Account
 }
 
 func (s *search) searchHome(home string) {
@@ -94,6 +104,34 @@ func (s *search) searchHome(home string) {
 	s.Searched = append(s.Searched, filepath.Join(home, ".claude-*"))
 }
 
+// searchApps takes the folders of other apps, less any that the user has listed as an account.
+func (s *search) searchApps(home string) {
+	for _, place := range appPlaces {
+		for _, dir := range place.in(home) {
+			s.takeApp(place.app, dir)
+		}
+	}
+}
+
+func (s *search) takeApp(app, dir string) {
+	if isCowork(dir) { // It is known by its name, so a link of that name stays.
+		dir = filepath.Join(resolved(filepath.Dir(dir)), coworkFolder)
+	} else {
+		dir = resolved(dir)
+	}
+	if !slices.Contains(s.dirs, dir) && !slices.Contains(client.Dirs(s.apps), dir) {
+		s.apps = append(s.apps, client.Account{Dir: dir, Name: app, App: app})
+	}
+}
+
+// resolved is dir without symlinks, or dir itself if it is not there.
+func resolved(dir string) string {
+	if target, err := filepath.EvalSymlinks(dir); err == nil {
+		return target
+	}
+	return dir
+}
+
 // try takes a folder if it is there.
 func (s *search) try(dir string) {
 	if _, err := os.Stat(dir); err != nil {
@@ -105,9 +143,11 @@ func (s *search) try(dir string) {
 
 func (s *search) take(dir string) {
 	s.Searched = append(s.Searched, dir)
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
+	if isCowork(dir) {
+		s.takeApp("Cowork", dir)
+		return
 	}
+	dir = resolved(dir)
 	if !slices.Contains(s.dirs, dir) {
 		s.dirs = append(s.dirs, dir)
 	}

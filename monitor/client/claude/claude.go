@@ -50,10 +50,10 @@ func (*Client) IsOwnFile(path string) bool { return ownFiles().MatchString(path)
 // ResumeCommand reopens an ended session from any folder, in a POSIX shell or in PowerShell.
 func (c *Client) ResumeCommand(main client.File, dir string) string {
 	enter := "cd " + quoteForShell(dir) + " && "
-	account := ConfigDirVariable + "=" + quoteForShell(main.Account) + " "
+	account := ConfigDirVariable + "=" + quoteForShell(configDir(main)) + " "
 	if runtime.GOOS == "windows" {
 		enter = "cd " + quoteForShell(dir) + "; "
-		account = "$env:" + ConfigDirVariable + "=" + quoteForShell(main.Account) + "; "
+		account = "$env:" + ConfigDirVariable + "=" + quoteForShell(configDir(main)) + "; "
 	}
 	if c.isUsual(main.Account) {
 		account = ""

@@ -2,9 +2,12 @@ package claude
 
 import (
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/config"
@@ -19,7 +22,12 @@ const (
 func ProjectsDir(account string) string { return filepath.Join(account, "projects") }
 
 // ProjectDir holds the transcripts of the sessions that started in dir, which has no symlinks.
-func ProjectDir(account, dir string) string { return filepath.Join(ProjectsDir(account), slug(dir)) }
+func ProjectDir(account, dir string) string {
+	if runtime.GOOS == "darwin" { // Claude Code composes accents there, and only there.
+		dir = norm.NFC.String(dir)
+	}
+	return filepath.Join(ProjectsDir(account), slug(dir))
+}
 
 // MainPath is where a session that started in dir writes.
 func MainPath(account, dir, session string) string {
@@ -32,11 +40,16 @@ func AgentPath(mainPath, agent string) string {
 }
 
 // IsAccount reports whether Claude Code keeps transcripts in that folder.
-func (*Client) IsAccount(dir string) bool { return config.IsDir(ProjectsDir(dir)) }
+func (*Client) IsAccount(dir string) bool {
+	if isCowork(dir) {
+		return config.IsDir(dir)
+	}
+	return config.IsDir(ProjectsDir(dir))
+}
 
 // StartedIn reports whether a session started in dir, which has no symlinks.
 func (*Client) StartedIn(main client.File, dir string) bool {
-	return filepath.Dir(main.Path) == ProjectDir(main.Account, dir)
+	return isProjectOf(filepath.Dir(main.Path), dir)
 }
 
 // AgentsDir holds the files of a session's subagents.

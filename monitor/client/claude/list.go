@@ -22,13 +22,10 @@ const maxDepth = 8
 
 // Projects lists the project folders of a config folder.
 func Projects(account string) (dirs []string, err error) {
-	entries, err := readDir(ProjectsDir(account))
-	for _, entry := range entries {
-		if !entry.Type().IsRegular() {
-			dirs = append(dirs, filepath.Join(ProjectsDir(account), entry.Name()))
-		}
+	if isCowork(account) {
+		return coworkProjects(account)
 	}
-	return dirs, err
+	return subfolders(ProjectsDir(account))
 }
 
 // List finds every transcript of an account, in no order, and says what it could not list.
@@ -55,7 +52,7 @@ func (c *Client) Sessions(ctx context.Context, account string) (files []client.F
 
 // SessionsOf lists the main transcripts of the sessions that started in dir.
 func (c *Client) SessionsOf(ctx context.Context, account, dir string) []client.File {
-	return c.SessionsIn(ctx, account, ProjectDir(account, dir))
+	return c.SessionsIn(ctx, account, FindProject(account, dir))
 }
 
 // SessionsIn lists the main transcripts in one project folder.

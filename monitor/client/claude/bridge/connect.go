@@ -61,6 +61,9 @@ func (s *Source) chosenFolders(ctx context.Context, named []string) (accounts []
 		if err != nil || !slices.Contains(s.ours(s.needs.Settings.Current().Accounts), account) {
 			return nil, fmt.Errorf("%s is not one of the config folders that Pitwall watches: add it in Settings, or name it in CLAUDE_CONFIG_DIR", words.Path(dir))
 		}
+		if app := s.needs.Settings.Current().AppOf(account); app != "" {
+			return nil, fmt.Errorf("%s belongs to %s, so Pitwall only reads its history", words.Path(dir), app)
+		}
 		accounts = append(accounts, account)
 	}
 	return accounts, nil

@@ -33,7 +33,7 @@ func Locate(home, account, cwd string) Folder {
 		cwd = target
 	}
 	root := cmp.Or(git.MainRoot(cwd), cwd)
-	f := At(home, filepath.Join(claude.ProjectDir(account, root), folderName), words.Project(root))
+	f := At(home, filepath.Join(claude.FindProject(account, root), folderName), words.Project(root))
 
 	var moved, enabled gjson.Result
 	for _, path := range claude.SettingsFiles(account, cwd, root) {
