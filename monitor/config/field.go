@@ -144,7 +144,7 @@ func (f field) check(value reflect.Value) error {
 	n, numeric := magnitude(value)
 	bound := func(text string) float64 {
 		limit := reflect.New(value.Type()).Elem()
-		_ = parse(text, "", limit) // Bounds are our own.
+		_ = parse(text, "", limit) // The bounds come from our own struct tags, so they parse.
 		n, _ := magnitude(limit)
 		return n
 	}

@@ -43,7 +43,7 @@ func Load(paths Paths) (*Config, error) {
 	}
 	// A file that is empty or missing may be in the middle of a save, and is nothing to fall back on.
 	if text != kept && strings.TrimSpace(text) != "" {
-		_ = WriteFile(spare, []byte(text)) // Only the fallback is lost.
+		_ = WriteFile(spare, []byte(text)) // If the copy cannot be written, the settings are still good.
 	}
 	c.File = paths.Config
 	c.Guards.switchedOff = guardsSwitchedOff(text)

@@ -31,7 +31,7 @@ func (s *Stage) sessions(ctx context.Context) error {
 	return nil
 }
 
-// shop turns its tests green by editing a fixture, and now waits for leave to push.
+// shop turns its tests green by editing a fixture, and now waits for permission to push.
 func (s *Stage) shop(t *Live) {
 	t.Branch = "42-cart-tax"
 	t.Growth = 2600

@@ -46,7 +46,7 @@ func (s *Stage) system(ctx context.Context) error {
 // listen on. With none it stands for Claude Code.
 func StandIn(input io.Reader, args []string) error {
 	args = append(args, "claude")
-	_ = os.WriteFile("/proc/self/comm", []byte(args[0]), 0o600) // Only Linux lets it choose.
+	_ = os.WriteFile("/proc/self/comm", []byte(args[0]), 0o600) // Only Linux lets a process choose its name.
 	if len(args) > 2 {
 		listener, err := net.Listen("tcp", "127.0.0.1:"+args[1])
 		if err != nil {

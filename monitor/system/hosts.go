@@ -12,14 +12,14 @@ func (s *Scan) isWorkedIn(p *process) bool {
 	if p.isClaude() {
 		return true
 	}
-	for browsers.has(p) && p.parent != nil && browsers.has(p.parent) { // A browser speaks for its helpers.
+	for browsers.has(p) && p.parent != nil && browsers.has(p.parent) { // A browser's helper processes are judged by the browser.
 		p = p.parent
 	}
 	if p.isHeadless() {
 		return false
 	}
 	if p.isHost() && !slices.ContainsFunc(s.all, (*process).isSessionsDisplay) {
-		return true // No display could overturn its name, so the sockets need not be read.
+		return true // Its name decides whatever display it has, so the sockets need not be read.
 	}
 	if displays := s.displaysOf(p); len(displays) > 0 {
 		return slices.ContainsFunc(displays, s.isSeen)

@@ -67,7 +67,7 @@ var (
 		"conmon", "gvproxy", "limactl", "orbstack*", "wslrelay", "wslhost", "wslservice", "vmmem*",
 	}
 
-	// The desktop is what the user's login stands on.
+	// The desktop's programs are those without which the user's login would end.
 	linuxDesktop = names{
 		"systemd", "systemd-*", "(sd-pam)", "init", "login", "sshd", "sshd-*", "dbus-*", "xorg", "x", "xwayland", "xvfb", "xvnc", "xtigervnc", "xinit", "startx",
 		"gdm*", "sddm*", "lightdm*", "gnome-shell*", "gnome-session*", "gnome-keyring*", "gnome-remote-de*", "gsd-*", "mutter*", "gvfs*", "dconf-*", "at-spi*", "ibus-*", "fcitx*",

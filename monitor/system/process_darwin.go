@@ -32,10 +32,10 @@ func listPIDs() (pids []int, err error) {
 
 func lookupWithParent(pid int) (p process, runs bool) { return lookup(pid) }
 
-// processCounter has no cheap way to tell.
+// processCounter is empty, because this OS has no cheap way to tell that a process has started.
 func processCounter() string { return "" }
 
-// countFiles has no cheap way to tell.
+// countFiles counts nothing, because this OS has no cheap way to list a process's open files.
 func countFiles(int) int { return notCounted }
 
 // lookup reads one process, and reports false for one that has ended.

@@ -56,10 +56,10 @@ func listPIDs() (pids []int, err error) {
 	return pids, err
 }
 
-// processCounter has no cheap way to tell.
+// processCounter is empty, because this OS has no cheap way to tell that a process has started.
 func processCounter() string { return "" }
 
-// countFiles has no cheap way to tell.
+// countFiles counts nothing, because this OS has no cheap way to list a process's open files.
 func countFiles(int) int { return notCounted }
 
 // snapshot lists every process with one call.
@@ -68,7 +68,7 @@ func snapshot() (all []*process, err error) {
 	for size := uint32(1 << 19); ; size += size / 4 {
 		buffer = make([]uint64, size/8+1)
 		err = windows.NtQuerySystemInformation(windows.SystemProcessInformation, unsafe.Pointer(&buffer[0]), size, &size)
-		if err != windows.STATUS_INFO_LENGTH_MISMATCH { //nolint:errorlint // It is the status itself.
+		if err != windows.STATUS_INFO_LENGTH_MISMATCH { //nolint:errorlint // The error is an NTSTATUS, and is never wrapped.
 			break
 		}
 	}

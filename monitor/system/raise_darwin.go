@@ -64,7 +64,7 @@ func raise(ctx context.Context, chain []*process, _ *state.Session) bool {
 		return false
 	}
 	if script, scriptable := selectTab[app]; scriptable {
-		_ = programs.Command(ctx, "/usr/bin/osascript", "-e", script, chain[0].terminal(ctx)).Run() // Without leave, the app still comes forward.
+		_ = programs.Command(ctx, "/usr/bin/osascript", "-e", script, chain[0].terminal(ctx)).Run() // If macOS refuses the script, the app still comes forward.
 	}
 	return programs.Command(ctx, "/usr/bin/open", open...).Run() == nil
 }

@@ -14,13 +14,13 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// hushXGB stops the library's remarks on a missing authority file.
-var hushXGB = sync.OnceFunc(func() { xgb.Logger = log.New(io.Discard, "", 0) })
+// silenceXGB stops the X11 library from logging to standard error when there is no authority file.
+var silenceXGB = sync.OnceFunc(func() { xgb.Logger = log.New(io.Discard, "", 0) })
 
 // raise asks an X11 window manager for the window, and reports whether it became the active one.
 // Wayland lets no program raise another's window.
 func raise(ctx context.Context, chain []*process, session *state.Session) bool {
-	hushXGB()
+	silenceXGB()
 	conn, err := xgb.NewConn()
 	if err != nil {
 		return false

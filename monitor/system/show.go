@@ -21,7 +21,7 @@ func Show(ctx context.Context, session *state.Session) (whereabouts string, err 
 	if claude == nil {
 		return whereToLook(session, "", ""), nil
 	}
-	// macOS may ask the user's leave to talk to the terminal.
+	// macOS may ask the user's permission to talk to the terminal.
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 
