@@ -63,11 +63,26 @@ func (s *Scan) aftermath(dead killed) (result state.KillResult, err error) {
 		refusal := now.refusal(supervisor)
 		result.Text = restartedText(dead.subject, dead.ports, withPID(supervisor.label(), supervisor.PID), refusal)
 		if refusal == "" {
+			if err := now.awaitListener(dead.ports); err != nil {
+				return result, err
+			}
 			next := now.question(restarted, state.KillOrder{Supervisor: true}, result.Text)
 			result.Next = &next
 		}
 	}
 	return result, nil
+}
+
+// awaitListener gives a restarted server the time to open one of its ports again. Before it has,
+// neither the question about its supervisor nor the result of that kill could name the port.
+func (s *Scan) awaitListener(ports []int) error {
+	if len(ports) == 0 {
+		return nil
+	}
+	return await(s.ctx, longWatch, briefWatch/2, func() bool {
+		holders, err := s.holders(ports)
+		return err != nil || len(holders) > 0
+	})
 }
 
 // holders lists who listens on these ports.

@@ -83,6 +83,19 @@ func TestKillOffersTheSupervisorThatUndidIt(t *testing.T) {
 	}
 }
 
+func TestTheQuestionAboutASupervisorWaitsForThePortOfASlowServer(t *testing.T) {
+	b := newBench(t)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	b.must(err)
+	b.must(listener.Close())
+	b.run(fmt.Sprintf(`exec npm -c 'while :; do node server slow %s; done'`, listener.Addr()))
+	server, port := b.started("server")
+	question := b.next(b.kill(false, server), state.KillStepSupervisor)
+	if want := words.Ports([]int{port}); !strings.Contains(question.Text, want) {
+		t.Errorf("asked %q, want it to name %s", question.Text, want)
+	}
+}
+
 // Were one of them a step of the target, --yes or --force would answer it.
 func TestEveryLaterQuestionAboutASupervisorIsOfItsStep(t *testing.T) {
 	b := newBench(t)

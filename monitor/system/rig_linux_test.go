@@ -53,6 +53,7 @@ type standIn struct {
 //	ADDRESS        listen there, with "same" for the port of the listener before
 //	dial=ADDRESS   connect to it, with "same" as above
 //	forks          hand each connection of the last listener to a child, which has no listener
+//	slow           wait half a second
 //	ignores-term   outlive TERM
 //	child=NOTE     start a child that logs TERM
 //	logs-term      on TERM, add the note's name to the file "terms", linger a moment, and end
@@ -64,6 +65,8 @@ func (s *standIn) follow(arg string) error {
 	}
 	switch {
 	case strings.HasPrefix(arg, "--"):
+	case arg == "slow":
+		time.Sleep(500 * time.Millisecond)
 	case arg == "ignores-term":
 		signal.Ignore(syscall.SIGTERM)
 	case arg == "logs-term":
