@@ -39,7 +39,7 @@ func TestTheSamplesConftestFlagReachesTheCLIAndANotification(t *testing.T) {
 		fmt.Sprintf(`{"pid":%d,"procStart":%q,"sessionId":%q,"cwd":"/home/dev/shop","status":"idle"}`, pid, system.StartToken(pid), sampleID))
 
 	if n := s.notified(conftestFlag); !strings.Contains(n.Title, "cart tax fix") || !strings.Contains(n.Body, "1 failed, 1 passed → 2 passed") {
-		t.Errorf("got %+v", n)
+		t.Errorf("got %+v, want the session's name and its test runs", n)
 	}
 	s.shoot("conftest")
 	if page := w.pitwall("review", "cart tax fix"); !strings.Contains(page, conftestFlag) {
@@ -49,7 +49,7 @@ func TestTheSamplesConftestFlagReachesTheCLIAndANotification(t *testing.T) {
 		t.Error(got)
 	}
 	if all := s.notifications(conftestFlag); len(all) != 1 {
-		t.Errorf("got %+v", all)
+		t.Errorf("got %+v, want one notification", all)
 	}
 }
 
@@ -122,6 +122,6 @@ func TestAHeadlessFalseGreenNotifiesThoughItsSessionHasGone(t *testing.T) {
 	s.notified("Said that tests pass, but 1 failed in the last run")
 	eventually(t, "the session to go", func() bool { return w.json("status").Get("sessions.#").Int() == 0 })
 	if all := s.notifications("Said that tests pass"); len(all) != 1 || all[0].Withdrawn {
-		t.Errorf("got %+v", all)
+		t.Errorf("got %+v, want one notification that still stands", all)
 	}
 }

@@ -17,7 +17,7 @@ func TestCacheAlertComesOnceOnTimeAndIsWithdrawn(t *testing.T) {
 	p.heard()
 	p.pass(time.Second)
 	if n := p.heard("shop: cache goes cold at 10:00")[0]; !strings.Contains(n.Body, "109k") || !strings.Contains(n.Body, "$0.87") || len(n.Buttons) != 3 {
-		t.Errorf("%+v", n)
+		t.Errorf("got %+v, want 109k, $0.87 and three buttons", n)
 	}
 	p.pass(time.Minute)
 	if shop.turn(); p.shown() != 0 {
@@ -75,15 +75,15 @@ func TestWaitingAlertsMergeAndLeaveOneByOne(t *testing.T) {
 	first := p.heard("shop needs you: permission")[0]
 	p.pass(10 * time.Second)
 	if merged := p.heard("blog needs you: permission (+1 more)")[0]; merged.ID != first.ID || !strings.Contains(merged.Body, "shop needs you") {
-		t.Errorf("%+v", merged)
+		t.Errorf("got %+v, want the first notification with both in it", merged)
 	}
 	blog.is("busy")
 	if p.status(); p.onScreen[first.ID].Title != first.Title {
-		t.Errorf("%+v", p.onScreen)
+		t.Errorf("got %+v, want the title %q back", p.onScreen, first.Title)
 	}
 	shop.is("busy")
 	if p.status(); p.shown() != 0 {
-		t.Errorf("%+v", p.onScreen)
+		t.Errorf("got %+v, want all withdrawn", p.onScreen)
 	}
 	p.heard()
 }

@@ -164,6 +164,6 @@ func TestProjectsOwnDevCommandComesFromTheConfigFile(t *testing.T) {
 	r.is("idle")
 	p.awaitLine(r, "tax · clean · no upstream · PR #42 · CI 0/1")
 	if dev := p.status().Sessions[0].Git.Dev; dev.Command != "just café" || dev.Approved {
-		t.Errorf("got %+v", dev)
+		t.Errorf("got %+v, want `just café`, not yet approved", dev)
 	}
 }

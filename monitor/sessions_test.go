@@ -89,7 +89,7 @@ func TestEntryOfAKilledSessionIsNotLive(t *testing.T) {
 	shop.Register(os.Getpid(), "1", "busy") // Its pid now belongs to another process.
 	p.must(shop.Flush())
 	if snap := p.status(); len(snap.Sessions) != 0 {
-		t.Errorf("%+v", snap.Sessions)
+		t.Errorf("got %+v, want no session", snap.Sessions)
 	}
 }
 
@@ -111,11 +111,11 @@ func TestWithoutALocalEntryTheTranscriptSaysWhatIsLive(t *testing.T) {
 	snap := p.pass(time.Hour)
 	for _, s := range snap.Sessions {
 		if s.PID != nil || s.State != state.Idle || (s.Elsewhere == "container") != (s.ID == boxed.Session) {
-			t.Errorf("%+v", s)
+			t.Errorf("got %+v, want it idle with no pid, and only the boxed one elsewhere", s)
 		}
 	}
 	if len(snap.Sessions) != want || snap.Session(ended.Session) != nil || len(p.pass(11*time.Minute).Sessions) != 0 {
-		t.Errorf("%+v", snap.Sessions)
+		t.Errorf("got %+v, want %d live for an hour and none after that", snap.Sessions, want)
 	}
 }
 
@@ -149,7 +149,7 @@ func TestSettingsApplyWithoutARestart(t *testing.T) {
 	shop := p.racer("shop")
 	shop.Model = "claude-new-9"
 	if s := shop.turn().Sessions[0]; s.CostUSD != nil || s.Cache.RewriteUSD != nil || s.ContextWindow != nil || s.Unpriced[0] != shop.Model {
-		t.Errorf("%+v", s)
+		t.Errorf("got %+v, want no price and no window", s)
 	}
 	p.must(os.WriteFile(p.Paths.Config, []byte("[prices.claude-new-9]\ninput = 1\noutput = 0\n"), 0o600))
 	p.until("the price", func(snap *state.Snapshot) bool { return snap.Sessions[0].CostUSD != nil })

@@ -67,7 +67,7 @@ func TestTheMachineIsReadOnlyWhileItsTabShows(t *testing.T) {
 	go func() { _, _ = state.Hold.Call(ctx, p, state.TopicSystem) }()
 	snap := p.reach("the machine", func(snap *state.Snapshot) bool { return snap.System.Machine != nil })
 	if bytes := snap.Sessions[0].Process.Bytes; bytes == nil || *bytes == 0 || snap.System.RAM.Total == 0 {
-		t.Errorf("%+v, %+v", snap.Sessions[0].Process, snap.System)
+		t.Errorf("got %+v and %+v, want the session's size and the RAM", snap.Sessions[0].Process, snap.System)
 	}
 	p.childOf(snap.Sessions[0].ID)
 	p.reach("the next reading", func(snap *state.Snapshot) bool { return snap.System.Machine.Sessions[0].Children == 1 })

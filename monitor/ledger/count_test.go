@@ -131,7 +131,7 @@ func TestUnknownModelIsNamedAndNeverFree(t *testing.T) {
 	r.add("p/s.jsonl", slices.Concat(reply("a", 5, 7, object{"model": "claude-new-9"}), reply("b", 1_000_000, 0, nil), reply("c", 9, 9, object{"model": "<synthetic>"})))
 	report := r.report(state.ByModel)
 	if !slices.Equal(report.Unpriced, []string{"claude-new-9"}) || len(report.Rows) != 2 || report.Rows[1].CostUSD != nil || *report.Total.CostUSD != 2 {
-		t.Fatalf("%+v", report)
+		t.Fatalf("got %+v, want $2 and claude-new-9 unpriced", report)
 	}
 }
 

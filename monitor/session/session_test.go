@@ -83,7 +83,7 @@ func TestCountdownRunsFromTheRequestWithItsOwnLifetime(t *testing.T) {
 	p.Step = 4 * time.Minute // A slow reply does not lengthen it.
 	p.Say("done")
 	if c := p.cache(state.CacheWarm, noon.Add(time.Hour)); math.Abs(*c.RewriteUSD-0.872) > 1e-9 || !c.WorthAlert {
-		t.Errorf("%+v at $%v", c, *c.RewriteUSD)
+		t.Errorf("got %+v at $%v, want $0.872 and an alert", c, *c.RewriteUSD)
 	}
 	p.At = noon.Add(55 * time.Minute)
 	p.cache(state.CacheExpiring, noon.Add(time.Hour))
@@ -91,7 +91,7 @@ func TestCountdownRunsFromTheRequestWithItsOwnLifetime(t *testing.T) {
 	p.Lifetime, p.Step = 5*time.Minute, time.Second // As when extra usage begins.
 	p.Say("again")
 	if c := p.cache(state.CacheWarm, noon.Add(time.Hour)); c.WorthAlert || !c.WarnAt.Equal(noon.Add(59*time.Minute)) {
-		t.Errorf("%+v at $%v", c, *c.RewriteUSD)
+		t.Errorf("got %+v at $%v, want no alert, and a warning a minute ahead", c, *c.RewriteUSD)
 	}
 }
 
@@ -135,7 +135,7 @@ func TestOldVersionCountsFromThePrecedingUserRecord(t *testing.T) {
 	respond("b", scribe.Object{"cache_read_input_tokens": 9000})
 	p.cache(state.CacheWarm, noon.Add(61*time.Minute))
 	if s := p.now(); s.State != state.Idle || s.Turn.Number != 2 {
-		t.Errorf("%s in turn %d", s.State, s.Turn.Number)
+		t.Errorf("got %s in turn %d, want idle in 2", s.State, s.Turn.Number)
 	}
 }
 
@@ -147,7 +147,7 @@ func TestCompactionShowsAtOnce(t *testing.T) {
 	c, s := p.cache(state.CacheCold, p.At), p.now()
 	trend := []state.ContextPoint{{Tokens: 109_000}, {Tokens: 3000, Compacted: true}}
 	if *s.ContextTokens != 3000 || c.Cause != state.CauseCompaction || c.WorthAlert || *c.RewriteUSD != 0.024 || !slices.Equal(s.ContextTrend, trend) {
-		t.Errorf("%+v, %+v", s.Context, c)
+		t.Errorf("got %+v and %+v, want 3,000 tokens, cold after the compaction, at $0.024", s.Context, c)
 	}
 }
 
@@ -225,7 +225,7 @@ func TestAgentsWorkDoesNotClearTheParentsWait(t *testing.T) {
 
 	s := p.now()
 	if s.State != state.Waiting || len(s.Running) != 1 || s.Agents[0].Doing.Summary != "tax" || s.Shells[0].Command != "npm run dev" {
-		t.Fatalf("%+v", s)
+		t.Fatalf("got %+v, want it waiting, with a call, an agent and a shell", s)
 	}
 	if shown := s.Running[0].Summary; strings.Contains(shown, "a1B2a1B2") || strings.Contains(shown, "\x1b") {
 		t.Errorf("shows %q", shown)
@@ -272,7 +272,7 @@ func TestWorkOfAnAgent(t *testing.T) {
 	files := new(claude.Client).AgentFiles(t.Context(), sample(t, samples, '2'))
 	work, err := Work(t.Context(), files[slices.IndexFunc(files, func(f client.File) bool { return strings.HasPrefix(f.Agent, "aea7") })])
 	if err != nil || work.Prompt != "List the modules in this project." || work.Result != "One module: cart.py." || len(work.Calls) != 1 || work.Calls[0].EndedAt.IsZero() {
-		t.Fatalf("%+v, %v", work, err)
+		t.Fatalf("got %+v, %v; want the prompt, one finished call and the result", work, err)
 	}
 }
 

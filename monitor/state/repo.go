@@ -236,10 +236,11 @@ func (r *Repo) Stale() bool { return r.Trouble != "" && !r.ReadAt.IsZero() }
 // FinishedSince lists the checks that have finished, and had not in an earlier result.
 func (r *Repo) FinishedSince(was *Repo) []Check {
 	return slices.DeleteFunc(slices.Clone(r.Checks), func(c Check) bool {
-		return c.Bucket == CheckPending || was.Commit == r.Commit && slices.ContainsFunc(was.Checks, func(old Check) bool {
-			return old.Name == c.Name && old.Workflow == c.Workflow && old.Event == c.Event &&
-				old.Bucket == c.Bucket && old.EndedAt.Equal(c.EndedAt)
-		})
+		isSameResult := func(old Check) bool {
+			return old.Name == c.Name && old.Workflow == c.Workflow && old.Event == c.Event && old.Bucket == c.Bucket && old.EndedAt.Equal(c.EndedAt)
+		}
+		wasKnown := was.Commit == r.Commit && slices.ContainsFunc(was.Checks, isSameResult)
+		return c.Bucket == CheckPending || wasKnown
 	})
 }
 
@@ -329,7 +330,7 @@ type RepoReport struct {
 }
 
 // Settled reports whether there is nothing more to wait for.
-func (r *RepoReport) Settled() bool { return r.Stuck || r.Current && !r.Running() }
+func (r *RepoReport) Settled() bool { return r.Stuck || (r.Current && !r.Running()) }
 
 // Watching switches Watch on or off for the Repo with that Root.
 type Watching struct {

@@ -69,7 +69,7 @@ func TestLinesThatWouldMiscountAreErrors(t *testing.T) {
 func TestCacheWritesWithNoSplitAreFiveMinuteOnes(t *testing.T) {
 	r, err := decodeWhole([]byte(`{"type":"assistant","message":{"usage":{"cache_creation_input_tokens":70}}}`))
 	if err != nil || r.Response.Tokens != (state.Tokens{CacheWrite5m: 70}) || r.Response.Lifetime != 5*time.Minute {
-		t.Fatalf("got %+v, %v", r.Response, err)
+		t.Fatalf("got %+v, %v; want 70 tokens written for 5 minutes", r.Response, err)
 	}
 }
 
@@ -177,7 +177,7 @@ func TestCachedLimits(t *testing.T) {
 	got := new(Client).ReadLimits("a", path)
 	if len(got) != 2 || got[0].UsedPercent != 23.5 || got[0].ResetsAt.Unix() != 1798875951 || got[0].At.Unix() != 1798865000 ||
 		got[1].Window != "seven_day_opus" || got[1].UsedPercent != 58 || !got[1].ResetsAt.IsZero() {
-		t.Fatalf("got %+v", got)
+		t.Fatalf("got %+v, want 23.5%% of five hours and 58%% of Opus's week", got)
 	}
 }
 

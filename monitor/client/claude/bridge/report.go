@@ -169,7 +169,8 @@ func (f Folder) Spent(ctx context.Context, leaveRecent bool, record func(context
 	for _, file := range f.list("spent") {
 		var one spend
 		path := f.path("spent", file.Name())
-		if file.Mode().IsRegular() && readJSON(path, &one) == nil && !one.At.IsZero() {
+		isReport := file.Mode().IsRegular() && filepath.Ext(path) == ".json" // Any other is a copy or half written.
+		if isReport && readJSON(path, &one) == nil && !one.At.IsZero() {
 			spent = append(spent, client.SideRequest{
 				ID: file.Name(), Account: accounts.of(one.Transcript), Session: one.Session, Model: name(one.Model), At: one.At, Tokens: one.Tokens,
 			})
