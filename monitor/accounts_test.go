@@ -1,7 +1,9 @@
 package monitor
 
 import (
+	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,7 +12,9 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
 // copyFolder is `cp -a`.
@@ -124,5 +128,34 @@ func TestAnAddedFolderThatIsNotThereIsReported(t *testing.T) {
 	problems := p.status().Problems
 	if len(problems) != 1 || !strings.Contains(problems[0].Text, ".cluade-work is not a folder") {
 		t.Errorf("the problems are %+v, want one that names the folder", problems)
+	}
+}
+
+func TestASessionOnAnotherMachineIsShownWithoutItsPid(t *testing.T) {
+	p := newPit(t)
+	namespace, _ := os.Readlink("/proc/self/ns/pid") // Two Linux machines have the same, and other systems none.
+	for _, pid := range []int{os.Getpid(), 1 << 30} {
+		r := p.racer("shop")
+		r.turn()
+		entry := fmt.Sprintf(`{"pid":%d,"procStart":%q,"sessionId":%q,"cwd":%q,"status":"idle","statusUpdatedAt":%d,"pidDomain":"linux:far:%s"}`,
+			pid, system.StartToken(pid), r.Session, r.Cwd, p.clock().UnixMilli(), namespace)
+		p.must(os.WriteFile(r.entry, []byte(entry), 0o600))
+		if got := p.status().Session(r.Session); got == nil || got.Elsewhere != "another machine" || got.PID != nil {
+			t.Errorf("with pid %d, got %+v, want a session on another machine, with no pid", pid, got)
+		}
+	}
+}
+
+func TestGatewaysNamesCountInTodaysCost(t *testing.T) {
+	p := newPit(t)
+	for i, model := range []string{"claude-opus-5-thinking", "anthropic/claude-4.6-sonnet-20260217", "anthropic/claude-sonnet-4.6"} {
+		thread := scribe.New(p.account, p.home, model, p.clock())
+		usage := scribe.Object{"input_tokens": 100_000, "output_tokens": 0}
+		message := scribe.Object{"id": fmt.Sprint("msg_", i), "role": "assistant", "model": model, "stop_reason": "end_turn", "usage": usage}
+		thread.Record("assistant", scribe.Object{"message": message})
+		p.must(thread.Flush())
+	}
+	if got := p.costToday(); math.Abs(got-1.10) > 1e-9 {
+		t.Errorf("got $%v, want $1.10", got)
 	}
 }

@@ -19,7 +19,7 @@ type Session struct {
 	Account string `json:"account"`
 	// PID is nil when there is no process that this machine could signal.
 	PID *int `json:"pid"`
-	// Elsewhere is "container" or "WSL" for a session outside this process table.
+	// Elsewhere is "container", "WSL" or "another machine" for a session outside this process table.
 	Elsewhere string `json:"elsewhere"`
 	// Cwd and Transcript are real paths. Show them through words.Path.
 	Cwd        string `json:"cwd"`

@@ -15,8 +15,11 @@ import (
 // clockSlack allows for a clock that was corrected after a process started.
 const clockSlack = time.Minute
 
-// Alive reports whether the process that a registry entry names still runs.
+// Alive reports whether the process that a registry entry names still runs here.
 func Alive(entry client.Entry) bool {
+	if Elsewhere(entry) != "" {
+		return false
+	}
 	p, runs := lookup(entry.PID)
 	switch {
 	case !runs:
@@ -25,7 +28,7 @@ func Alive(entry client.Entry) bool {
 		return true
 	case entry.Start != "" && runtime.GOOS == "linux":
 		return false
-	default: // Elsewhere procStart has had several formats, but a pid's next holder starts after the session did.
+	default: // On other systems procStart has had several formats, but a pid's next holder starts after the session did.
 		return entry.StartedAt.IsZero() || p.startedAt().Before(entry.StartedAt.Add(clockSlack))
 	}
 }
@@ -36,19 +39,6 @@ func StartToken(pid int) string {
 		return startToken(p)
 	}
 	return ""
-}
-
-// Elsewhere names the place of a session whose pids are not this machine's, "container" or "WSL".
-// It is empty for a local session.
-func Elsewhere(entry client.Entry) string {
-	switch folder := strings.ToLower(entry.Main.Account); {
-	case strings.HasPrefix(folder, `\\wsl$\`), strings.HasPrefix(folder, `\\wsl.localhost\`):
-		return "WSL"
-	case entry.Domain == "" || ownDomain(entry.Domain):
-		return ""
-	default:
-		return "container"
-	}
 }
 
 // distributions reads the output of `wsl --list --quiet`, less Docker's own, which hold no user.

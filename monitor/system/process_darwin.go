@@ -94,8 +94,6 @@ func (p *process) hasNativeWindow() bool {
 // startToken is what `TZ=UTC ps -o lstart=` prints.
 func startToken(p process) string { return p.startedAt().UTC().Format(time.ANSIC) }
 
-func ownDomain(domain string) bool { return !strings.HasPrefix(domain, "linux:") }
-
 func (*process) foreign() bool { return false }
 
 func (p *process) mine() bool { return p.uid == os.Geteuid() }

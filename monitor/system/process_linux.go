@@ -142,11 +142,9 @@ func (p *process) exactStart() time.Time {
 func startToken(p process) string { return strconv.FormatUint(p.Start, 10) }
 
 var pidNamespace = sync.OnceValue(func() string {
-	name, _ := os.Readlink("/proc/self/ns/pid") // With none, every session is taken for a local one.
+	name, _ := os.Readlink("/proc/self/ns/pid") // With none, no other can be read either.
 	return name
 })
-
-func ownDomain(domain string) bool { return strings.HasSuffix(domain, pidNamespace()) }
 
 // foreign reports whether the process counts pids in another namespace, as in a container.
 func (p *process) foreign() bool {

@@ -116,8 +116,6 @@ func (p *process) hasNativeWindow() bool {
 
 func startToken(p process) string { return strconv.FormatUint(p.Start, 10) }
 
-func ownDomain(domain string) bool { return !strings.HasPrefix(domain, "linux:") }
-
 func (*process) foreign() bool { return false }
 
 func (p *process) mine() bool {

@@ -109,8 +109,8 @@ func (s *Scan) refusal(p *process) string {
 	if refusal := s.fixedRefusal(p); refusal != "" {
 		return refusal
 	}
-	inContainer := p.foreign() && (p.isClaude() || p.marked().session != "")
-	if inContainer && !s.originOf(p).within { // A sandbox is within.
+	contained := p.foreign() && (p.isClaude() || p.marked().session != "")
+	if contained && !s.originOf(p).within { // A sandbox is within.
 		return words.RefusedElsewhere
 	}
 	return ""

@@ -103,8 +103,10 @@ func sessionEndedText(s *state.Session) string {
 func whereToLook(s *state.Session, app, tty string) string {
 	text := "The session runs"
 	switch {
-	case s.Elsewhere == "container":
+	case s.Elsewhere == inContainer:
 		text += " in a container,"
+	case s.Elsewhere == onAnotherMachine:
+		text += " on another machine,"
 	case s.Elsewhere != "":
 		text += " in " + s.Elsewhere + ","
 	case app != "":
