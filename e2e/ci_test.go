@@ -299,3 +299,32 @@ func TestDevServerIsStartedFoundAndEndedWithTheTray(t *testing.T) {
 	w.pitwall("quit")
 	eventually(t, "it to end with the tray", func() bool { return !answers() })
 }
+
+func TestCIWatchWaitsForThePushedCommit(t *testing.T) {
+	for _, format := range []string{"files", "reftable"} {
+		t.Run(format, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			p := w.pullRequest()
+			p.checks("SUCCESS", "SUCCESS")
+			if format == "reftable" {
+				if _, errs, err := w.try("git", "refs", "migrate", "--ref-format=reftable"); err != nil {
+					t.Skip("this git cannot move to a reftable: " + errs)
+				}
+			}
+			w.run("sh", "-c", "git commit -q --allow-empty -m next && git push -q && git pack-refs --all")
+			var out bytes.Buffer
+			watch := w.command("pitwall", "ci", "--watch")
+			watch.Stdout = &out
+			must(t, watch.Start())
+			defer time.AfterFunc(patience, func() { _ = watch.Process.Kill() }).Stop()
+			eventually(t, "the first poll", func() bool { return len(p.Requests()) >= 2 })
+			head := w.head()
+			p.Edit(func() { p.pull.Commit = head })
+			p.checks("SUCCESS", "FAILURE")
+			if err := watch.Wait(); err == nil || !strings.Contains(out.String(), "✗ test · failed") {
+				t.Errorf("got %v, want the new commit's failure:\n%s", err, &out)
+			}
+		})
+	}
+}

@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +24,8 @@ type Push struct {
 	// Commit is what the remote was last seen to have, and At when git noted that.
 	Commit string
 	At     time.Time
+	// Earlier are the last few commits that it had before.
+	Earlier []string
 }
 
 // A Remote is the addresses by which one is known: as written, and as git rewrites them.
@@ -100,8 +101,15 @@ func (g *repository) findPushed(ctx context.Context, p *Push, remote string, up 
 		p.Branch = tracked
 	}
 	p.Commit = refs[prefix+p.Branch].commit
-	if info := files[filepath.Join(g.shared, prefix+p.Branch)]; info != nil {
-		p.At = info.ModTime()
+	if p.Commit == "" {
+		return
+	}
+	moves := g.moves(ctx, prefix+p.Branch)
+	p.At = g.movedAt(prefix+p.Branch, moves, files)
+	for _, one := range moves {
+		if one.commit != p.Commit {
+			p.Earlier = append(p.Earlier, one.commit)
+		}
 	}
 }
 

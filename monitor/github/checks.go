@@ -5,7 +5,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -32,22 +31,6 @@ func bucket(word string) state.Bucket {
 	}
 }
 
-// identity is what two runs of one check have in common.
-func (n checkNode) identity() [4]string {
-	run := n.CheckSuite.WorkflowRun
-	return [4]string{n.Context, n.Name, run.Workflow.Name, run.Event}
-}
-
-// replaces reports whether n is a later run than other. A re-run that still waits has no start.
-func (n checkNode) replaces(other checkNode) bool {
-	waits := func(n checkNode) bool { return n.Context == "" && n.Status != "COMPLETED" && n.StartedAt.IsZero() }
-	began := func(n checkNode) time.Time { return cmp.Or(n.StartedAt, n.CreatedAt, n.CompletedAt) }
-	if waits(n) {
-		return true
-	}
-	return !waits(other) && !began(n).Before(began(other))
-}
-
 func (n checkNode) check() state.Check {
 	run := n.CheckSuite.WorkflowRun
 	c := state.Check{
@@ -70,19 +53,9 @@ func (n checkNode) check() state.Check {
 // latestChecks keeps the latest run of each check, failures first. more is set while a workflow is
 // still going: a job that needs others has no check until they are done.
 func latestChecks(nodes []checkNode) (checks []state.Check, more bool) {
-	var latest []checkNode
-	places := map[[4]string]int{}
-	for _, n := range nodes {
-		if at, seen := places[n.identity()]; !seen {
-			places[n.identity()] = len(latest)
-			latest = append(latest, n)
-		} else if n.replaces(latest[at]) {
-			latest[at] = n
-		}
-	}
 	named := map[string]int{}
 	inWorkflow := map[[2]string]int{}
-	for _, n := range latest {
+	for _, n := range latestRuns(nodes) {
 		c := n.check()
 		checks = append(checks, c)
 		named[c.Name]++

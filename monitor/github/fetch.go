@@ -1,16 +1,13 @@
 package github
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/cli/go-gh/v2/pkg/api"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -34,24 +31,19 @@ type pull struct {
 	Number int
 }
 
-// A part is something that GitHub can leave out of an answer and still give the rest.
-type part string
-
-const (
-	partChecks  part = "the checks"
-	partThreads part = "the review threads"
-	partIssue   part = "the issue"
-)
-
 // A fetch is one poll of a Target.
 type fetch struct {
-	Target
+	Route
 	host *host
 	gh   string
 	// pull starts as the one found last time, which saves a request when it still stands.
 	pull pull
 	// lost says why each part that is missing was left out.
-	lost map[part]string
+	lost map[part]reason
+	// unlisted is set when the token may not read some of the checks.
+	unlisted bool
+	// missing is set when GitHub does not know the Base or the Head.
+	missing *trouble
 }
 
 // run gives what GitHub knows. An error is a *trouble.
@@ -69,7 +61,11 @@ func (f *fetch) run(ctx context.Context) (found state.Repo, err error) {
 	if err != nil {
 		return found, err
 	}
-	found.Name = redact.Line(answer.Base.NameWithOwner, maxName)
+	// A pull request outlives the fork that it came from.
+	if f.missing != nil && answer.Home.PullRequest == nil {
+		return found, f.missing
+	}
+	found.Name = redact.Line(cmp.Or(answer.Base.NameWithOwner, answer.Home.NameWithOwner), maxName)
 	if issue := answer.Home.IssueOrPullRequest; issue.Number != 0 {
 		found.Issue = &state.Issue{Number: issue.Number, Title: redact.Line(issue.Title, maxTitle), URL: link(issue.URL)}
 	}
@@ -78,7 +74,7 @@ func (f *fetch) run(ctx context.Context) (found state.Repo, err error) {
 	if f.pull.Number != 0 {
 		node := answer.Home.PullRequest
 		if node == nil {
-			return found, refusal(fmt.Sprint("GitHub does not show PR #", f.pull.Number), "")
+			return found, f.whyNoPull().trouble(fmt.Sprint("GitHub does not show PR #", f.pull.Number))
 		}
 		found.PR = node.pullRequest()
 		commit = commitNode{}
@@ -92,7 +88,18 @@ func (f *fetch) run(ctx context.Context) (found state.Repo, err error) {
 	}
 	found.Commit = redact.Line(commit.Oid, maxName)
 	found.Checks, found.Expecting, err = f.checks(ctx, place, commit)
+	found.Expecting = found.Expecting || f.pullLags(answer, commit)
 	return found, err
+}
+
+// pullLags reports whether the branch has the local commit, and its open pull request does not yet.
+// That shows a push of which git keeps no note, such as one to an address that is no named remote.
+func (f *fetch) pullLags(answer branchAnswer, checked commitNode) bool {
+	node := answer.Home.PullRequest
+	if node == nil || node.State != "OPEN" || f.Number != 0 || f.local == "" {
+		return false
+	}
+	return answer.Head.Ref.Target.Oid == f.local && checked.Oid != f.local
 }
 
 func (f *fetch) branch(ctx context.Context) (answer branchAnswer, err error) {
@@ -100,67 +107,18 @@ func (f *fetch) branch(ctx context.Context) (answer branchAnswer, err error) {
 	if f.pull.Number != 0 {
 		home = f.pull.Home
 	}
-	f.lost = map[part]string{}
+	f.lost = map[part]reason{}
+	f.unlisted = false
+	f.missing = nil
 	err = f.ask(ctx, branchQuery, map[string]any{
 		"owner": f.Base.Owner, "name": f.Base.Name, "headOwner": f.Head.Owner, "headName": f.Head.Name,
 		"homeOwner": home.Owner, "homeName": home.Name, "branch": f.Branch, "ref": "refs/heads/" + f.Branch,
 		"number": f.pull.Number, "hasPR": f.pull.Number != 0, "issue": f.Issue, "hasIssue": f.Issue != 0,
 	}, &answer)
-	if err == nil && (answer.Base == nil || answer.Head == nil) {
+	if err == nil && f.missing == nil && (answer.Base.NameWithOwner == "" || answer.Head.NameWithOwner == "") {
 		err = &trouble{text: "GitHub's answer was empty. Try again in a few minutes.", transient: true}
 	}
 	return answer, err
-}
-
-// ask runs a query, and notes the parts that were left out of its answer.
-func (f *fetch) ask(ctx context.Context, query string, variables map[string]any, into any) error {
-	err := f.host.ask(ctx, f.gh, query, variables, into)
-	var refused *api.GraphQLError
-	if !errors.As(err, &refused) {
-		return err
-	}
-	for _, item := range refused.Errors {
-		under := func(field string) bool { return slices.Contains(item.Path, any(field)) }
-		gone := item.Type == "NOT_FOUND" && len(item.Path) <= 2 && under("home")
-		switch {
-		case gone, under("workflowRun"), under("isRequired") && item.Type == "NOT_FOUND":
-			// A number in a branch's name need not be an issue, and a check stands without its workflow.
-		case under("issueOrPullRequest"):
-			f.lost[partIssue] = item.Message
-		case under("statusCheckRollup"), under("commits"):
-			f.lost[partChecks] = item.Message
-		case under("reviewThreads"):
-			f.lost[partThreads] = item.Message
-		case item.Type == "":
-			return &trouble{text: "GitHub could not answer: " + redact.Line(item.Message, 160) + " Try again in a few minutes.", transient: true}
-		default:
-			return refusal("GitHub refused", item.Message)
-		}
-	}
-	return nil
-}
-
-// choose picks the branch's pull request: the newest open one, or else the newest that ended.
-func (f *fetch) choose(answer branchAnswer) (chosen pull) {
-	head := answer.Head
-	owner, _, _ := strings.Cut(head.NameWithOwner, "/")
-	family := []string{answer.Base.NameWithOwner, head.NameWithOwner, head.Parent.NameWithOwner}
-	for _, c := range slices.Concat(answer.Base.PullRequests.Nodes, head.Ref.AssociatedPullRequests.Nodes) {
-		// A stranger's fork can have a branch of the same name, or take this branch into itself.
-		if !strings.EqualFold(c.HeadRepositoryOwner.Login, owner) || !slices.Contains(family, c.Repository.NameWithOwner) {
-			continue
-		}
-		homeOwner, homeName, _ := strings.Cut(c.Repository.NameWithOwner, "/")
-		this := pull{Place{f.Base.Host, homeOwner, homeName}, c.Number}
-		if c.State == "OPEN" {
-			return this
-		}
-		movedOn := head.Ref.Target.Oid != "" && head.Ref.Target.Oid != c.HeadRefOid
-		if chosen.Number == 0 && f.Branch != head.DefaultBranchRef.Name && !movedOn {
-			chosen = this
-		}
-	}
-	return chosen
 }
 
 func (f *fetch) checks(ctx context.Context, place Place, commit commitNode) (checks []state.Check, more bool, err error) {
@@ -172,8 +130,14 @@ func (f *fetch) checks(ctx context.Context, place Place, commit commitNode) (che
 		}, &answer)
 		return answer.Repository.Object.StatusCheckRollup.Contexts, err
 	})
-	checks, more = latestChecks(nodes)
-	return checks, more, err
+	if f.unlisted {
+		nodes = f.withRollup(nodes, commit)
+	}
+	if _, lost := f.lost[partChecks]; lost || err != nil {
+		return nil, false, err
+	}
+	checks, more = latestChecks(append(nodes, standIns(commit.CheckSuites.Nodes, nodes)...))
+	return checks, more, nil
 }
 
 func (f *fetch) threads(ctx context.Context, first page[threadNode]) ([]state.Thread, error) {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -51,11 +52,16 @@ type host struct {
 	budget budget
 	// retryAt is when GitHub allows the next request.
 	retryAt time.Time
-	// noEventsUntil is set for a server too old to tell which event started a workflow.
-	noEventsUntil time.Time
+	// lacksUntil says how long each of newerFields is left out, for a server too old to have it.
+	lacksUntil map[string]time.Time
 }
 
-func newHost(name string, now func() time.Time) *host { return &host{name: name, now: now} }
+func newHost(name string, now func() time.Time) *host {
+	return &host{name: name, now: now, lacksUntil: map[string]time.Time{}}
+}
+
+// newerFields are those that an older GitHub Enterprise does not have.
+var newerFields = []string{"event", "runAttempt"}
 
 // ask runs a query. With an *api.GraphQLError, into holds what did come; any other error is a *trouble.
 func (h *host) ask(ctx context.Context, gh, query string, variables map[string]any, into any) error {
@@ -69,17 +75,36 @@ func (h *host) ask(ctx context.Context, gh, query string, variables map[string]a
 			return err
 		}
 	}
-	old := h.now().Before(h.noEventsUntil)
-	if old {
-		query = strings.ReplaceAll(query, " event ", " ")
+	for {
+		err := h.send(ctx, h.withoutLacking(query), variables, into)
+		if !h.learnLacking(err) {
+			return err
+		}
 	}
-	err := h.send(ctx, query, variables, into)
+}
+
+func (h *host) withoutLacking(query string) string {
+	for field, until := range h.lacksUntil {
+		if h.now().Before(until) {
+			query = strings.ReplaceAll(query, " "+field+" ", " ")
+		}
+	}
+	return query
+}
+
+// learnLacking reports whether an error names one of newerFields that the server was thought to have.
+func (h *host) learnLacking(err error) (learnt bool) {
 	var refused *api.GraphQLError
-	if errors.As(err, &refused) && !old && strings.Contains(refused.Errors[0].Message, "'event'") {
-		h.noEventsUntil = h.now().Add(24 * time.Hour)
-		err = h.send(ctx, strings.ReplaceAll(query, " event ", " "), variables, into)
+	if !errors.As(err, &refused) {
+		return false
 	}
-	return err
+	for _, field := range newerFields {
+		if strings.Contains(refused.Error(), "'"+field+"'") && !h.now().Before(h.lacksUntil[field]) {
+			h.lacksUntil[field] = h.now().Add(24 * time.Hour)
+			learnt = true
+		}
+	}
+	return learnt
 }
 
 func (h *host) connect(ctx context.Context, gh string) error {
@@ -128,7 +153,7 @@ func (h *host) send(ctx context.Context, query string, variables map[string]any,
 	var status *api.HTTPError
 	var refused *api.GraphQLError
 	limitedByHTTP := errors.As(err, &status) && (status.StatusCode == http.StatusTooManyRequests || strings.Contains(status.Message, "rate limit"))
-	limitedByGraphQL := errors.As(err, &refused) && strings.HasPrefix(refused.Errors[0].Type, "RATE_LIMIT")
+	limitedByGraphQL := errors.As(err, &refused) && slices.ContainsFunc(refused.Errors, isRateLimit)
 	limited := limitedByHTTP || limitedByGraphQL
 	if h.header != nil {
 		h.noteQuota(h.header, max(spent.RateLimit.Cost, 1), limited)
@@ -145,6 +170,8 @@ func (h *host) send(ctx context.Context, query string, variables map[string]any,
 	}
 	return h.explain(err, status)
 }
+
+func isRateLimit(item api.GraphQLErrorItem) bool { return strings.HasPrefix(item.Type, "RATE_LIMIT") }
 
 // noteQuota notes what a response says of the quota.
 func (h *host) noteQuota(header http.Header, cost int, limited bool) {

@@ -154,7 +154,7 @@ func (h *Hub) Poll(ctx context.Context, r Route, pace Pace) {
 	}
 	retryAt := h.recallRetryAt(host)
 
-	f := fetch{Target: r.Target, host: host, gh: h.gh(), pull: was.Pull}
+	f := fetch{Route: r, host: host, gh: h.gh(), pull: was.Pull}
 	found, err := f.run(ctx)
 	if ctx.Err() != nil {
 		return
@@ -169,7 +169,12 @@ func (h *Hub) Poll(ctx context.Context, r Route, pace Pace) {
 		is.Repo.ReadAt = now
 		failure = fillIn(&is, was, f.lost)
 		betweenJobs := is.Repo.Expecting && is.Repo.Count(state.CheckPending) == 0
-		is.Repo.Expecting = betweenJobs || r.awaited(&is.Repo, now, registerWithin)
+		lags := r.lags(&is.Repo)
+		is.Repo.Expecting = betweenJobs || lags || r.awaited(&is.Repo, now, registerWithin)
+		if lags && failure == nil && now.Sub(r.pushedAt) > lookFor {
+			failure = &trouble{text: "GitHub shows an older commit than the one pushed. If the branch was moved back, run `git fetch`.", transient: true}
+			is.Repo.Trouble = failure.text
+		}
 		if b.live {
 			ours := r.concernsUser(&was.Repo, &is.Repo)
 			is.Repo.News = news(&was.Repo, &is.Repo, ours, pace == Watched, now)
@@ -218,12 +223,12 @@ func finishedBefore(r *state.Repo, then time.Time) bool {
 }
 
 // fillIn takes the parts that GitHub left out from the last result, whose age then stands for the whole.
-func fillIn(is *saved, was saved, lost map[part]string) (failure *trouble) {
+func fillIn(is *saved, was saved, lost map[part]reason) (failure *trouble) {
 	if is.Pull != was.Pull {
 		was = saved{}
 	}
 	for _, what := range []part{partIssue, partThreads, partChecks} {
-		reason, isLost := lost[what]
+		why, isLost := lost[what]
 		if !isLost {
 			continue
 		}
@@ -242,7 +247,7 @@ func fillIn(is *saved, was saved, lost map[part]string) (failure *trouble) {
 		if carried {
 			is.Repo.ReadAt = was.Repo.ReadAt
 		}
-		failure = refusal("GitHub left out "+string(what), reason)
+		failure = why.trouble("GitHub left out " + string(what))
 		is.Repo.Trouble = failure.text
 	}
 	if _, unchecked := lost[partChecks]; !unchecked {

@@ -17,21 +17,22 @@ const (
   head: repository(owner: $headOwner, name: $headName) {
     nameWithOwner parent { nameWithOwner } defaultBranchRef { name }
     ref(qualifiedName: $ref) {
-      target { oid ...Checks @skip(if: $hasPR) }
+      target { oid ...Checks @skip(if: $hasPR) ...Suites @skip(if: $hasPR) }
       associatedPullRequests(states: OPEN, first: 30, orderBy: {field: CREATED_AT, direction: DESC}) { nodes { ...Candidate } }
     }
   }
   home: repository(owner: $homeOwner, name: $homeName) {
+    nameWithOwner
     issueOrPullRequest(number: $issue) @include(if: $hasIssue) { ... on Issue { number title url } }
     pullRequest(number: $number) @include(if: $hasPR) {
       number title url state isDraft reviewDecision mergeable mergeStateStatus
-      commits(last: 1) { nodes { commit { oid ...Checks } } }
+      commits(last: 1) { nodes { commit { oid ...Checks ...Suites } } }
       ...Threads
     }
   }
 }
 fragment Candidate on PullRequest { number state headRefOid headRepositoryOwner { login } repository { nameWithOwner } }
-` + checksFragment + threadsFragment
+` + checksFragment + suitesFragment + threadsFragment
 
 	moreChecksQuery = `query MoreChecks($owner: String!, $name: String!, $commit: GitObjectID!, $number: Int!, $hasPR: Boolean!, $after: String) {
   rateLimit { cost }
@@ -48,13 +49,13 @@ fragment Candidate on PullRequest { number state headRefOid headRepositoryOwner 
 	viewerQuery = `query Viewer { viewer { login } }`
 
 	checksFragment = `fragment Checks on Commit {
-  statusCheckRollup { contexts(first: 100, after: $after) {
+  statusCheckRollup { state contexts(first: 100, after: $after) {
     pageInfo { hasNextPage endCursor }
     nodes {
       ... on CheckRun {
         name status conclusion startedAt completedAt detailsUrl url
         isRequired(pullRequestNumber: $number) @include(if: $hasPR)
-        checkSuite { status workflowRun { event workflow { name } } }
+        checkSuite { id status workflowRun { event runAttempt workflow { id name } } }
       }
       ... on StatusContext {
         context state createdAt targetUrl
@@ -62,6 +63,13 @@ fragment Candidate on PullRequest { number state headRefOid headRepositoryOwner 
       }
     }
   } }
+}
+`
+
+	suitesFragment = `fragment Suites on Commit {
+  checkSuites(last: 100) {
+    nodes { id status conclusion createdAt url workflowRun { event url workflow { id name } } }
+  }
 }
 `
 
@@ -90,11 +98,11 @@ type page[T any] struct {
 type repositoryName struct{ NameWithOwner string }
 
 type branchAnswer struct {
-	Base *struct {
+	Base struct {
 		repositoryName
 		PullRequests page[candidate]
 	}
-	Head *struct {
+	Head struct {
 		repositoryName
 		Parent           repositoryName
 		DefaultBranchRef struct{ Name string }
@@ -104,6 +112,7 @@ type branchAnswer struct {
 		}
 	}
 	Home struct {
+		repositoryName
 		IssueOrPullRequest struct {
 			Number     int
 			Title, URL string
@@ -130,20 +139,29 @@ type pullNode struct {
 
 type commitNode struct {
 	Oid               string
-	StatusCheckRollup struct{ Contexts page[checkNode] }
+	StatusCheckRollup struct {
+		State    string
+		Contexts page[checkNode]
+	}
+	CheckSuites page[suiteNode]
+}
+
+// suiteNode is one run of a workflow or, with no WorkflowRun, what an app has to say of a commit.
+type suiteNode struct {
+	ID, Status, Conclusion, URL string
+	CreatedAt                   time.Time
+	WorkflowRun                 struct {
+		Event, URL string
+		RunAttempt int
+		Workflow   struct{ ID, Name string }
+	}
 }
 
 // checkNode is a check run or, when it has a Context, a commit status.
 type checkNode struct {
 	Name, Status, Conclusion, DetailsURL, URL string
 	StartedAt, CompletedAt                    time.Time
-	CheckSuite                                struct {
-		Status      string
-		WorkflowRun struct {
-			Event    string
-			Workflow struct{ Name string }
-		}
-	}
+	CheckSuite                                suiteNode
 
 	Context, State, TargetURL string
 	CreatedAt                 time.Time

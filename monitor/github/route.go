@@ -20,6 +20,9 @@ type Route struct {
 	// pushed is the commit that git last saw on the remote, and pushedAt when that changed.
 	pushed   string
 	pushedAt time.Time
+	// earlier are the commits that the remote had before, and local is the one that is checked out.
+	earlier []string
+	local   string
 }
 
 // HasTarget reports whether there is a Target.
@@ -38,7 +41,10 @@ func (h *Hub) Route(ctx context.Context, r git.Reading) Route {
 	}
 	h.readLogins()
 	head, found := h.place(ctx, p.Head)
-	route := Route{Target: Target{Head: head, Branch: p.Branch, Number: p.Number}, pushed: p.Commit, pushedAt: p.At}
+	route := Route{
+		Target: Target{Head: head, Branch: p.Branch, Number: p.Number},
+		pushed: p.Commit, pushedAt: p.At, earlier: p.Earlier, local: r.Head,
+	}
 	for _, base := range p.Bases {
 		if place, ok := h.basePlace(ctx, base); ok && (!found || place.Host == head.Host) {
 			route.Base = place

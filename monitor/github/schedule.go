@@ -1,6 +1,7 @@
 package github
 
 import (
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -66,6 +67,12 @@ func (s *schedule) note(was, is *state.Repo, failure *trouble, now time.Time) {
 // awaited reports whether a push made within that time has yet to show checks on GitHub.
 func (r Route) awaited(found *state.Repo, now time.Time, within time.Duration) bool {
 	return now.Sub(r.pushedAt).Abs() < within && (len(found.Checks) == 0 || found.Commit != r.pushed)
+}
+
+// lags reports whether GitHub still answers for a commit that a push has replaced.
+func (r Route) lags(found *state.Repo) bool {
+	ended := found.PR != nil && found.PR.State != "open"
+	return !ended && slices.Contains(r.earlier, found.Commit)
 }
 
 // Nudge says that a turn has ended, which after a push may have opened a pull request.

@@ -52,8 +52,11 @@ func TestPollsAreFastOnlyWhileThereIsSomethingToWaitFor(t *testing.T) {
 
 func TestPullRequestOpenedByATurnIsFoundSoon(t *testing.T) {
 	w := newWorld(t)
-	w.github.Edit(func() { w.shop.Pulls = nil })
-	w.push()
+	commit := w.push()
+	w.github.Edit(func() {
+		w.shop.Pulls = nil
+		w.shop.Branches["17-tax"] = commit
+	})
 	w.now = w.now.Add(lookFor)
 	w.wantWaits(Resting, 0, restPoll)
 	w.hub.Nudge(w.route())

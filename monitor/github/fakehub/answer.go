@@ -116,34 +116,10 @@ func (r *reply) pull(repo *Repository, p *Pull) object {
 		"number": p.Number, "title": p.Title, "url": url, "state": cmp.Or(p.State, "OPEN"), "isDraft": p.Draft,
 		"reviewDecision": orNull(p.Review), "mergeStateStatus": cmp.Or(p.Merge, "UNKNOWN"),
 		"mergeable":  either(p.Merge == "DIRTY", "CONFLICTING", "MERGEABLE"),
-		"headRefOid": p.Commit, "headRepositoryOwner": object{"login": owner}, "repository": object{"nameWithOwner": repo.Name},
-		"commits": object{"nodes": []object{{"commit": r.commit(repo, p.Commit)}}}, "reviewThreads": r.page(threads),
+		"headRefOid": p.Commit, "headRepositoryOwner": either(p.ForkDeleted, nil, object{"login": owner}),
+		"repository": object{"nameWithOwner": repo.Name},
+		"commits":    object{"nodes": []object{{"commit": r.commit(repo, p.Commit)}}}, "reviewThreads": r.page(threads),
 	}
-}
-
-func (r *reply) commit(repo *Repository, id string) object {
-	var nodes []object
-	for i, c := range repo.Checks[id] {
-		url := cmp.Or(c.URL, r.link(repo, "runs", i+1))
-		required := either(r.number("number") != 0, c.Required, nil)
-		if c.Status {
-			nodes = append(nodes, object{
-				"__typename": "StatusContext", "context": c.Name, "state": c.State, "createdAt": c.Started, "targetUrl": url, "isRequired": required,
-			})
-			continue
-		}
-		running := slices.Contains([]string{"QUEUED", "WAITING", "IN_PROGRESS"}, c.State)
-		suite := object{"status": either(running || c.MoreJobs, "IN_PROGRESS", "COMPLETED")}
-		if c.Workflow != "" {
-			suite["workflowRun"] = object{"event": cmp.Or(c.Event, "pull_request"), "workflow": object{"name": c.Workflow}}
-		}
-		nodes = append(nodes, object{
-			"__typename": "CheckRun", "name": c.Name, "detailsUrl": url, "url": r.link(repo, "runs", i+1), "isRequired": required,
-			"status": either(running, c.State, "COMPLETED"), "conclusion": either(running, nil, c.State),
-			"startedAt": orNull(c.Started), "completedAt": orNull(c.Ended), "checkSuite": suite,
-		})
-	}
-	return object{"__typename": "Commit", "oid": id, "statusCheckRollup": either(nodes == nil, nil, object{"contexts": r.page(nodes)})}
 }
 
 func (r *reply) page(nodes []object) object {

@@ -28,9 +28,13 @@ type Repository struct {
 	// Branches gives each one's commit, and Checks each commit's runs and statuses.
 	Branches map[string]string
 	Checks   map[string][]Check
+	// Suites gives each commit's runs of workflows, oldest first.
+	Suites map[string][]Suite
 	// Pulls are newest first.
 	Pulls  []*Pull
 	Issues map[int]string
+	// HidesRuns answers as to a fine-grained token, which cannot read check runs or suites.
+	HidesRuns bool
 }
 
 // Pull is a pull request, in GitHub's own words. An empty State is OPEN.
@@ -39,8 +43,9 @@ type Pull struct {
 	// From is the repository that holds the Branch, if that is another.
 	From, Branch, Commit        string
 	Title, State, Review, Merge string
-	Draft                       bool
-	Threads                     []Thread
+	// ForkDeleted hides whose the Branch was.
+	Draft, ForkDeleted bool
+	Threads            []Thread
 }
 
 // Check is a check run or, with Status set, a commit status.
@@ -51,6 +56,15 @@ type Check struct {
 	Started, Ended time.Time
 	// MoreJobs says that the workflow is still going.
 	Status, Required, MoreJobs bool
+	// Run tells two runs of a workflow apart. Attempt is the run's latest, or 0 for a server that does not say.
+	Run, Attempt int
+}
+
+// Suite is a run of a workflow, which holds the Checks with the same Workflow, Event and Run. With
+// no Workflow, it is an app's.
+type Suite struct {
+	Workflow, Event, State string
+	Run                    int
 }
 
 // Thread is a review thread. A Line of 0 is the whole file.
