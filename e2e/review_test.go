@@ -64,7 +64,8 @@ func TestARealSessionIsReviewedAsItGoes(t *testing.T) {
 	w.tray()
 	test, run := w.taxProject(), fakeapi.Use(fakeapi.Bash("node --test 2>&1 | tail -12"))
 	w.api.On("check the cart", run, fakeapi.Say("One test fails."))
-	w.api.On("mend the cart", fakeapi.Use(fakeapi.Read(test)), fakeapi.Use(fakeapi.Edit(test, "120", "125")), run, fakeapi.Say("All tests pass."))
+	worthDropping := fakeapi.Reply{Text: "All tests pass.", Context: 60_000}
+	w.api.On("mend the cart", fakeapi.Use(fakeapi.Read(test)), fakeapi.Use(fakeapi.Edit(test, "120", "125")), run, worthDropping)
 	w.api.On("haiku", fakeapi.Say("Leaves fall."))
 	term := w.terminal()
 	live := func(path string) string { return w.json("status").Get("sessions.0.review." + path).String() }

@@ -9,10 +9,8 @@ import (
 )
 
 const (
-	// firstJudged is the first prompt that can change the topic.
-	firstJudged = 3
-	// sharedPercent is the least of its vocabulary that a prompt on the same topic shares.
-	sharedPercent = 15
+	// worthDropping is the least context that a fresh session would save much of, since that starts with some too.
+	worthDropping = 40_000
 	starterLength = 8000
 )
 
@@ -27,11 +25,10 @@ func (r *Review) judgeTopic(prompt, branch string) {
 	if strings.HasPrefix(prompt, "/") && !strings.Contains(strings.Fields(prompt)[0][1:], "/") {
 		return // A slash command that the client did not know.
 	}
-	r.prompts++
-	if shared, ok := r.topic.Shared(prompt); ok && shared < sharedPercent && r.prompts >= firstJudged {
+	if shared, changes := r.topic.Changes(prompt); changes && r.context.tokens >= worthDropping {
 		r.drift = &drift{turn: len(r.turns), shared: shared, carried: r.context, starter: r.starter(prompt, branch)}
 	}
-	r.topic.Learn(prompt)
+	r.topic.LearnPrompt(prompt)
 }
 
 func (r *Review) starter(prompt, branch string) string {

@@ -18,7 +18,25 @@ func TestWhichPromptsChangeTheTopic(t *testing.T) {
 	}{
 		{cart, "Write a haiku about autumn leaves", true},
 		{cart, "Set up Terraform for the staging Kubernetes cluster", true},
-		{cart[:1], "Write a haiku about autumn leaves", false},
+		{cart[:1], "Write a haiku about autumn leaves", true},
+		{cart, "ok, can you write a script that resizes the photos in this folder?", true},
+		{cart, "The Docker image takes minutes to pull on arm64. Profile it and shrink it.", true},
+		{cart, "Unrelated, but is this cart icon licensed under Creative Commons?", true},
+
+		// Each of these has words enough of its own, but leans on the conversation.
+		{cart, "ugh, is that risky because of circular imports?", false},
+		{cart, "oh whoops, accidentally switched terminals, sorry", false},
+		{cart, "write down a summary so we can resume tomorrow", false},
+		{cart, "would it survive concurrent writers on a network volume?", false},
+		{cart, "Wrap these in a transaction with serializable isolation", false},
+		{cart, "Use banker's arithmetic with decimal precision instead", false},
+		{cart, "B) nested under locale overrides, with British spelling", false},
+		{cart, "File an issue for Dana's squad, quarterly roadmap milestone", false},
+		{cart, "TypeError: undefined property accessed during hydration render", false},
+		{cart, "Downloading registry/blob@v2 sha=9f2 -> /var/cache/oci [denied] quota exceeded", false},
+		{cart, "parseLocale() allocates a buffer per invocation, starving the collector", false},
+		{[]string{"Look at vat_table"}, "Generate vat_table nightly from the European Commission's published spreadsheet, skipping overseas territories", false},
+
 		{cart, "Round taxes on discounted carts differently", false},
 		{cart, "Rename the discountedSubtotal helper and document its invariants", false}, // Claude's own word.
 		{cart, "continue", false},
@@ -39,6 +57,7 @@ func TestWhichPromptsChangeTheTopic(t *testing.T) {
 		{[]string{"장바구니 세금 계산을 고쳐줘", "장바구니 합계를 보여줘"}, "장바구니가 비면 세금은 영으로 처리해", false},
 	} {
 		s := newSession(t)
+		s.Context = 60_000
 		for _, prompt := range c.before {
 			s.Prompt(prompt)
 			s.Say("It uses the discounted subtotal.")
@@ -46,6 +65,19 @@ func TestWhichPromptsChangeTheTopic(t *testing.T) {
 		s.Prompt(c.prompt)
 		if drift := reviewed(t, s).Drift(price.NewList(nil, nil)); (drift != nil) != c.drifts {
 			t.Errorf("%q after %q: got %+v, want a change of topic: %t", c.prompt, c.before, drift, c.drifts)
+		}
+	}
+}
+
+func TestASmallContextIsNotWorthDropping(t *testing.T) {
+	for context, want := range map[int64]bool{30_000: false, 50_000: true} {
+		s := newSession(t)
+		s.Context = context
+		s.Prompt("Fix the cart")
+		s.Say("Done.")
+		s.Prompt("Write a haiku about autumn leaves")
+		if got := reviewed(t, s).Drift(price.NewList(nil, nil)) != nil; got != want {
+			t.Errorf("a question at %d tokens: got %t, want %t", context, got, want)
 		}
 	}
 }

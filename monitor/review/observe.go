@@ -35,7 +35,6 @@ type Review struct {
 	turns   []*turn
 	tests   testHistory
 	topic   topic.Vocabulary
-	prompts int
 	drift   *drift
 	context contextSize
 }
@@ -89,6 +88,8 @@ func (r *Review) observeMain(e *session.Event) {
 	switch e.Kind {
 	case client.Prompt:
 		r.judgeTopic(head(e.Text, maxText), e.Thread.Branch)
+	case client.Plan:
+		r.topic.LearnPrompt(e.Text)
 	case client.Compaction:
 		r.context.tokens = e.Tokens
 		r.drift = nil

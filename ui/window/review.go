@@ -106,10 +106,10 @@ func (w *Window) driftRow(s *state.Session) kit.Node {
 	if drift == nil {
 		return nil
 	}
-	return kit.Tint(kit.Blue, kit.Pad(10, 6, kit.Row(
-		kit.Mark(kit.IconComment, kit.Blue),
-		kit.Grow(kit.Column(kit.Text(words.NewTopic).Bold(), kit.Note(words.DriftCost(drift))).Gap(0)),
-		kit.Button("Copy starter", func() { w.Copy(drift.Starter) }).Icon(kit.IconCopy).Tip("Copies this prompt, to paste into a fresh session"),
-		kit.Button("Same topic", func() { act(w, state.DismissDrift, s.ID) }).Quiet(),
-	).Gap(10)))
+	return kit.Row(
+		kit.Mark(kit.IconComment, kit.Muted),
+		kit.Grow(kit.Note(words.Drift(drift)).Wrap()),
+		kit.Tip("Copies this prompt, to paste into a fresh session", kit.Link(kit.Note("Copy starter"), func() { w.Copy(drift.Starter) })),
+		kit.Inset(0, 0, 0, 8, kit.Link(kit.Note("Same topic"), func() { act(w, state.DismissDrift, s.ID) })),
+	).Gap(8)
 }

@@ -1,154 +1,110 @@
-// Package topic measures how much of a text's vocabulary a conversation has used before.
+// Package topic tells a prompt that starts other work from one that follows on from a conversation.
 package topic
 
 import (
-	_ "embed"
-	"iter"
 	"strings"
-	"sync"
-	"unicode"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 const (
-	// stemLength is where words are cut, so that "render" meets "rendering" in any language that
-	// inflects at the end. Korean words have about as many letters in two syllables.
-	stemLength   = 5
-	koreanLength = 2
-	// fewest is how many words a text needs to have a topic. Two pairs of characters count as one.
-	fewest = 3
+	// familiar is how often Claude must have used a word for it to be fully the conversation's. The user need use it only once.
+	familiar = 2
+	// fewestNew is how many new words make a subject. Two pairs of characters count as one.
+	fewestNew = 3
+	// mostShared is the percentage of its words from which a prompt is on the old subject.
+	mostShared = 25
+	// mostSharedIfAnnounced takes its place when the user has said that the subject changes.
+	mostSharedIfAnnounced = 60
 	// generation is how many stems are learnt before older ones start to be forgotten.
 	generation = 4096
 	// maxText is how much of one text is read.
 	maxText = 8 << 10
 )
 
-//go:embed stopwords.txt
-var stopList string
-
-// stops are the words that name no topic, and unspaced those of languages that have no spaces.
-var stops = sync.OnceValues(func() (words map[string]bool, unspaced *strings.Replacer) {
-	words = map[string]bool{}
-	var pairs []string
-	for line := range strings.Lines(stopList) {
-		line, _, _ = strings.Cut(line, "#")
-		for _, word := range strings.Fields(line) {
-			words[word] = true
-			if isUnspaced([]rune(word)[0]) {
-				pairs = append(pairs, word, " ")
-			}
-		}
-	}
-	return words, strings.NewReplacer(pairs...)
-})
-
-// Vocabulary is the stems of a conversation's words. The zero value is empty.
+// Vocabulary counts the stems and the names of a conversation. The zero value is empty.
 //
 // It holds hashes in two generations. When the recent one is full it replaces the older one, so the
 // memory is bounded and a word that has not been used for long is forgotten.
 type Vocabulary struct {
-	recent, older map[uint32]struct{}
+	recent, older map[uint32]uint8
 }
 
-// Learn adds the words of a text.
-func (v *Vocabulary) Learn(text string) {
+// Learn adds the words of an answer or of a path.
+func (v *Vocabulary) Learn(text string) { v.learn(text, 1) }
+
+// LearnPrompt adds the user's own words.
+func (v *Vocabulary) LearnPrompt(text string) { v.learn(text, familiar) }
+
+func (v *Vocabulary) learn(text string, uses uint8) {
+	text = text[:min(len(text), maxText)]
 	for stem := range stems(text) {
-		if v.recent == nil || len(v.recent) == generation {
-			v.older = v.recent
-			v.recent = map[uint32]struct{}{}
-		}
-		v.recent[stem] = struct{}{}
+		v.add(stem, uses)
+	}
+	for _, name := range names(text) {
+		v.add(name, uses)
 	}
 }
 
-// Shared gives the percentage of a text's words that have been learnt. It reports false when the
-// text has too few to tell. Blocks of code, which are mostly pasted output, are left out.
-func (v *Vocabulary) Shared(text string) (percent float64, ok bool) {
-	var prose []string
-	for i, part := range strings.Split(text, "```") {
-		if i%2 == 0 {
-			prose = append(prose, part)
-		}
+func (v *Vocabulary) add(key uint32, uses uint8) {
+	if v.recent == nil || len(v.recent) == generation {
+		v.older = v.recent
+		v.recent = map[uint32]uint8{}
 	}
-	var all, shared float64
-	met := map[uint32]bool{}
-	for stem, weight := range stems(strings.Join(prose, " ")) {
-		if met[stem] {
-			continue
-		}
-		met[stem] = true
-		all += weight
-		_, recent := v.recent[stem]
-		if _, older := v.older[stem]; recent || older {
-			shared += weight
-		}
-	}
-	if all < fewest || v.recent == nil {
+	v.recent[key] = min(v.recent[key]+uses, familiar)
+}
+
+// familiarity runs from 0 for a new word to 1.
+func (v *Vocabulary) familiarity(key uint32) float64 {
+	return min(float64(v.recent[key]+v.older[key])/familiar, 1)
+}
+
+// Changes reports whether a prompt stands by itself and brings a subject of its own. It also gives the
+// percentage of the prompt's words that the conversation has used.
+func (v *Vocabulary) Changes(prompt string) (sharedPercent float64, changes bool) {
+	prompt = prompt[:min(len(prompt), maxText)]
+	all, shared := v.weigh(prose(prompt))
+	if v.recent == nil || all-shared < fewestNew {
 		return 0, false
 	}
-	return 100 * shared / all, true
+	sharedPercent = 100 * shared / all
+	opening := firstSentence(prompt)
+	if announcement().MatchString(opening) {
+		return sharedPercent, sharedPercent < mostSharedIfAnnounced
+	}
+	if v.knowsNameIn(prompt) || isOutput(prompt) || isFinding(prompt) {
+		return sharedPercent, false
+	}
+	return sharedPercent, sharedPercent < mostShared && standsAlone(opening)
 }
 
-// stems gives a hash for each word that can name a topic, and how much of a word it is.
-func stems(text string) iter.Seq2[uint32, float64] {
-	return func(yield func(uint32, float64) bool) {
-		stopWords, unspaced := stops()
-		give := func(stem []rune, weight float64) bool { return yield(uint32(xxhash.Sum64String(string(stem))), weight) }
-		for word := range split(unspaced.Replace(text[:min(len(text), maxText)])) {
-			length := stemLength
-			switch {
-			case stopWords[string(word)], stopWords[strings.TrimSuffix(string(word), "s")]:
-				continue
-			case isUnspaced(word[0]):
-				for i := range len(word) - 1 {
-					if !give(word[i:i+2], 0.5) {
-						return
-					}
-				}
-				continue
-			case unicode.Is(unicode.Hangul, word[0]):
-				length = koreanLength
-				if len(word) < length || stopWords[string(word[:length])] {
-					continue
-				}
-			case len(word) < 3:
-				continue
-			case word[len(word)-1] == 's' && len(word) > 3:
-				word = word[:len(word)-1]
-			}
-			if !give(word[:min(len(word), length)], 1) {
-				return
-			}
+// weigh counts the different words of a text, and those of them that have been learnt.
+func (v *Vocabulary) weigh(text string) (all, shared float64) {
+	met := map[uint32]bool{}
+	for stem, weight := range stems(text) {
+		if !met[stem] {
+			met[stem] = true
+			all += weight
+			shared += weight * v.familiarity(stem)
 		}
 	}
+	return all, shared
 }
 
-// split gives runs of letters in lower case. It parts camelCase, and drops hiragana, which is grammar.
-func split(text string) iter.Seq[[]rune] {
-	return func(yield func([]rune) bool) {
-		var word []rune
-		previous := ' '
-		for _, c := range text + " " {
-			isHiragana := c >= 0x3040 && unicode.Is(unicode.Hiragana, c)
-			isMark := c > unicode.MaxASCII && unicode.IsMark(c)
-			isLetter := (unicode.IsLetter(c) && !isHiragana) || isMark
-			beginsCamelWord := unicode.IsUpper(c) && unicode.IsLower(previous)
-			endsWord := !isLetter || beginsCamelWord || isUnspaced(c) != isUnspaced(previous)
-			if len(word) > 0 && endsWord {
-				if !yield(word) {
-					return
-				}
-				word = word[:0]
-			}
-			previous = c
-			if isLetter {
-				word = append(word, unicode.ToLower(c))
-			}
+func (v *Vocabulary) knowsNameIn(text string) bool {
+	for _, name := range names(text) {
+		if v.familiarity(name) > 0 {
+			return true
 		}
 	}
+	return false
 }
 
-func isUnspaced(c rune) bool {
-	return c >= 0xE00 && (c == 'ー' || unicode.In(c, unicode.Han, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer))
+// prose leaves out blocks of code, which are mostly pasted output.
+func prose(text string) string {
+	var parts []string
+	for i, part := range strings.Split(text, "```") {
+		if i%2 == 0 {
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, " ")
 }
