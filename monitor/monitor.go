@@ -23,6 +23,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/review"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
+	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
@@ -77,7 +78,10 @@ func Start(o Options) *Monitor {
 	servers := engine.Add(e, "dev server", devserver.NewSource, devserver.Needs{Settings: set, Sessions: sessions, Paths: o.Paths, Home: o.Home})
 	engine.Add(e, "memory", memory.NewSource, memory.Needs{Settings: set, Client: claudeCode})
 	reviews := engine.Add(e, "review", review.NewSource, review.Needs{Settings: set, Sessions: sessions, Home: o.Home})
-	engine.Add(e, "audit", audit.NewSource, audit.Needs{Settings: set, Sessions: sessions})
+	engine.Add(e, "audit", audit.NewSource, audit.Needs{
+		Settings: set, Sessions: sessions, Paths: o.Paths,
+		Level: func(account string) state.ConnectLevel { return folder.Inspect(account, o.Paths.Config).Level },
+	})
 	engine.Add(e, "actions", actions.NewSource, actions.Needs{Settings: set, Bridge: reports, Folder: folder, Sessions: sessions, Reviews: reviews})
 	app := engine.Add(e, "desktop", desktop.NewSource, desktop.Needs{Tray: o.Tray, Paths: o.Paths, Home: o.Home, Flags: o.Flags(), Demo: o.Demo})
 	engine.Add(e, "doctor", doctor.NewSource, doctor.Needs{

@@ -1,8 +1,7 @@
-// Package audit finds the friction in past sessions, and estimates what it cost.
+// Package audit finds where past sessions lost money and time, and says what would help.
 package audit
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -59,8 +58,9 @@ func Run(ctx context.Context, mains []client.File, prices *price.List, now time.
 
 	report.From = all.from
 	report.To = all.to
-	report.Findings = all.findings()
-	slices.SortStableFunc(report.Findings, func(a, b state.Finding) int { return cmp.Compare(b.Worth(), a.Worth()) })
+	report.Findings = all.findings(prices)
+	report.USD = all.spentUSD
+	rank(report.Findings, report.USD)
 	return report, ctx.Err()
 }
 
@@ -84,7 +84,7 @@ func scanSession(ctx context.Context, main client.File, prices *price.List, prog
 	fold.Progress = func(bytes int64) { progress.add(ctx, bytes) }
 	err := panics.Catch(ctx, func() error {
 		_, err := fold.ReadOn(ctx)
-		s.finish()
+		s.finish(ctx)
 		return err
 	})
 	s.skipped = fold.Skipped()

@@ -105,13 +105,13 @@ func TestAScriptsPromptsAreNotTyped(t *testing.T) {
 func TestCommands(t *testing.T) {
 	report := run(t, write(t, 2, func(s *scribe.Thread) {
 		s.Prompt(s.Session)
-		s.Bash("cd /home/dev/shop && npm run lint 2>&1 | tail -5", "", 0)
+		s.Bash("cd /home/dev/shop && node --version 2>&1 | tail -5", "", 0)
 		s.Bash("cd web; git status -sb", "", 0)
 		s.Bash("git -C . rev-parse --abbrev-ref HEAD", "", 0)
 		s.Bash(`echo "cd x; git status"; git branch -D `+s.Session, "", 0)
-		s.Agent("Explore", "Lint", s.Model).Bash("npm  run lint", "", 0)
+		s.Agent("Explore", "Lint", s.Model).Bash("node  --version", "", 0)
 	}))
-	near(t, "three repeats", expect(t, report, state.RepeatedCommand, 4, 2, "npm run lint").Minutes, 12.0/60)
+	near(t, "three repeats", expect(t, report, state.RepeatedCommand, 4, 2, "node --version").Minutes, 12.0/60)
 	expect(t, report, state.GitChecks, 4, 2, "rev-parse")
 	if detail := expect(t, report, state.CdPrefix, 4, 2, "cd web").Detail; !strings.HasPrefix(detail, "40% of all commands; 2 led") {
 		t.Errorf("got %q, want 40%% of all commands, of which 2 led nowhere", detail)
@@ -216,8 +216,17 @@ func TestAForkCountsOnce(t *testing.T) {
 
 func TestTheReportIsRankedAndHoldsNoSecret(t *testing.T) {
 	report := run(t, write(t, 3, busy))
-	if report.Findings[0].Kind != state.LimitHits || !slices.IsSortedFunc(report.Findings, func(a, b state.Finding) int { return int(1e6 * (b.Worth() - a.Worth())) }) {
-		t.Errorf("got %+v, want the limit hits first, and all in order of worth", report.Findings)
+	var leading []state.FindingKind
+	for _, f := range report.Findings {
+		if !f.Minor {
+			leading = append(leading, f.Kind)
+		}
+	}
+	if want := []state.FindingKind{state.ColdRewrites, state.CacheLifetime, state.LimitHits}; !slices.Equal(leading, want) {
+		t.Errorf("got %v as leading findings, want %v", leading, want)
+	}
+	if first, last := report.Findings[0], report.Findings[len(report.Findings)-1]; first.Minor || !last.Minor {
+		t.Errorf("got %s first and %s last, want the minor findings last", first.Kind, last.Kind)
 	}
 	page := words.AuditMarkdown(&report, now)
 	if !strings.Contains(page, "\n    Deploy it with API_TOKEN=[masked] <b>now</b>\n") || strings.Contains(page, "hunter") || strings.Contains(page, "\x1b") {

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -12,8 +13,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// A command is a Bash call. Its key is 0 for one that never counts as a repeat: a check of git, a
-// here-document, or nothing but auxiliaryPrograms.
+// A command is a Bash call. Its key is 0 for one that never counts as a repeat, which is all but look-ups.
 type command struct {
 	moment
 	// checksGit is the share of its programs that ask for git's status or branch.
@@ -45,7 +45,7 @@ func (t *thread) command(r *client.Record, use *session.Call) {
 	calls = slices.DeleteFunc(calls, checksGit)
 	if len(calls) < all {
 		c.checksGit = float64(all-len(calls)) / float64(all)
-	} else if all > 0 && !strings.Contains(text, "<<") { // Two here-documents are two different things.
+	} else if all > 0 && !slices.ContainsFunc(calls, isWork) && !strings.Contains(text, "<<") {
 		c.key = xxhash.Sum64String(strings.Join(slices.Concat(calls...), " "))
 	}
 	if c.key != 0 || c.checksGit > 0 || c.cd.tokens > 0 {
@@ -53,6 +53,31 @@ func (t *thread) command(r *client.Record, use *session.Call) {
 	}
 	t.ownCommands = append(t.ownCommands, len(t.commands))
 	t.commands = append(t.commands, c)
+}
+
+// factPrograms and factCommands ask what seldom changes, and manifests are the files that say how a project is built.
+var (
+	factPrograms = []string{"which", "whereis", "type", "uname", "whoami", "tree"}
+	factCommands = []string{
+		"git remote", "git remote -v", "git remote get-url origin", "git config --list", "git rev-parse --show-toplevel",
+		"gh auth status", "go env", "go version", "npm run", "make help", "mise tasks", "just --list",
+	}
+	manifests = []string{"package.json", "go.mod", "Cargo.toml", "pyproject.toml", "Makefile", "justfile", "mise.toml", "README.md"}
+)
+
+// isWork reports whether a call may do more than look up a fact that CLAUDE.md could hold. A test, a
+// build or a push is right to repeat, and so is any program that is not known.
+func isWork(call []string) bool {
+	last := call[len(call)-1]
+	line := strings.Join(call, " ")
+	switch {
+	case last == "--help", last == "--version", slices.Contains(factPrograms, call[0]):
+		return false
+	case slices.Contains(factCommands, line), strings.HasPrefix(line, "gh repo view"):
+		return false
+	default:
+		return call[0] != "cat" || !slices.Contains(manifests, path.Base(last))
+	}
 }
 
 func checksGit(call []string) bool {

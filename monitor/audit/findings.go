@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -14,77 +14,101 @@ import (
 const (
 	// minRepeats is how often a prompt or a command has to come to be worth a remedy.
 	minRepeats = 3
-	// maxOfAKind bounds the repeated prompts, the repeated commands and the servers that are listed.
-	maxOfAKind = 5
 	// A change of lifetime is advised when it saves this much, in dollars and as a share.
 	minSaving, minShare = 0.25, 0.02
+	// A habit leads the report when it has cost this many dollars and minShare of all, or this many minutes.
+	leadingUSD, leadingMinutes = 1.0, 15.0
 )
 
-func (h *history) findings() (found []state.Finding) {
-	add := func(kind state.FindingKind, t *tally, least int, detail string) {
+// alwaysLeading are the kinds that are reported only from a cost that is worth acting on.
+var alwaysLeading = []state.FindingKind{
+	state.ColdRewrites, state.CostlySubagents, state.CostlyModels, state.LargeContexts, state.CacheLifetime, state.LimitHits,
+}
+
+// findings gives at most one of each kind.
+func (h *history) findings(prices *price.List) (found []state.Finding) {
+	add := func(kind state.FindingKind, t *tally, least int, subject, detail string) {
 		if t.count >= least {
-			found = append(found, t.finding(kind, "", detail))
+			found = append(found, t.finding(kind, subject, detail))
 		}
 	}
-	for _, t := range mostFrequent(h.prompts.tallies) {
-		add(state.RepeatedPrompt, t, minRepeats, "")
-	}
-	for _, t := range mostFrequent(h.commands.tallies) {
-		add(state.RepeatedCommand, t, minRepeats, "")
-	}
-	add(state.Retries, &h.retries, 2, "")
-	add(state.PastedBlocks, &h.pastes, 1, auditPastes(h.pastes.tokens))
-	add(state.CdPrefix, &h.cds, 2, auditCds(h.cds.count, h.commandCount, h.needless))
-	add(state.GitChecks, &h.gitChecks, 2, "")
-	h.hits.time = timeLost(h.limits, h.now)
-	add(state.LimitHits, &h.hits, 1, "")
+	agents, agentSaving := costlyAgents(h.agents, prices)
+	add(state.CostlySubagents, agents, 1, words.When(agentSaving > 0, "a cheaper model"), auditAgentSaving(agentSaving))
+	models, cheaper := h.models.savings(prices, h.spentUSD)
+	add(state.CostlyModels, models, 1, cheaper, "")
+	add(state.LargeContexts, &h.contexts, 1, "", "")
 
 	other, saving := h.lifetimes.other()
-	verdict := ""
-	if h.lifetimes.actual > 0 {
-		verdict = auditLifetime(other, saving)
-	}
-	add(state.ColdRewrites, &h.pauses, 1, strings.TrimSpace(auditRewrites(h.pauses.tokens, h.warmUSD)+" "+verdict))
-	if saving >= max(minSaving, minShare*h.lifetimes.actual) {
-		t := h.requests
-		t.example.quote = auditNoPause
-		t.usd = saving
-		if between := h.lifetimes.between; between.count > 0 {
-			t.example = between.example
-			t.session = between.session
-		}
-		found = append(found, t.finding(state.CacheLifetime, words.Span(other), verdict+" "+auditBetween(h.lifetimes.between.count)))
+	hasSwitched := h.lifetimes.latest == other
+	verdict := words.When(h.lifetimes.actual > 0 && !hasSwitched, auditLifetime(other, saving))
+	add(state.ColdRewrites, &h.pauses, 1, "", strings.TrimSpace(auditRewrites(h.pauses.tokens, h.warmUSD)+" "+verdict))
+	if !hasSwitched && saving >= max(minSaving, minShare*h.lifetimes.actual) {
+		add(state.CacheLifetime, h.lifetimeSaving(saving), 1, words.Span(other), auditBetween(h.lifetimes.between.count))
 	}
 
-	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(h.loaded)), func(server string) bool { return h.called[server] })
-	slices.SortStableFunc(unused, func(a, b string) int { return cmp.Compare(h.loaded[b].tokens, h.loaded[a].tokens) })
-	for i, server := range unused {
-		unused[i] = redact.Line(server, 60)
-		if i < maxOfAKind {
-			found = append(found, h.loaded[server].finding(state.UnusedMCP, unused[i], ""))
-		}
-	}
-	if len(unused) > maxOfAKind {
-		found[len(found)-1].Detail = auditMoreServers(unused[maxOfAKind:])
-	}
+	h.hits.time = timeLost(h.limits, h.now)
+	add(state.LimitHits, &h.hits, 1, "", "")
+	servers, names := h.unusedServers()
+	add(state.UnusedMCP, servers, 1, "", auditServers(names))
+	add(state.PastedBlocks, &h.pastes, 1, "", auditPastes(h.pastes.tokens))
+	add(state.RepeatedPrompt, h.prompts.frequent(1), 1, "", "")
+	add(state.Retries, &h.retries, 2, "", "")
+	add(state.RepeatedCommand, h.commands.frequent(2), 1, "", "")
+	add(state.GitChecks, &h.gitChecks, 2, "", "")
+	add(state.CdPrefix, &h.cds, 2, "", auditCds(h.cds.count, h.commandCount, h.needless))
 	return found
 }
 
-func mostFrequent(tallies map[uint64]*tally) []*tally {
-	sorted := slices.SortedFunc(maps.Values(tallies), func(a, b *tally) int {
-		return cmp.Or(b.count-a.count, b.example.at.Compare(a.example.at), cmp.Compare(a.example.key, b.example.key))
-	})
-	return sorted[:min(len(sorted), maxOfAKind)]
+func (h *history) lifetimeSaving(usd float64) *tally {
+	t := h.requests
+	t.usd = usd
+	t.example.quote = auditNoPause
+	if between := h.lifetimes.between; between.count > 0 {
+		t.example = between.example
+		t.session = between.session
+	}
+	return &t
+}
+
+func (h *history) unusedServers() (*tally, []string) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(h.loaded)), func(server string) bool { return h.called[server] })
+	var parts []*tally
+	for _, name := range names {
+		part := *h.loaded[name]
+		part.example.quote = name + ", with tools such as " + part.example.quote
+		parts = append(parts, &part)
+	}
+	return merged(parts), names
 }
 
 func (t *tally) finding(kind state.FindingKind, subject, detail string) state.Finding {
-	f := state.Finding{
-		Kind: kind, Count: t.count, Sessions: t.sessions, Minutes: t.time.Minutes(), Tokens: t.tokens, Detail: detail,
-		Example: redact.Line(t.example.quote, quoteLength), ExampleSession: redact.Line(t.session, 100), ExampleAt: t.example.at,
+	instances := t.dearest
+	if len(instances) == 0 {
+		instances = []state.Instance{t.example.instance(t.session, 1)}
 	}
-	if t.usd > 0 || !t.unpriced {
-		f.USD = new(t.usd)
+	first := instances[0]
+	f := state.Finding{
+		Kind: kind, Count: t.count, Sessions: len(t.sessions), Minutes: t.time.Minutes(), USD: t.known(), Tokens: t.tokens, Detail: detail,
+		Example: first.Text, ExampleSession: first.Session, ExampleAt: first.At, Instances: instances,
 	}
 	f.Title, f.Basis, f.Remedy = describeFinding(kind, subject)
 	return f
+}
+
+// rank marks the minor findings and puts them last. Within each group, dollars decide and then minutes.
+func rank(found []state.Finding, spentUSD float64) {
+	for i, f := range found {
+		isDear := f.Dollars() >= max(leadingUSD, minShare*spentUSD) || f.Minutes >= leadingMinutes
+		found[i].Minor = !isDear && !slices.Contains(alwaysLeading, f.Kind)
+	}
+	slices.SortStableFunc(found, func(a, b state.Finding) int {
+		switch {
+		case a.Minor == b.Minor:
+			return cmp.Or(cmp.Compare(b.Dollars(), a.Dollars()), cmp.Compare(b.Minutes, a.Minutes))
+		case a.Minor:
+			return 1
+		default:
+			return -1
+		}
+	})
 }

@@ -1,63 +1,16 @@
 package audit
 
 import (
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// A tally adds up moments of one kind. Sessions come one after the other.
-type tally struct {
-	count, sessions int
-	cost
-	// example is the latest moment, and session where it was.
-	example moment
-	session string
-	// current is the session that is being added.
-	current string
-}
-
-func (t *tally) add(session string, m moment) {
-	t.count++
-	if session != t.current {
-		t.sessions++
-		t.current = session
-	}
-	t.cost.add(m.cost)
-	if t.count == 1 || !m.at.Before(t.example.at) {
-		t.example = m
-		t.session = session
-	}
-}
-
-// repeats tallies moments by their key. Most never come again, so the first of each costs a few bytes.
-type repeats struct {
-	first   map[uint64]*string
-	tallies map[uint64]*tally
-}
-
-// add counts the first moment of a key, but gives it no cost: it is the repeats that could be saved.
-func (r *repeats) add(session *string, m moment) {
-	if r.first == nil {
-		r.first = map[uint64]*string{}
-		r.tallies = map[uint64]*tally{}
-	}
-	first, met := r.first[m.key]
-	if !met {
-		r.first[m.key] = session
-		return
-	}
-	if r.tallies[m.key] == nil {
-		r.tallies[m.key] = &tally{}
-		r.tallies[m.key].add(*first, moment{})
-	}
-	r.tallies[m.key].add(*session, m)
-}
-
 // history adds up the scans of all sessions, oldest first, and the findings are made from it.
 //
 // A forked session repeats the records of its parent, so each occurrence has an id and is counted for
-// the first session that has it. Of each kind only the sums and the latest example are kept.
+// the first session that has it. Of each kind only the sums and a few examples are kept.
 type history struct {
 	now, from, to time.Time
 	// seen holds the id of all that has been counted, which a fork may hold again.
@@ -69,7 +22,12 @@ type history struct {
 	commandCount, needless int
 	limits                 []limit
 	// warmUSD is what the rewrites after pauses would have cost as reads.
-	warmUSD   float64
+	warmUSD float64
+	// spentUSD is the price of every request.
+	spentUSD  float64
+	agents    []subagent
+	models    models
+	contexts  tally
 	lifetimes lifetimes
 	requests  tally
 	loaded    map[string]*tally
@@ -97,7 +55,7 @@ func (h *history) add(s *scan) {
 	}
 	each(s.prompts, func(m moment) { h.prompts.add(session, m) })
 	each(s.retries, func(m moment) { h.retries.add(s.id, m) })
-	each(s.pastes, func(m moment) { h.pastes.add(s.id, m) })
+	each(s.pastes, func(m moment) { h.pastes.list(s.id, m) })
 	for _, c := range s.commands {
 		if h.isNew(c.id) {
 			h.addCommand(session, c)
@@ -105,13 +63,21 @@ func (h *history) add(s *scan) {
 	}
 	for _, l := range s.limits {
 		if h.isNew(l.id) {
-			h.hits.add(s.id, l.moment)
+			h.hits.list(s.id, l.moment)
 			h.limits = append(h.limits, l)
 		}
 	}
-	for _, r := range s.requests {
-		if h.isNew(uint64(r.id)) {
-			h.addRequest(s.id, r)
+	requests := slices.DeleteFunc(s.requests, func(r request) bool { return !h.isNew(uint64(r.id)) })
+	for _, r := range requests {
+		h.addRequest(s.id, r)
+	}
+	h.models.add(s.id, requests)
+	if excess := contextExcess(requests); excess.usd >= minContextUSD {
+		h.contexts.list(s.id, excess)
+	}
+	for _, agent := range s.agents {
+		if h.isNew(agent.id) {
+			h.addAgent(s.id, agent)
 		}
 	}
 	for server, m := range s.loaded {
@@ -144,6 +110,14 @@ func (h *history) addCommand(session *string, c command) {
 	}
 }
 
+func (h *history) addAgent(session string, agent subagent) {
+	h.spentUSD += agent.usd
+	if agent.isCostly() {
+		agent.session = session
+		h.agents = append(h.agents, agent)
+	}
+}
+
 func (h *history) addRequest(session string, r request) {
 	isEarliest := !r.at.IsZero() && r.at.Before(h.from)
 	if h.from.IsZero() || isEarliest {
@@ -152,11 +126,13 @@ func (h *history) addRequest(session string, r request) {
 	if r.at.After(h.to) {
 		h.to = r.at
 	}
+	h.spentUSD += r.price().usd
 	h.requests.add(session, moment{at: r.at})
 	h.lifetimes.add(r, session)
-	if written := r.tokens.Written(); r.cause == state.CausePause && written >= state.AuditRewriteTokens {
+	first := r.eachPass()[0]
+	if written := first.Written(); r.cause == state.CausePause && written >= state.AuditRewriteTokens {
 		h.warmUSD += float64(written) * r.rates.read
-		rewrite := r.rates.of(state.Tokens{CacheWrite5m: r.tokens.CacheWrite5m, CacheWrite1h: r.tokens.CacheWrite1h})
-		h.pauses.add(session, moment{at: r.at, quote: auditPause(r.gap, written, r.after), cost: rewrite})
+		rewrite := r.rates.of(state.Tokens{CacheWrite5m: first.CacheWrite5m, CacheWrite1h: first.CacheWrite1h})
+		h.pauses.list(session, moment{at: r.at, quote: auditPause(r.gap, written, r.after), cost: rewrite})
 	}
 }

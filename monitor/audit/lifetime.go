@@ -15,6 +15,9 @@ type lifetimes struct {
 	written             state.Tokens
 	// between holds the pauses that only the longer lifetime outlasts.
 	between tally
+	// latest is the lifetime of the newest request that wrote to the cache.
+	latest   time.Duration
+	latestAt time.Time
 }
 
 func (l *lifetimes) add(r request, session string) {
@@ -37,6 +40,13 @@ func (l *lifetimes) add(r request, session string) {
 			short.CacheWrite5m = read + written
 		}
 		l.between.add(session, moment{at: r.at, quote: auditPause(r.gap, read+written, "")})
+	}
+	if written > 0 && !r.at.Before(l.latestAt) {
+		l.latestAt = r.at
+		l.latest = shortLife
+		if r.tokens.CacheWrite1h > 0 {
+			l.latest = longLife
+		}
 	}
 	l.written.Add(r.tokens, 1)
 	l.actual += usd(r.tokens)

@@ -1,23 +1,40 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // describeFinding names a kind of friction, says how its cost is estimated, and gives its remedy. The
-// subject is an MCP server, or the cheaper cache lifetime.
+// subject is the cheaper cache lifetime, or the cheaper model if there is one.
 func describeFinding(kind state.FindingKind, subject string) (title, basis, remedy string) {
 	roundTrip := words.Span(state.AuditRoundTrip) + " and a share of its request's price, with the context read from the cache"
 	switch kind {
+	case state.CostlySubagents:
+		remedy = "Give each a narrower task, and name the files to start from."
+		if subject != "" {
+			remedy += " Set a cheaper model in its definition."
+		}
+		return "Costly subagents", "The whole price of each subagent that cost " + words.USD(state.AuditAgentUSD) + " or more.", remedy
+	case state.CostlyModels:
+		return "A cheaper model would have cost less",
+			"The same tokens at the price of the next cheaper model, or outside fast mode. A model that needs more turns saves less.",
+			"Try " + subject + " for routine work. Choose it with /model as a session starts, since a switch in mid-session rewrites the cache."
+	case state.LargeContexts:
+		return "Sessions that carried a large context",
+			"What each request paid to read the part of its context above " + words.Tokens(state.AuditContextTokens) + " tokens.",
+			"Run /clear between tasks, and /compact once a long task reaches a milestone."
 	case state.RepeatedPrompt:
-		return "A prompt typed again and again",
+		return "Prompts typed again and again",
 			fmt.Sprintf("Each repeat takes %s, plus typing at %d words a minute.", words.Span(state.AuditPrompt), state.AuditWordsPerMinute),
-			"Save it as .claude/skills/NAME/SKILL.md and type /NAME. If it should always hold, put it in CLAUDE.md."
+			"Save each as .claude/skills/NAME/SKILL.md and type /NAME. If it should always hold, put it in CLAUDE.md."
 	case state.Retries:
 		return `Retries and "continue"`,
 			fmt.Sprintf("Each takes %s, plus the time that Claude stood idle before it, up to %s.", words.Span(state.AuditPrompt), words.Span(state.AuditIdle)),
@@ -27,38 +44,38 @@ func describeFinding(kind state.FindingKind, subject string) (title, basis, reme
 			"Each takes " + words.Span(state.AuditPaste) + " to copy, and is read by every request until the next compaction.",
 			"Name the command or the file instead, so that Claude fetches only the part that it needs: ! runs a command from the prompt box, and @ names a file."
 	case state.RepeatedCommand:
-		return "A command that Claude keeps repeating", "Each repeat takes " + roundTrip + ".",
-			"If it is a check, run it from a PostToolUse or Stop hook, which needs no request. If it looks up a fact, put the fact in CLAUDE.md."
+		return "Facts that Claude keeps looking up", "Each repeat takes " + roundTrip + ".",
+			"Put the answers in CLAUDE.md, which every session reads."
 	case state.CdPrefix:
 		return "Commands that start with cd",
 			"Each cd is output to pay for and takes a quarter of a second. Permission prompts that it causes are not counted.",
 			`Start Claude Code in the folder where the work is, and add to CLAUDE.md: "The shell keeps its folder; do not start commands with cd."`
 	case state.GitChecks:
 		return "Git status and branch checks", "Each takes " + roundTrip + ".",
-			"Run `pitwall guard facts on`, which tells Claude the branch when it changes. For the changed files, add a UserPromptSubmit hook that runs `git status -sb`."
+			"A UserPromptSubmit hook that runs `git status -sb` tells Claude the changed files with each prompt."
 	case state.LimitHits:
 		return "Stopped by a plan limit",
 			"The wait lasts until the reset or the next answer, at most " + words.Span(state.AuditLongestWait) + ". Sessions that wait together count once.",
-			"Run `pitwall connect` to be warned while there is time to slow down, and give subagents a cheaper model with `model:` in their definitions."
+			"As a window fills, run fewer sessions at once, and keep the dearest model for the work that needs it."
 	case state.ColdRewrites:
 		return "Pauses that let a large cache go cold",
 			"The price of each rewrite of " + words.Tokens(state.AuditRewriteTokens) + " tokens or more that followed a pause.",
-			"Before a break, press Compact or Handoff on the cache alert. After one, start a fresh session unless you need the old context."
+			"Compact before a break. After one, start a fresh session unless you need the old context."
 	case state.CacheLifetime:
 		return "The " + subject + " cache would have been cheaper",
 			"Every request of the main conversations is priced again under that lifetime.",
 			fmt.Sprintf(`Set "promptCacheTtl": %q in Claude Code's settings.json.`, subject)
 	default:
-		return "MCP server loaded and never called: " + subject,
-			"Every request reads the names of its tools. The server's memory and start-up time are not counted.",
-			"Switch it off in /mcp, or remove it with `claude mcp remove` and add it only to the projects that use it."
+		return "MCP servers loaded and never called",
+			"Every request reads the names of their tools. Their memory and start-up time are not counted.",
+			"Switch each off in /mcp, or remove it with `claude mcp remove` and add it only to the projects that use it."
 	}
 }
 
 // auditAssumptions hold for all findings.
 func auditAssumptions() []string {
 	return []string{
-		"Findings are ranked by time and money together, at " + words.USD(60*state.AuditUSDPerMinute) + " for an hour of your time.",
+		"Findings are ranked by dollars, then by time.",
 		"Dollars are list prices, which on a plan stand for a share of its limits. Findings can overlap, so do not add them up.",
 		"A token is four characters where the transcript gives no count. What a fork copies counts once.",
 	}
@@ -113,10 +130,31 @@ func auditLifetime(other time.Duration, saving float64) string {
 
 // auditBetween counts the pauses on which the two lifetimes differ.
 func auditBetween(pauses int) string {
-	return words.Plural(pauses, "pause") + " lasted between 5 minutes and an hour."
+	return words.When(pauses > 0, words.Plural(pauses, "pause")+" lasted between 5 minutes and an hour.")
 }
 
-// auditMoreServers names the unused servers that have no finding of their own.
-func auditMoreServers(names []string) string {
-	return "Also never called: " + strings.Join(names, ", ") + "."
+// auditServers names every unused server when there are more than a finding lists.
+func auditServers(names []string) string {
+	return words.When(len(names) > maxInstances, "Never called: "+redact.Line(strings.Join(names, ", "), 400)+".")
+}
+
+// auditAgent describes a subagent.
+func auditAgent(note client.AgentNote, model string, requests int) string {
+	name := words.Join(note.Type, redact.Line(note.Task, 70))
+	return words.Join(cmp.Or(name, "A subagent"), words.Model(model), words.Plural(requests, "request"))
+}
+
+// auditAgentSaving says what the costly subagents would have saved on cheaper models.
+func auditAgentSaving(usd float64) string {
+	return words.When(usd > 0, "On the next cheaper model, the same tokens would have cost "+words.USD(usd)+" less.")
+}
+
+// auditModel sets what a model cost against its alternative.
+func auditModel(used, other string, usd, otherUSD float64) string {
+	return used + " cost " + words.USD(usd) + "; the same tokens on " + other + " cost " + words.USD(otherUSD)
+}
+
+// auditContext describes a session with a large context.
+func auditContext(peak int64, requests int) string {
+	return "Grew to " + words.Tokens(peak) + " tokens, with " + words.Plural(requests, "request") + " above " + words.Tokens(state.AuditContextTokens)
 }

@@ -10,10 +10,11 @@ import (
 type rates struct {
 	input, output, read, write5m, write1h float64
 	priced                                bool
+	class                                 price.Class
 }
 
 func newRates(prices *price.List, class price.Class) *rates {
-	r := &rates{}
+	r := &rates{class: class}
 	r.input, r.priced = prices.Cost(class, state.Tokens{Input: 1}, 0)
 	r.output, _ = prices.Cost(class, state.Tokens{Output: 1}, 0)
 	r.read, _ = prices.Cost(class, state.Tokens{CacheRead: 1}, 0)

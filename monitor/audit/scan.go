@@ -2,7 +2,9 @@ package audit
 
 import (
 	"cmp"
+	"context"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -53,6 +55,14 @@ func (c *cost) add(other cost) {
 	c.unpriced = c.unpriced || other.unpriced
 }
 
+// known gives the dollars, or nil when all that was spent went to unpriced models.
+func (c cost) known() *float64 {
+	if c.usd == 0 && c.unpriced {
+		return nil
+	}
+	return new(c.usd)
+}
+
 // A scan is the session.Observer that gathers the moments of one session.
 type scan struct {
 	id      string
@@ -63,6 +73,7 @@ type scan struct {
 	commands                 []command
 	limits                   []limit
 	requests                 []request
+	agents                   []subagent
 	// loaded holds the MCP servers on offer, each with the cost of its tools' names.
 	loaded map[string]moment
 	called map[string]bool
@@ -84,25 +95,46 @@ func (s *scan) Observe(e *session.Event) {
 	s.threads[e.Thread].observe(e)
 }
 
-// finish prices what is still in the context when the session ends.
-func (s *scan) finish() {
-	for _, t := range s.threads {
+// finish prices what is still in the context when the session ends, and the subagents.
+func (s *scan) finish(ctx context.Context) {
+	for of, t := range s.threads {
 		t.dropPastes()
+		if of.File.Agent != "" {
+			s.agents = append(s.agents, t.subagent(ctx, of.File))
+		}
 	}
+	slices.SortFunc(s.agents, func(a, b subagent) int { return cmp.Compare(a.id, b.id) })
 }
 
-// A request is a response of the main conversation.
+// A request is one response.
 type request struct {
 	id     int64
 	at     time.Time
 	rates  *rates
 	tokens state.Tokens
-	cause  state.Cause
+	// passes are the parts of tokens, and nil for the usual request of one. adviceUSD is the price of other models that it asked.
+	passes    []state.Tokens
+	adviceUSD float64
+	cause     state.Cause
 	// gap is the time since the request before, and cached what that one left in the cache.
 	gap    time.Duration
 	cached int64
 	// after is the prompt that led to a rewrite.
 	after string
+}
+
+// eachPass gives the tokens of each time that the model went over the conversation.
+func (r request) eachPass() []state.Tokens {
+	if len(r.passes) == 0 {
+		return []state.Tokens{r.tokens}
+	}
+	return r.passes
+}
+
+func (r request) price() cost {
+	whole := r.rates.of(r.tokens)
+	whole.usd += r.adviceUSD
+	return whole
 }
 
 // A thread is what a scan knows of one session.Thread.
@@ -114,6 +146,8 @@ type thread struct {
 	// response is the latest, and ownCommands are the indexes of its commands.
 	response    int64
 	ownCommands []int
+	// agentRequests are the responses of a subagent. Those of the main conversation are the scan's.
+	agentRequests []request
 
 	lastPrompt moment
 	// repliedAt is when Claude last said something.
@@ -136,6 +170,8 @@ func (t *thread) observe(e *session.Event) {
 	case !e.Thread.IsMain():
 	case e.Kind == client.Prompt && !e.Headless:
 		t.prompt(e.Record)
+	case e.Kind == client.Plan:
+		t.lastPrompt = momentOf(e.Record, e.Subject())
 	case e.Kind == client.Compaction:
 		t.dropPastes()
 	case e.Kind == client.Tools:
@@ -154,6 +190,8 @@ func (t *thread) reply(e *session.Event, billed ledger.Billed, counts bool) {
 		t.resume(billed.At)
 		if e.Thread.IsMain() {
 			t.request(e.Response.Tokens, billed)
+		} else {
+			t.agentRequests = append(t.agentRequests, request{id: billed.ID, at: billed.At, rates: t.rates})
 		}
 	}
 	for _, call := range e.Started {
@@ -165,9 +203,29 @@ func (t *thread) reply(e *session.Event, billed ledger.Billed, counts bool) {
 	}
 	if counts {
 		t.shareCost(e.Response.Tokens)
+		t.recount(e.Thread, e.Response)
 	}
 	if e.Thread.IsMain() {
 		t.repliedAt = e.At
+	}
+}
+
+// recount gives the latest request the counts of its latest line, since its output grows from line to line.
+func (t *thread) recount(of *session.Thread, response *client.Response) {
+	requests := t.agentRequests
+	if of.IsMain() {
+		requests = t.requests
+	}
+	if len(requests) == 0 {
+		return
+	}
+	latest := &requests[len(requests)-1]
+	latest.tokens = response.Tokens
+	latest.passes = response.Passes
+	latest.adviceUSD = 0
+	for _, advice := range response.Advice {
+		usd, _ := t.prices.Cost(price.Class{Model: advice.Model, Band: price.Band(advice.Tokens.Prompt())}, advice.Tokens, 0)
+		latest.adviceUSD += usd
 	}
 }
 

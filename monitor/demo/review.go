@@ -14,6 +14,7 @@ func (s *Stage) review(context.Context) error {
 	for day := 1; day <= 4; day++ {
 		s.habits(day)
 	}
+	s.longMigration()
 	return nil
 }
 
@@ -66,6 +67,7 @@ func (s *Stage) habits(day int) {
 		t.Edit("orders/worker.go", "var seen map[string]bool", "seen := map[string]bool{}")
 		t.Bash("cd orders && golangci-lint run ./...", "0 issues.", 0)
 	}
+	t.Bash("cat go.mod", "module example.com/api", 0)
 	t.Say("The map was never made. Shall I check the other workers?")
 	t.Wait(70 * time.Second)
 	t.Prompt("continue")
@@ -78,4 +80,27 @@ func (s *Stage) habits(day int) {
 	t.Wait(time.Duration(55+10*day) * time.Minute)
 	t.Prompt("Review the diff as a strict maintainer would, then write the changelog entry")
 	t.Say("Nothing to object to. The entry is written.")
+}
+
+// longMigration is an ended session that never cleared its context, and gave broad tasks to a dear model.
+func (s *Stage) longMigration() {
+	t := s.thread("api", "schema migration", 26*time.Hour)
+	t.Name("schema migration")
+	t.Model = opus
+	t.Context = 240_000
+	t.Growth = 3000
+	t.Prompt("Move the orders tables to the new schema")
+	for i, task := range []string{"Find every query on the orders tables", "Check the reports against the new schema"} {
+		agent := t.Agent("general-purpose", task, opus)
+		agent.Growth = 5000
+		for n := range 30 - 8*i {
+			agent.Read(fmt.Sprintf("orders/query_%02d.go", n), "package orders")
+		}
+		agent.Say("The list is complete.")
+		agent.End("completed")
+	}
+	for n := range 24 {
+		t.Read(fmt.Sprintf("migrations/%03d.sql", n), "ALTER TABLE orders;")
+	}
+	t.Say("The migration is planned.")
 }

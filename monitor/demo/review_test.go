@@ -50,13 +50,13 @@ func TestTheDemoHasEveryFlagAndEveryFinding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, finding := range report.Findings {
-		shown = append(shown, string(finding.Kind))
+	for _, kind := range state.FindingKinds {
+		if !slices.ContainsFunc(report.Findings, func(f state.Finding) bool { return f.Kind == kind }) {
+			t.Errorf("got no finding of the kind %s, want one", kind)
+		}
 	}
 	for _, kind := range []any{
 		state.TestsEdited, state.TestsSkipped, state.FalseGreen, state.OutsideProject, state.Deleted, state.HooksSkipped, state.ForcePush, state.HardReset,
-		state.RepeatedPrompt, state.Retries, state.PastedBlocks, state.RepeatedCommand, state.CdPrefix, state.GitChecks,
-		state.LimitHits, state.ColdRewrites, state.CacheLifetime, state.UnusedMCP,
 	} {
 		if !slices.Contains(shown, fmt.Sprint(kind)) {
 			t.Errorf("got the flags %v, want %s among them", shown, kind)

@@ -17,15 +17,22 @@ const (
 	ColdRewrites    FindingKind = "cold-rewrites"
 	CacheLifetime   FindingKind = "cache-lifetime"
 	UnusedMCP       FindingKind = "unused-mcp"
+	CostlySubagents FindingKind = "costly-subagents"
+	CostlyModels    FindingKind = "costly-models"
+	LargeContexts   FindingKind = "large-contexts"
 )
+
+// FindingKinds lists every kind.
+var FindingKinds = []FindingKind{
+	ColdRewrites, CostlySubagents, CostlyModels, LargeContexts, CacheLifetime, LimitHits, UnusedMCP,
+	PastedBlocks, RepeatedPrompt, Retries, RepeatedCommand, GitChecks, CdPrefix,
+}
 
 // DefaultAuditSessions is how many sessions an audit reads unless it is told.
 const DefaultAuditSessions = 30
 
 // What an audit assumes.
 const (
-	// AuditUSDPerMinute is the price of the user's time, which ranks minutes against dollars.
-	AuditUSDPerMinute = 1.0
 	// AuditPrompt is the time that any prompt takes, beside its words at AuditWordsPerMinute.
 	AuditPrompt         = 5 * time.Second
 	AuditWordsPerMinute = 40
@@ -39,6 +46,10 @@ const (
 	AuditLongestWait = 5 * time.Hour
 	// AuditRewriteTokens is the smallest rewrite that is reported.
 	AuditRewriteTokens = 50_000
+	// AuditContextTokens is the size above which a context counts as large.
+	AuditContextTokens = 100_000
+	// AuditAgentUSD is the price from which a subagent counts as costly.
+	AuditAgentUSD = 1.0
 )
 
 // AuditQuery selects the newest sessions.
@@ -66,25 +77,59 @@ type Finding struct {
 	// Detail adds what the figures do not say, and Basis how they were estimated.
 	Detail string `json:"detail"`
 	Basis  string `json:"basis"`
+	// Remedy is what the user can do, and Fix what Pitwall can do that is not done yet.
 	Remedy string `json:"remedy"`
+	Fix    *Fix   `json:"fix"`
+	// Instances are the dearest few. The first is the Example.
+	Instances []Instance `json:"instances"`
+	// Minor is set when it costs too little to lead the report.
+	Minor bool `json:"minor"`
 }
 
-// Worth is its time and money as one figure, in dollars, by which findings are ranked.
-func (f Finding) Worth() float64 {
+// Dollars is USD, or 0 where that is unknown.
+func (f Finding) Dollars() float64 {
 	if f.USD == nil {
-		return f.Minutes * AuditUSDPerMinute
+		return 0
 	}
-	return f.Minutes*AuditUSDPerMinute + *f.USD
+	return *f.USD
+}
+
+// Instance is one case of a Finding, such as a subagent or a prompt with its repeats.
+type Instance struct {
+	Text  string `json:"text"`
+	Count int    `json:"count"`
+	// Session and At say where it last occurred.
+	Session string    `json:"session"`
+	At      time.Time `json:"at"`
+	Minutes float64   `json:"minutes"`
+	USD     *float64  `json:"usd"`
+	// Model is set for a subagent.
+	Model string `json:"model"`
+}
+
+// Fix is a remedy that Pitwall can apply.
+type Fix struct {
+	// Effect says what it would bring.
+	Effect string `json:"effect"`
+	Button Button `json:"button"`
+	// Command does the same as the Button.
+	Command string `json:"command"`
 }
 
 // AuditReport has its dearest findings first.
 type AuditReport struct {
 	// Sessions is how many were read, of the Found that there are.
-	Sessions int       `json:"sessions"`
-	Found    int       `json:"found"`
-	From     time.Time `json:"from"`
-	To       time.Time `json:"to"`
-	Findings []Finding `json:"findings"`
+	Sessions int `json:"sessions"`
+	Found    int `json:"found"`
+	// Scripted counts the runs of scripts that were passed over for older sessions of the user's own.
+	Scripted int `json:"scripted"`
+	// USD is what the sessions cost, less their requests to unpriced models.
+	USD  float64   `json:"usd"`
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
+	// Findings has at most one of each kind, and the minor ones last. Those that the user has dismissed are apart.
+	Findings  []Finding `json:"findings"`
+	Dismissed []Finding `json:"dismissed"`
 	// Assumptions hold for all findings.
 	Assumptions []string `json:"assumptions"`
 	// BuiltIn names the remedies that are left out because Claude Code applies them itself.
@@ -94,5 +139,16 @@ type AuditReport struct {
 	Unreadable   []string `json:"unreadable"`
 }
 
-// Audit reads past sessions, reporting Progress in bytes.
-const Audit Op[AuditQuery, AuditReport] = "audit"
+// Dismissal hides a kind of Finding, or brings it back.
+type Dismissal struct {
+	Kind      FindingKind
+	Dismissed bool
+}
+
+// Ops of the audit.
+const (
+	// Audit reads past sessions, reporting Progress in bytes.
+	Audit Op[AuditQuery, AuditReport] = "audit"
+	// DismissFinding is remembered, and says what it did.
+	DismissFinding Op[Dismissal, string] = "dismiss-finding"
+)

@@ -50,6 +50,9 @@ func (op Op[In, Out]) Button(label string, in In) Button {
 	return Button{Label: label, Op: string(op), Args: args}
 }
 
+// Action is the Op that the Button performs, for its Args.
+func (b Button) Action() Op[json.RawMessage, any] { return Op[json.RawMessage, any](b.Op) }
+
 // Progress is how far a long task has come. The zero value is no task.
 type Progress struct {
 	Done  int64 `json:"done"`

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -10,16 +11,24 @@ import (
 
 // The headings of an audit's last parts, and what stands in for its findings.
 const (
-	AuditAssumed = "Assumptions"
-	AuditLeftOut = "Left out, since Claude Code does it already"
-	NoFindings   = "Nothing repeats or wastes enough to be worth a remedy."
+	AuditMinor     = "Smaller findings"
+	AuditDismissed = "Dismissed"
+	AuditAssumed   = "Assumptions"
+	AuditLeftOut   = "Left out, since Claude Code does it already"
+	NoFindings     = "Nothing repeats or wastes enough to be worth a remedy."
 )
 
-// AuditScope is "The newest 30 of 112 sessions found · 3 Jan to 9 Jan".
+// AuditScope is "The newest 30 of 112 sessions found · $84.10 in all · 3 Jan to 9 Jan".
 func AuditScope(report *state.AuditReport, now time.Time) string {
 	scope := Plural(report.Found, "session") + " found"
 	if report.Sessions < report.Found {
 		scope = "The newest " + Count(report.Sessions) + " of " + scope
+	}
+	if report.Scripted > 0 {
+		scope += ", passing over " + Plural(report.Scripted, "scripted run")
+	}
+	if report.USD > 0 {
+		scope = Join(scope, USD(report.USD)+" in all")
 	}
 	if report.From.IsZero() {
 		return scope
@@ -53,7 +62,11 @@ func FindingCount(f state.Finding) string {
 	switch f.Kind {
 	case state.UnusedMCP:
 		return "loaded in " + Plural(f.Sessions, "session")
-	case state.CacheLifetime:
+	case state.LargeContexts:
+		return Plural(f.Sessions, "session")
+	case state.CostlySubagents:
+		return Plural(f.Count, "subagent") + " in " + Plural(f.Sessions, "session")
+	case state.CacheLifetime, state.CostlyModels:
 		return Plural(f.Count, "request") + " in " + Plural(f.Sessions, "session")
 	default:
 		if f.Count == 1 {
@@ -63,29 +76,70 @@ func FindingCount(f state.Finding) string {
 	}
 }
 
-// FindingCost is "12m · $0.87", without the part that is nothing.
-func FindingCost(f state.Finding) string {
-	var lost, spent string
-	if f.Minutes > 0 {
-		lost = Span(max(time.Duration(f.Minutes*float64(time.Minute)), time.Second))
-	}
-	if f.USD == nil {
+// FindingCost is "$0.87 · 12m", without the part that is nothing.
+func FindingCost(f state.Finding) string { return cmp.Or(moneyAndTime(f.USD, f.Minutes), Unknown) }
+
+func moneyAndTime(usd *float64, minutes float64) string {
+	var spent, lost string
+	if usd == nil {
 		spent = "unpriced"
-	} else if *f.USD > 0 {
-		spent = USD(*f.USD)
+	} else if *usd > 0 {
+		spent = USD(*usd)
 	}
-	if lost+spent == "" {
-		return Unknown
+	if minutes > 0 {
+		lost = Span(max(time.Duration(minutes*float64(time.Minute)), time.Second))
 	}
-	return Join(lost, spent)
+	return Join(spent, lost)
 }
 
-// FindingSource is "session 11111111, Tue 15:40".
-func FindingSource(f state.Finding, now time.Time) string {
-	if f.ExampleAt.IsZero() {
-		return "session " + ShortID(f.ExampleSession)
+// InstanceCost is "4 times · 48s". It is empty for a finding's only instance, whose figures are the finding's.
+func InstanceCost(f state.Finding, instance state.Instance) string {
+	if len(f.Instances) == 1 {
+		return ""
 	}
-	return "session " + ShortID(f.ExampleSession) + ", " + Clock(f.ExampleAt, now)
+	repeats := f.Kind == state.RepeatedPrompt || f.Kind == state.RepeatedCommand
+	return Join(When(repeats, Plural(instance.Count, "time")), moneyAndTime(instance.USD, instance.Minutes))
+}
+
+// InstanceSource is "session 11111111, Tue 15:40".
+func InstanceSource(instance state.Instance, now time.Time) string {
+	if instance.At.IsZero() {
+		return "session " + ShortID(instance.Session)
+	}
+	return "session " + ShortID(instance.Session) + ", " + Clock(instance.At, now)
+}
+
+// InstanceDay is "9 Jan".
+func InstanceDay(instance state.Instance, now time.Time) string {
+	if instance.At.IsZero() {
+		return "Open"
+	}
+	return instance.At.In(now.Location()).Format("2 Jan")
+}
+
+// FixCommand says what a Fix brings, and how to apply it from a shell.
+func FixCommand(fix *state.Fix) string {
+	if fix == nil {
+		return ""
+	}
+	return fix.Effect + " Run `" + fix.Command + "`."
+}
+
+// FindingKinds is "cd-prefix, retries".
+func FindingKinds(findings []state.Finding) string {
+	kinds := make([]string, len(findings))
+	for i, f := range findings {
+		kinds[i] = string(f.Kind)
+	}
+	return strings.Join(kinds, ", ")
+}
+
+// NothingLeft stands in for the findings of a report that has none to show.
+func NothingLeft(report *state.AuditReport) string {
+	if len(report.Dismissed) > 0 {
+		return "You have dismissed every finding."
+	}
+	return NoFindings
 }
 
 // AuditMarkdown writes an audit as a document. No text from a transcript becomes markup in it.
@@ -94,16 +148,21 @@ func AuditMarkdown(report *state.AuditReport, now time.Time) string {
 	var page strings.Builder
 	fmt.Fprintf(&page, "# Claude Code audit\n\n%s.\n", AuditScope(report, now))
 	if len(report.Findings) == 0 {
-		fmt.Fprintf(&page, "\n%s\n", NoFindings)
+		fmt.Fprintf(&page, "\n%s\n", NothingLeft(report))
 	}
 	for i, f := range report.Findings {
 		fmt.Fprintf(&page, "\n## %d. %s\n\n**%s** · %s\n", i+1, literal(f.Title), literal(FindingCost(f)), FindingCount(f))
-		fmt.Fprintf(&page, "\n    %s\n\n", f.Example) // One indented line is code, whatever it holds.
-		fmt.Fprintf(&page, "From %s.", literal(FindingSource(f, now)))
-		if f.Detail != "" {
-			fmt.Fprintf(&page, " %s", literal(f.Detail))
+		for _, instance := range f.Instances {
+			fmt.Fprintf(&page, "\n    %s\n\n", instance.Text) // One indented line is code, whatever it holds.
+			fmt.Fprintf(&page, "From %s.\n", literal(Join(InstanceSource(instance, now), InstanceCost(f, instance))))
 		}
-		fmt.Fprintf(&page, "\n\n- **Remedy:** %s\n- **Estimate:** %s\n", f.Remedy, f.Basis)
+		if f.Detail != "" {
+			fmt.Fprintf(&page, "\n%s\n", literal(f.Detail))
+		}
+		fmt.Fprintf(&page, "\n- **Remedy:** %s\n- **Estimate:** %s\n", strings.TrimSpace(f.Remedy+" "+FixCommand(f.Fix)), f.Basis)
+	}
+	if len(report.Dismissed) > 0 {
+		fmt.Fprintf(&page, "\n%s: %s.\n", AuditDismissed, FindingKinds(report.Dismissed))
 	}
 	list := func(title string, items []string) {
 		if len(items) > 0 {

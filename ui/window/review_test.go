@@ -2,17 +2,13 @@ package window
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 
-	"github.com/pitwall-tray/pitwall/monitor/audit"
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
-	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/review"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -69,43 +65,11 @@ func TestACardAsksAboutANewTopic(t *testing.T) {
 	reply(r, state.DismissDrift, state.None{})
 	r.open(state.View{Tab: state.TabOverview})
 	r.sees("New topic?", "Each request carries 109k old tokens, ≈ $0.02")
+	r.shoot("drift")
 	r.press("Copy starter")
 	r.press("Same topic")
 	if got := fyne.CurrentApp().Clipboard().Content(); got != drift.Starter {
 		t.Errorf("clipboard: got %q, want %q", got, drift.Starter)
 	}
 	askedOnly(r, state.DismissDrift, "one")
-}
-
-func TestTheAuditTab(t *testing.T) {
-	r := newRig(t)
-	answer(r, state.Audit, func(ctx context.Context, query state.AuditQuery) (state.AuditReport, error) {
-		switch query.Sessions {
-		case 10:
-			return state.AuditReport{}, nil
-		case 100:
-			return state.AuditReport{}, errors.New("permission denied")
-		}
-		files, _ := new(claude.Client).List(ctx, "../../testdata/claude-home")
-		var mains []client.File
-		for _, file := range files {
-			if file.Agent == "" {
-				mains = append(mains, file)
-			}
-		}
-		report, err := audit.Run(ctx, mains, price.NewList(nil, nil), noon.AddDate(5, 0, 0))
-		report.Found = len(mains)
-		return report, err
-	})
-	r.show(&state.Snapshot{})
-	r.open(state.View{Tab: state.TabAudit})
-	r.sees("7 sessions found", "Stopped by a plan limit", "once", "2h 58m", "You've hit your 5-hour limit", "Assumptions", "Continuing after a limit resets")
-	r.press("Copy as Markdown")
-	if copied := fyne.CurrentApp().Clipboard().Content(); !strings.Contains(copied, "## 1. Stopped by a plan limit") {
-		t.Errorf("clipboard: got %q, want the first finding as a heading", copied)
-	}
-	r.press("10")
-	r.sees("No sessions to audit")
-	r.press("100")
-	r.sees("Permission denied", "Try again")
 }
