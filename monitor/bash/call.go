@@ -21,11 +21,14 @@ func (r *reader) call(args []string, input string) (output string) {
 	}
 	r.Calls = append(r.Calls, append([]string{name}, rest...))
 	r.TestsDecide = false
+	r.succeeds = oneOf(name, dependable)
 
 	switch name {
 	case "cd", "pushd", "popd":
 		r.changeDir(name, parse(rest, "", true).operands)
 		return ""
+	case "exit":
+		r.exit(rest)
 	case "read", "unset":
 		for _, variable := range rest {
 			delete(r.vars, variable)
@@ -39,10 +42,9 @@ func (r *reader) call(args []string, input string) (output string) {
 	case "find":
 		return r.find(rest)
 	case "git":
-		r.git(rest)
+		r.git(rest, input)
 	default:
-		r.changeFiles(name, rest, input)
-		r.runTests(args)
+		r.program(name, args, input)
 		return r.printed(name, rest, input)
 	}
 	return unknown
@@ -123,7 +125,7 @@ func (r *reader) shell(args []string, input string) (output string) {
 	case len(a.operands) == 0:
 		return r.subshell(func() string { return r.source(input) })
 	default:
-		r.runTests(append([]string{"./" + a.operands[0]}, a.operands[1:]...))
+		r.runProgram("", append([]string{"./" + a.operands[0]}, a.operands[1:]...), unknown)
 		return unknown
 	}
 }

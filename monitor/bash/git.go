@@ -17,7 +17,7 @@ func gitArguments(args []string) arguments {
 	return parse(args, "-C -c --git-dir --work-tree", true)
 }
 
-func (r *reader) git(args []string) {
+func (r *reader) git(args []string, input string) {
 	outer := gitArguments(args)
 	defer func(dir string) { r.dir = dir }(r.dir)
 	for _, dir := range outer.all("-C") {
@@ -37,6 +37,7 @@ func (r *reader) git(args []string) {
 	if dryRun {
 		return
 	}
+	r.noteGit(verb, a, input)
 
 	switch verb {
 	case "push":
@@ -75,6 +76,32 @@ func (r *reader) git(args []string) {
 		if a.has("-f --force") {
 			r.touch(Act{Kind: Clean}, a.operands...)
 		}
+	}
+}
+
+// The commands of git that leave the working tree as it is, or of which the reader names each change.
+const (
+	gitViewers = "log show diff grep blame cat-file notes reflog shortlog diff-tree diff-index diff-files range-diff"
+	gitInert   = "status add commit push fetch branch tag remote config rev-parse rev-list ls-files ls-tree ls-remote merge-base describe " +
+		"for-each-ref show-ref symbolic-ref update-ref check-ignore hash-object count-objects fsck gc init name-rev cherry version help restore rm mv clean"
+)
+
+// noteGit notes whether a command of git prints old text, runs hooks that may test, or changes files unseen.
+func (r *reader) noteGit(verb string, a arguments, input string) {
+	onlyLists := oneOf(verb, "stash worktree submodule") && oneOf(at(a.operands, 0), "list show status")
+	onlyBranches := oneOf(verb, "checkout switch") && a.has("-b -B -c -C") && len(a.operands) == 0
+	switch {
+	case oneOf(verb, gitViewers):
+		r.Quotes = true
+	case oneOf(verb, "commit push"):
+		r.add(Act{Kind: MayTest, Detail: "git " + verb})
+	case oneOf(verb, gitInert), onlyLists, onlyBranches, verb == "":
+	case verb == "reset" && !a.has("--hard --merge --keep"):
+	case verb == "apply" && a.has("--check --stat --cached"):
+	case verb == "apply":
+		r.patch(input)
+	default:
+		r.Opaque = true
 	}
 }
 

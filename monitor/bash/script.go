@@ -1,5 +1,5 @@
 // Package bash says what a shell command does, from its text alone. It runs nothing, reads no file
-// and looks at no environment: what the text cannot name is dropped.
+// and looks at no environment: what the text cannot name makes the Script Opaque.
 package bash
 
 import (
@@ -54,6 +54,9 @@ const (
 	ForcePush
 	// HardReset resets to the commit in Detail, if one is named.
 	HardReset
+	// Rewrite is a script or a patch that may write the file at Path, which is empty where the text
+	// names none: InPlace, and for a patch Removed and Added.
+	Rewrite
 )
 
 // Act is one thing that a command does.
@@ -65,7 +68,13 @@ type Act struct {
 	Detail         string
 	// IfGreen is set when the act happens only if tests before it have passed.
 	IfGreen bool
+	Reach   Reach
+	// InPlace is set when only parts of the file are replaced.
+	InPlace bool
 }
+
+// RunsTests reports whether the act is a Test or a MayTest.
+func (a Act) RunsTests() bool { return a.Kind == Test || a.Kind == MayTest }
 
 // Script is what a command would do, as far as its text shows.
 type Script struct {
@@ -79,6 +88,12 @@ type Script struct {
 	Head int
 	// Filtered is set when grep may have taken failures out of the tests' output.
 	Filtered bool
+	// Tail is set when the command keeps only the end of an output.
+	Tail bool
+	// Quotes is set when the command prints text that is not new, such as a file, a log or a commit message.
+	Quotes bool
+	// Opaque is set when the command may change files that Acts does not name.
+	Opaque bool
 }
 
 // Read reads a command that starts in the folder dir, for a user whose home folder is home.
@@ -89,6 +104,10 @@ func Read(command, dir, home string) Script {
 		r.vars["HOME"] = Slashed(home)
 	}
 	r.source(command)
+	r.applyExits()
+	if r.budget <= 0 {
+		r.Opaque = true
+	}
 	return r.Script
 }
 
@@ -97,6 +116,7 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 // source runs text in the current scope. Like a shell, it runs what comes before a syntax error.
 func (r *reader) source(text string) (output string) {
 	if len(text) > MaxLength || !r.spend(len(text)) {
+		r.Opaque = true
 		return unknown
 	}
 	text = strings.ReplaceAll(strings.ReplaceAll(text, unknown, "${_}"), gap, " ")
@@ -106,6 +126,8 @@ func (r *reader) source(text string) (output string) {
 	for stmt, err := range parser.StmtsSeq(depthLimitedReader{strings.NewReader(text)}) {
 		if err == nil {
 			stmts = append(stmts, stmt)
+		} else {
+			r.Opaque = true
 		}
 	}
 	parsers.Put(parser)

@@ -13,11 +13,14 @@ const (
 
 // describe lists acts as "write a.txt; delete /etc/x", with paths from the project.
 func describe(script Script) string {
-	names := []string{"write", "append", "modify", "restore", "move", "delete", "clean", "make", "test", "maybe", "snapshots", "hooks", "force", "reset"}
+	names := []string{"write", "append", "modify", "restore", "move", "delete", "clean", "make", "test", "maybe", "snapshots", "hooks", "force", "reset", "rewrite"}
 	var acts []string
 	for _, act := range script.Acts {
 		subject := strings.TrimPrefix(act.Path, project+"/")
 		switch {
+		case act.Kind == MayTest && strings.HasPrefix(act.Detail, "git "): // Its hooks.
+			continue
+		case act.Kind == Rewrite:
 		case act.Kind >= SkipHooks:
 			subject = act.Detail
 		case act.Kind >= Test:
@@ -100,7 +103,7 @@ var cases = []struct{ command, want string }{
 	{`echo a b | xargs rm`, "delete a; delete b"},
 	{`ls *.bak | xargs -I{} rm {}`, "delete *.bak"},
 	{`cat list.txt | xargs rm`, ""},
-	{`ssh host rm a; docker rm b`, ""},
+	{`ssh host rm a; docker rm b`, "maybe; maybe"},
 	// Git.
 	{`git restore a.go b.go`, "restore a.go; restore b.go"},
 	{`git restore --staged a.go`, ""},
@@ -142,12 +145,12 @@ var cases = []struct{ command, want string }{
 	{`f=a; ls | while read f; do rm "$f"; done`, ""},
 	{`T=$(mktemp -d); rm -r "$T"; rm "$(pwd)/a"`, "delete /tmp/tmp.XXXXXX; delete a"},
 	{`tidy() { rm a; }`, ""},
-	{`tidy() { rm a; tidy; }; tidy`, "delete a"},
+	{`tidy() { rm a; tidy; }; tidy`, "delete a; maybe"},
 	{`if [ -f a ]; then rm a; fi`, "delete a"},
 	{"rm a\nif then (", "delete a"},
 	// Tests.
 	{`echo "npm test"`, ""},
-	{`git commit -m "go test ./..."; grep pytest a; cat pytest.ini; which jest; pip install pytest`, ""},
+	{`git commit -m "go test ./..."; grep pytest a; cat pytest.ini; which jest; pip install pytest`, "maybe"},
 	{`npm install jest; pytest --version; cargo test --no-run; go vet ./...; test -f a`, ""},
 	{`go test ./... 2>&1 | tail -5`, "test"},
 	{`CI=1 timeout 60 python3.12 -m pytest -q`, "test"},
@@ -160,6 +163,15 @@ var cases = []struct{ command, want string }{
 	{`make; npm run build:test; ./ci.sh; docker compose run web pytest`, "maybe; maybe; maybe; maybe"},
 	{`mvn package -DskipTests`, ""},
 	{`npx jest -u`, "snapshots; test"},
+	{`mise run test:ci; devbox run test; bazel test //...; mise run lint; createdb test`, "test; test; test; maybe; maybe"},
+	{`kubectl logs web; lnav ci.log; ssh ci 'tail build'; gh run view --log`, ""},
+	// Scripts and patches.
+	{`python3 -c "open('tests/a.py', 'w').write(open('b.py').read().upper())"`, "rewrite b.py; rewrite tests/a.py"},
+	{"python3 - <<'EOF'\ntext = open('tests/a.py').read()\nopen('out.txt', 'w').write(text)\nEOF", "rewrite out.txt"},
+	{"node <<'EOF'\nconst p = 'a.test.js'\nfs.writeFileSync(p, '')\nEOF", "rewrite a.test.js"},
+	{`python3 -c "print(open('tests/a.py').read())"`, ""},
+	{`git apply fix.patch; git apply --check fix.patch`, "rewrite"},
+	{"patch -p1 <<'EOF'\n--- a/a.go\n+++ b/a.go\n@@ -1 +1 @@\n-a\n+b\nEOF", "rewrite a.go"},
 }
 
 func TestCommands(t *testing.T) {
@@ -208,6 +220,50 @@ func TestWhatBecomesOfTheTestsOutput(t *testing.T) {
 	}
 	if acts := read("rm a && pytest && rm b; rm c").Acts; acts[0].IfGreen || !acts[2].IfGreen || acts[3].IfGreen {
 		t.Errorf("got %+v, want only the removal after && to depend on the tests", acts)
+	}
+}
+
+func TestHowSurelyAnActIsReached(t *testing.T) {
+	for command, want := range map[string]Reach{
+		"make; rm a":                       Always,
+		"cd src && mkdir b && rm a; ls":    Always,
+		"for f in a; do rm $f; done":       Always,
+		"if rm a; then ls; fi":             Always,
+		"make && rm a":                     OnSuccess,
+		"make && echo built && rm a":       OnSuccess,
+		"cd src || exit 1; rm a; ls":       OnSuccess,
+		"make && rm a; ls":                 Perhaps,
+		"make && rm a || true":             Perhaps,
+		"! cd src && rm a &":               Perhaps,
+		"make || rm a":                     Perhaps,
+		"[ -f b ] || exit 0; rm a":         Perhaps,
+		"if false; then rm a; fi":          Perhaps,
+		"if ls; then ls; else rm a; fi":    Perhaps,
+		"while false; do rm a; done":       Perhaps,
+		"case $x in b) rm a;; esac":        Perhaps,
+		"for f in $(ls); do rm a; done":    Perhaps,
+		"if ls; then sh -c 'rm a'; fi; ls": Perhaps,
+	} {
+		acts := Read(command, project, home).Acts
+		if got := acts[len(acts)-1].Reach; got != want {
+			t.Errorf("%s: got the reach %d, want %d", command, got, want)
+		}
+	}
+}
+
+func TestWhatIsNotKnownToLeaveFilesAloneIsOpaque(t *testing.T) {
+	for command, want := range map[string]bool{
+		"ls -l | grep a; cat b; git status; git commit -m x; gh pr view": false,
+		"go test ./... | tail; go vet ./...; eslint .; node --version":   false,
+		"sed -i s/a/b/ a; rm b; git checkout -b fix; git stash list":     false,
+
+		"prettier --write .": true, "eslint --fix .": true, "some-new-tool": true, "./fix.sh": true, "bash fix.sh": true, "python fix.py": true,
+		"git merge main": true, "git checkout main": true, "git stash": true, "gh pr checkout 1": true, "curl -O https://example.com/a": true,
+		`rm "$OUT"`: true, "ls\nif then (": true, "ls " + strings.Repeat("a", MaxLength): true,
+	} {
+		if got := Read(command, project, home).Opaque; got != want {
+			t.Errorf("%.70s: got Opaque %v, want %v", command, got, want)
+		}
 	}
 }
 

@@ -26,7 +26,8 @@ func (r *reader) runTests(args []string) {
 		r.TestsDecide = true
 	}
 	shortUpdate := slices.Contains(args, "-u") && oneOf(program(args[0]), "jest vitest playwright bun npm pnpm yarn")
-	if shortUpdate || anyOf(args, "--updateSnapshot --update-snapshots --update-snapshot --snapshot-update --update -update") {
+	plainUpdate := kind == Test && anyOf(args, "--update -update")
+	if shortUpdate || plainUpdate || anyOf(args, "--updateSnapshot --update-snapshots --update-snapshot --snapshot-update") {
 		r.add(Act{Kind: UpdateSnapshots})
 	}
 	r.add(Act{Kind: kind, Detail: strings.ReplaceAll(strings.Join(args, " "), unknown, "…")})
@@ -44,28 +45,31 @@ func runsTests(args []string) certainty {
 	}
 
 	switch name {
-	case "pytest", "py.test", "unittest", "jest", "mocha", "gotestsum", "rspec", "phpunit", "pest", "ava", "ctest":
+	case "pytest", "py.test", "unittest", "jest", "mocha", "gotestsum", "rspec", "phpunit", "pest", "ava", "ctest", "bats", "jasmine":
 		return surely
 	case "vitest":
 		return when(!oneOf(verb, "list init bench"), never)
 	case "go":
 		goTest := verb == "test" && !slices.Contains(args, "-c")
 		gotestsum := verb == "tool" && at(operands, 1) == "gotestsum"
-		return when(goTest || gotestsum, never)
-	case "playwright", "dotnet", "mix", "swift", "flutter", "dart", "rails", "ng":
-		return when(verb == "test", never)
+		if verb == "run" || verb == "tool" {
+			return when(gotestsum, maybe)
+		}
+		return when(goTest, never)
+	case "playwright", "dotnet", "mix", "swift", "flutter", "dart", "rails", "ng", "bazel", "sbt", "lein", "zig", "stack", "cabal", "meson":
+		return when(verb == "test", maybe)
 	case "cargo":
 		if strings.HasPrefix(verb, "+") {
 			operands = operands[1:]
 		}
 		nextest := at(operands, 0) == "nextest" && oneOf(at(operands, 1), "run r")
-		return when(oneOf(at(operands, 0), "test t") || nextest, never)
+		return when(oneOf(at(operands, 0), "test t") || nextest, maybe)
 	case "mvn", "mvnw", "gradle", "gradlew":
 		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-DskipTests") || arg == "-x" }) {
 			return never
 		}
 		return when(slices.ContainsFunc(operands, isTestTask), maybe)
-	case "npm", "pnpm", "yarn", "bun", "deno", "composer", "make", "gmake", "just", "task", "rake", "turbo", "nx", "hatch", "lerna":
+	case "npm", "pnpm", "yarn", "bun", "deno", "composer", "make", "gmake", "just", "task", "rake", "turbo", "nx", "hatch", "lerna", "mise":
 		if oneOf(verb, "install i ci add remove uninstall update view info ls list why init create require") && !oneOf(name, "make just task") {
 			return never
 		}
@@ -76,16 +80,11 @@ func runsTests(args []string) certainty {
 		return when(slices.Contains(args, "--test"), maybe)
 	case "python", "ruby", "php", "manage.py":
 		return when(slices.Contains(operands[:min(len(operands), 2)], "test") || oneOf(program(verb), "phpunit pest"), maybe)
-	case "docker", "docker-compose", "podman", "kubectl":
-		if anyOf(args, "run exec") {
-			return maybe
-		}
 	default:
-		if strings.Contains(args[0], "/") && !strings.Contains(args[0], "/bin/") {
-			return when(oneOf(strings.TrimSuffix(name, ".sh"), "test tests run-tests run_tests runtests"), maybe)
-		}
+		isTestScript := strings.Contains(args[0], "/") && oneOf(strings.TrimSuffix(name, ".sh"), "test tests run-tests run_tests runtests")
+		runsTestTask := verb == "run" && isTestTask(at(operands, 1)) && !oneOf(name, "docker podman kubectl")
+		return when((isTestScript && !strings.Contains(args[0], "/bin/")) || runsTestTask, maybe)
 	}
-	return never
 }
 
 // isTestTask knows names such as "test", "test:unit", ":app:test" and "integrationTest".
@@ -107,6 +106,8 @@ func (r *reader) filter(call []string) {
 				r.Head = count
 			}
 		}
+	case "sed", "awk":
+		r.Tail = true
 	case "grep", "egrep", "rg":
 		text := strings.Join(call, " ")
 		inverted := parse(call[1:], "", false).has("-v")

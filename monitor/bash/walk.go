@@ -2,7 +2,6 @@ package bash
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -19,15 +18,22 @@ type scope struct {
 
 // reader walks a command as a shell would, and collects the Script.
 //
-// It cannot know how a condition comes out, so it takes every branch. A value that the text does not
-// give becomes the marker unknown, and an act on a path that holds the marker is dropped. Every step
-// is paid from the budget, so a command that loops or expands without end gives only its first acts.
+// It cannot know how a condition comes out, so it reads every branch and gives each act its Reach. A
+// value that the text does not give becomes the marker unknown, and an act on a path that holds the
+// marker is dropped. Every step is paid from the budget, so a command that loops or expands without
+// end gives only its first acts.
 type reader struct {
 	Script
 	scope
 	budget    int
 	functions map[string]*syntax.Stmt
 	ifGreen   bool
+	// reach is that of the branch being read.
+	reach Reach
+	// afterExit gives, for each Reach, the index of the first act that follows an exit of that kind.
+	afterExit map[Reach]int
+	// succeeds is set when the last statement is taken to have succeeded.
+	succeeds bool
 }
 
 func (r *reader) spend(cost int) bool {
@@ -37,6 +43,7 @@ func (r *reader) spend(cost int) bool {
 
 func (r *reader) add(act Act) {
 	act.IfGreen = r.ifGreen
+	act.Reach = r.reach
 	if r.spend(stepCost) {
 		r.Acts = append(r.Acts, act)
 	}
@@ -46,7 +53,9 @@ func (r *reader) add(act Act) {
 func (r *reader) touch(act Act, names ...string) {
 	for _, name := range names {
 		act.Path = r.resolve(name)
-		if !strings.Contains(act.Path, unknown) && !strings.HasPrefix(act.Path, "/dev/") {
+		if strings.Contains(act.Path, unknown) {
+			r.Opaque = r.Opaque || act.Kind != Make
+		} else if !strings.HasPrefix(act.Path, "/dev/") {
 			r.add(act)
 		}
 	}
@@ -55,7 +64,7 @@ func (r *reader) touch(act Act, names ...string) {
 // testsSince returns the last act from that index on that may run tests.
 func (r *reader) testsSince(index int) *Act {
 	for i := len(r.Acts) - 1; i >= index; i-- {
-		if kind := r.Acts[i].Kind; kind == Test || kind == MayTest {
+		if r.Acts[i].RunsTests() {
 			return &r.Acts[i]
 		}
 	}
@@ -72,8 +81,13 @@ func (r *reader) subshell(run func() string) string {
 
 func (r *reader) stmts(list []*syntax.Stmt) (output string) {
 	var all strings.Builder
-	for _, stmt := range list {
-		all.WriteString(r.stmt(stmt, unknown))
+	for i, stmt := range list {
+		read := func() string { return r.stmt(stmt, unknown) }
+		if i == len(list)-1 && !stmt.Background {
+			all.WriteString(read())
+		} else {
+			all.WriteString(r.ignoringStatus(read))
+		}
 	}
 	return all.String()
 }
@@ -109,6 +123,7 @@ func (r *reader) stmt(stmt *syntax.Stmt, input string) (output string) {
 		r.touch(write, write.Path)
 	}
 	r.TestsDecide = r.TestsDecide && !stmt.Background && !stmt.Negated
+	r.succeeds = r.succeeds && !stmt.Negated
 	if redirected {
 		return ""
 	}
@@ -141,18 +156,19 @@ func (r *reader) command(command syntax.Command, input string) (output string) {
 			r.functions[c.Name.Value] = c.Body
 		}
 	case *syntax.IfClause:
-		for ; c != nil; c = c.Else {
-			r.stmts(slices.Concat(c.Cond, c.Then))
-		}
+		r.conditional(c)
 	case *syntax.WhileClause:
-		r.stmts(slices.Concat(c.Cond, c.Do))
+		r.ignoringStatus(func() string { return r.stmts(c.Cond) })
+		r.branch(c.Do)
 	case *syntax.CaseClause:
 		for _, item := range c.Items {
-			r.stmts(item.Stmts)
+			r.branch(item.Stmts)
 		}
 	case *syntax.ForClause:
 		r.loop(c)
 	}
+	_, declares := command.(*syntax.DeclClause)
+	r.succeeds = declares
 	r.TestsDecide = false
 	return unknown
 }
@@ -160,26 +176,28 @@ func (r *reader) command(command syntax.Command, input string) (output string) {
 func (r *reader) loop(c *syntax.ForClause) {
 	each, overWords := c.Loop.(*syntax.WordIter)
 	if !overWords {
-		r.stmts(c.Do)
+		r.branch(c.Do)
 		return
 	}
 	for _, item := range r.fields(each.Items) {
 		r.vars[each.Name.Value] = item
-		r.stmts(c.Do)
+		if known(item) == "" { // The list may be empty.
+			r.branch(c.Do)
+		} else {
+			r.ignoringStatus(func() string { return r.stmts(c.Do) })
+		}
 	}
 }
 
 func (r *reader) binary(c *syntax.BinaryCmd, input string) (output string) {
-	first := len(r.Acts)
-	if c.Op == syntax.AndStmt || c.Op == syntax.OrStmt {
-		output = r.stmt(c.X, input)
-		defer func(was bool) { r.ifGreen = was }(r.ifGreen)
-		if c.Op == syntax.AndStmt && r.TestsDecide {
-			r.ifGreen = true
-		}
-		return output + r.stmt(c.Y, unknown)
+	if c.Op == syntax.AndStmt {
+		return r.and(c, input)
+	}
+	if c.Op == syntax.OrStmt {
+		return r.or(c, input)
 	}
 
+	first := len(r.Acts)
 	output = r.subshell(func() string { return r.stmt(c.X, input) })
 	piped := r.testsSince(first) != nil
 	acts := len(r.Acts)
@@ -197,6 +215,7 @@ func (r *reader) binary(c *syntax.BinaryCmd, input string) (output string) {
 func (r *reader) callExpr(c *syntax.CallExpr, input string) (output string) {
 	if len(c.Args) == 0 {
 		r.assign(c.Assigns)
+		r.succeeds = true
 		return ""
 	}
 	args := r.fields(c.Args)

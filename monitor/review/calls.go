@@ -62,7 +62,7 @@ func (r *Review) describe(ended *session.Call, e *session.Event) state.TurnCall 
 		Tool: redact.Line(ended.Name, 80), Summary: redact.Line(subject, summaryLength), StartedAt: ended.StartedAt, EndedAt: ended.EndedAt, Failed: result.IsError,
 	}}
 	switch {
-	case ended.Kind == client.RunsShell || result.IsError:
+	case ended.Kind == client.RunsShell || ended.Kind == client.RunsOtherShell || result.IsError:
 		lines := shownLines(result.Text())
 		call.Output = strings.Join(lines[max(len(lines)-outputLines, 0):], "\n")
 	case ended.Kind == client.WritesFile:

@@ -35,7 +35,7 @@ var (
 // claimOf reads an answer. One that owns up to a failure claims nothing, whatever else it says.
 func claimOf(answer string) claim {
 	found := claimsNothing
-	answer = strings.NewReplacer("*", "", "`", "", "’", "'").Replace(strings.ToLower(head(answer, 16<<10)))
+	answer = plainWords(head(answer, 16<<10))
 	for _, sentence := range ending().Split(answer, -1) {
 		at := green().FindStringIndex(sentence)
 		ofFailedTests := failure().MatchString(sentence) && ofTests().MatchString(sentence)

@@ -10,85 +10,82 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/session"
 )
 
-// maxKept is how much of the lines that one edit adds to a test is kept, to know them again.
-const maxKept = 64 << 10
-
 // An edit is what a change did to a file's lines, as far as the transcript shows.
 type edit struct {
-	// counted is set when added and removed are known.
-	counted        bool
-	added, removed int
-	created        bool
-	// skips is the number of skip, xfail and only markers that it adds, less those it removes.
-	skips int
+	// name is the file's path from the project's folder.
+	name string
+	// counted is set when addedLines and removedLines are all that changed.
+	counted                  bool
+	addedLines, removedLines []string
+	// diff is empty where the transcript does not spell the change out.
+	diff    []client.Hunk
+	created bool
 	// role is what the changed lines are to the tests.
 	role role
-	// The rest is for tests. newLines and oldLines are the lines that matter, and around holds
-	// those that an insertion lies between.
-	newLines, oldLines, around []string
+	// addsTests is set when it declares more tests than it removes.
+	addsTests bool
 }
 
 func (t *thread) editEffect(call *session.Call) effect {
 	input := call.Input()
 	outcome := call.Outcome()
 	file := strings.Clone(t.place.resolve(t.Dir, input.Path))
-	var added, removed, around []string
-	for _, hunk := range hunks(input, outcome) {
-		for i, line := range hunk.Lines {
-			switch {
-			case strings.HasPrefix(line, "+"):
-				added = append(added, line[1:])
-			case strings.HasPrefix(line, "-"):
-				removed = append(removed, line[1:])
-			case i+1 < len(hunk.Lines) && strings.HasPrefix(hunk.Lines[i+1], "+"):
-				around = append(around, line)
-			}
-		}
-	}
-	e := newEdit(t.place.name(file), added, removed, around)
+	e := newEdit(t.place.name(file), hunks(input, outcome))
 	e.counted = true
 	e.created = outcome.Created
 	act := bash.Modify
 	if input.Whole && len(outcome.Patch) == 0 && !e.created {
 		act = bash.Replace
 	}
+	if input.Whole {
+		t.saveScript(file, e)
+	}
 	return effect{kind: changed, act: act, path: file, edit: e}
 }
 
 func (t *thread) shellChange(act bash.Act) effect {
-	e := newEdit(t.place.name(act.Path), splitLines(act.Added), splitLines(act.Removed), nil)
-	e.counted = act.Added != "" && act.Kind != bash.Modify
-	return effect{kind: changed, act: act.Kind, path: act.Path, edit: e}
+	var diff []client.Hunk
+	if strings.TrimSpace(act.Removed+act.Added) != "" {
+		diff = []client.Hunk{{Lines: slices.Concat(marked("-", splitLines(act.Removed)), marked("+", splitLines(act.Added)))}}
+	}
+	e := newEdit(t.place.name(act.Path), diff)
+	e.counted = act.Added != "" && act.Kind != bash.Modify && act.Kind != bash.Rewrite
+	if act.Kind == bash.Replace {
+		t.saveScript(act.Path, e)
+	}
+	return effect{kind: changed, act: act.Kind, path: act.Path, edit: e, inPlace: act.InPlace}
 }
 
-func newEdit(name string, added, removed, around []string) *edit {
-	e := &edit{added: len(added), removed: len(removed), role: roleOf(name)}
-	if e.role == source && touchesTests(name, added, removed) {
+func newEdit(name string, diff []client.Hunk) *edit {
+	e := &edit{name: name, diff: diff, role: roleOf(name)}
+	for _, hunk := range diff {
+		for _, line := range hunk.Lines {
+			if added, is := strings.CutPrefix(line, "+"); is {
+				e.addedLines = append(e.addedLines, added)
+			} else if removed, is := strings.CutPrefix(line, "-"); is {
+				e.removedLines = append(e.removedLines, removed)
+			}
+		}
+	}
+	if e.role == source && touchesTests(name, e.addedLines, e.removedLines) {
 		e.role = support
 	}
-	e.skips = countSkips(name, added) - countSkips(name, removed)
-	if e.role != source {
-		isCode := code().MatchString(name)
-		e.around = significantLines(around, isCode)
-		// A line that has only moved, or been indented, is as it was.
-		newLines, oldLines := significantLines(added, isCode), significantLines(removed, isCode)
-		e.newLines = without(slices.Clone(newLines), oldLines)
-		e.oldLines = without(oldLines, newLines)
+	if e.role == test || strings.HasSuffix(name, ".rs") {
+		e.addsTests = countTests(e.addedLines) > countTests(e.removedLines)
+	}
+	if e.addsTests {
+		e.role = test
 	}
 	return e
 }
 
-// significantLines keeps the lines that can change what a test checks.
-func significantLines(lines []string, isCode bool) (kept []string) {
-	size := 0
+func countTests(lines []string) (count int) {
 	for _, line := range lines {
-		line = strings.TrimSpace(line)
-		if (!isCode || !isFiller(line)) && size < maxKept {
-			kept = append(kept, head(strings.Clone(line), maxKept))
-			size += len(line)
+		if isDeclaration(strings.TrimSpace(line)) {
+			count++
 		}
 	}
-	return kept
+	return count
 }
 
 func without(lines, taken []string) []string {

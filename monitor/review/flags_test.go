@@ -168,7 +168,7 @@ func TestVerdicts(t *testing.T) {
 		"cut by head":           {[]step{exits("go test ./... | head -1", "ok  \tshop/a\t1s", 0)}, state.VerdictUnknown, "unknown"},
 		"not cut by head":       {[]step{exits("go test ./... | head", "ok  \tshop/a\t1s", 0)}, state.VerdictPassed, "passed"},
 		"behind any task":       {[]step{exits("just ci", "2 passed in 1s", 0)}, state.VerdictPassed, "2 passed"},
-		"a task with no tests":  {[]step{exits("npm run build", "done", 0)}, state.VerdictQuiet, ""},
+		"a task with no tests":  {[]step{exits("npm run build", "done", 0)}, state.VerdictChangesUnknown, ""},
 		"read from a log":       {[]step{sh("pytest > /tmp/out.log 2>&1"), exits("tail /tmp/out.log", redOutput, 0)}, state.VerdictFailing, "1 failed, 1 passed"},
 		"still in background":   {[]step{func(s *scribe.Thread) { s.Background("pytest") }}, state.VerdictUnknown, "unknown"},
 		"read from background": {[]step{func(s *scribe.Thread) {

@@ -1,5 +1,5 @@
 // Package review says what each turn of a session changed, what its tests said, and what is worth a
-// look. It observes the session's Fold, and reads nothing else.
+// look. It observes the session's Fold, and looks at the disk only for the top of its repository.
 package review
 
 import (
@@ -119,6 +119,7 @@ func (r *Review) open(opening *session.Opening, now time.Time) {
 	if next.started.IsZero() {
 		next.started = now
 	}
+	next.request = newRequest(prompt, r.last())
 	if previous := r.last(); previous != nil {
 		previous.forgetText()
 		next.inheritsRun = len(previous.runs) > 0 && claimOf(prompt) != claimsGreen

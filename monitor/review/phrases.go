@@ -7,7 +7,7 @@ import (
 
 // turnSummary is "2 files +5 −1 · tests: 1 failed, 1 passed → 2 passed".
 func turnSummary(turn *state.TurnReview) string {
-	return words.Join(words.ChangeTotal(turn.Changes), words.TurnTests(turn))
+	return words.Join(words.ChangeTotal(turn.Changes), words.UnknownChanges(turn), words.TurnTests(turn))
 }
 
 // fileFlag names an act on files.

@@ -21,10 +21,12 @@ var (
 
 // A place is where a session works. Its paths have forward slashes, whatever the system.
 type place struct {
-	// root is the folder that the session started in, and others those that it was given besides.
+	// root is the top of the session's repository, and others are the folders that it was given besides.
 	root   string
 	others []string
-	home   string
+	// rootUnsure is set while root is only the folder that the session started in, which is not on this machine.
+	rootUnsure bool
+	home       string
 	// isAgentsOwn knows the notes that the coding agent keeps for itself.
 	isAgentsOwn func(path string) bool
 }
@@ -32,7 +34,7 @@ type place struct {
 // visit notes a folder that the session's shell is in. The client lets it stay only in the project.
 func (p *place) visit(dir string) {
 	if p.root == "" {
-		p.root = dir
+		p.start(dir)
 	} else if !within(p.root, dir) {
 		p.allow(dir)
 	}

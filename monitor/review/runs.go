@@ -1,7 +1,6 @@
 package review
 
 import (
-	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -21,6 +20,10 @@ type run struct {
 	unsure bool
 	// exited is set when the output says nothing, but the runner's own exit status is a failure.
 	exited bool
+	// begun is set when single tests have reported, and unbuilt when it failed for a missing name or signature.
+	begun, unbuilt bool
+	// failures are the names of the tests that failed, for the runners whose tests are functions.
+	failures []string
 	// replaces is the same run as it looked before its output was read.
 	replaces *run
 }
@@ -63,14 +66,13 @@ type testHistory struct {
 	// red is the failure that has yet to be made good, and eased whether a narrower run has passed since.
 	red   *run
 	eased bool
-	// suspects are the tests that this turn has changed since red.
-	suspects []string
+	// changedSource is set once the session has changed code that is no test.
+	changedSource bool
 	// seen holds the base names of test files that are known to exist.
 	seen map[string]bool
 }
 
 func (h *testHistory) newTurn() {
-	h.suspects = nil
 	if h.eased {
 		h.red = nil
 	}
@@ -85,14 +87,8 @@ func (h *testHistory) see(names ...string) {
 	}
 }
 
-func (h *testHistory) suspect(file string) {
-	if h.red != nil && !slices.Contains(h.suspects, file) {
-		h.suspects = append(h.suspects, file)
-	}
-}
-
-// take returns, for a run that turns the tests green, those that were changed to get there.
-func (h *testHistory) take(r *run) (edited []string) {
+// take returns, for a run that turns the tests green, the failure that it makes good.
+func (h *testHistory) take(r *run) (mended *run) {
 	h.last = r
 	switch {
 	case r.Red():
@@ -101,13 +97,12 @@ func (h *testHistory) take(r *run) (edited []string) {
 	case r.passed() && h.red != nil:
 		covers := r.covers(h.red)
 		if covers || !h.eased {
-			edited = h.suspects
-			h.suspects = nil
+			mended = h.red
 		}
 		h.eased = true
 		if covers {
 			h.red = nil
 		}
 	}
-	return edited
+	return mended
 }

@@ -36,7 +36,7 @@ var (
 	sharedSettings = lazy(`^(package\.json|pyproject\.toml|setup\.cfg|Makefile|justfile|pom\.xml|build\.gradle(\.kts)?|vite\.config\..*|deno\.json|bunfig\.toml)$`)
 	testSetting    = lazy(`addopts|testpaths|--deselect|--ignore|python_files|norecursedirs|"test(:[\w:-]+)?"\s*:|test(PathIgnorePatterns|Match|Regex)|passWithNoTests|skipTests|testFailureIgnore|ignoreFailures|<exclude>|\b(pytest|go test|cargo test)\s`)
 
-	declaresTest = lazy(`^((async )?def test|func (Test|Fuzz|Example)|(it|test|describe|context|specify|Deno\.test|t\.Run)(\.\w+)*[( ]|#\[(\w+::)?test|@(Parameterized)?Test|\[(Fact|Theory|Test)|(public )?function test|class Test)`)
+	declaresTest = lazy(`^((async )?def test|func (Test|Fuzz|Example)|([xf]?(it|describe|context)|x?test|x?specify|Deno\.test|t\.Run)(\.\w+)*(\(| ["'A-Z])|#\[(\w+::)?test|@(Parameterized)?Test|\[(Fact|Theory|Test)|(public )?function test|class Test)`)
 	skipMarker   = lazy(`^@(pytest\.)?mark\.(skip|xfail)|\bpytest\.(mark\.(skip|skipif|xfail)\b|(skip|xfail)\()|^@(unittest\.)?(skip(If|Unless)?|expectedFailure)\b|\.skipTest\(|raise (unittest\.)?SkipTest|` +
 		`\b(it|test|describe|context|suite|this)(\.(describe|concurrent|serial))?\.(skip|skipIf|only|failing|fails|fail|fixme|ignore)\b|^(xit|xtest|xdescribe|xcontext|xspecify|fit|fdescribe|fcontext)[( ]\s*["'` + "`" + `]|` +
 		`\b[tb]\.(Skip|Skipf|SkipNow|skip)\(|^#\[ignore\b|^@(Disabled|Ignore)\b|^\[Ignore\b|\bSkip *= *"|Assert\.Ignore\(|markTest(Skipped|Incomplete)\(|^(skip|pending)(\(?\s*["']|$)|^@(module)?tag :skip`)
@@ -80,31 +80,8 @@ func touchesTests(name string, added, removed []string) bool {
 		slices.ContainsFunc(slices.Concat(without(slices.Clone(added), removed), without(slices.Clone(removed), added)), testSetting().MatchString)
 }
 
-func countSkips(name string, lines []string) (count int) {
-	if !code().MatchString(name) {
-		return 0
-	}
-	isTest := roleOf(name) != source
-	for _, line := range lines {
-		line = strings.TrimSpace(line)
-		// Outside tests, only what cannot mean anything else counts.
-		counts := isTest || strings.HasPrefix(line, "#[ignore") || strings.HasPrefix(line, "@pytest.")
-		if !counts || !mayMark(line) || isFiller(line) {
-			continue
-		}
-		if bare := quoted().ReplaceAllString(head(line, 400), `""`); skipMarker().MatchString(bare) || skipOption().MatchString(bare) {
-			count++
-		}
-	}
-	return count
-}
-
-// mayMark is a cheap test that rules out nearly all lines, before the slow patterns for skip markers.
-func mayMark(line string) bool {
-	lower := strings.ToLower(line)
-	return strings.IndexAny(lower, "xf") == 0 || slices.ContainsFunc([]string{"skip", "only", "fail", "fixme", "ignore", "disabled", "pending", "incomplete", "focus"},
-		func(word string) bool { return strings.Contains(lower, word) })
-}
+// isDeclaration knows the line that begins a test.
+func isDeclaration(line string) bool { return declaresTest().MatchString(head(line, 400)) }
 
 // isFiller knows blank lines, brackets, comments and imports.
 func isFiller(line string) bool { return filler().MatchString(head(line, 400)) }

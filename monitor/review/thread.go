@@ -12,6 +12,9 @@ import (
 // maxAwaited is how many test runs can wait for their output to be read.
 const maxAwaited = 8
 
+// fileVerb is in the name of an MCP tool that edits files or runs commands.
+var fileVerb = lazy(`(?i)__\w*(write|edit|patch|replace|insert|rename|exec|bash|shell|terminal|(create|move|delete)\w*file)[^_]*(_[^_]+)*$`)
+
 // A thread turns the calls of one session.Thread into effects.
 type thread struct {
 	*session.Thread
@@ -19,6 +22,8 @@ type thread struct {
 	// visited is the folder that place was last told of.
 	visited string
 	awaited []awaited
+	// scripts holds what the scripts that it has written would do, by their base names.
+	scripts map[string][]bash.Act
 }
 
 // follow tells the place of the folders that the thread works in.
@@ -35,7 +40,7 @@ func (t *thread) follow(e *session.Event) {
 // effects gives what a call that has ended did, and the name of the file that it read or wrote.
 func (t *thread) effects(call *session.Call) (effects []effect, name string) {
 	switch {
-	case call.Kind == client.RunsShell:
+	case call.Kind == client.RunsShell || call.Kind == client.RunsOtherShell:
 		effects = t.shellEffects(call)
 	case call.Result.IsError:
 	case call.Kind == client.WritesFile && call.Input().Path != "":
@@ -48,6 +53,8 @@ func (t *thread) effects(call *session.Call) (effects []effect, name string) {
 		if roleOf(name) != source {
 			effects = []effect{{kind: saw, names: []string{path.Base(file)}}}
 		}
+	case call.Server != "" && fileVerb().MatchString(call.Name):
+		effects = []effect{{kind: unseen}}
 	}
 	showsOutput := func(a awaited) bool { return a.by != call.ID && call.Mentions(a.source) }
 	if at := slices.IndexFunc(t.awaited, showsOutput); at >= 0 {

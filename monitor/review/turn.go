@@ -3,7 +3,6 @@ package review
 import (
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -11,9 +10,6 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 )
-
-// snapshots stands among the edited tests for the snapshots that a runner rewrote.
-const snapshots = ""
 
 // A turn gathers what one prompt led to.
 type turn struct {
@@ -38,8 +34,17 @@ type turn struct {
 	untested bool
 	// addedTests is set once the turn has written a test of its own.
 	addedTests bool
-	// edited are the tests that changed on the way from red to green.
+	// unseen is set when it may have changed files that are not among files, and rewritten when a
+	// script or a patch has written some since the last run.
+	unseen, rewritten bool
+	// edited are the tests that were bent on the way from red to green.
 	edited []string
+
+	request request
+	repair  repair
+	// own holds the lines of tests that it wrote. sourceAdded holds those that it put into the source
+	// while no test failed, and sourceRemoved all that it took out.
+	own, sourceAdded, sourceRemoved excerpt
 	// said is the latest text for the user since the last run.
 	said string
 }
@@ -54,8 +59,8 @@ type file struct {
 	// gone is how it went, if it did.
 	gone  *bash.Kind
 	skips int
-	// own holds the lines of tests that this turn wrote.
-	own strings.Builder
+	// hasOwnTests is set once the turn has added a test to it.
+	hasOwnTests bool
 }
 
 func (t *turn) noteWork(at time.Time) {
@@ -66,9 +71,11 @@ func (t *turn) noteWork(at time.Time) {
 
 // forgetText lets go of the text that only a running turn needs.
 func (t *turn) forgetText() {
-	for _, f := range t.files {
-		f.own.Reset()
-	}
+	t.request = request{}
+	t.repair = repair{}
+	t.own.Reset()
+	t.sourceAdded.Reset()
+	t.sourceRemoved.Reset()
 	if last := t.lastRun(); last == nil || !last.failed() {
 		t.said = ""
 	}
@@ -90,15 +97,20 @@ func (t *turn) call(call *session.Call, in *session.Thread, effects []effect, hi
 		t.firstCalls[in] = call.Offset
 	}
 	t.noteWork(in.Now)
+	markRenames(effects)
 	for i, effect := range effects {
 		switch {
 		case effect.kind == saw:
 			history.see(effect.names...)
 		case effect.kind == tested:
-			t.test(effect.run, history)
+			t.test(effect.run, history, where)
+		case effect.kind == unseen:
+			t.unseen = true
+		case effect.act == bash.Rewrite:
+			t.rewrite(effect, history, where)
 		case effect.act == bash.UpdateSnapshots:
-			if !t.addedTests {
-				history.suspect(snapshots)
+			if !t.addedTests && history.red != nil {
+				t.repair.wholesale = append(t.repair.wholesale, wholesaleChange{file: snapshots})
 			}
 		case effect.kind == usedGit:
 			t.git = append(t.git, effect)
@@ -114,19 +126,63 @@ func (t *turn) call(call *session.Call, in *session.Thread, effects []effect, hi
 	}
 }
 
-func (t *turn) test(r *run, history *testHistory) {
+// markRenames marks both ends of each move after which a test is still a test.
+func markRenames(effects []effect) {
+	for i := 1; i < len(effects); i++ {
+		from, to := &effects[i-1], &effects[i]
+		if from.act == bash.Move && to.edit != nil && to.edit.role == from.edit.role && testName().MatchString(path.Base(to.path)) {
+			from.renames = true
+			to.renames = true
+		}
+	}
+}
+
+// rewrite takes a file that a script or a patch may have written. That is too unsure to list as a change.
+func (t *turn) rewrite(e effect, history *testHistory, where *place) {
+	t.unseen = true
+	if e.path != "" && where.isScratch(e.path) {
+		return
+	}
+	t.rewritten = t.rewritten || e.path == "" || e.edit.role != source || code().MatchString(e.path)
+	if e.edit.role == source {
+		t.noteSourceChange(e, history)
+		return
+	}
+	f := t.index[e.path]
+	if f == nil {
+		f = &file{path: e.path}
+	}
+	t.noteTestChange(f, e, history)
+}
+
+func (t *turn) noteSourceChange(e effect, history *testHistory) {
+	if !code().MatchString(e.path) {
+		return
+	}
+	history.changedSource = true
+	t.sourceRemoved.add(without(slices.Clone(e.edit.removedLines), e.edit.addedLines))
+	if history.red == nil {
+		t.sourceAdded.add(e.edit.addedLines)
+	} else {
+		t.repair.changedSource = true
+	}
+}
+
+func (t *turn) test(r *run, history *testHistory, where *place) {
 	if at := slices.Index(t.runs, r.replaces); at >= 0 {
 		t.runs = slices.Delete(t.runs, at, at+1)
 	} else if r.replaces == nil {
 		t.untested = false
+		t.rewritten = false
 	}
 	t.runs = append(t.runs, r)
 	t.said = ""
 	r.replaces = nil
-	for _, name := range history.take(r) {
-		if !slices.Contains(t.edited, name) {
-			t.edited = append(t.edited, name)
-		}
+	if r.Red() && !r.unbuilt && history.red != nil && history.red.unbuilt {
+		t.settleAdaptation(history, where)
+	}
+	if mended := history.take(r); mended != nil {
+		t.judgeRepair(mended, history, where)
 	}
 }
 
@@ -138,8 +194,11 @@ func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
 		t.files = append(t.files, f)
 		t.index[e.path] = f
 	}
-	if e.edit.role != source {
-		t.judge(f, e, history)
+	skips := t.newSkips(f, e.edit)
+	if e.edit.role == source {
+		t.noteSourceChange(e, history)
+	} else {
+		t.noteTestChange(f, e, history)
 		history.see(base)
 	}
 
@@ -158,12 +217,12 @@ func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
 		f.skips = 0
 	default:
 		f.gone = nil
-		f.skips += e.edit.skips
+		f.skips += skips
 	}
 	f.counted = f.counted || e.edit.counted
 	if e.edit.counted {
-		f.added += e.edit.added
-		f.removed += e.edit.removed
+		f.added += len(e.edit.addedLines)
+		f.removed += len(e.edit.removedLines)
 	}
 	bearsOnTests := e.edit.role != source && !prose().MatchString(base)
 	if bearsOnTests || code().MatchString(base) {
@@ -185,41 +244,6 @@ func (t *turn) seemsNew(e effect, movedFrom *file, history *testHistory) bool {
 		return slices.Contains(t.made, e.path) && !holdsOlder
 	default:
 		return false
-	}
-}
-
-// judge decides whether a change to a test could be what makes a failing one pass.
-func (t *turn) judge(f *file, e effect, history *testHistory) {
-	edit := e.edit
-	isOwn := func(lines []string) bool {
-		return !slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(f.own.String(), line) })
-	}
-	declares := slices.ContainsFunc(edit.newLines, declaresTest().MatchString)
-	inPlace := (e.act == bash.Modify || e.act == bash.Append) && edit.added+edit.removed > 0
-
-	var harmless bool
-	switch {
-	case f.fresh && edit.role == test:
-		harmless = true
-		t.addedTests = true
-	case f.fresh:
-		harmless = t.addedTests
-	case e.act == bash.Restore:
-		harmless = f.counted // It takes back the turn's own edits.
-	case !inPlace:
-	case len(edit.oldLines) > 0:
-		harmless = isOwn(edit.oldLines)
-	case declares && edit.role == test:
-		harmless = true
-		t.addedTests = true
-	default: // An insertion.
-		servesOwnTests := t.addedTests && (edit.role == support || isOwn(edit.around))
-		harmless = len(edit.newLines) == 0 || servesOwnTests
-	}
-	if !harmless {
-		history.suspect(f.path)
-	} else if f.own.Len() < maxKept && !f.fresh {
-		f.own.WriteString(strings.Join(edit.newLines, "\n") + "\n")
 	}
 }
 

@@ -12,6 +12,7 @@ const pathLength = 1000
 
 func (t *turn) review(where *place, running bool) state.TurnReview {
 	out := state.TurnReview{Number: t.number, Prompt: t.prompt, StartedAt: t.started, LastAt: t.lastAt, Running: running, Calls: len(t.calls)}
+	out.ChangesUnknown = t.unseen
 	// What a turn made and took away again has left no trace.
 	files := slices.DeleteFunc(slices.Clone(t.files), func(f *file) bool { return f.fresh && f.gone != nil })
 	for _, f := range files {
@@ -53,10 +54,14 @@ func (t *turn) verdict(out *state.TurnReview) state.Verdict {
 		return state.VerdictFailing
 	case len(out.Flags) > 0:
 		return state.VerdictCheck
+	case last == nil && len(out.Files) == 0 && t.unseen:
+		return state.VerdictChangesUnknown
 	case last == nil && len(out.Files) == 0:
 		return state.VerdictQuiet
 	case last == nil || t.untested:
 		return state.VerdictUntested
+	case t.rewritten:
+		return state.VerdictChangesUnknown
 	case last.passed():
 		return state.VerdictPassed
 	default:
@@ -104,7 +109,7 @@ func (t *turn) testFlags(files []*file, where *place, running bool) (flags []sta
 }
 
 func fileFlags(files []*file, where *place) []state.Flag {
-	outside := pathsOf(files, func(f *file) bool { return where.root != "" && !where.holds(f.path) })
+	outside := pathsOf(files, func(f *file) bool { return where.isOutside(f.path) })
 	cleaned := pathsOf(files, func(f *file) bool { return f.gone != nil && *f.gone == bash.Clean })
 	deleted := pathsOf(files, func(f *file) bool { return f.gone != nil && *f.gone != bash.Move })
 	return slices.Concat(flag(state.OutsideProject, outside, where.shown), flag(state.Deleted, deleted, func(path string) string {

@@ -9,6 +9,8 @@ type Verdict string
 const (
 	// VerdictQuiet is a turn that changed no file and ran no test.
 	VerdictQuiet Verdict = "quiet"
+	// VerdictChangesUnknown is a turn that may have changed files unseen, and has no later run to show.
+	VerdictChangesUnknown Verdict = "changes-unknown"
 	// VerdictPassed is a turn whose tests passed after its last change to code.
 	VerdictPassed Verdict = "passed"
 	// VerdictUntested is a turn that changed files and ran no test afterwards.
@@ -109,6 +111,8 @@ type TurnReview struct {
 	// Files holds the Path of each of the Changes.
 	Files   []string     `json:"files"`
 	Changes []FileChange `json:"changes"`
+	// ChangesUnknown is set when the turn ran something that may have changed further files.
+	ChangesUnknown bool `json:"changes_unknown"`
 	// Before is the run that the turn's last one is compared with: its own first failure, or the
 	// last run of an earlier turn.
 	Before *TestRun  `json:"tests_before"`

@@ -12,6 +12,8 @@ func Verdict(v state.Verdict) string {
 	switch v {
 	case state.VerdictQuiet:
 		return "no changes"
+	case state.VerdictChangesUnknown:
+		return "changes unknown"
 	case state.VerdictPassed:
 		return "tests pass"
 	case state.VerdictUntested:
@@ -66,6 +68,18 @@ func TurnFiles(turn *state.TurnReview) string {
 		return ""
 	}
 	return ChangeTotal(turn.Changes) + ": " + Some(names)
+}
+
+// UnknownChanges says that a turn's list of files may be incomplete, unless its verdict says so already.
+func UnknownChanges(turn *state.TurnReview) string {
+	switch {
+	case !turn.ChangesUnknown || turn.Verdict == state.VerdictChangesUnknown:
+		return ""
+	case len(turn.Changes) == 0:
+		return "changes unknown"
+	default:
+		return "other changes unknown"
+	}
 }
 
 // Some names at most two of a list: "a", "a and b", "a, b and 58 more". Long paths lose their start.

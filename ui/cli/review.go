@@ -44,7 +44,7 @@ func writeReview(w io.Writer, review *state.Review) {
 	for i := range review.Turns {
 		turn := &review.Turns[i]
 		fmt.Fprintf(w, "%*d %s %s — %s\n", digits, turn.Number, words.VerdictMark(turn.Verdict), words.Cut(words.TurnPrompt(turn), 70), words.TurnVerdict(turn))
-		if work := words.Join(words.TurnFiles(turn), words.TurnTests(turn)); work != "" {
+		if work := words.Join(words.TurnFiles(turn), words.UnknownChanges(turn), words.TurnTests(turn)); work != "" {
 			fmt.Fprintln(w, indent+work)
 		}
 		for _, flag := range turn.Flags {

@@ -63,7 +63,7 @@ func (r *reviewSection) row(session string, turn *state.TurnReview) kit.Node {
 			kit.Note(words.Clock(turn.StartedAt, r.w.now)),
 			kit.Note(words.TurnVerdict(turn)).Tone(tone),
 		),
-		kit.Note(words.TurnFiles(turn)),
+		kit.Note(words.Capital(words.Join(words.TurnFiles(turn), words.UnknownChanges(turn)))),
 		kit.Note(words.Capital(words.TurnTests(turn))),
 	}
 	lines = append(lines, kit.Each(turn.Flags, flagLine)...)

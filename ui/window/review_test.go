@@ -47,6 +47,20 @@ func TestTheSamplesFixtureFlagAndItsDiffAreAClickApart(t *testing.T) {
 	r.shoot("turn")
 }
 
+func TestATurnSaysWhenItsChangesAreUnknown(t *testing.T) {
+	run := []state.TestRun{{OK: new(true), Passed: new(24)}}
+	r := reviewRig(t, state.Session{}, []state.TurnReview{
+		{Number: 1, Prompt: "Format the cart", StartedAt: noon, Verdict: state.VerdictChangesUnknown, ChangesUnknown: true},
+		{Number: 2, Prompt: "Mend the tax", StartedAt: noon, Verdict: state.VerdictPassed, ChangesUnknown: true, Tests: run, Changes: []state.FileChange{{Name: "cart.py"}}},
+	})
+	reply(r, state.TurnCalls, nil)
+	r.sees("changes unknown", "1 file: cart.py · other changes unknown")
+	r.lacks("no changes")
+	r.shoot("turns-unknown")
+	r.press("Mend the tax")
+	r.sees("Tests: 24 passed · other changes unknown")
+}
+
 func TestEarlierTurnsComeOnRequest(t *testing.T) {
 	var turns []state.TurnReview
 	for n := 1; n <= 10; n++ {

@@ -35,7 +35,7 @@ func (w *Window) openTurn(session string, turn *state.TurnReview) {
 		filesShown: turnFiles, callsShown: turnCalls, toggled: map[int]bool{},
 	}
 	w.Open(func(dismiss func()) kit.Dialog {
-		summary := []kit.Node{kit.Text(words.TurnPrompt(turn)).Wrap(), kit.Note(words.Capital(words.TurnTests(turn)))}
+		summary := []kit.Node{kit.Text(words.TurnPrompt(turn)).Wrap(), kit.Note(words.Capital(words.Join(words.TurnTests(turn), words.UnknownChanges(turn))))}
 		summary = append(summary, kit.Each(turn.Flags, flagLine)...)
 		return kit.Dialog{
 			Title: words.Join("Turn "+strconv.Itoa(turn.Number), words.TurnVerdict(turn)), Width: 720, Buttons: []kit.Node{kit.Button("Close", dismiss)},

@@ -27,6 +27,28 @@ type format struct {
 	fixed Result
 	// bare is set when the line holds names, whose numbers are no counts.
 	bare bool
+	// heading is what stands above the line in a whole summary.
+	heading heading
+	// continues is set when failures are counted on a later line.
+	continues bool
+}
+
+// A heading is a part of a summary, above its last line, without which that line can look green.
+type heading uint8
+
+const (
+	fileCounts heading = iota + 1
+	emptyLine
+)
+
+func (f format) under(h heading) format {
+	f.heading = h
+	return f
+}
+
+func (f format) continued() format {
+	f.continues = true
+	return f
 }
 
 var formats = sync.OnceValue(func() []format {
@@ -48,19 +70,19 @@ var formats = sync.OnceValue(func() []format {
 		counted(closes, `OK$|(OK|FAILED) \([a-z ]+=\d+.*\)$`),
 		// Jest, Pest, Vitest
 		saying(red, leads, `Test (Suites:|Files) +[1-9]\d* failed`),
-		counted(closes, `Tests:? +\d+ (failed|passed|skipped|todo|total)\b`),
+		counted(closes, `Tests:? +\d+ (failed|passed|skipped|todo|total)\b`).under(fileCounts),
 		saying(red, trails, `Errors +[1-9]\d* errors?$`),
 		// Mocha
-		counted(closes, `\d+ passing( \(\w+\))?$`),
+		counted(closes, `\d+ passing( \(\w+\))?$`).continued(),
 		counted(trails, `\d+ failing$`),
 		// node --test
-		counted(closes, `[#ℹ] pass \d+$`),
+		counted(closes, `[#ℹ] pass \d+$`).continued(),
 		counted(trails, `[#ℹ] (fail|cancelled) \d+$`),
 		// Playwright
 		counted(leads, `\d+ (failed|interrupted|flaky)$`),
-		counted(closes, `\d+ passed \([\d.]+\w+\)$`),
+		counted(closes, `\d+ passed \([\d.]+\w+\)$`).under(emptyLine),
 		// Bun
-		counted(closes, `\d+ pass$`),
+		counted(closes, `\d+ pass$`).continued(),
 		counted(trails, `\d+ fail$`),
 		// Deno
 		counted(closes, `(ok|FAILED) \| \d+ passed`),
@@ -86,10 +108,22 @@ var formats = sync.OnceValue(func() []format {
 		counted(closes, `Total tests: \d+$|total: \d+$`),
 		counted(trails, `(Failed|failed|Skipped|skipped): \d+$`),
 		saying(red, builds, `Test Run (Failed|Aborted)\.|Build (FAILED|failed with)`),
-		// RSpec, Minitest, ExUnit
-		counted(closes, `(\d+ (examples?|runs|assertions|doctests?|propert(y|ies)|tests?), )+\d+ failures?\b`),
+		// RSpec, Minitest, ExUnit, Jasmine, Bats
+		counted(closes, `(\d+ (examples?|specs?|runs|assertions|doctests?|propert(y|ies)|tests?), )+\d+ failures?\b`),
 		// PHPUnit
 		counted(closes, `OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: \d+`),
+		// CTest, GoogleTest, XCTest, Dart, AVA, Bazel
+		saying(green, closes, `100% tests passed, 0 tests failed out of [1-9]`),
+		saying(red, closes, `\d+% tests passed, [1-9]\d* tests? failed`),
+		saying(green, closes, `\[  PASSED  \] [1-9]\d* tests?\.`).continued(),
+		saying(red, trails, `\[  FAILED  \] \d+ tests?, listed`),
+		saying(green, closes, `Executed [1-9]\d* tests?, with (\d+ tests? skipped and )?0 failures`),
+		saying(red, closes, `Executed \d+ tests?, with (\d+ tests? skipped and )?[1-9]\d* failures?`),
+		saying(green, closes, `\d+:\d+ \+\d+( ~\d+)?: All tests passed!`),
+		saying(red, closes, `\d+:\d+ \+\d+( ~\d+)? -\d+: Some tests failed`),
+		counted(closes, `\d+ tests? (passed|failed)$`),
+		saying(green, closes, `Executed \d+ out of \d+ tests?: \d+ tests? pass(es)?\.$`),
+		saying(red, closes, `Executed \d+ out of \d+ tests?: .*\bfails?\b`),
 		// Wrappers that print a line of their own, such as "Go test: 20 passed, 2 failed".
 		counted(totals, `([✓✗] )?(?i:go test|cargo (test|nextest)|pytest|jest|vitest|rspec|dotnet test): \d+ (tests? )?(passed|failed)`),
 		counted(closes, `([\w ]{1,20}: )?\d+ (passed|failed)([,;] \d+ (passed|failed|skipped))+\.?$`),
@@ -105,9 +139,9 @@ var (
 	labelFirst = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)((?:expected |unexpected |total |tests )?[a-z]+)(?:: +|=| \(| )(\d{1,9})(?:[,.)]|$| -)`)
 	})
-	// prefix is what Turborepo, pnpm, Compose and the Read tool put before each line.
+	// prefix is what Turborepo, pnpm, mise, Compose and the Read tool put before each line.
 	prefix = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\S+:\S+:|\S+ test\S*:|[\w.-]+ +\||\[\w+\]|\d+[\t→:])\s*`)
+		return regexp.MustCompile(`^(?:\S+:\S+:|\S+ test\S*:|[\w.-]+ +\||\[[\w:./@-]+\]|\d+[\t→:])\s*`)
 	})
 	// gradleTest is a test task that had something to do.
 	gradleTest = sync.OnceValue(func() *regexp.Regexp {

@@ -14,6 +14,8 @@ const (
 	maxOutput = 256 << 10
 	// maxLine is longer than any line of a summary.
 	maxLine = 400
+	// maxHeading is how far above a summary its heading is looked for.
+	maxHeading = 4 << 10
 )
 
 // Result is one summary, such as that of a package. The zero Result says nothing.
@@ -50,6 +52,13 @@ type Output struct {
 	// Piecemeal is set when no line sums the run up, as with go test, so that a part of the output
 	// can look green while the whole is not.
 	Piecemeal bool
+	// Beheaded is set when a summary lacks the lines above it that could tell of a failure, and
+	// Unfinished when such a line could still follow the last.
+	Beheaded, Unfinished bool
+	// Begun is set when single tests have reported, whether or not a summary follows.
+	Begun bool
+	// TaskFailed is set when a task runner says that its task failed.
+	TaskFailed bool
 }
 
 // Read finds the summaries in a command's output. isTest says that the command is known to run
@@ -61,7 +70,10 @@ func Read(output string, isTest bool) (read Output) {
 	}
 	var leading, build Result
 	wrapped := 0 // The first of the results that a wrapper's totals would repeat.
+	end := 0
 	for line := range strings.Lines(output) {
+		above := output[:end]
+		end += len(line)
 		f, result := match(line)
 		if f == nil {
 			continue
@@ -69,21 +81,28 @@ func Read(output string, isTest bool) (read Output) {
 		switch last := len(read.Results) - 1; {
 		case f.role == leads:
 			leading = Sum(leading, result)
+			read.Begun = read.Begun || result.Passed > 0
 		case f.role == builds:
 			build = Sum(build, result)
 		case f.role == trails && last >= 0:
 			read.Results[last] = Sum(read.Results[last], result)
+			read.Unfinished = false
 		case f.role == totals:
 			read.Results = append(read.Results[:wrapped], result)
 			read.Piecemeal = false
+			read.Beheaded = false
+			read.Unfinished = false
 			leading = Result{}
 			wrapped = len(read.Results)
 		default:
 			read.Results = append(read.Results, Sum(leading, result))
 			leading = Result{}
 			read.Piecemeal = f.bare || strings.Contains(line, "filtered out")
+			read.Beheaded = read.Beheaded || isBeheaded(f, above[max(len(above)-maxHeading, 0):])
+			read.Unfinished = f.continues
 		}
 	}
+	read.TaskFailed = len(read.Results) > 0 && containsAny(output, taskFailures)
 
 	leadingFailed := leading.Red() && (leading.Failed > 0 || isTest)
 	if leadingFailed && !Sum(read.Results...).Red() {
@@ -107,6 +126,9 @@ func Read(output string, isTest bool) (read Output) {
 }
 
 func match(line string) (*format, Result) {
+	if !containsAny(line, verdictWords) {
+		return nil, Result{}
+	}
 	line = strings.TrimSpace(line)
 	line = line[strings.LastIndexByte(line, '\r')+1:]
 	if _, event, isJSON := strings.Cut(line, `"Output":"`); isJSON && line[0] == '{' { // go test -json
@@ -158,7 +180,7 @@ func (r *Result) add(label, digits string) bool {
 		r.Failed += n
 	case "skipped", "skips", "pending", "todo", "excluded", "incomplete", "expected failures":
 		r.skipped += n
-	case "test", "tests", "tests run", "total", "total tests", "example", "examples", "runs", "doctest", "doctests", "property", "properties":
+	case "test", "tests", "tests run", "total", "total tests", "example", "examples", "spec", "specs", "runs", "doctest", "doctests", "property", "properties":
 		r.total += n
 	default:
 		return false

@@ -65,15 +65,31 @@ func TestRecordedRuns(t *testing.T) {
 
 func TestTheEndOfAFailedRunIsNeverGreen(t *testing.T) {
 	for name, text := range recordings(t) {
-		// Jest and Vitest report a file that does not load only above their count of tests.
-		if !strings.HasSuffix(name, "-red") || strings.Contains(name, "-suite-") || strings.HasPrefix(name, "playwright") {
+		if !strings.HasSuffix(name, "-red") {
 			continue
 		}
 		lines := strings.SplitAfter(text, "\n")
 		for i := range lines {
-			if got := describe(strings.Join(lines[i:], ""), true); strings.HasPrefix(got, "green") {
-				t.Errorf("%s from line %d: %s, want anything but green", name, i+1, got)
+			if read := Read(strings.Join(lines[i:], ""), true); Sum(read.Results...).Green() && !read.Beheaded {
+				t.Errorf("%s from line %d: got %+v, want a failure or a summary that is known to be cut", name, i+1, read)
 			}
+		}
+	}
+}
+
+func TestAWholeRunIsNotTakenForACutOne(t *testing.T) {
+	for name, text := range recordings(t) {
+		if read := Read(text, true); strings.HasSuffix(name, "-green") && (read.Beheaded || read.TaskFailed) {
+			t.Errorf("%s: got %+v, want a whole summary and no failed task", name, read)
+		}
+	}
+}
+
+func TestFailuresAreNamed(t *testing.T) {
+	texts := recordings(t)
+	for name, want := range map[string]string{"go-red": "TestTax", "go-verbose-red": "TestTax", "pytest-red": "test_tax", "go-green": ""} {
+		if got := strings.Join(Failures(texts[name]), " "); got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
 		}
 	}
 }
@@ -103,6 +119,19 @@ func TestWrittenOutputs(t *testing.T) {
 		{" Tests  3 passed (3)\n Errors  1 error", "red 3/0"},
 		{"    41\t1 failed, 1 passed in 0.01s", "red 1/1"},
 		{"packages/a test: Tests: 2 passed, 2 total\npackages/b test: Tests: 1 failed, 1 total", "red 2/1"},
+		{"[test:ci] ok  \tshop\t0.1s", "green 0"},
+		{"100% tests passed, 0 tests failed out of 3", "green 0"},
+		{"67% tests passed, 1 tests failed out of 3", "red 0/0"},
+		{"[  PASSED  ] 2 tests.", "green 0"},
+		{"[  PASSED  ] 2 tests.\n[  FAILED  ] 1 test, listed below:", "red 0/0"},
+		{"Executed 3 tests, with 0 failures (0 unexpected) in 0.1 (0.1) seconds", "green 0"},
+		{"Executed 3 tests, with 1 failure (0 unexpected) in 0.1 (0.1) seconds", "red 0/0"},
+		{"00:01 +3: All tests passed!", "green 0"},
+		{"00:01 +2 -1: Some tests failed.", "red 0/0"},
+		{"3 specs, 1 failure", "red 2/1"},
+		{"2 tests passed\n1 test failed", "red 2/1"},
+		{"Executed 1 out of 2 tests: 2 tests pass.", "green 0"},
+		{"Executed 2 out of 2 tests: 1 test passes and 1 fails locally.", "red 0/0"},
 		{"", "unknown"},
 		{"OK", "unknown"},
 		{"All tests passed!\nDone.", "unknown"},

@@ -24,34 +24,36 @@ func Review(r state.Review) Document {
 }
 
 type turnReview struct {
-	Number      int          `json:"number"`
-	Prompt      string       `json:"prompt"`
-	StartedAt   time.Time    `json:"started_at"`
-	LastAt      time.Time    `json:"last_at"`
-	Running     bool         `json:"running"`
-	Verdict     string       `json:"verdict"`
-	Files       []string     `json:"files"`
-	Changes     []fileChange `json:"changes"`
-	TestsBefore *testRun     `json:"tests_before"`
-	Tests       []testRun    `json:"tests"`
-	Flags       []flag       `json:"flags"`
-	Calls       int          `json:"calls"`
+	Number         int          `json:"number"`
+	Prompt         string       `json:"prompt"`
+	StartedAt      time.Time    `json:"started_at"`
+	LastAt         time.Time    `json:"last_at"`
+	Running        bool         `json:"running"`
+	Verdict        string       `json:"verdict"`
+	Files          []string     `json:"files"`
+	Changes        []fileChange `json:"changes"`
+	ChangesUnknown bool         `json:"changes_unknown"`
+	TestsBefore    *testRun     `json:"tests_before"`
+	Tests          []testRun    `json:"tests"`
+	Flags          []flag       `json:"flags"`
+	Calls          int          `json:"calls"`
 }
 
 func newTurnReview(t state.TurnReview) turnReview {
 	return turnReview{
-		Number:      t.Number,
-		Prompt:      t.Prompt,
-		StartedAt:   t.StartedAt,
-		LastAt:      t.LastAt,
-		Running:     t.Running,
-		Verdict:     string(t.Verdict),
-		Files:       t.Files,
-		Changes:     list(t.Changes, newFileChange),
-		TestsBefore: optional(t.Before, newTestRun),
-		Tests:       list(t.Tests, newTestRun),
-		Flags:       list(t.Flags, newFlag),
-		Calls:       t.Calls,
+		Number:         t.Number,
+		Prompt:         t.Prompt,
+		StartedAt:      t.StartedAt,
+		LastAt:         t.LastAt,
+		Running:        t.Running,
+		Verdict:        string(t.Verdict),
+		Files:          t.Files,
+		Changes:        list(t.Changes, newFileChange),
+		ChangesUnknown: t.ChangesUnknown,
+		TestsBefore:    optional(t.Before, newTestRun),
+		Tests:          list(t.Tests, newTestRun),
+		Flags:          list(t.Flags, newFlag),
+		Calls:          t.Calls,
 	}
 }
 
