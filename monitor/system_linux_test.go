@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -113,4 +114,42 @@ func TestTheTrayAndStatusAgreeWithPorts(t *testing.T) {
 	p.must(err)
 	defer client.Close()
 	check("with a client", 0)
+}
+
+func TestAKeptLeakStaysKeptAfterARestart(t *testing.T) {
+	p := demoPit(t)
+	old := p.racer("old")
+	old.Prompt("long ago")
+	p.must(old.Flush())
+	p.childOf(old.Session)
+	leaked := p.reach("the leak", func(snap *state.Snapshot) bool { return len(snap.System.Leaks) == 1 })
+	_, err := state.Keep.Call(t.Context(), p, leaked.System.Leaks[0].Processes)
+	p.must(err)
+	p.restart()
+	scanned := p.reach("a scan", func(snap *state.Snapshot) bool { return snap.System.Scanned })
+	p.want("leaks", scanned.System.Leaks, "[]")
+}
+
+func TestAMinuteAfterTERMAKillStartsAgainWithTERM(t *testing.T) {
+	p := demoPit(t)
+	stubborn := exec.CommandContext(t.Context(), "sh", "-c", "trap '' TERM; echo; exec sleep 300")
+	ready, err := stubborn.StdoutPipe()
+	p.must(err)
+	p.must(stubborn.Start())
+	t.Cleanup(func() { _ = stubborn.Wait() })
+	_, err = ready.Read(make([]byte, 1))
+	p.must(err)
+	target := state.KillTarget{PID: stubborn.Process.Pid}
+	ask := func() state.KillOrder {
+		question, err := state.AskKill.Call(t.Context(), p, target)
+		p.must(err)
+		target = state.KillTarget{Processes: question.Order.Processes} // As the window asks.
+		return question.Order
+	}
+
+	_, err = state.Kill.Call(t.Context(), p, ask())
+	p.must(err)
+	p.want("forced, just after TERM", ask().Force, "true")
+	p.pass(time.Minute)
+	p.want("forced, a minute later", ask().Force, "false")
 }

@@ -333,3 +333,17 @@ func TestAChangedFileWantsARunWithOrWithoutEventsFromTheOS(t *testing.T) {
 		})
 	}
 }
+
+func TestASnapshotIsPublishedOnlyWhenItDiffers(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e := newEngine(true)
+		Add(e, "count", newCounter, counterNeeds{Schedule: Schedule{Every: time.Hour, Essential: true}})
+		start(t, e)
+		var shown atomic.Int64
+		go e.Watch(t.Context(), func(*state.Snapshot) { shown.Add(1) }) //nolint:errcheck // It ends with the test.
+		time.Sleep(time.Hour + time.Minute)
+		if got := shown.Load(); got != 2 {
+			t.Errorf("%d Snapshots were shown, want one for each of the 2 runs", got)
+		}
+	})
+}

@@ -9,7 +9,9 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/panics"
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 // recorder is an Observer that notes each Event, and panics on a record that says "boom".
@@ -123,5 +125,25 @@ func TestWhatWasRunningAtATime(t *testing.T) {
 		if got != want {
 			t.Errorf("at %v: got %q, want %q", at, got, want)
 		}
+	}
+}
+
+func TestAnInterruptEndsTheTurnAndItsCalls(t *testing.T) {
+	p := newPlay(t)
+	p.Prompt("go")
+	p.Use("Bash", scribe.Object{"command": "sleep 100"})
+	p.Record("user", scribe.Object{"message": scribe.Object{"content": "[Request interrupted by user for tool use]"}})
+	if s := p.now(); s.State != state.Idle || s.Turn.EndedAt.IsZero() || len(s.Running) > 0 {
+		t.Errorf("got %s with %+v and %+v, want it idle, with the turn over and nothing running", s.State, s.Turn, s.Running)
+	}
+}
+
+func TestANewPromptLeavesNoEarlierCallRunning(t *testing.T) {
+	p := newPlay(t)
+	p.Prompt("go")
+	p.Use("Bash", scribe.Object{"command": "sleep 100"})
+	p.Prompt("after a crash")
+	if running := p.now().Running; len(running) > 0 {
+		t.Errorf("got %+v, want nothing running", running)
 	}
 }

@@ -152,3 +152,22 @@ func TestAnyCutOfTheSameBytesGivesTheSameLines(t *testing.T) {
 		}
 	})
 }
+
+func TestAFullFollowerStopsBeforeTheNextLineAndGoesOnFromThere(t *testing.T) {
+	l := newTail(t)
+	l.write(t, 0, "{\"a\":1}\n{\"b\":2}\n{\"c\":3}\n")
+	var err error
+	l.cursor, err = Follower{
+		Line: func(line []byte, _ int64) error {
+			l.lines = append(l.lines, string(line))
+			return nil
+		},
+		Full: func() bool { return len(l.lines) == 1 },
+	}.Follow(t.Context(), l.path, Cursor{})
+	if err != nil || !l.cursor.Unfinished {
+		t.Fatalf("got %+v, %v; want an unfinished cursor", l.cursor, err)
+	}
+	l.expect(t, 0, `{"a":1}`)
+	l.follow(t)
+	l.expect(t, 0, `{"a":1}`, `{"b":2}`, `{"c":3}`)
+}
