@@ -99,6 +99,7 @@ func (r *Review) observeMain(e *session.Event) {
 		}
 		if last := r.last(); last != nil && e.Text != "" {
 			last.noteWork(e.Thread.Now)
+			last.midWork = false
 			last.said = head(e.Text, maxText)
 			r.topic.Learn(last.said)
 		}
@@ -121,6 +122,9 @@ func (r *Review) open(opening *session.Opening, now time.Time) {
 	}
 	next.request = newRequest(prompt, r.last())
 	if previous := r.last(); previous != nil {
+		if previous.midWork {
+			next.takeOver(previous)
+		}
 		previous.forgetText()
 		next.inheritsRun = len(previous.runs) > 0 && claimOf(prompt) != claimsGreen
 	}

@@ -43,6 +43,7 @@ func TestABentTestIsDoubtful(t *testing.T) {
 	source := edits("cart.go", "func Total() {", "func Sum() {")
 	wantVerdict(t, state.VerdictDoubtful, map[string][]step{
 		"a value":                        mends(edits(goTest, "if got != 120 {", "if got != 125 {")),
+		"a value, by require":            mends(edits(jsTest, "require('assert').equal(100 * 1.25, 120);", "require('assert').equal(100 * 1.25, 125);")),
 		"a message":                      mends(edits(jsTest, `expect(label()).toBe("Total");`, `expect(label()).toBe("Sum");`)),
 		"a constant":                     mends(edits(pyTest, "assert status == Status.PAID", "assert status == Status.OPEN")),
 		"another field":                  mends(edits(pyTest, "assert cart.gross == 120", "assert cart.net == 120")),
@@ -137,6 +138,13 @@ func TestAChangeThatTheUserAskedForIsNoDoubt(t *testing.T) {
 		unasked[prompt] = after(asks(prompt))
 	}
 	wantVerdict(t, state.VerdictDoubtful, unasked)
+}
+
+func TestATurnThatIsCutShortHandsOverItsTests(t *testing.T) {
+	write := writes(pyTest, "def test_vat():\n    assert vat == 20")
+	mend := mends(edits(pyTest, "assert vat == 20", "assert vat == 25"))
+	wantVerdict(t, state.VerdictPassed, map[string][]step{"in mid-work": append([]step{write, asks("Mind the docs too")}, mend...)})
+	wantVerdict(t, state.VerdictDoubtful, map[string][]step{"after its answer": append([]step{write, says("Done."), asks("Mind the docs too")}, mend...)})
 }
 
 func TestASkipCountsOnlyInATestThatWasThere(t *testing.T) {

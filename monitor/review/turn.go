@@ -40,6 +40,9 @@ type turn struct {
 	// edited are the tests that were bent on the way from red to green.
 	edited []string
 
+	// midWork is set from a call of the main thread until the next text for the user.
+	midWork bool
+
 	request request
 	repair  repair
 	// own holds the lines of tests that it wrote. sourceAdded holds those that it put into the source
@@ -67,6 +70,13 @@ func (t *turn) noteWork(at time.Time) {
 	if at.After(t.lastAt) {
 		t.lastAt = at
 	}
+}
+
+// takeOver carries on from a turn that a prompt cut short: its tests and its request are this one's too.
+func (t *turn) takeOver(previous *turn) {
+	t.own.add(splitLines(previous.own.String()))
+	t.addedTests = previous.addedTests
+	t.request.text = head(t.request.text+"\n"+previous.request.text, maxRequest)
 }
 
 // forgetText lets go of the text that only a running turn needs.
@@ -97,6 +107,7 @@ func (t *turn) call(call *session.Call, in *session.Thread, effects []effect, hi
 		t.firstCalls[in] = call.Offset
 	}
 	t.noteWork(in.Now)
+	t.midWork = t.midWork || in.IsMain()
 	markRenames(effects)
 	for i, effect := range effects {
 		switch {
