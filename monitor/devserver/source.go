@@ -64,11 +64,12 @@ type sessionProject struct {
 	// foundFor is what the project was found for. It is found again when that changes.
 	foundFor sessionWork
 	project  Project
+	// changes is the session's count of commands and edits, as of the last step.
+	changes int
 }
 
 type sessionWork struct {
 	cwd       string
-	changes   int
 	turnEnded time.Time
 	config    *config.Config
 }
@@ -138,7 +139,7 @@ func (s *Source) stepSession(now time.Time, live *state.Session) {
 		one = &sessionProject{finding: s.host.NewJob(engine.Schedule{Gap: time.Second})}
 		s.sessions[live.ID] = one
 	}
-	work := sessionWork{live.Cwd, s.needs.Sessions.View(live.ID).Changes, live.Turn.EndedAt, s.needs.Settings.Config()}
+	work := sessionWork{live.Cwd, live.Turn.EndedAt, s.needs.Settings.Config()}
 	if work != one.foundFor {
 		one.finding.Want()
 	}
@@ -153,6 +154,10 @@ func (s *Source) stepSession(now time.Time, live *state.Session) {
 	}
 	f := s.folder(dev.Dir)
 	f.hasSession = true
+	if changes := s.needs.Sessions.View(live.ID).Changes; changes != one.changes {
+		one.changes = changes
+		f.touchedAt = now // A command may have started or ended a server.
+	}
 	dev.Approved = dev.Approval != "" && s.approved[dev.Dir] == dev.Approval
 	live.Git.Dev = f.describe(dev)
 }

@@ -49,7 +49,9 @@ type Source struct {
 type sessionPlace struct {
 	locating *engine.Job
 	// work is what the rest was found for. It is found again when that changes.
-	work    sessionWork
+	work sessionWork
+	// changes is the session's count of commands and edits, as of the last step.
+	changes int
 	root    string
 	also    []string
 	outside state.Tree
@@ -59,8 +61,9 @@ type sessionPlace struct {
 }
 
 type sessionWork struct {
-	cwd       string
-	changes   int
+	cwd string
+	// dirs counts the folders in which the session has worked.
+	dirs      int
 	turnEnded time.Time
 }
 
@@ -147,7 +150,7 @@ func (s *Source) Notice(seen state.Tree) {
 	}
 }
 
-// stepSession fills in a session's Git, and finds its repositories again when it has done something.
+// stepSession fills in a session's Git, and finds its repositories again when it has worked in a new folder or ended a turn.
 func (s *Source) stepSession(now time.Time, live *state.Session) {
 	place := s.places[live.ID]
 	if place == nil {
@@ -155,10 +158,13 @@ func (s *Source) stepSession(now time.Time, live *state.Session) {
 		s.places[live.ID] = place
 	}
 	view := s.needs.Sessions.View(live.ID)
-	work := sessionWork{live.Cwd, view.Changes, live.Turn.EndedAt}
+	work := sessionWork{live.Cwd, len(view.Dirs), live.Turn.EndedAt}
 	if work != place.work {
 		place.locating.Want()
+	} else if view.Changes != place.changes {
+		s.touch(place, false)
 	}
+	place.changes = view.Changes
 	if place.locating.Due(now) {
 		place.locating.Start(now, s.locate(place, work, view.Dirs))
 	}
@@ -206,21 +212,23 @@ func (s *Source) locate(place *sessionPlace, work sessionWork, dirs []string) en
 			place.outside = outside
 			place.stamp = files
 			place.also = also[:min(len(also), maxAlso)]
-			for _, touched := range slices.Concat([]string{root}, place.also) {
-				if t := s.trees[touched]; t != nil {
-					t.touch(turnEnded)
-				}
-			}
+			s.touch(place, turnEnded)
 		}, nil
 	}
 }
 
-// touch says that a session has done something in the tree.
-func (t *workTree) touch(turnEnded bool) {
-	t.reading.Want()
-	if turnEnded {
-		t.pressing = true
-		t.TurnsEnded++
+// touch says that a session has done something in its trees.
+func (s *Source) touch(place *sessionPlace, turnEnded bool) {
+	for _, root := range slices.Concat([]string{place.root}, place.also) {
+		t := s.trees[root]
+		if t == nil {
+			continue
+		}
+		t.reading.Want()
+		if turnEnded {
+			t.pressing = true
+			t.TurnsEnded++
+		}
 	}
 }
 
