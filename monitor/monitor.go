@@ -75,7 +75,9 @@ func Start(o Options) *Monitor {
 	})
 	trees := engine.Add(e, "git", git.NewSource, git.Needs{Sessions: sessions})
 	hub := engine.Add(e, "GitHub", github.NewSource, github.Needs{Settings: set, Git: trees, Paths: o.Paths})
-	servers := engine.Add(e, "dev server", devserver.NewSource, devserver.Needs{Settings: set, Sessions: sessions, Paths: o.Paths, Home: o.Home})
+	servers := engine.Add(e, "dev server", devserver.NewSource, devserver.Needs{
+		Settings: set, Sessions: sessions, Clients: clients, Paths: o.Paths, Home: o.Home,
+	})
 	engine.Add(e, "memory", memory.NewSource, memory.Needs{Settings: set, Client: claudeCode})
 	reviews := engine.Add(e, "review", review.NewSource, review.Needs{Settings: set, Sessions: sessions, Home: o.Home})
 	engine.Add(e, "audit", audit.NewSource, audit.Needs{

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/git"
 	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -113,9 +114,10 @@ func (s *Server) Stop(ctx context.Context) (err error) {
 	return err
 }
 
-// Listeners lists the ports that are open from inside a project's folder, lowest first.
-func Listeners(ctx context.Context, dir string) ([]state.DevListener, error) {
-	all, err := system.ListenersUnder(ctx, dir)
+// Listeners lists the ports that are open from inside a project's folder, lowest first. Those of the
+// clients themselves are left out.
+func Listeners(ctx context.Context, dir string, clients ...client.Client) ([]state.DevListener, error) {
+	all, err := system.ListenersUnder(ctx, dir, clients...)
 	var found []state.DevListener
 	root := git.Root(dir)
 	for _, l := range all {

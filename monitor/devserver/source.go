@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/engine"
 	"github.com/pitwall-tray/pitwall/monitor/session"
@@ -35,6 +36,7 @@ const (
 type Needs struct {
 	Settings *settings.Source
 	Sessions *session.Source
+	Clients  []client.Client
 	Paths    config.Paths
 	Home     string
 }
@@ -275,7 +277,7 @@ func (s *Source) scan(now time.Time, dir string) engine.Work {
 	}
 	return func(ctx context.Context) (func(), error) {
 		began := time.Now()
-		listeners, err := Listeners(ctx, dir)
+		listeners, err := Listeners(ctx, dir, s.needs.Clients...)
 		took := time.Since(began)
 		return func() {
 			s.rest = min(took*scanShare, longestRest)
@@ -292,5 +294,5 @@ func (s *Source) Listeners(ctx context.Context, dir string) ([]state.DevListener
 	if project.Dir == "" {
 		return nil, nil
 	}
-	return Listeners(ctx, project.Dir)
+	return Listeners(ctx, project.Dir, s.needs.Clients...)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -94,10 +95,10 @@ func (s *Scan) listenerRows(all []*socket, wanted func(*process) bool, hidden bo
 	return rows
 }
 
-// ListenersUnder lists the servers that run in dir or below it. An editor or a Claude Code that
-// listens there is not one.
-func ListenersUnder(ctx context.Context, dir string) ([]state.Listener, error) {
-	s, err := World{}.Scan(ctx)
+// ListenersUnder lists the servers that run in dir or below it. An editor or one of the clients
+// that listens there is not one.
+func ListenersUnder(ctx context.Context, dir string, clients ...client.Client) ([]state.Listener, error) {
+	s, err := World{Clients: clients}.Scan(ctx)
 	if err != nil {
 		return nil, err
 	}
