@@ -21,6 +21,7 @@ import {
 import { rewriteFiles } from './rewrites'
 import { maskForModel, maskForTranscript, refuseMasks } from './secrets'
 import { applyChoices, chooseEffort, chooseModel, showChoices } from './steer'
+import { endWithLastCall } from './stream'
 import { followView, refreshViewSoon } from './view'
 
 const POLL_MS = 1000
@@ -92,7 +93,7 @@ function followTurns(on: On) {
       activity.streaming = true
     }
     try {
-      const result = yield* next(step)
+      const result = yield* endWithLastCall(next(step))
       if (result.usage) inBackground($, recordResponse($))
       return result
     } finally {

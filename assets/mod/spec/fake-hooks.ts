@@ -13,6 +13,20 @@ function matches(wanted: unknown, value: unknown): boolean {
   return wanted === value
 }
 
+/** Gives a stream the `result` that Claude Code's have: what it returns, once it has been read to its end. */
+export function withResult(stream: Stream): Stream & { result: Promise<unknown> } {
+  let settle: (value: unknown) => void
+  const result = new Promise((resolve) => {
+    settle = resolve
+  })
+  async function* read(): Stream {
+    const value = yield* stream
+    settle(value)
+    return value
+  }
+  return Object.assign(read(), { result })
+}
+
 /**
  * Holds what a mod registers through `on`, and raises events by Claude Code's rules. Hooks nest in the order
  * of their registration, with Claude Code's own handling innermost. A hook that throws or returns nothing
@@ -43,7 +57,9 @@ export class FakeHooks {
 
   /** Raises an event whose hooks are generators. Here a hook that fails is an error of the test. */
   stream(event: string, e: Event, core: (e: Event) => Stream): Stream {
-    const chain = this.matching(event, e).reduceRight<Next>((below, hook) => (e) => hook.run(this.$, e, below), core)
+    const nest = (below: Next, hook: Hook) => (e: Event) =>
+      hook.run(this.$, e, (passed) => withResult(below(passed) as Stream))
+    const chain = this.matching(event, e).reduceRight<Next>(nest, core)
     return chain(Object.freeze(e)) as Stream
   }
 

@@ -104,7 +104,10 @@ export class FakeSession {
         read: (async (path: string) => machine.read(path)) as EngineInterface['fs']['read'],
         stat: async (path) => machine.stat(path),
         list: async (path) => machine.list(path ?? ''),
-        write: async (path, text) => machine.write(path, String(text)),
+        write: async (path, text) => {
+          machine.write(path, String(text))
+          return {}
+        },
       },
       clock: { every, sleep: (ms) => new Promise<void>((resolve) => machine.after(ms, resolve)) },
       process: {
@@ -133,7 +136,7 @@ export class FakeSession {
         },
       },
       command: { register: async () => ({}) },
-      ui: { toast: (text) => this.toasts.push(text), log: () => {} },
+      ui: { toast: (text) => this.toasts.push(text ?? ''), log: () => {} },
     }
   }
 
