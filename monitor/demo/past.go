@@ -11,8 +11,8 @@ import (
 
 const (
 	fable  = "claude-fable-5-2"
-	opus   = "claude-opus-5-5"
-	sonnet = "claude-sonnet-5-5"
+	opus   = "claude-opus-5-6"
+	sonnet = "claude-sonnet-5-6"
 	haiku  = "claude-haiku-5-5"
 
 	pastDays = 45

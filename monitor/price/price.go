@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/mod/semver"
 
 	"github.com/pitwall-tray/pitwall/assets"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -29,7 +30,7 @@ type Rates struct {
 	Long      float64 `toml:"long"`
 	LongAbove int64   `toml:"long_above"`
 	Window    int64   `toml:"window"`
-	// Offered puts the model in the list that a session can switch to.
+	// Offered lists the model among those to switch to, though it is not the newest of a family.
 	Offered bool `toml:"offered"`
 }
 
@@ -65,6 +66,7 @@ type List struct {
 	AsOf      time.Time        `toml:"as_of"`
 	WebSearch float64          `toml:"web_search"`
 	Regional  float64          `toml:"regional"`
+	Families  []string         `toml:"families"`
 	Models    map[string]Rates `toml:"models"`
 	aliases   map[string]string
 }
@@ -134,11 +136,29 @@ func (l *List) Window(model string) int64 {
 	return rates.Window
 }
 
-// Offered lists the models that a session can switch to, dearest first.
+// Newest gives the id of the highest version of a family, such as "opus", or nothing.
+func (l *List) Newest(family string) (newest string) {
+	highest := ""
+	for _, id := range slices.Sorted(maps.Keys(l.Models)) {
+		itsFamily, version := state.SplitModel(id)
+		if itsFamily == family && semver.Compare("v"+version, highest) > 0 && Canonical(id) == id {
+			newest = id
+			highest = "v" + version
+		}
+	}
+	return newest
+}
+
+// Offered lists the models that a session can switch to, dearest first: the newest of each of the
+// Families, and those that the user has marked.
 func (l *List) Offered() []state.Model {
+	newest := map[string]bool{}
+	for _, family := range l.Families {
+		newest[l.Newest(family)] = true
+	}
 	var models []state.Model
 	for id, r := range l.Models {
-		if r.Offered {
+		if r.Offered || newest[id] {
 			models = append(models, state.Model{ID: id, Input: *r.Input, Output: *r.Output, CacheRead: r.or(r.CacheRead, 0.1), Window: r.Window})
 		}
 	}

@@ -2,6 +2,7 @@ package price
 
 import (
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -80,5 +81,24 @@ func TestARewriteCostsByItsLifetimeAndItsRegion(t *testing.T) {
 		} else if math.Abs(*usd-c.usd) > 1e-9 {
 			t.Errorf("%s: got $%v, want $%v", c.why, *usd, c.usd)
 		}
+	}
+}
+
+func TestTheNewestOfEachFamilyIsOffered(t *testing.T) {
+	rates := Rates{Input: new(1.0), Output: new(2.0)}
+	marked := rates
+	marked.Offered = true
+	list := NewList(nil, nil)
+	list.Models = map[string]Rates{
+		"claude-opus-5": rates, "claude-opus-5-9": rates, "claude-opus-5-10": rates, "us.anthropic.claude-opus-6-v1": rates,
+		"claude-3-5-haiku": rates, "claude-haiku-4-5": rates, "claude-mythos-9": rates,
+		"claude-opus-4-6": marked, "local": marked, "unmarked": rates,
+	}
+	var got []string
+	for _, model := range list.Offered() {
+		got = append(got, model.ID)
+	}
+	if want := []string{"claude-haiku-4-5", "claude-opus-4-6", "claude-opus-5-10", "local"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -144,9 +144,12 @@ func (s *source) setModel(ctx context.Context, choice state.Choice) (string, err
 	return said, err
 }
 
-// modelNamed takes a family, such as "opus", or the id of a model that has a price. A misspelt
-// one would fail every request of the session.
+// modelNamed takes a family, such as "opus", for its newest model, or the id of a model that has a
+// price. A misspelt one would fail every request of the session.
 func modelNamed(prices *price.List, name string) (string, error) {
+	if family := strings.ToLower(name); slices.Contains(prices.Families, family) {
+		return prices.Newest(family), nil
+	}
 	var ids []string
 	for _, model := range prices.Offered() {
 		if strings.EqualFold(name, state.ModelFamily(model.ID)) || strings.EqualFold(name, words.Model(model.ID)) {
