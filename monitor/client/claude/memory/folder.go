@@ -78,7 +78,7 @@ func (f Folder) measure(nearlyFull float64) (state.MemorySummary, index, error) 
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return summary, index{}, fmt.Errorf("cannot read the memory index: %w", err)
 	}
-	x := parseIndex(text)
+	x := parseIndex(text, f.version)
 	summary.Lines = x.counted
 	summary.LoadedLines = x.loaded
 	summary.Size = x.size

@@ -4,15 +4,23 @@ package memory
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf16"
 
+	"golang.org/x/mod/semver"
+
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	// firstSparing is the first version of Claude Code that keeps link definitions, and that leaves
+	// the line ends of an index alone unless it drops a comment.
+	firstSparing = "2.1.330"
+)
 
 // line is a line of the index. Its text is raw.
 type line struct {
@@ -43,27 +51,41 @@ func splitFrontmatter(text string) (head, body string) {
 	return "", text
 }
 
-// parseIndex drops frontmatter and comments, trims, and keeps the whole lines that fit both limits.
-func parseIndex(text string) index {
+// parseIndex drops frontmatter and comments, trims, and keeps the whole lines that fit both limits,
+// as that version of Claude Code does. No version stands for the newest.
+func parseIndex(text, version string) index {
 	_, body := splitFrontmatter(text)
 	head := strings.Split(text[:len(text)-len(body)], "\n")
-	// Only a text with a comment goes through Claude Code's Markdown reader, which unifies line ends.
-	commented := strings.Contains(body, "<!--")
-	if commented {
-		body = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body)
-	}
 	var x index
 	for _, text := range head[:len(head)-1] {
 		x.lines = append(x.lines, line{text: text, fate: state.FateIgnored})
 	}
-	for text := range strings.SplitSeq(body, "\n") {
-		x.lines = append(x.lines, line{text: text, sent: text})
-	}
-	if commented {
-		dropComments(x.lines[len(head)-1:])
-	}
+	x.lines = append(x.lines, parseBody(body, version)...)
 	x.judge(x.trim())
 	return x
+}
+
+// parseBody drops the comments. Only a text with one goes through Claude Code's Markdown reader,
+// which unifies line ends.
+func parseBody(body, version string) []line {
+	if !strings.Contains(body, "<!--") {
+		return splitLines(body)
+	}
+	isOld := semver.IsValid("v"+version) && semver.Compare("v"+version, "v"+firstSparing) < 0
+	lines := splitLines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(body))
+	dropComments(lines, isOld)
+	hasDropped := slices.ContainsFunc(lines, func(l line) bool { return l.fate == state.FateIgnored || l.sent != l.text })
+	if isOld || hasDropped {
+		return lines
+	}
+	return splitLines(body)
+}
+
+func splitLines(body string) (lines []line) {
+	for text := range strings.SplitSeq(body, "\n") {
+		lines = append(lines, line{text: text, sent: text})
+	}
+	return lines
 }
 
 // isSpace matches what JavaScript's trim removes, since Claude Code trims the index with that. It

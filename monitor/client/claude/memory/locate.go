@@ -21,6 +21,8 @@ type Folder struct {
 	Dir, Project string
 	home         string
 	off          bool
+	// version is that of the Claude Code that loads it, or empty if none is known to.
+	version string
 }
 
 // At is the Folder at dir, for a project whose own folder is no longer known.

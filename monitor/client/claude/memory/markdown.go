@@ -14,7 +14,7 @@ import (
 var syntax = sync.OnceValue(func() (s struct{ fence, item, heading, tag, comment, span, link, wikiLink, definition *regexp.Regexp }) {
 	s.fence = regexp.MustCompile("^\\s*(?:(`{3,})[^`]*|(~{3,}).*)$")
 	s.item = regexp.MustCompile(`^\s*(?:[-*+]|\d{1,9}[.)])[ \t]{1,4}`)
-	s.heading = regexp.MustCompile(`^ {0,3}(#{1,6})\s+(.*?)[\s#]*$`)
+	s.heading = regexp.MustCompile(`^ {0,3}(#{1,6})[\s\p{Zs}]+(.*?)[\s#]*$`)
 	s.tag = regexp.MustCompile(`^ {0,3}(?:</?(?:details|summary|div|table|section|p|ul|ol|li|h[1-6])(?:[ >/]|$)|</?[a-zA-Z][\w-]*(?: [^<>]*)?/?>\s*$)`)
 	s.comment = regexp.MustCompile(`(?s)<!--.*?-->`)
 	s.span = regexp.MustCompile("`[^`]*`")
@@ -49,8 +49,8 @@ func indentOf(text string) int {
 }
 
 // dropComments ignores the comments that are blocks of their own. Those inside a line, a code
-// block, a list item or another HTML block are sent. Claude Code loses link definitions on the way.
-func dropComments(lines []line) {
+// block, a list item or another HTML block are sent.
+func dropComments(lines []line, losesDefinitions bool) {
 	var code fence
 	var inTag bool
 	itemIndent := 0 // of the open list item's text
@@ -64,7 +64,7 @@ func dropComments(lines []line) {
 		case strings.HasPrefix(text[indent:], "<!--"):
 			i += dropComment(lines[i:]) - 1
 			itemIndent = 0
-		case syntax().definition.MatchString(text) && beginsBlock(lines, i):
+		case losesDefinitions && syntax().definition.MatchString(text) && beginsBlock(lines, i):
 			i += dropBlock(lines[i:], 1) - 1
 			itemIndent = 0
 		case syntax().item.MatchString(text):

@@ -75,6 +75,33 @@ func TestBothLimitsCut(t *testing.T) {
 	}
 }
 
+func TestTheRulesAreThoseOfTheClientsVersion(t *testing.T) {
+	const definition, inline = "<!-- c -->\n[d]: x\n\na", "a <!-- c -->\r\nb"
+	for _, c := range []struct {
+		text, version string
+		size          int
+	}{
+		{definition, "2.1.329", 1},
+		{definition, "2.1.330", 9},
+		{definition, "", 9},
+		{inline, "2.1.328", 14},
+		{inline, "2.1.358", 15},
+	} {
+		if got := parseIndex(c.text, c.version).size; got != c.size {
+			t.Errorf("%q in the version %q: got the size %d, want %d", c.text, c.version, got, c.size)
+		}
+	}
+}
+
+func TestAHeadingMayHaveNoBreakSpaces(t *testing.T) {
+	for _, heading := range []string{"##\u00a0Active this week", "## Active\u00a0this\u202fweek", "## \u00a0Active this week\u00a0"} {
+		threads := read(t, map[string]string{"MEMORY.md": heading + "\n- Cart tax\n##\u00a0Reference\n- after\n"}).Threads
+		if len(threads) != 1 || threads[0].Title != "Cart tax" {
+			t.Errorf("under %q: got %+v, want Cart tax alone", heading, threads)
+		}
+	}
+}
+
 func TestLinesKeepTheirNumbersInTheFile(t *testing.T) {
 	got := read(t, map[string]string{"MEMORY.md": "---\na: b\n---\n\n<!-- c -->\n" + strings.Repeat("a\n", 200) + "  lost\n"}).Index
 	same(t, []state.MemoryLine{{Number: 5, Text: "<!-- c -->", Fate: state.FateIgnored}, {Number: 6, Text: "a", Fate: state.FateLoaded}}, got[3:5])
@@ -192,7 +219,7 @@ func TestWorktreesAndSettingsLeadToTheFolder(t *testing.T) {
 func FuzzIndex(f *testing.F) {
 	f.Add("\ufeff---\r\na: b\r\n---\r\n# Active this week\n- [a](b.md) Q: c?\n  <!-- d -->\n<!-- e\n--> f\n\n[g]: h\n```\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		x := parseIndex(text)
+		x := parseIndex(text, "2.1.328")
 		var loaded []string
 		for _, l := range x.lines {
 			if targets(l.text); l.fate == state.FateLoaded {

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -30,6 +31,7 @@ type Needs struct {
 
 // Source keeps the fullness of the index that each live session loads.
 type Source struct {
+	host  *engine.Host
 	needs Needs
 	// locating finds each session's folder and reads its index. stamping only looks for a change.
 	locating, stamping *engine.Job
@@ -38,14 +40,14 @@ type Source struct {
 	nearlyFull float64
 }
 
-// sessionPlace is where a session runs. One that is remote has files that may be slow to reach.
+// sessionPlace is where a session runs, and on which version. One that is remote has files that may be slow to reach.
 type sessionPlace struct {
-	account, cwd string
-	remote       bool
+	account, cwd, version string
+	remote                bool
 }
 
 func placeOf(session *state.Session) sessionPlace {
-	return sessionPlace{session.Account, session.Cwd, session.Elsewhere != ""}
+	return sessionPlace{session.Account, session.Cwd, session.Version, session.Elsewhere != ""}
 }
 
 type reading struct {
@@ -57,7 +59,10 @@ type reading struct {
 
 // NewSource has read nothing yet.
 func NewSource(host *engine.Host, needs Needs) *Source {
-	s := &Source{needs: needs, locating: host.NewJob(engine.Schedule{Every: locateEvery}), stamping: host.NewJob(engine.Schedule{Every: stampEvery})}
+	s := &Source{
+		host: host, needs: needs,
+		locating: host.NewJob(engine.Schedule{Every: locateEvery}), stamping: host.NewJob(engine.Schedule{Every: stampEvery}),
+	}
 	engine.Handle(host, state.MemoryProjects, func(ctx context.Context, _ state.None) ([]state.MemoryProject, error) {
 		return Projects(ctx, needs.Client, s.accounts()), ctx.Err()
 	})
@@ -139,6 +144,7 @@ func (s *Source) locate(places []sessionPlace, nearlyFull float64) engine.Work {
 		readings := map[sessionPlace]reading{}
 		for _, place := range places {
 			folder := Locate(s.needs.Client.Home, place.account, place.cwd)
+			folder.version = place.version
 			found := last[place]
 			if stamp := folder.Stamp(); found.folder != folder || found.stamp != stamp || found.err != nil {
 				found = reading{folder: folder, stamp: stamp}
@@ -151,14 +157,51 @@ func (s *Source) locate(places []sessionPlace, nearlyFull float64) engine.Work {
 }
 
 // describe reads a project's memory. Of several accounts it takes the one whose index changed last.
-func (s *Source) describe(_ context.Context, project state.MemoryProject) (state.Memory, error) {
+func (s *Source) describe(ctx context.Context, project state.MemoryProject) (state.Memory, error) {
 	folders := s.foldersOf(project)
 	if len(folders) == 0 {
 		return state.Memory{}, errors.New("no config folder of Claude Code was found; `pitwall doctor` lists the places searched")
 	}
 	folder := slices.MaxFunc(folders, func(a, b Folder) int { return a.Stamp().Modified.Compare(b.Stamp().Modified) })
+	folder.version = cmp.Or(s.liveVersion(folder), s.lastVersion(ctx, project))
 	options := s.needs.Settings.Config().Memory
 	return folder.Read(options.AlertPercent, options.Heading)
+}
+
+// liveVersion is that of the first live session that loads the folder, by which the Snapshot measures it.
+func (s *Source) liveVersion(folder Folder) string {
+	snap := s.host.Latest()
+	if snap == nil {
+		return ""
+	}
+	at := slices.IndexFunc(snap.Memory, func(one state.MemorySummary) bool { return one.Dir == folder.Dir })
+	if at < 0 {
+		return ""
+	}
+	return snap.Session(snap.Memory[at].Sessions[0]).Version
+}
+
+// lastVersion is the one that began the project's latest session.
+func (s *Source) lastVersion(ctx context.Context, project state.MemoryProject) string {
+	if project.Cwd == "" {
+		return ""
+	}
+	var files []client.File
+	for _, account := range s.accountsOf(project) {
+		files = append(files, s.needs.Client.SessionsIn(ctx, account, claude.FindProject(account, project.Cwd))...)
+	}
+	if len(files) == 0 {
+		return ""
+	}
+	latest := slices.MaxFunc(files, func(a, b client.File) int { return a.Modified.Compare(b.Modified) })
+	return s.needs.Client.ReadHead(ctx, latest.Path).Version
+}
+
+func (s *Source) accountsOf(project state.MemoryProject) []string {
+	if project.Account != "" {
+		return []string{project.Account}
+	}
+	return s.accounts()
 }
 
 func (s *Source) foldersOf(project state.MemoryProject) (folders []Folder) {
@@ -166,11 +209,7 @@ func (s *Source) foldersOf(project state.MemoryProject) (folders []Folder) {
 	if project.Cwd == "" && project.Dir != "" {
 		return []Folder{At(home, project.Dir, project.Name)}
 	}
-	accounts := s.accounts()
-	if project.Account != "" {
-		accounts = []string{project.Account}
-	}
-	for _, account := range accounts {
+	for _, account := range s.accountsOf(project) {
 		folders = append(folders, Locate(home, account, project.Cwd))
 	}
 	return folders
