@@ -47,8 +47,10 @@ const (
 	AutoTitle
 	// OwnCost is the client's own total for the session: USD.
 	OwnCost
-	// ModelSet names the model in use: Text.
+	// ModelSet is the answer to a command that changes the model: Text.
 	ModelSet
+	// ModelNamed names the model of a request that is about to be sent: Text.
+	ModelNamed
 	// Tools lists tools that became available and MCP servers that failed: Tools.
 	Tools
 )

@@ -101,7 +101,7 @@ func (c *conversation) observe(e *Event) {
 		c.cache.compactedAt = e.At
 		c.cache.compactedTo = e.Tokens
 		c.plot(state.ContextPoint{Tokens: e.Tokens, Compacted: true}, -len(c.compactions))
-	case client.ModelSet:
+	case client.ModelSet, client.ModelNamed:
 		c.cache.nextModel = label(e.Text)
 		c.cache.nextModelAt = e.At
 	default:

@@ -89,6 +89,18 @@ func TestAMonitorIsListedWithTheShellsUntilItEnds(t *testing.T) {
 	}
 }
 
+func TestACommandOpensTheFirstTurnThoughTheModelIsNamedAfterIt(t *testing.T) {
+	p := newPlay(t)
+	began := p.At
+	p.Record("user", scribe.Object{"message": scribe.Object{"content": "<command-name>/ship</command-name>"}})
+	p.Record("attachment", scribe.Object{"attachment": scribe.Object{"type": "model", "identity": scribe.Object{"modelId": p.Model}}})
+	p.Wait(time.Minute)
+	p.Say("shipped")
+	if turn := p.now().Turn; turn.Number != 1 || turn.StartedAt.Sub(began) >= time.Minute {
+		t.Errorf("got turn %d from %v, want turn 1 from the command at %v", turn.Number, turn.StartedAt, began)
+	}
+}
+
 func TestACommandThatTheClientAnsweredOpensNoTurnLater(t *testing.T) {
 	p := newPlay(t)
 	say := func(text string) { p.Record("user", scribe.Object{"message": scribe.Object{"content": text}}) }

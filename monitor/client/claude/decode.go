@@ -235,7 +235,7 @@ func readAttachment(r *client.Record, raw json.RawMessage) {
 	case "queued_command":
 		readSaid(r, decodeContent(attachment.Prompt).text, attachment.provenance)
 	case "model":
-		r.Kind = client.ModelSet
+		r.Kind = client.ModelNamed
 		r.Text = attachment.Identity.ModelID
 	case "deferred_tools_delta":
 		r.Kind = client.Tools
