@@ -85,7 +85,9 @@ type Reported struct {
 	// At is when it said so.
 	At time.Time
 	// Model is the one that the next request will use.
-	Model, Effort      string
+	Model, Effort string
+	// SideModel is set while compactions and forks go to another model than that.
+	SideModel          string
 	Window, CompactsAt int64
 	OwnCostUSD         *float64
 }

@@ -19,6 +19,8 @@ const (
 	quietAfter = 10 * time.Minute
 	// horizon is the longest that a transcript alone keeps a session live.
 	horizon = time.Hour + quietAfter
+	// sideLifetime is the cache lifetime that compactions and forks ask for.
+	sideLifetime = 5 * time.Minute
 )
 
 // Inputs are what Present needs beside a session's own files.
@@ -67,6 +69,7 @@ func (v *View) Present(in Inputs, now time.Time) (s state.Session, next time.Tim
 	}
 	v.presentContext(&s, in, model)
 	next = v.presentCache(&s, in, model, now)
+	v.presentSideRequest(&s, in, now)
 	return s, next
 }
 
@@ -232,4 +235,23 @@ func (v *View) presentCache(s *state.Session, in Inputs, model modelChoice, now 
 		return time.Time{}
 	}
 	return next
+}
+
+// presentSideRequest prices a compaction or a fork that goes to another model than the next request.
+// That model's cache is counted on only while it holds the whole conversation.
+func (v *View) presentSideRequest(s *state.Session, in Inputs, now time.Time) {
+	model := in.Reported.SideModel
+	if model == "" || s.ContextTokens == nil || v.last == nil {
+		return
+	}
+	answeredLast := slices.ContainsFunc([]string{v.last.Model, v.last.RequestedModel}, func(id string) bool {
+		return price.Canonical(id) == price.Canonical(model)
+	})
+	expired := !now.Before(v.cache.warmedAt.Add(v.cache.lifetime))
+	s.Cache.SideWarm = answeredLast && !expired && v.cache.compactedAt.IsZero()
+	if s.Cache.SideWarm {
+		s.Cache.SideUSD = in.Prices.Estimate(price.ClassOf(v.last), state.Tokens{CacheRead: *s.ContextTokens})
+	} else {
+		s.Cache.SideUSD = in.Prices.Rewrite(price.Class{Model: model}, *s.ContextTokens, sideLifetime)
+	}
 }

@@ -133,6 +133,8 @@ type Cache struct {
 	// SideUSD is the most that a compaction or a fork pays for the context while Pitwall has
 	// changed the session's model, since those still go to its own. It is nil otherwise.
 	SideUSD *float64 `json:"side_request_usd"`
+	// SideWarm is set while the session's own model still has the context in its cache.
+	SideWarm bool `json:"side_request_is_warm"`
 	// WorthAlert says that enough is at stake for a notification and for the tray icon.
 	WorthAlert bool `json:"worth_alert"`
 	// Renewing is set while a request that will restart the countdown awaits its answer.
@@ -160,6 +162,9 @@ func (c Cache) ForkUSD() *float64 {
 
 // ColdForkUSD is ForkUSD when that request would miss the cache, and otherwise nil.
 func (c Cache) ColdForkUSD() *float64 {
+	if c.SideWarm {
+		return nil
+	}
 	if c.SideUSD == nil && c.Phase != CacheCold {
 		return nil
 	}

@@ -5,15 +5,10 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/engine"
-	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-const (
-	sweepEvery = time.Hour
-	// sideLifetime is the cache lifetime that compactions and forks ask for.
-	sideLifetime = 5 * time.Minute
-)
+const sweepEvery = time.Hour
 
 // LinkNeeds is what Links is given. Its functions are called on the owner.
 type LinkNeeds struct {
@@ -44,9 +39,6 @@ func (l *Links) Step(now time.Time, snap *state.Snapshot) {
 		session := &snap.Sessions[i]
 		report := s.reports.Of(session.ID, session.StartedAt)
 		session.Link = s.setups[session.Account].Link(session, report, current.Config.Guards, now)
-		if session.Link.Model != "" && session.ContextTokens != nil {
-			session.Cache.SideUSD = current.Prices().Rewrite(price.Class{Model: report.Model}, *session.ContextTokens, sideLifetime)
-		}
 	}
 	for i, account := range snap.Accounts {
 		snap.Accounts[i].Connection = s.setups[account.Dir].Connection(account.Dir, snap.Sessions, s.reports, now)

@@ -145,7 +145,10 @@ func (s *Source) Reported(id string, startedAt time.Time) client.Reported {
 	case report == nil:
 		return client.Reported{}
 	case report.ChosenModel != "": // Claude Code's window is that of the model that it believes it uses.
-		return client.Reported{At: report.WrittenAt, Model: report.ChosenModel, Effort: report.ChosenEffort, OwnCostUSD: report.CostUSD}
+		return client.Reported{
+			At: report.WrittenAt, Model: report.ChosenModel, Effort: report.ChosenEffort, OwnCostUSD: report.CostUSD,
+			SideModel: report.Model,
+		}
 	default:
 		return client.Reported{
 			At: report.WrittenAt, Model: report.Model, Effort: report.ChosenEffort, OwnCostUSD: report.CostUSD,
