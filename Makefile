@@ -11,7 +11,7 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 CCUSAGE := @ccusage/ccusage-linux-$(if $(filter x86_64,$(shell uname -m)),x64,arm64)@20.0.24
 BENCH ?= .
 
-.PHONY: help run build test race lint cross e2e bench screenshots icon notices install uninstall dist clean
+.PHONY: help run build test race lint cross e2e newest bench screenshots icon notices install uninstall dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -45,6 +45,11 @@ cross: ## Compile for Windows and macOS all that needs no C compiler, and type-c
 e2e: ## Drive the real Claude Code, a real panel and real clicks in a sandbox (Linux)
 	@scripts/need window desktop
 	e2e/run -test.v
+
+newest: ## Run those tests on the newest Claude Code, and list what it writes that Pitwall has not met
+	@scripts/need window desktop
+	version=$$(npm view @anthropic-ai/claude-code version) && echo "Claude Code $$version" && \
+	  E2E_CLIENT=$$version e2e/run -test.v -unmet $(TESTFLAGS)
 
 bench: ## Time Pitwall beside its peers, in the sandbox (Linux); BENCH= picks, E2E_HISTORY= names a config folder
 	@scripts/need window desktop bench

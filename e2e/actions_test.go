@@ -13,11 +13,12 @@ import (
 
 	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 const (
-	sonnet = "claude-sonnet-5-5"
-	opus   = "claude-opus-5-5"
+	sonnet = "claude-sonnet-5-6"
+	opus   = "claude-opus-5-6"
 )
 
 // madeUpKey is put together here so that no secret scanner takes it for a real one.
@@ -106,6 +107,40 @@ func TestModelAndEffortHoldForOneSession(t *testing.T) {
 	term.awaitLink("model", "")
 	if request := term.turn("their own"); request.Model != sonnet || effortOf(request) != "low" {
 		t.Errorf("after the user's own choice the request went to %s at %q effort", request.Model, effortOf(request))
+	}
+}
+
+func TestCompactIsPricedByTheModelThatItGoesTo(t *testing.T) {
+	for name, c := range map[string]struct {
+		switchModel  func(*terminal)
+		label, model string
+		read         int64
+	}{
+		"Pitwall's switch": {func(term *terminal) { term.w.pitwall("model", "sonnet") }, "Compact", opus, 419_997},
+		"/model": {func(term *terminal) {
+			term.send("/model sonnet")
+			term.await("Yes")
+			term.keys("Enter")
+		}, "Compact (cold ≈ $1.68)", sonnet, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.pitwall("connect")
+			w.tray()
+			w.api.On("fill it", fakeapi.Reply{Context: 420_000})
+			term := w.connected("--model", "opus")
+			term.turn("fill it")
+			c.switchModel(term)
+			eventually(t, "the switch of model", func() bool { return w.live().Cache.Cause == state.CauseModel })
+			if label := words.CompactLabel(w.live().Cache); label != c.label {
+				t.Errorf("the button says %q, want %q", label, c.label)
+			}
+			w.pitwall("compact")
+			compaction, _ := w.api.Last("create a detailed summary")
+			if compaction.Model != c.model || compaction.Billed.CacheRead != c.read {
+				t.Errorf("%s read %d tokens from its cache, want %s and %d", compaction.Model, compaction.Billed.CacheRead, c.model, c.read)
+			}
+		})
 	}
 }
 

@@ -105,7 +105,7 @@ func TestCountdownFollowsTheRealClient(t *testing.T) {
 	term.send("/model opus")
 	term.await("Yes")
 	term.keys("Enter")
-	eventually(t, "the switch of model", func() bool { s := w.live(); return s.Cache.Cause == state.CauseModel && *s.Model == "claude-opus-5-5" })
+	eventually(t, "the switch of model", func() bool { s := w.live(); return s.Cache.Cause == state.CauseModel && *s.Model == opus })
 
 	term.turn("say hello again")
 	term.send("/compact")

@@ -19,8 +19,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/pitwall-tray/pitwall/monitor/system"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/system"
 )
 
 // A lap is a whole process to time. before, if set, runs ahead of each run and is not timed.

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 // effort is what a process has used so far, over all its threads.

@@ -22,7 +22,7 @@ var permissions = []string{"--permission-mode", "manual", "--allowedTools", "Bas
 // print runs one turn of `claude -p`, and gives its result: session_id, result, total_cost_usd.
 func (w *world) print(prompt string, flags ...string) gjson.Result {
 	w.t.Helper()
-	return gjson.Parse(w.run("claude", slices.Concat([]string{"-p", prompt, "--output-format", "json"}, permissions, flags)...))
+	return gjson.Parse(w.run(w.claude, slices.Concat([]string{"-p", prompt, "--output-format", "json"}, permissions, flags)...))
 }
 
 // A terminal is an interactive session in tmux.
@@ -42,7 +42,7 @@ func (w *world) terminal(flags ...string) *terminal {
 		args = append(args, "-e", variable)
 	}
 	var err error
-	term.pid, err = strconv.Atoi(strings.TrimSpace(w.run("tmux", slices.Concat(args, []string{"claude"}, permissions, flags)...)))
+	term.pid, err = strconv.Atoi(strings.TrimSpace(w.run("tmux", slices.Concat(args, []string{w.claude}, permissions, flags)...)))
 	must(w.t, err)
 	w.t.Cleanup(func() {
 		if w.t.Failed() {

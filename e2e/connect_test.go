@@ -94,16 +94,16 @@ func TestStatusLineReportsThePace(t *testing.T) {
 
 	// The user's own line keeps running, also once Pitwall has gone.
 	w.pitwall("disconnect")
-	own := `{"statusLine": {"type": "command", "command": "grep -o 'Sonnet 5.5' | sed 's/^/mine: /' # a comment"}}`
+	own := `{"statusLine": {"type": "command", "command": "grep -o 'Sonnet 5.6' | sed 's/^/mine: /' # a comment"}}`
 	w.write("~/.claude/settings.json", own)
 	w.run("sh", "-c", `mkdir ~/"it's" && cp "$(command -v pitwall)" ~/"it's" && ~/"it's"/pitwall connect --light`)
 	w.plan(60)
 	term = w.terminal()
 	term.turn("third")
-	term.await("mine: Sonnet 5.5")
+	term.await("mine: Sonnet 5.6")
 	w.awaitPace(60, "over")
 	w.run("rm", "-r", w.path("~/it's"))
-	w.terminal().await("mine: Sonnet 5.5")
+	w.terminal().await("mine: Sonnet 5.6")
 	if w.pitwall("disconnect"); w.read("~/.claude/settings.json") != own {
 		t.Errorf("disconnect left %s", w.read("~/.claude/settings.json"))
 	}

@@ -3,22 +3,31 @@
 package e2e
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/e2e/fakeapi"
 	"github.com/pitwall-tray/pitwall/monitor/github/fakehub"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// reload waits for an open session to load the mod again after a change.
+// reload waits for a resting session to load the mod again after a change. Claude Code does that
+// silently, but each load of the mod writes its report.
 func (w *world) reload(term *terminal, change func()) {
 	w.t.Helper()
-	const notice = "reloaded"
-	before := strings.Count(term.screen(), notice)
+	report := w.paths.File("bridge/reports/" + term.id() + ".json")
+	writtenAt := func() time.Time {
+		info, err := os.Stat(report)
+		must(w.t, err)
+		return info.ModTime()
+	}
+	eventually(w.t, "the report to rest", func() bool { return time.Since(writtenAt()) > time.Second })
+	before := writtenAt()
 	change()
-	eventually(w.t, "the mod to be reloaded", func() bool { return strings.Count(term.screen(), notice) > before })
+	eventually(w.t, "the mod to be reloaded", func() bool { return writtenAt().After(before) })
 }
 
 func TestAgentsGuard(t *testing.T) {
@@ -71,7 +80,14 @@ func TestAgentsGuard(t *testing.T) {
 }
 
 func TestSecretsGuard(t *testing.T) {
-	w := newWorld(t)
+	t.Run("current", func(t *testing.T) { checkSecretsGuard(t, newWorld(t), "keys.txt") })
+	// This version reads the files again after a compaction, where the current one only names them.
+	t.Run("oldest", func(t *testing.T) {
+		checkSecretsGuard(t, newOldWorld(t), "edited line", "MY_TOKEN=[masked-by-pitwall]")
+	})
+}
+
+func checkSecretsGuard(t *testing.T, w *world, afterCompaction ...string) {
 	secrets := []string{
 		madeUpKey, "sk-" + "proj-" + strings.Repeat("Oa1", 10), "gh" + "p_" + strings.Repeat("Gh2", 12), "xo" + "xb-" + strings.Repeat("Sl3", 8),
 		"AK" + "IA" + strings.Repeat("AW45", 4), "123456789:" + "AA" + strings.Repeat("Tg5", 11), strings.Repeat("UEVN", 16), "plain-value-77",
@@ -101,7 +117,7 @@ func TestSecretsGuard(t *testing.T) {
 	term.await("by 2 hands")
 	wantAll(t, "the turn after the user's own command", term.turn("carry on").Body, "by 2 hands")
 	w.pitwall("compact")
-	wantAll(t, "the turn after a compaction", term.turn("and now").Body, "edited line", "MY_TOKEN=[masked-by-pitwall]")
+	wantAll(t, "the turn after a compaction", term.turn("and now").Body, afterCompaction...)
 
 	for _, secret := range secrets {
 		if n := w.count(func(r fakeapi.Request) bool { return strings.Contains(r.Body, secret) }); n > 0 || strings.Contains(transcript, secret) {
@@ -278,7 +294,8 @@ func TestModFollowsSettingsUpgradesAndDisconnect(t *testing.T) {
 	// Another version's mod is replaced when the tray starts, and the clash over /pitwall breaks nothing.
 	const module = "~/.claude/skills/pitwall/hooks/register.ts"
 	current := w.read(module)
-	w.reload(term, func() { w.write(module, "export const register = () => {}\n") })
+	w.write(module, "export const register = (on) => on('session.start', ($, e, next) => ($.ui.status('another version'), next(e)))\n")
+	term.await("another version")
 	w.reload(term, func() { w.tray() })
 	if term.await("9: Handoff"); w.read(module) != current {
 		t.Error("the mod was not upgraded")

@@ -18,7 +18,12 @@ func TestMain(m *testing.M) {
 		fmt.Fprintf(os.Stderr, "these tests kill processes and edit settings, so they run only through e2e/run: %v\n", err)
 		os.Exit(2)
 	}
-	os.Exit(m.Run())
+	code := m.Run()
+	if err := checkFields(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		code = 1
+	}
+	os.Exit(code)
 }
 
 func sandboxed() error {

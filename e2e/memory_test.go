@@ -52,35 +52,44 @@ func TestMemoryVerdictIsWhatTheClientSent(t *testing.T) {
 	stretch := func(by int) string { return strings.Replace(exact, "w", strings.Repeat("w", by+1), 1) }
 	long := entries(2, 210, "note")
 	indexes := map[string]string{
-		"short":                         entries(1, 3, "note"),
-		"exactly 200 lines":             "\n\n" + entries(1, 200, "note") + "\n \n",
-		"long":                          entries(1, 230, "note"),
-		"inner blank lines":             strings.ReplaceAll(entries(1, 120, "note"), "\n", "\n\n"),
-		"wide":                          entries(1, 150, strings.Repeat("w", 300)),
-		"exactly the size":              stretch(1),
-		"one over the size":             stretch(2),
-		"one endless line":              entries(1, 1, strings.Repeat("w", 26000)+" tag999x") + entries(2, 3, "note"),
-		"CJK":                           entries(1, 150, strings.Repeat("記憶", 120)),
-		"emoji":                         entries(1, 150, strings.Repeat("🏁", 120)),
-		"frontmatter":                   head + "\n" + entries(1, 205, "note"),
-		"dashes inside frontmatter":     "---\nname: a --- b\nmore: c\n---\n" + long,
-		"CRLF":                          crlf(exact),
-		"CRLF and frontmatter":          crlf(head + entries(1, 205, "note")),
-		"CRLF and a comment":            crlf("<!-- kept short -->\n" + exact),
-		"CRLF and an inline comment":    crlf(strings.Replace(exact, "wwwwwwwwww", "<!-- w -->", 1)),
-		"byte-order mark":               bom + stretch(1),
-		"byte-order mark, frontmatter":  bom + crlf(head+entries(1, 205, "note")),
-		"byte-order mark, comment":      bom + "<!-- first -->\n" + long,
-		"comments":                      "# Index\n<!-- one -->\ntext\n\n<!-- two\n\nlines -->\n\n\n" + long,
-		"comment between items":         "- a\n<!-- one -->\n- b\n\n<!-- two -->\n\n" + long,
-		"comment inside an item":        "- a\n  <!-- one -->\n- b\n <!-- two -->\n" + long,
-		"comment before text":           "<!-- one\nmore --> text\n\n" + long,
-		"comment in code":               "```\n<!-- one -->\n```\n\n    <!-- two -->\n\n~~~md\n<!-- three -->\n~~~\n" + long,
-		"comment in HTML or in a quote": "<details>\n<!-- one -->\n</details>\n\n> quote\n<!-- two -->\n> <!-- three -->\n\n" + long,
-		"comment never closed":          "text\n<!-- one\n" + long,
-		"comment and a link definition": "<!-- one -->\n[docs]: https://example.com\n\ntext\n[kept]: a.md\n\ttabbed\n" + long,
+		"short":                               entries(1, 3, "note"),
+		"exactly 200 lines":                   "\n\n" + entries(1, 200, "note") + "\n \n",
+		"long":                                entries(1, 230, "note"),
+		"inner blank lines":                   strings.ReplaceAll(entries(1, 120, "note"), "\n", "\n\n"),
+		"wide":                                entries(1, 150, strings.Repeat("w", 300)),
+		"exactly the size":                    stretch(1),
+		"one over the size":                   stretch(2),
+		"one endless line":                    entries(1, 1, strings.Repeat("w", 26000)+" tag999x") + entries(2, 3, "note"),
+		"CJK":                                 entries(1, 150, strings.Repeat("記憶", 120)),
+		"emoji":                               entries(1, 150, strings.Repeat("🏁", 120)),
+		"frontmatter":                         head + "\n" + entries(1, 205, "note"),
+		"dashes inside frontmatter":           "---\nname: a --- b\nmore: c\n---\n" + long,
+		"CRLF":                                crlf(exact),
+		"CRLF and frontmatter":                crlf(head + entries(1, 205, "note")),
+		"CRLF and a comment":                  crlf("<!-- kept short -->\n" + exact),
+		"CRLF and an inline comment":          crlf(strings.Replace(exact, "wwwwwwwwww", "<!-- w -->", 1)),
+		"CRLF and a comment in code":          crlf("```\n<!-- w -->\n```\n" + exact[20:]),
+		"CRLF and an open comment":            crlf(exact[20:] + "<!-- w"),
+		"CRLF and text after a comment":       crlf("<!-- w -->" + exact),
+		"a link definition, no block comment": "a <!-- one -->\n\n[docs]: a.md\n\n" + long,
+		"byte-order mark":                     bom + stretch(1),
+		"byte-order mark, frontmatter":        bom + crlf(head+entries(1, 205, "note")),
+		"byte-order mark, comment":            bom + "<!-- first -->\n" + long,
+		"comments":                            "# Index\n<!-- one -->\ntext\n\n<!-- two\n\nlines -->\n\n\n" + long,
+		"comment between items":               "- a\n<!-- one -->\n- b\n\n<!-- two -->\n\n" + long,
+		"comment inside an item":              "- a\n  <!-- one -->\n- b\n <!-- two -->\n" + long,
+		"comment before text":                 "<!-- one\nmore --> text\n\n" + long,
+		"comment in code":                     "```\n<!-- one -->\n```\n\n    <!-- two -->\n\n~~~md\n<!-- three -->\n~~~\n" + long,
+		"comment in HTML or in a quote":       "<details>\n<!-- one -->\n</details>\n\n> quote\n<!-- two -->\n> <!-- three -->\n\n" + long,
+		"comment never closed":                "text\n<!-- one\n" + long,
+		"comment and a link definition":       "<!-- one -->\n[docs]: https://example.com\n\ntext\n[kept]: a.md\n\ttabbed\n" + long,
 	}
-	w := newWorld(t)
+	for client, newWorld := range worldsByClient {
+		t.Run(client, func(t *testing.T) { checkVerdicts(t, newWorld(t), indexes) })
+	}
+}
+
+func checkVerdicts(t *testing.T, w *world, indexes map[string]string) {
 	file := filepath.Join(claude.ProjectDir(w.path("~/.claude"), w.dir), "memory", "MEMORY.md")
 	tag := regexp.MustCompile(`tag\d{3}x`)
 	warning := regexp.MustCompile(`> WARNING: MEMORY\.md is .*?(?:(\d+) of (\d+) lines were cut off|of line 1 was cut off).*`)

@@ -29,6 +29,8 @@ type world struct {
 	api *fakeapi.API
 	// dir is where commands run.
 	home, dir string
+	// claude is the program that its sessions run.
+	claude string
 	// env is given to all that starts later; a later entry wins.
 	env   []string
 	paths config.Paths
@@ -38,8 +40,9 @@ func newWorld(t testing.TB) *world {
 	t.Helper()
 	home, err := os.MkdirTemp("", "") //nolint:usetesting // t.TempDir is too long for a socket's path.
 	must(t, err)
-	w := &world{t: t, api: fakeapi.Start(), home: home, dir: filepath.Join(home, "shop")}
+	w := &world{t: t, api: fakeapi.Start(), claude: "claude", home: home, dir: filepath.Join(home, "shop")}
 	t.Cleanup(w.api.Close)
+	t.Cleanup(w.noteFields)
 	w.paths = config.Paths{Config: w.path("~/.config/pitwall/config.toml"), Data: w.path("~/.local/share/pitwall")}
 	for _, dir := range []string{".", "~/tmp", "~/run", "~/.claude"} {
 		must(t, os.MkdirAll(w.path(dir), 0o700))

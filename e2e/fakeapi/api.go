@@ -30,6 +30,10 @@ type Request struct {
 // Get reads a field of the Body by its gjson path.
 func (r Request) Get(path string) gjson.Result { return gjson.Get(r.Body, path) }
 
+func (r Request) asksForTitle() bool {
+	return r.Get("output_config.format.schema.required").Raw == `["title"]`
+}
+
 // Window is a plan limit as the headers give it.
 type Window struct {
 	Percent  float64
@@ -41,7 +45,8 @@ type Window struct {
 // It keeps no place in a script. For each request it looks back through the conversation for the
 // latest prompt that holds a scripted phrase, and counts the replies since then to find the step. So
 // any number of sessions and subagents can use it at once. It records every request, and bills each
-// against a simple model of the prompt cache.
+// against a simple model of the prompt cache. The exception is a request for a session's title, which
+// no transcript holds: it gets an empty one for nothing.
 type API struct {
 	*httptest.Server
 
@@ -121,6 +126,11 @@ func (a *API) serve(w http.ResponseWriter, r *http.Request) {
 		Model:   gjson.GetBytes(body, "model").Str,
 		Session: r.Header.Get("x-claude-code-session-id"),
 		Agent:   r.Header.Get("x-claude-code-agent-id"),
+	}
+
+	if request.asksForTitle() {
+		Say(`{"title":""}`).write(w, "title", request)
+		return
 	}
 
 	a.mu.Lock()

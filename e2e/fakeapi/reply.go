@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -25,10 +26,15 @@ type Reply struct {
 	// a little with each request, or takes the size of Context.
 	Usage   state.Tokens
 	Context int64
+	// Advisor is a model that the API asks on the way, and Advice what that is billed beside Usage.
+	Advisor string
+	Advice  state.Tokens
 	// Status makes it an error. 429 is a plan limit, once SetLimits has been called.
 	Status int
 	// Hold delays it until the channel is closed.
 	Hold <-chan struct{}
+	// Pause comes between its blocks, as when a model writes slowly.
+	Pause time.Duration
 }
 
 // Say ends the turn with text.
@@ -90,6 +96,10 @@ func (r Reply) write(w http.ResponseWriter, id string, request Request) {
 	}
 	index := 0
 	block := func(start, delta Input) {
+		if index > 0 && r.Pause > 0 {
+			_ = http.NewResponseController(w).Flush() // A client that has left needs no more.
+			time.Sleep(r.Pause)
+		}
 		send("content_block_start", Input{"index": index, "content_block": start})
 		send("content_block_delta", Input{"index": index, "delta": delta})
 		send("content_block_stop", Input{"index": index})
@@ -118,11 +128,34 @@ func (r Reply) write(w http.ResponseWriter, id string, request Request) {
 			Input{"type": "input_json_delta", "partial_json": encode(tool.Input)})
 	}
 	// The last event repeats the prompt's counts, and only there does Claude Code read those of a fork.
-	send("message_delta", Input{"delta": Input{"stop_reason": stop}, "usage": Input{
-		"input_tokens": billed.Input, "output_tokens": billed.Output,
-		"cache_read_input_tokens": billed.CacheRead, "cache_creation_input_tokens": billed.Written(),
-	}})
+	usage := counts(billed)
+	if r.Advisor != "" {
+		usage["iterations"] = r.iterations(billed)
+	}
+	send("message_delta", Input{"delta": Input{"stop_reason": stop}, "usage": usage})
 	send("message_stop", Input{})
+}
+
+func counts(tokens state.Tokens) Input {
+	return Input{
+		"input_tokens": tokens.Input, "output_tokens": tokens.Output,
+		"cache_read_input_tokens": tokens.CacheRead, "cache_creation_input_tokens": tokens.Written(),
+	}
+}
+
+// iterations lists a pass before the advice and one after it. Each has read half of what was billed as read.
+func (r Reply) iterations(billed state.Tokens) []Input {
+	firstPass := state.Tokens{CacheRead: billed.CacheRead / 2}
+	lastPass := billed
+	lastPass.CacheRead -= firstPass.CacheRead
+	iteration := func(kind string, tokens state.Tokens) Input {
+		fields := counts(tokens)
+		fields["type"] = kind
+		return fields
+	}
+	advice := iteration("advisor_message", r.Advice)
+	advice["model"] = r.Advisor
+	return []Input{iteration("message", firstPass), advice, iteration("message", lastPass)}
 }
 
 func encode(value Input) string {

@@ -17,7 +17,7 @@ import (
 
 const (
 	// Newest is the latest version of Claude Code that this package was checked against.
-	Newest = "2.1.328"
+	Newest = "2.1.358"
 	// compactionBuffer is what Claude Code keeps free of a window before it compacts.
 	compactionBuffer = 33_000
 )
