@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync/atomic"
@@ -78,7 +79,7 @@ func AddProblem(snap *state.Snapshot, problem state.Problem) {
 // reporting has every panic that is caught under the returned context reported as the Source's.
 func (h *Host) reporting(ctx context.Context) context.Context {
 	return panics.WithReporter(ctx, func(caught *panics.Error) {
-		latest := &fault{text: redact.Line(caught.Error(), 200), at: h.Now()}
+		latest := &fault{text: redact.Line(fmt.Sprint(caught.Value), 200), at: h.Now()}
 		last := h.fault.Swap(latest)
 		// A fault that comes at every step or on every line is logged once, and does not spin the owner.
 		if last == nil || last.text != latest.text || Elapsed(latest.at, last.at, faultShownFor) {

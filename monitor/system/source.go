@@ -70,9 +70,11 @@ type Source struct {
 
 // NewSource has scanned nothing yet.
 func NewSource(host *engine.Host, needs Needs) *Source {
+	// A tray always knows the leaks. A command scans only if it is to show the whole Snapshot.
+	watching := host.Watching()
 	s := &Source{
 		host: host, needs: needs, live: map[string]int{},
-		scanning:  host.NewJob(engine.Schedule{AtStart: true, Problem: systemProblem}),
+		scanning:  host.NewJob(engine.Schedule{AtStart: watching, Refreshed: !watching, Problem: systemProblem}),
 		surveying: host.NewJob(engine.Schedule{Every: surveyEvery}),
 		measuring: host.NewJob(engine.Schedule{Every: ramEvery, AtStart: true, Problem: systemProblem}),
 		looking:   host.NewJob(engine.Schedule{Every: lookEvery}),
