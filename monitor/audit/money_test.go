@@ -47,7 +47,7 @@ func TestACostlySubagentLeadsAndTestsAreNoRepeatedCommands(t *testing.T) {
 	if got := report.Findings[0].Kind; got != state.CostlySubagents {
 		t.Errorf("got %s first, want the subagents", got)
 	}
-	// Opus 5.5 writes at $5, and Sonnet 5.5 at half of that. Each request has 3 tokens of input and 1 of output.
+	// Opus 5.5 writes at $5, and Sonnet 5.6 at half of that. Each request has 3 tokens of input and 1 of output.
 	near(t, "the dearest", *f.Instances[0].USD, 2.48+32e-6)
 	near(t, "both", *f.USD, 3.68+64e-6)
 	if !strings.Contains(f.Detail, "$1.84 less") || strings.Contains(f.Instances[1].Text, "hunter") {
@@ -89,7 +89,7 @@ func TestACheaperModelIsAdvisedOnlyWhileTheDearOneIsInUse(t *testing.T) {
 			s.Say("Done.")
 		}))
 	}
-	f := expect(t, script(opus), state.CostlyModels, 5, 5, "Opus 5.5 cost $20.00; the same tokens on Sonnet 5.5 cost $10.00")
+	f := expect(t, script(opus), state.CostlyModels, 5, 5, "Opus 5.5 cost $20.00; the same tokens on Sonnet 5.6 cost $10.00")
 	near(t, "saving", *f.USD, 10+5*16e-6)
 	lacks(t, script("claude-sonnet-5-5"), state.CostlyModels)
 }
