@@ -84,3 +84,22 @@ func TestAWaitingSessionLooksTheSameConnected(t *testing.T) {
 		})
 	}
 }
+
+func TestEscapeEndsAConnectedTurnInTheMiddleOfItsCalls(t *testing.T) {
+	w := newWorld(t)
+	w.pitwall("connect")
+	w.tray()
+	w.api.On("make the files", fakeapi.Reply{
+		Tools: []fakeapi.Tool{fakeapi.Bash("touch a.txt"), fakeapi.Bash("touch b.txt"), fakeapi.Bash("touch c.txt")},
+		Pause: 5 * time.Second,
+	})
+	term := w.connected()
+	term.send("make the files")
+	eventually(t, "the first call to run while the reply streams", func() bool { return w.run("ls") == "a.txt\n" })
+	term.keys("Escape")
+	w.awaitSession("[state,running]", `["idle",[]]`)
+	term.turn("carry on")
+	if made := w.run("ls"); made != "a.txt\n" {
+		t.Errorf("the folder holds %q, want a.txt alone", made)
+	}
+}
