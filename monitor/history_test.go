@@ -204,8 +204,6 @@ func TestTheTrayBacksUpAtOnceAndThenDailyAndACommandWeekly(t *testing.T) {
 		}
 	}
 	got := []bool{renews(useAndWait(time.Hour)), renews(useAndWait(24 * time.Hour)), renews(func() { p.pass(48 * time.Hour) })}
-	p.must(os.Remove(backup))
-	p.status()
 	p.Close()
 	got = append(got, renews(commandAfter(48*time.Hour)), renews(commandAfter(5*24*time.Hour)))
 	if want := []bool{false, true, false, false, true}; !slices.Equal(got, want) {

@@ -64,7 +64,7 @@ func Start(o Options) *Monitor {
 		Reported: reports.Reported, Observers: observers,
 	})
 	history := engine.Add(e, "history", ledger.NewSource, ledger.Needs{
-		Settings: set, Sessions: sessions, Side: reports, Clients: clients, Paths: o.Paths, BackupEvery: backupEvery, Lookback: !o.Watching,
+		Settings: set, Sessions: sessions, Side: reports, Clients: clients, Paths: o.Paths, BackupEvery: backupEvery, OnDemand: !o.Watching,
 	})
 	planLimits := engine.Add(e, "limits", limits.NewSource, limits.Needs{
 		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, TakeReadings: reports.TakeReadings,

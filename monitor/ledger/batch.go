@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -68,15 +67,8 @@ func (b *batch) claim(name, project string, rank, at int64) int64 {
 }
 
 func (b *batch) session(id int64, claim sessionRow) {
-	old, known := b.sessions[id]
-	if known {
+	if old, known := b.sessions[id]; known {
 		claim = old.merge(claim)
-	}
-	// The strings may be those of a line, which the reader will overwrite.
-	if claim.name == old.name && claim.project == old.project {
-		claim.name, claim.project = old.name, old.project
-	} else {
-		claim.name, claim.project = strings.Clone(claim.name), strings.Clone(claim.project)
 	}
 	b.sessions[id] = claim
 }
@@ -84,7 +76,6 @@ func (b *batch) session(id int64, claim sessionRow) {
 func (b *batch) class(class price.Class) int64 {
 	id, known := b.classes[class]
 	if !known {
-		class = class.Own()
 		id = classID(class)
 		b.classes[class] = id
 	}

@@ -46,8 +46,9 @@ type Needs struct {
 	Paths    config.Paths
 	// BackupEvery is how long a backup that changes goes between checks.
 	BackupEvery time.Duration
-	// Lookback, if set, limits the sweep for a Snapshot to the files that can bear on today and on the limits.
-	Lookback bool
+	// OnDemand is for a command, which has not been keeping up. It sweeps when it is asked for the
+	// status, and then only the files that can bear on today and on the limits.
+	OnDemand bool
 }
 
 // Source keeps the ledger up to date, and gives the live sessions and the day their costs. Billing
@@ -80,7 +81,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	s := &Source{
 		host: host, needs: needs, ledger: New(needs.Paths.Ledger(), needs.Clients...), billing: newBilling(host),
 		collecting: host.NewJob(engine.Schedule{Awaited: true}),
-		sweeping:   host.NewJob(engine.Schedule{Every: sweepEvery, Gap: sweepGap, Refreshed: true, Problem: ledgerProblem}),
+		sweeping:   host.NewJob(engine.Schedule{Every: sweepEvery, Gap: sweepGap, Refreshed: needs.OnDemand, Problem: ledgerProblem}),
 		guarding:   host.NewJob(engine.Schedule{Every: engine.Recheck - time.Second}),
 	}
 	host.OnClose(s.ledger.Close)
@@ -160,7 +161,7 @@ func (s *Source) stepSweep(now time.Time) {
 // sweep reads every transcript that has changed.
 func (s *Source) sweep(now time.Time, scope Scope) engine.Work {
 	var since time.Time
-	if s.needs.Lookback {
+	if s.needs.OnDemand {
 		since = now.Add(-plan.Longest)
 	}
 	return func(ctx context.Context) (func(), error) {

@@ -7,23 +7,31 @@ import (
 	"unicode/utf16"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
 )
 
 // FindProject is the project folder for dir, however Claude Code spelt dir when it made that. If
 // there is none yet, it is ProjectDir.
 func FindProject(account, dir string) string {
-	found := ProjectDir(account, dir)
-	exact := found
+	exact := ProjectDir(account, dir)
+	if config.IsDir(exact) {
+		return exact
+	}
 	projects, _ := Projects(account) // The history reports a folder that cannot be listed.
+	asGiven, composed := slug(dir), slug(norm.NFC.String(dir))
 	for _, project := range projects {
-		if project == exact {
+		name := filepath.Base(project)
+		if (isSpeltAlike(name, asGiven) || isSpeltAlike(name, composed)) && isProjectOf(project, dir) {
 			return project
 		}
-		if isProjectOf(project, dir) {
-			found = project
-		}
 	}
-	return found
+	return exact
+}
+
+// isSpeltAlike compares two slugs in any letter case, less the hash that ends a long one.
+func isSpeltAlike(a, b string) bool {
+	return strings.EqualFold(a[:min(len(a), slugLimit)], b[:min(len(b), slugLimit)])
 }
 
 // isProjectOf reports whether a project folder is named after dir, or after another spelling of it.
