@@ -15,7 +15,7 @@ import (
 
 const (
 	// compareEvery is how often git's files are compared with their stamps, in case an event was lost.
-	compareEvery = 5 * time.Second
+	compareEvery = 20 * time.Second
 	// shownEvery is how often a tree is read while the CI tab shows.
 	shownEvery = 5 * time.Second
 	// A tree is read at most once in shortestGap. While sessions work the gap grows with the

@@ -22,6 +22,8 @@ const (
 	sweepEvery = 10 * time.Minute
 	// sweepGap spaces out the sweeps that ending sessions ask for.
 	sweepGap = 5 * time.Second
+	// guardEvery is how often the backup is seen to be there.
+	guardEvery = 10 * time.Second
 	// longIndex is how many bytes make an index worth a progress bar.
 	longIndex = 64 << 20
 	// maxListed bounds the unreadable files that are named.
@@ -82,7 +84,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 		host: host, needs: needs, ledger: New(needs.Paths.Ledger(), needs.Clients...), billing: newBilling(host),
 		collecting: host.NewJob(engine.Schedule{Awaited: true}),
 		sweeping:   host.NewJob(engine.Schedule{Every: sweepEvery, Gap: sweepGap, Refreshed: needs.OnDemand, Problem: ledgerProblem}),
-		guarding:   host.NewJob(engine.Schedule{Every: engine.Recheck - time.Second}),
+		guarding:   host.NewJob(engine.Schedule{Every: guardEvery}),
 	}
 	host.OnClose(s.ledger.Close)
 	s.handleOps()

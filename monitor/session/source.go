@@ -13,8 +13,12 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// reread is how often a session's files are looked at with no hint that they changed.
-const reread = 30 * time.Second
+const (
+	// reread is how often a session's files are looked at with no hint that they changed.
+	reread = 30 * time.Second
+	// settingsEvery is how often the client's settings are read for the size of a session's window.
+	settingsEvery = time.Minute
+)
 
 // Needs is what the Source is given.
 type Needs struct {
@@ -107,7 +111,7 @@ func (s *Source) read(f *followed, now time.Time) engine.Work {
 	if !f.hasProcess() {
 		entry.PID = 0
 	}
-	settingsDue := engine.Elapsed(now, f.cappedAt, reread)
+	settingsDue := engine.Elapsed(now, f.cappedAt, settingsEvery)
 	if settingsDue {
 		f.cappedAt = now
 	}
