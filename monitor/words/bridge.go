@@ -44,7 +44,7 @@ func CannotAct(obstacle state.Obstacle, connection state.Connection) string {
 }
 
 // modMB is about what the mod adds to each session of Claude Code.
-const modMB = 50
+const modMB = 30
 
 // ConnectCost says what a level of connection costs, with that many sessions open.
 func ConnectCost(level state.ConnectLevel, sessions int) string {

@@ -73,7 +73,7 @@ func TestFirstRunOffersBothLevelsAndThenNamesSessionsToReload(t *testing.T) {
 	reply(r, state.Connect, "Connected.")
 	snap.Limits, snap.Accounts[0].Connection = nil, state.Connection{}
 	r.show(snap)
-	r.sees("100 MB for the 2 sessions now open", "Changes one key in settings.json", "Start at login")
+	r.sees("60 MB for the 2 sessions now open", "Changes one key in settings.json", "Start at login")
 	r.shoot("welcome")
 	r.press("Connect light")
 	r.press("Connect")

@@ -90,7 +90,7 @@ func TestASessionThatIsNotConnectedSaysHow(t *testing.T) {
 	snap.Accounts[0].Connection.Level = state.ConnectLight
 	r.show(snap)
 	r.press("max")
-	r.sees("needs Pitwall's mod", "50 MB")
+	r.sees("needs Pitwall's mod", "30 MB")
 	askedOnly(r, state.Compact)
 	askedOnly(r, state.SetEffort)
 }
