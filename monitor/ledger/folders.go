@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -51,7 +52,7 @@ func (all holdings) within(a, b account) bool {
 type folder []account
 
 func (f folder) has(dir string) bool {
-	return slices.ContainsFunc(f, func(a account) bool { return a.Dir == dir || sameFolder(a.Dir, dir) })
+	return slices.ContainsFunc(f, func(a account) bool { return a.Dir == dir || config.SameFolder(a.Dir, dir) })
 }
 
 // without takes the folder out of a row's list of accounts.
@@ -73,7 +74,7 @@ func (v *view) folders(scope Scope) (folders []folder, all holdings, err error) 
 	// A folder goes by the path that is watched, or else one that exists, or else its latest.
 	standing := func(a account) int {
 		switch {
-		case !isDir(a.Dir):
+		case !config.IsDir(a.Dir):
 			return 0
 		case !slices.Contains(scope.Accounts, a.Dir):
 			return 1
@@ -86,8 +87,8 @@ func (v *view) folders(scope Scope) (folders []folder, all holdings, err error) 
 	})
 	for _, a := range accounts {
 		at := slices.IndexFunc(folders, func(f folder) bool {
-			formerPath := !isDir(a.Dir) && all.within(a, f[0])
-			return formerPath || sameFolder(a.Dir, f[0].Dir)
+			formerPath := !config.IsDir(a.Dir) && all.within(a, f[0])
+			return formerPath || config.SameFolder(a.Dir, f[0].Dir)
 		})
 		if at < 0 {
 			folders = append(folders, folder{a})
@@ -122,7 +123,7 @@ func (l *Ledger) Folders(ctx context.Context, scope Scope) (listed []state.Histo
 }
 
 func (f folder) describe(scope Scope, all holdings, readings map[string]int64) state.HistoryFolder {
-	d := state.HistoryFolder{Dir: f[0].Dir, Exists: isDir(f[0].Dir)}
+	d := state.HistoryFolder{Dir: f[0].Dir, Exists: config.IsDir(f[0].Dir)}
 	d.Watched = d.Exists && scope.has(d.Dir)
 	for i, a := range f {
 		d.Readings = max(d.Readings, readings[a.Dir]) // Those of a former path were copied.

@@ -2,12 +2,12 @@ package ledger
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -53,7 +53,7 @@ func (s *store) followMoves(ctx context.Context, known clients, scope Scope, now
 		candidates, err := v.possibleMoves(scope)
 		for _, m := range candidates {
 			pending := leadsTo(m.from.Dir, m.to.Dir)
-			if err == nil && !sameFolder(m.from.Dir, m.to.Dir) {
+			if err == nil && !config.SameFolder(m.from.Dir, m.to.Dir) {
 				pending, err = v.judge(ctx, known, &m, now)
 			}
 			if pending {
@@ -241,9 +241,4 @@ func (s *store) follow(ctx context.Context, m move) error {
 func leadsTo(old, current string) bool {
 	target, err := filepath.EvalSymlinks(old)
 	return err == nil && target == current
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

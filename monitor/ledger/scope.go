@@ -2,10 +2,11 @@ package ledger
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/config"
 )
 
 // Scope is the config folders that are read, and that an answer covers.
@@ -18,17 +19,7 @@ type Scope struct {
 
 // has reports whether dir leads to one of the scope's folders.
 func (s Scope) has(dir string) bool {
-	return slices.Contains(s.Accounts, dir) || slices.ContainsFunc(s.Accounts, func(own string) bool { return sameFolder(own, dir) })
-}
-
-// sameFolder sees through links and bind mounts.
-func sameFolder(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
+	return slices.Contains(s.Accounts, dir) || slices.ContainsFunc(s.Accounts, func(own string) bool { return config.SameFolder(own, dir) })
 }
 
 // An account is one path of a config folder.
@@ -53,7 +44,7 @@ func otherPaths(accounts []account) map[string][]string {
 	others := map[string][]string{}
 	for _, a := range accounts {
 		for _, b := range accounts {
-			if a != b && sameFolder(a.Dir, b.Dir) {
+			if a != b && config.SameFolder(a.Dir, b.Dir) {
 				others[a.Dir] = append(others[a.Dir], b.Dir)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -61,7 +62,7 @@ func (o *oldFile) correctAccounts(accounts []account) []account {
 		at := slices.IndexFunc(accounts, func(a account) bool { return a.ID == indexed.ID || a.Dir == indexed.Dir })
 		if at < 0 {
 			accounts = append(accounts, indexed)
-		} else if isDir(indexed.Dir) {
+		} else if config.IsDir(indexed.Dir) {
 			accounts[at].Dir = indexed.Dir
 		}
 	})

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"unicode/utf16"
@@ -46,7 +45,7 @@ func isProjectOf(project, dir string) bool {
 	}
 	for _, form := range []string{dir, norm.NFC.String(dir)} {
 		spelling := withCaseOf(name, form)
-		if slug(spelling) == name && sameFolder(spelling, dir) {
+		if slug(spelling) == name && config.SameFolder(spelling, dir) {
 			return true
 		}
 	}
@@ -62,13 +61,4 @@ func withCaseOf(name, dir string) string {
 		}
 	}
 	return string(utf16.Decode(units))
-}
-
-func sameFolder(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }
