@@ -40,10 +40,12 @@ type General struct {
 type Alerts struct {
 	Waiting       bool      `toml:"waiting" label:"A session needs you"`
 	WaitingAfter  Duration  `toml:"waiting_after" label:"After it has waited"`
+	Stopped       bool      `toml:"stopped" label:"A session has failed, or a limit has stopped it"`
 	LongTurn      bool      `toml:"long_turn" label:"A long turn has finished"`
 	LongTurnAfter Duration  `toml:"long_turn_after" label:"A long turn takes"`
 	Limits        bool      `toml:"limits" label:"A plan window is filling"`
 	LimitPercents []float64 `toml:"limit_percents" unit:"%" min:"1" max:"100" label:"When it passes"`
+	Forecast      bool      `toml:"forecast" label:"A limit is less than 45 minutes away"`
 	HeavyTurn     bool      `toml:"heavy_turn" label:"One turn took much of the 5-hour window"`
 	HeavyPercent  float64   `toml:"heavy_turn_percent" unit:"%" min:"1" max:"100" label:"A heavy turn takes"`
 	Reset         bool      `toml:"reset" label:"An exhausted window has reset"`
@@ -76,8 +78,10 @@ func Default() *Config {
 		General: General{Theme: "system", Welcome: true},
 		Alerts: Alerts{
 			Waiting: true, WaitingAfter: Duration{10 * time.Second},
+			Stopped:       true,
 			LongTurnAfter: Duration{3 * time.Minute},
 			Limits:        true, LimitPercents: []float64{75, 90},
+			Forecast:  true,
 			HeavyTurn: true, HeavyPercent: 10,
 			Reset:   true,
 			Runaway: true, RunawayUSD: 2, RunawayTokens: 2_000_000,

@@ -101,8 +101,8 @@ func (a *app) root() *cobra.Command {
 	)
 	root.SetCompletionCommandGroupID(groupSet)
 	root.AddCommand(slices.Concat(
-		a.desktopCommands(), []*cobra.Command{a.demoCommand()}, a.statusCommands(), a.systemCommands(), a.memoryCommands(),
-		a.ciCommands(), a.reviewCommands(), a.bridgeCommands(),
+		a.desktopCommands(), []*cobra.Command{a.demoCommand()}, a.statusCommands(), a.historyCommands(), a.systemCommands(),
+		a.memoryCommands(), a.ciCommands(), a.reviewCommands(), a.bridgeCommands(),
 	)...)
 	return root
 }

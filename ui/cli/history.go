@@ -16,6 +16,10 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
+func (a *app) historyCommands() []*cobra.Command {
+	return []*cobra.Command{a.usageCommand(), a.foldersCommand(), a.forgetCommand()}
+}
+
 func (a *app) foldersCommand() *cobra.Command {
 	return withJSON(&cobra.Command{
 		Use: "folders", Short: "The config folders that have history", GroupID: groupLook, Args: cobra.NoArgs,

@@ -19,7 +19,7 @@ func (a *app) statusCommands() []*cobra.Command {
 		Use: "status", Short: "Plan limits and live sessions", GroupID: groupLook, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.printStatus(cmd) },
 	})
-	return []*cobra.Command{status, a.sessionCommand(), a.usageCommand(), a.windowsCommand(), a.foldersCommand(), a.forgetCommand()}
+	return []*cobra.Command{status, a.sessionCommand(), a.windowsCommand()}
 }
 
 // printStatus is the status command.

@@ -128,53 +128,6 @@ func (t *overviewTab) noFolders() kit.Node {
 	return kit.Empty(kit.IconFolder, "Claude Code's files were not found", text, t.w.addFolderButton().Primary())
 }
 
-// limitCard is a plan window's meter, over its chart if it has one.
-func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
-	tone := limitTone(l)
-	figure := kit.Figure(words.Percent(l.UsedPercent))
-	if l.Stale {
-		figure.Tone(kit.Muted)
-	}
-	meter := kit.Meter(l.UsedPercent/100, tone)
-	gone := ""
-	if l.ElapsedPercent != nil {
-		meter = meter.Tick(*l.ElapsedPercent / 100)
-		gone = words.Percent(*l.ElapsedPercent) + " gone"
-	}
-	return kit.Card(kit.Grow(kit.Column(
-		kit.Note(words.Join(words.PlanWindowName(l.Window), words.AccountName(w.snap, l.Account))),
-		kit.Row(figure, kit.Spacer(), kit.Chip(words.Pace(l), tone)).Gap(2),
-		meter,
-		kit.Note(words.Capital(words.Join(gone, words.Resets(l, w.now)))).Wrap(),
-		kit.Note(words.Capital(words.Forecast(l, w.now))).Tone(kit.Plain).Wrap(),
-		kit.Note(words.Capital(words.Join(words.LastTurn(l), words.Age(l, w.now)))).Wrap(),
-		kit.If(chart != nil, kit.Spacer()), chart,
-	).Gap(3)))
-}
-
-// todayCard is the day's cost against the budget, over its chart if it has one.
-func (w *Window) todayCard(chart kit.Node) kit.Node {
-	today := w.snap.Today
-	note := "All sessions, at list prices"
-	var budget kit.Node
-	switch {
-	case today.CostUSD == nil && len(today.Unpriced) == 0:
-		note = "Reading today's transcripts…"
-	case today.CostUSD != nil && today.BudgetUSD > 0:
-		share := *today.CostUSD / today.BudgetUSD
-		tone := kit.Accent
-		if share >= 1 {
-			tone = kit.Bad
-		}
-		budget = kit.Meter(share, tone)
-		note = words.Percent(100*share) + " of your " + words.USD(today.BudgetUSD) + " budget"
-	}
-	return kit.Card(kit.Grow(kit.Column(
-		kit.Note("Today"), kit.Figure(words.TodayCost(today)), budget, kit.Note(note).Wrap(), unpricedNote(today.Unpriced),
-		kit.If(chart != nil, kit.Spacer()), chart,
-	).Gap(3)))
-}
-
 func problemBanner(p state.Problem) kit.Node {
 	return kit.Banner(kit.Warn, words.Capital(p.Text), words.Capital(p.Remedy))
 }

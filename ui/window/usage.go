@@ -1,7 +1,6 @@
 package window
 
 import (
-	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/clock"
@@ -20,16 +19,15 @@ const (
 type usageTab struct {
 	w        *Window
 	throttle throttle
-	windows  query[state.None, []state.PlanWindowReport]
 	days     dailyCosts
-	shares   shares
+	limits   limitsPane
 	history  history
 }
 
 func init() { registerTab(state.TabUsage, newUsageTab) }
 
 func newUsageTab(w *Window) tab {
-	return &usageTab{w: w, shares: shares{w: w}, history: history{w: w, by: state.ByDay, days: 30}}
+	return &usageTab{w: w, limits: newLimitsPane(w), history: history{w: w, by: state.ByDay, days: 30}}
 }
 
 func (t *usageTab) icon() kit.Icon { return kit.IconUsage }
@@ -39,42 +37,32 @@ func (t *usageTab) figure() (string, kit.Tone) { return words.TodayFigure(t.w.sn
 func (t *usageTab) draw() kit.Node {
 	w := t.w
 	spent := t.throttle.limit(w, 5*time.Second, []any{w.snap.Today, w.snap.Limits, w.snap.SettingsRevision, w.snap.Indexing.Total})
-	var where kit.Node
-	switch {
-	case len(w.snap.Limits) == 0:
-		where = kit.Section(sharesTitle, kit.Row(
-			kit.Grow(kit.Text(words.NoLimits(w.snap)).Tone(kit.Muted).Wrap()),
-			kit.If(!w.connected(), kit.Button("Connect…", func() { w.askToConnect("") }).Icon(kit.IconPlug)),
-		))
-	case !t.windows.get(w, state.PlanWindows, state.None{}, spent):
-		where = kit.Section(sharesTitle, t.windows.pending("this window's usage"))
-	case len(t.windows.value) > 0:
-		where = t.shares.draw(t.windows.value)
-	}
-	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, t.readings(l)) })
 	days := t.days.draw(w, chartHeight, spent)
-	cards = append(cards, w.todayCard(kit.If(days != nil, captioned(days, words.Plural(sparkDays, "day"), words.Cost(t.days.value.Total.CostUSD)))))
-	return kit.Sections(kit.Grid(168, cards...), kit.Keyed("shares", where), kit.Keyed("history", t.history.draw(spent)))
+	today := w.todayCard(kit.If(days != nil, captioned(days, words.Plural(sparkDays, "day"), words.Cost(t.days.value.Total.CostUSD))))
+	return kit.Sections(t.limits.draw(spent, today), kit.Keyed("history", t.history.draw(spent)))
 }
 
-// readings charts a window's readings against the line of an even pace.
-func (t *usageTab) readings(l state.Limit) kit.Node {
-	at := slices.IndexFunc(t.windows.value, func(r state.PlanWindowReport) bool { return r.Limit.Account == l.Account && r.Limit.Window == l.Window })
-	if at < 0 {
-		return nil
+// todayCard is the day's cost against the budget, over its chart if it has one.
+func (w *Window) todayCard(chart kit.Node) kit.Node {
+	today := w.snap.Today
+	note := "All sessions, at list prices"
+	var budget kit.Node
+	switch {
+	case today.CostUSD == nil && len(today.Unpriced) == 0:
+		note = "Reading today's transcripts…"
+	case today.CostUSD != nil && today.BudgetUSD > 0:
+		share := *today.CostUSD / today.BudgetUSD
+		tone := kit.Accent
+		if share >= 1 {
+			tone = kit.Bad
+		}
+		budget = kit.Meter(share, tone)
+		note = words.Percent(100*share) + " of your " + words.USD(today.BudgetUSD) + " budget"
 	}
-	report := t.windows.value[at]
-	now := t.w.now
-	if report.StartsAt.IsZero() || !l.ResetsAt.After(report.StartsAt) || len(report.Readings) == 0 {
-		return nil
-	}
-	points := make([]kit.Point, len(report.Readings))
-	for i, reading := range report.Readings {
-		points[i] = kit.Point{X: reading.At.Sub(report.StartsAt).Seconds() / l.ResetsAt.Sub(report.StartsAt).Seconds(), Y: reading.UsedPercent}
-	}
-	return captioned(kit.Line{Height: chartHeight, Points: points, Top: 100, Tone: limitTone(l), Diagonal: true, Tip: func(i int) string {
-		return words.Percent(report.Readings[i].UsedPercent) + " at " + words.Clock(report.Readings[i].At, now)
-	}}, words.Clock(report.StartsAt, now), "dashes: pace")
+	return kit.Card(kit.Grow(kit.Column(
+		kit.Note("Today"), kit.Figure(words.TodayCost(today)), budget, kit.Note(note).Wrap(), unpricedNote(today.Unpriced),
+		kit.If(chart != nil, kit.Spacer()), chart,
+	).Gap(3)))
 }
 
 // dailyCosts is the sparkline of daily costs.
