@@ -5,15 +5,12 @@ import (
 	"math"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/plan"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-const (
-	// readingsKept is how far readings go back from the one being added. Only current windows use them.
-	readingsKept = 35 * 24 * time.Hour
-	// leastReadings are kept however old they seem, since a wrong clock can date one years ahead.
-	leastReadings = 5000
-)
+// readingsWhole is how long every reading is kept. Older ones are thinned, and what is left is kept for good.
+const readingsWhole = 35 * 24 * time.Hour
 
 // A readingRow is a reading as it is stored.
 type readingRow struct {
@@ -42,6 +39,11 @@ func (r readingRow) reading() state.Reading {
 	return reading
 }
 
+// sameReading finds a row by its key.
+const sameReading = "WHERE at = ? AND account = ? AND window = ? AND session = ?"
+
+func (r readingRow) key() []any { return []any{r.At, r.Account, r.Window, r.Session} }
+
 func (r *readingRow) seal() int64 {
 	used := math.Float64bits(math.Abs(r.Used)) // SQLite drops the sign of a zero.
 	return mix(r.At, hash(r.Account), hash(r.Window), hash(r.Session), int64(used), r.ResetsAt)
@@ -54,25 +56,62 @@ func (l *Ledger) AddReadings(ctx context.Context, readings []state.Reading) erro
 
 func (w *writer) readings(readings []state.Reading) {
 	var newest int64
+	oldest := endOfTime
 	for _, reading := range readings {
 		r := rowOfReading(reading)
-		const sameKey = "WHERE at = ? AND account = ? AND window = ? AND session = ?"
-		key := []any{r.At, r.Account, r.Window, r.Session}
+		key := r.key()
 		repeat := false
-		w.fail(eachReading(w, sameKey, key, func(old readingRow) { repeat = old == r }))
+		w.fail(eachReading(w, sameReading, key, func(old readingRow) { repeat = old == r }))
 		if repeat {
 			continue
 		}
-		w.dropReadings(sameKey, key...)
+		w.dropReadings(sameReading, key...)
 		w.exec("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?)", append(key, r.Used, r.ResetsAt, r.seal())...)
 		w.summary.Seals.Readings += r.seal()
 		w.news.addReading(r)
 		newest = max(newest, r.At)
+		oldest = min(oldest, r.At)
 	}
 	if newest > 0 {
-		const outdated = "WHERE at < ? AND at < (SELECT at FROM readings ORDER BY at DESC LIMIT 1 OFFSET ?)"
-		w.dropReadings(outdated, newest-readingsKept.Milliseconds(), leastReadings)
+		w.thinReadings(oldest, newest)
 	}
+}
+
+// thinReadings thins the days that have grown old with the readings just added, which span oldest to
+// newest. Of a run of readings at one whole percent the first and the last stay, so a window's curve,
+// its peak and its latest reading survive, even when a wrong clock makes today look old.
+func (w *writer) thinReadings(oldest, newest int64) {
+	previous := oldest
+	w.fail(eachReading(w, "WHERE at < ? ORDER BY at DESC LIMIT 1", []any{oldest}, func(r readingRow) { previous = r.At }))
+	oldDay := func(at int64) int64 {
+		return time.UnixMilli(at).Add(-readingsWhole).Truncate(24 * time.Hour).UnixMilli()
+	}
+	if oldDay(previous) == oldDay(newest) {
+		return
+	}
+	var spare []readingRow
+	runs := map[[2]string][]readingRow{}
+	w.fail(eachReading(w, "WHERE at >= ? AND at < ? ORDER BY at", []any{oldDay(previous), oldDay(newest)}, func(r readingRow) {
+		window := [2]string{r.Account, r.Window}
+		run := runs[window]
+		switch {
+		case len(run) == 0 || !r.continues(run[len(run)-1]):
+			run = nil
+		case len(run) == 2:
+			spare = append(spare, run[1])
+			run = run[:1]
+		}
+		runs[window] = append(run, r)
+	}))
+	for _, r := range spare {
+		w.dropReadings(sameReading, r.key()...)
+	}
+}
+
+// continues reports whether r is in the same round as the one before it, no lower, and at the same whole percent.
+func (r readingRow) continues(before readingRow) bool {
+	samePercent := r.Used >= before.Used && math.Floor(r.Used) == math.Floor(before.Used)
+	return samePercent && r.Window != string(state.SignedIn) && plan.SameRound(r.reading(), before.reading())
 }
 
 func (w *writer) dropReadings(clause string, args ...any) {
@@ -82,7 +121,12 @@ func (w *writer) dropReadings(clause string, args ...any) {
 
 // Readings returns those taken since then, oldest first. One of a folder that has several paths
 // is given for each.
-func (l *Ledger) Readings(ctx context.Context, since time.Time) (readings []state.Reading, err error) {
+func (l *Ledger) Readings(ctx context.Context, since time.Time) ([]state.Reading, error) {
+	return l.ReadingsIn(ctx, Span{Since: since})
+}
+
+// ReadingsIn is Readings for a span.
+func (l *Ledger) ReadingsIn(ctx context.Context, span Span) (readings []state.Reading, err error) {
 	err = l.read(ctx, func(v *view) error {
 		accounts, err := v.accounts()
 		if err != nil {
@@ -90,7 +134,7 @@ func (l *Ledger) Readings(ctx context.Context, since time.Time) (readings []stat
 		}
 		others := otherPaths(accounts)
 		readings = nil
-		return eachReading(v.tx, "WHERE at >= ? ORDER BY at", []any{since.UnixMilli()}, func(r readingRow) {
+		return eachReading(v.tx, "WHERE at >= ? AND at < ? ORDER BY at", span.bounds(), func(r readingRow) {
 			readings = append(readings, r.reading())
 			for _, other := range others[r.Account] {
 				r.Account = other

@@ -30,7 +30,10 @@ func Length(window state.PlanWindow) time.Duration {
 }
 
 // SameRound reports whether two readings of a window lie between the same two resets.
-func SameRound(a, b state.Reading) bool { return a.ResetsAt.Sub(b.ResetsAt).Abs() <= Jitter }
+func SameRound(a, b state.Reading) bool { return SameReset(a.ResetsAt, b.ResetsAt) }
+
+// SameReset reports whether two reset times differ by no more than Jitter.
+func SameReset(a, b time.Time) bool { return a.Sub(b).Abs() <= Jitter }
 
 // TurnShare is how much of a window a turn took: the rise from the last reading before it to the last
 // during it, which is the turn's own. It is nil when the window has reset or fallen meanwhile.

@@ -1,6 +1,10 @@
 package state
 
-import "time"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // PlanWindow names a plan limit. Claude Code may report others than these.
 type PlanWindow string
@@ -38,13 +42,78 @@ type Limit struct {
 	Round int64 `json:"-"`
 	// Stale is set once the reading is over 30 minutes old.
 	Stale bool `json:"stale"`
-	// LimitAt is when the window fills at the recent rate, if that is before its reset.
-	LimitAt  time.Time  `json:"limit_at"`
-	LastTurn *TurnShare `json:"last_turn"`
+	// LimitAt is when the forecast says that the window fills, if that is before its reset.
+	LimitAt time.Time `json:"limit_at"`
+	// BurnPerHour is the recent rate in points of the window, or nil when that is unknown. That of a
+	// week is an average over a day, night included.
+	BurnPerHour *float64 `json:"burn_per_hour"`
+	// Burner is the live session that has spent most on this window in the last minutes, if any.
+	// BurnerPercent is its part of all that was spent here in that time.
+	Burner        string     `json:"burner"`
+	BurnerPercent float64    `json:"burner_percent"`
+	LastTurn      *TurnShare `json:"last_turn"`
 }
 
 // Reached reports whether the window is used up.
 func (l Limit) Reached() bool { return l.UsedPercent >= 100 }
+
+// LimitSoon is how near a forecast has to be to count as pressing.
+const LimitSoon = 45 * time.Minute
+
+// WillFill reports whether the forecast says that the window fills before its reset.
+func (l Limit) WillFill() bool { return !l.Reached() && !l.LimitAt.IsZero() }
+
+// Level is Critical for a window that is full or soon will be, and Caution for one that will fill
+// later or is over pace. It says nothing of the reading's age: see Stale.
+func (l Limit) Level() Level {
+	const nearlyFull = 90
+	fillsSoon := l.WillFill() && l.LimitAt.Sub(l.ReadAt) < LimitSoon
+	overPace := l.Pace != nil && *l.Pace == OverPace
+	highWithoutPace := l.Pace == nil && l.UsedPercent >= nearlyFull
+	switch {
+	case l.Reached(), fillsSoon:
+		return Critical
+	case l.WillFill(), overPace, highWithoutPace:
+		return Caution
+	default:
+		return Fine
+	}
+}
+
+// LimitsByUrgency returns a copy that leads with the window that will stop the user first. Those that
+// are reached come first, with the latest reset leading, then the soonest forecasts, then the fullest.
+func LimitsByUrgency(limits []Limit) []Limit {
+	return slices.SortedStableFunc(slices.Values(limits), compareUrgency)
+}
+
+// FirstLimit returns the limit that LimitsByUrgency leads with, or nil if there are none.
+func FirstLimit(limits []Limit) (first *Limit) {
+	for i := range limits {
+		if first == nil || compareUrgency(limits[i], *first) < 0 {
+			first = &limits[i]
+		}
+	}
+	return first
+}
+
+func compareUrgency(a, b Limit) int {
+	switch {
+	case a.Reached() && b.Reached():
+		return b.ResetsAt.Compare(a.ResetsAt)
+	case a.Reached():
+		return -1
+	case b.Reached():
+		return 1
+	case a.WillFill() && b.WillFill():
+		return a.LimitAt.Compare(b.LimitAt)
+	case a.WillFill():
+		return -1
+	case b.WillFill():
+		return 1
+	default:
+		return cmp.Compare(b.UsedPercent, a.UsedPercent)
+	}
+}
 
 // FullestLimit returns the limit of which most is used, or nil if there are none.
 func FullestLimit(limits []Limit) (fullest *Limit) {
@@ -75,6 +144,21 @@ type Reading struct {
 	ResetsAt    time.Time  `json:"resets_at"`
 	// At is when the response came, not when the figure was passed on.
 	At time.Time `json:"at"`
+}
+
+// Round is the life of one window of one account, from its start to its reset.
+type Round struct {
+	Account  string     `json:"account"`
+	Window   PlanWindow `json:"window"`
+	StartsAt time.Time  `json:"starts_at"`
+	ResetsAt time.Time  `json:"resets_at"`
+	// EndsAt is ResetsAt, or earlier if the next round began before that, as after an early reset.
+	EndsAt time.Time `json:"ends_at"`
+	// PeakPercent is the highest reading. Use after the last one, at ReadAt, is unknown.
+	PeakPercent float64   `json:"peak_percent"`
+	ReadAt      time.Time `json:"read_at"`
+	// ReachedAt is when it was first read as full, if it ever was.
+	ReachedAt time.Time `json:"reached_at"`
 }
 
 // PlanWindowReport answers "where did my window go?". Its shares are estimates.

@@ -32,12 +32,95 @@ func AccountName(snap *state.Snapshot, dir string) string {
 	return When(len(snap.Accounts) > 1, snap.Account(dir).Name)
 }
 
+// Outlook is "limit reached", "full at 12:35", "full Monday 15:00", "over pace", "on pace" or
+// "under pace", or empty when nothing is known. A forecast takes the place of the pace.
+func Outlook(l state.Limit, now time.Time) string {
+	switch {
+	case l.Reached():
+		return "limit reached"
+	case l.WillFill() && l.LimitAt.Sub(now) < day/2:
+		return "full at " + l.LimitAt.In(now.Location()).Format("15:04")
+	case l.WillFill():
+		return "full " + weekday(toTheHour(l.LimitAt.In(now.Location())), now)
+	case l.Pace == nil:
+		return ""
+	default:
+		return string(*l.Pace) + " pace"
+	}
+}
+
+// toTheHour drops the minutes, which a distant forecast cannot know.
+func toTheHour(t time.Time) time.Time {
+	return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), 0, 0, 0, t.Location())
+}
+
+// Reset is "resets in 2h 41m" or "resets Wednesday 14:40", or empty when that is unknown.
+func Reset(l state.Limit, now time.Time) string {
+	switch left := l.ResetsAt.Sub(now); {
+	case l.ResetsAt.IsZero():
+		return ""
+	case left < time.Minute:
+		return "resets within a minute"
+	case left < day:
+		return "resets in " + Span(left)
+	default:
+		return "resets " + weekday(l.ResetsAt.In(now.Location()), now)
+	}
+}
+
+// weekday writes a time in the coming week: "today 22:00", "Wednesday 14:40", "next Saturday 09:00".
+func weekday(t, now time.Time) string {
+	switch {
+	case t.Sub(now) > 7*day:
+		return Clock(t, now)
+	case t.Weekday() != now.Weekday():
+		return t.Format("Monday 15:04")
+	case t.Day() == now.Day():
+		return t.Format("today 15:04")
+	default:
+		return t.Format("next Monday 15:04")
+	}
+}
+
+// BurnRate is "14% an hour", or "9% a day" for a week. It is empty when the rate is unknown, when
+// next to nothing is being used, and once the limit is reached.
+func BurnRate(l state.Limit) string {
+	if l.BurnPerHour == nil || l.Reached() {
+		return ""
+	}
+	rate := *l.BurnPerHour
+	unit := "% an hour"
+	if strings.HasPrefix(string(l.Window), string(state.SevenDay)) {
+		rate *= day.Hours()
+		unit = "% a day"
+	}
+	return When(rate >= 0.5, Count(int(rate+0.5))+unit)
+}
+
+// Burner is "shop · cart tax is using it" or "shop · cart tax is using the most (70%)", or empty.
+func Burner(snap *state.Snapshot, l state.Limit) string {
+	const alone = 99.5
+	switch s := snap.Session(l.Burner); {
+	case l.Burner == "" || s == nil:
+		return ""
+	case l.BurnerPercent >= alone:
+		return SessionName(s) + " is using it"
+	default:
+		return SessionName(s) + " is using the most (" + Percent(l.BurnerPercent) + ")"
+	}
+}
+
+// LimitLine is "62% used · full at 12:35 · 14% an hour · resets in 2h 41m", with the age of a stale reading.
+func LimitLine(l state.Limit, now time.Time) string {
+	return Join(Percent(l.UsedPercent)+" used", Outlook(l, now), BurnRate(l), Reset(l, now), Age(l, now))
+}
+
 // Pace is "Over pace" or "Limit reached", or empty when there is none.
 func Pace(l state.Limit) string {
 	switch {
 	case l.Reached():
 		return "Limit reached"
-	case l.Pace == nil:
+	case l.Pace == nil, l.WillFill() && *l.Pace != state.OverPace:
 		return ""
 	default:
 		return Capital(string(*l.Pace)) + " pace"
