@@ -12,6 +12,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/git"
+	"github.com/pitwall-tray/pitwall/monitor/git/dotgit"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/stamp"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -65,7 +66,7 @@ func FindProject(dir, home string, settings config.CI) Project {
 		return p
 	}
 
-	folders := git.Upwards(dir, p.Dir)
+	folders := dotgit.Upwards(dir, p.Dir)
 	script := ""
 	p.command = settings.DevCommand
 	for i, folder := range folders {
@@ -116,7 +117,7 @@ func configured(folder, home string, settings config.CI) string {
 }
 
 func readManifest(folder string) (m manifest, err error) {
-	if text := git.SmallFile(filepath.Join(folder, "package.json")); text != "" {
+	if text := dotgit.SmallFile(filepath.Join(folder, "package.json")); text != "" {
 		err = json.Unmarshal([]byte(text), &m)
 	}
 	return m, err

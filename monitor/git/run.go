@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/git/dotgit"
 	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 )
@@ -123,7 +124,7 @@ func (g *repository) run(ctx context.Context, separator byte, each func(string),
 	// A killed git can leave a child that holds the pipe.
 	defer context.AfterFunc(ctx, func() { out.Close() })()
 	fields := bufio.NewScanner(out)
-	fields.Buffer(nil, maxSmallFile)
+	fields.Buffer(nil, dotgit.MaxSmallFile)
 	fields.Split(func(data []byte, _ bool) (int, []byte, error) {
 		if end := bytes.IndexByte(data, separator); end >= 0 {
 			return end + 1, data[:end], nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pitwall-tray/pitwall/monitor/git/dotgit"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/stamp"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -60,7 +61,7 @@ func Read(ctx context.Context, dir string) Reading {
 	r := Reading{Stamp: stamp.Stamp{}}
 	r.Stamp.Add(at.own, "HEAD", "index", "config.worktree")
 	r.Stamp.Add(at.shared, "config", "packed-refs")
-	branch, attached := strings.CutPrefix(SmallFile(filepath.Join(at.own, "HEAD")), "ref: refs/heads/")
+	branch, attached := strings.CutPrefix(dotgit.SmallFile(filepath.Join(at.own, "HEAD")), "ref: refs/heads/")
 	switch {
 	case !attached:
 		branch = ""

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pitwall-tray/pitwall/monitor/git"
+	"github.com/pitwall-tray/pitwall/monitor/git/dotgit"
 	"github.com/pitwall-tray/pitwall/monitor/git/gittest"
 )
 
@@ -43,7 +43,7 @@ func TestSSHAliasLeadsToItsHostAndAnOptionNeverReachesSSH(t *testing.T) {
 			t.Errorf("%s: got %+v, want a Target: %t", address, w.route(), leads)
 		}
 	}
-	if calls := git.SmallFile(ssh + ".calls"); calls != "-G work" {
+	if calls := dotgit.SmallFile(ssh + ".calls"); calls != "-G work" {
 		t.Errorf("ssh was run with %q, want -G work", calls)
 	}
 }

@@ -9,13 +9,11 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/git"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 )
 
 // worktree is a linked working tree in one of the usual places inside its repository.
 var worktree = lazy(`^(.*/\.(claude/)?worktrees/[^/]+)(/|$)`)
-
-// collections are the folders of a home that hold many repositories, and are none themselves.
-var collections = strings.Fields("code src source projects repos git github dev work workspace workspaces developer documents desktop downloads")
 
 // start takes the folder where the session began, and looks for the repository around it.
 func (p *place) start(dir string) {
@@ -71,6 +69,6 @@ func (p *place) isOutside(file string) bool {
 		shared = path.Dir(shared)
 	}
 	home := bash.Slashed(p.homeDir())
-	isCollection := path.Dir(shared) == home && slices.Contains(collections, strings.ToLower(path.Base(shared)))
+	isCollection := path.Dir(shared) == home && project.IsCollection(path.Base(shared))
 	return !strings.Contains(strings.TrimSuffix(shared, "/"), "/") || within(home, shared) || isCollection
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
-	"github.com/pitwall-tray/pitwall/monitor/git"
+	"github.com/pitwall-tray/pitwall/monitor/git/dotgit"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -34,7 +34,7 @@ func Locate(home, account, cwd string) Folder {
 	if target, err := filepath.EvalSymlinks(cwd); err == nil {
 		cwd = target
 	}
-	root := cmp.Or(git.MainRoot(cwd), cwd)
+	root := cmp.Or(dotgit.Locate(cwd).MainRoot(), cwd)
 	f := At(home, filepath.Join(claude.FindProject(account, root), folderName), words.Project(root))
 
 	var moved, enabled gjson.Result
