@@ -83,20 +83,20 @@ func (l Limit) Level() Level {
 // LimitsByUrgency returns a copy that leads with the window that will stop the user first. Those that
 // are reached come first, with the latest reset leading, then the soonest forecasts, then the fullest.
 func LimitsByUrgency(limits []Limit) []Limit {
-	return slices.SortedStableFunc(slices.Values(limits), compareUrgency)
+	return slices.SortedStableFunc(slices.Values(limits), compareLimits)
 }
 
 // FirstLimit returns the limit that LimitsByUrgency leads with, or nil if there are none.
 func FirstLimit(limits []Limit) (first *Limit) {
 	for i := range limits {
-		if first == nil || compareUrgency(limits[i], *first) < 0 {
+		if first == nil || compareLimits(limits[i], *first) < 0 {
 			first = &limits[i]
 		}
 	}
 	return first
 }
 
-func compareUrgency(a, b Limit) int {
+func compareLimits(a, b Limit) int {
 	switch {
 	case a.Reached() && b.Reached():
 		return b.ResetsAt.Compare(a.ResetsAt)
