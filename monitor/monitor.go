@@ -4,6 +4,7 @@ package monitor
 
 import (
 	"github.com/pitwall-tray/pitwall/monitor/alert"
+	"github.com/pitwall-tray/pitwall/monitor/attention"
 	"github.com/pitwall-tray/pitwall/monitor/audit"
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
@@ -43,12 +44,11 @@ func Start(o Options) *Monitor {
 	clients := []client.Client{claudeCode}
 	folder := bridge.In(o.Paths)
 
-	// A monitor that keeps watching reviews each session as it reads it. A command reviews only when
-	// asked, and may be the only part of Pitwall that runs for days, at the user's cost in time.
+	// Each live session is reviewed as it is read, since a doubt decides its place on the board.
 	observers := []func() session.Observer{func() session.Observer { return review.New(o.Home) }}
+	// A command may be the only part of Pitwall that runs for days, and backs up at the user's cost in time.
 	backupEvery := ledger.Daily
 	if !o.Watching {
-		observers = nil
 		backupEvery = ledger.Weekly
 	}
 
@@ -70,7 +70,7 @@ func Start(o Options) *Monitor {
 		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, TakeReadings: reports.TakeReadings,
 	})
 	engine.Add(e, "connection", bridge.NewLinks, bridge.LinkNeeds{Bridge: reports, SessionsReady: sessions.Ready, ReadingsSaved: planLimits.Saved})
-	engine.Add(e, "processes", system.NewSource, system.Needs{
+	processes := engine.Add(e, "processes", system.NewSource, system.Needs{
 		Settings: set, Sessions: sessions, Clients: clients, Paths: o.Paths, Home: o.Home, Demo: o.Demo,
 	})
 	trees := engine.Add(e, "git", git.NewSource, git.Needs{Sessions: sessions})
@@ -80,6 +80,7 @@ func Start(o Options) *Monitor {
 	})
 	engine.Add(e, "memory", memory.NewSource, memory.Needs{Settings: set, Client: claudeCode})
 	reviews := engine.Add(e, "review", review.NewSource, review.Needs{Settings: set, Sessions: sessions, Home: o.Home})
+	engine.Add(e, "attention", attention.NewSource, attention.Needs{Sessions: sessions, Paths: o.Paths, Raise: processes.Raise})
 	engine.Add(e, "audit", audit.NewSource, audit.Needs{
 		Settings: set, Sessions: sessions, Paths: o.Paths,
 		Level: func(account string) state.ConnectLevel { return folder.Inspect(account, o.Paths.Config).Level },

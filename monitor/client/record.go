@@ -32,8 +32,12 @@ const (
 	Request
 	// Reply is one or more blocks of a response: Response, Text, Uses.
 	Reply
-	// Failure is a request that failed: Text, and Limited if a plan limit refused it, with Limit where recorded.
+	// Failure is a reply that the client has written in the model's place: Text. IsError is set when
+	// that is for a request that failed, and Limited if a plan limit refused it, with Limit where recorded.
 	Failure
+	// WillContinue says that the client will carry on by itself once the limit resets, and WontContinue takes that back.
+	WillContinue
+	WontContinue
 	// Results holds what tools returned: Results.
 	Results
 	// TaskEnd is the end of a background agent or shell: Task.
@@ -86,6 +90,7 @@ type Record struct {
 	Uses     []ToolUse
 	Results  []ToolResult
 	Task     *Task
+	IsError  bool
 	Limited  bool
 	Limit    *state.Reading
 	Tools    *ToolList

@@ -14,7 +14,7 @@ import (
 // askedFor is how long an ended session's review is kept after a Query.
 const askedFor = time.Minute
 
-// askedReader is that of the last session asked about which no live Reader reviews. The window asks
+// askedReader is that of the last ended session that was asked about. The window asks
 // again for each turn that is opened, and so it is not read anew each time.
 type askedReader struct {
 	mu     sync.Mutex
@@ -48,7 +48,7 @@ func (s *Source) withReview(ctx context.Context, ref state.SessionRef, use func(
 		return err
 	}
 	reader := target.Reader
-	if reader == nil || !session.Has[*Review](reader) {
+	if reader == nil {
 		reader = s.asked.of(target.Main, s.needs.Home)
 	}
 	return session.ReadWith(ctx, reader, func(r *Review, fold *session.Fold) { use(target, r, fold) })

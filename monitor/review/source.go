@@ -24,8 +24,8 @@ type Needs struct {
 	Home     string
 }
 
-// Source gives each live session the verdict on its last turn, if its Reader has a Review among its
-// observers. Nothing is judged in the middle of a turn, so it looks only when one begins or ends.
+// Source gives each live session the verdict on its last turn. Its Reader must have a Review among
+// its observers. Nothing is judged in the middle of a turn, so it looks only when one begins or ends.
 type Source struct {
 	host     *engine.Host
 	needs    Needs
@@ -75,12 +75,9 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 
 func (s *Source) stepLive(live *state.Session) {
 	reader := s.needs.Sessions.Reader(live.ID)
-	if !session.Has[*Review](reader) {
-		return
-	}
 	f := s.followed[live.ID]
 	if f == nil {
-		f = &followed{job: s.host.NewJob(engine.Schedule{})}
+		f = &followed{job: s.host.NewJob(engine.Schedule{Awaited: true})}
 		s.followed[live.ID] = f
 	}
 	if f.reader != reader { // A session that comes back keeps its verdict until it has been judged again.

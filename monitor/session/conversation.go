@@ -39,8 +39,9 @@ type conversation struct {
 	askedAt  time.Time
 	requests []sentRequest
 
-	cache cacheFacts
-	trend []state.ContextPoint
+	outcome outcome
+	cache   cacheFacts
+	trend   []state.ContextPoint
 	// trendTurn is the turn that the last point stands for.
 	trendTurn int
 }
@@ -71,6 +72,7 @@ func newConversation() *conversation {
 
 func (c *conversation) observe(e *Event) {
 	c.activity.observe(e)
+	c.outcome.observe(e)
 	c.cwd = cmp.Or(c.cwd, e.Cwd)
 	if e.Version != "" {
 		c.left = false

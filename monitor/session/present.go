@@ -70,6 +70,7 @@ func (v *View) Present(in Inputs, now time.Time) (s state.Session, next time.Tim
 	v.presentContext(&s, in, model)
 	next = v.presentCache(&s, in, model, now)
 	v.presentSideRequest(&s, in, now)
+	v.presentNeed(&s, in, now)
 	return s, next
 }
 

@@ -40,28 +40,16 @@ func (r *Reader) read(ctx context.Context) (*View, error) {
 	return r.view, err
 }
 
-// Has reports whether the Reader was given an Observer of that type.
-func Has[T Observer](r *Reader) bool {
-	_, found := observerOf[T](r)
-	return found
-}
-
 // ReadWith takes in what is new, and calls use with the Reader's Observer of that type, which it must
 // have. Nothing is read meanwhile. use is called even when there is an error, with all that could be read.
 func ReadWith[T Observer](ctx context.Context, r *Reader, use func(T, *Fold)) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, err := r.read(ctx)
-	observer, _ := observerOf[T](r)
-	use(observer, r.fold)
-	return err
-}
-
-func observerOf[T Observer](r *Reader) (observer T, found bool) {
 	for _, one := range r.observers {
-		if observer, found = one.(T); found {
-			break
+		if observer, is := one.(T); is {
+			use(observer, r.fold)
 		}
 	}
-	return observer, found
+	return err
 }

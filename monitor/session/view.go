@@ -32,6 +32,8 @@ type View struct {
 	Dirs    []string
 	// Asks are the user's last three prompts, oldest first. They are raw.
 	Asks []string
+	// Answer is the last that Claude has said in the latest turn. It is raw.
+	Answer string
 
 	// watched are the files and folders in which more will appear.
 	watched []string
@@ -39,7 +41,11 @@ type View struct {
 	activeAt time.Time
 	left     bool
 	// asking is set while a call waits for the user's answer.
-	asking  bool
+	asking bool
+	// openCalls has, for each thread, the call that a prompt would be about.
+	openCalls []openCall
+	// ended is what the latest turn wants of the user, once it has ended.
+	ended   state.Need
 	session state.Session
 	last    *client.Response
 	cache   cacheFacts
@@ -108,7 +114,7 @@ func (v *viewer) view(ctx context.Context, fold *Fold) *View {
 	c, thread := v.main, fold.Main()
 	main := fold.own
 	view := &View{
-		Main: main, Asks: slices.Clone(c.asks), watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache,
+		Main: main, Asks: slices.Clone(c.asks), Answer: c.outcome.answer, watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache,
 		tools: map[client.Tool]int{}, skills: map[string]int{}, servers: maps.Clone(c.servers), Predecessor: v.predecessor(ctx, fold),
 		asking: slices.ContainsFunc(thread.Running(), func(call *Call) bool { return call.Kind == client.AsksUser }),
 	}
@@ -120,6 +126,15 @@ func (v *viewer) view(ctx context.Context, fold *Fold) *View {
 	}
 	if !thread.File.Modified.IsZero() {
 		view.Files = append(view.Files, thread.File)
+	}
+
+	if endedAt := fold.Turn().EndedAt; !endedAt.IsZero() {
+		view.ended = c.outcome.need(endedAt)
+	}
+	for _, t := range append(fold.Agents(), thread) {
+		if call, found := firstOpenCall(t); found {
+			view.openCalls = append(view.openCalls, call)
+		}
 	}
 
 	var agents []*agent

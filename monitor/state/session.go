@@ -38,6 +38,7 @@ type Session struct {
 	StateSince time.Time    `json:"state_since"`
 	StartedAt  time.Time    `json:"started_at"`
 	Muted      bool         `json:"muted"`
+	Need
 
 	Model  *string `json:"model"`
 	Effort string  `json:"effort"`

@@ -41,13 +41,12 @@ func (s *Snapshot) Session(id string) *Session {
 	return nil
 }
 
-// LikeliestSession is the id of the live session that needs the user, else of the one that last
-// answered. With no live session it is empty.
+// LikeliestSession is the id of the live session that most needs the user, else of the one that
+// last answered. With no live session it is empty.
 func (s *Snapshot) LikeliestSession() (id string) {
 	var latest time.Time
-	for i := range s.Sessions {
-		session := &s.Sessions[i]
-		if session.State == Waiting {
+	for _, session := range s.Board() {
+		if session.Attention != "" {
 			return session.ID
 		}
 		if id == "" || session.Turn.RespondedAt.After(latest) {

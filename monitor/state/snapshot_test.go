@@ -32,7 +32,7 @@ func TestReposByUrgency(t *testing.T) {
 func TestLikeliestSession(t *testing.T) {
 	earlier := Session{ID: "earlier", Turn: Turn{RespondedAt: time.Unix(1, 0)}}
 	later := Session{ID: "later", Turn: Turn{RespondedAt: time.Unix(2, 0)}}
-	waiting := Session{ID: "waiting", State: Waiting}
+	waiting := Session{ID: "waiting", Need: Need{Attention: Asks}}
 	for want, sessions := range map[string][]Session{"": nil, "later": {earlier, later}, "waiting": {later, waiting}} {
 		snap := Snapshot{Sessions: sessions}
 		if got := snap.LikeliestSession(); got != want {

@@ -239,9 +239,4 @@ const (
 	Kill Op[KillOrder, KillResult] = "kill"
 	// Keep stops these processes from showing as leaked.
 	Keep Op[[]ProcessID, None] = "keep"
-	// Show brings forward the terminal of the session with that id. Where it cannot, the
-	// result says where to look; otherwise it is empty.
-	Show Op[string, string] = "show"
-	// ShowNamed is Show for a session as the command line names it.
-	ShowNamed Op[SessionRef, string] = "show-named"
 )

@@ -17,10 +17,6 @@ const (
 func (s *Source) handleOps() {
 	engine.Handle(s.host, state.Survey, s.survey)
 	engine.Handle(s.host, state.Keep, s.keep)
-	engine.Handle(s.host, state.ShowNamed, s.show)
-	engine.Handle(s.host, state.Show, func(ctx context.Context, id string) (string, error) {
-		return s.show(ctx, state.SessionRef{Name: id})
-	})
 	engine.Handle(s.host, state.Ports, s.ports)
 	engine.Handle(s.host, state.AskKill, s.askKill)
 	engine.Handle(s.host, state.Kill, s.kill)
@@ -90,11 +86,9 @@ func (s *Source) keep(_ context.Context, ids []state.ProcessID) (state.None, err
 	return state.None{}, nil
 }
 
-func (s *Source) show(ctx context.Context, ref state.SessionRef) (string, error) {
-	found, _, err := s.needs.Sessions.Open(ctx, ref)
+// Raise brings a session's terminal forward, or says where to look. The owner may not call it.
+func (s *Source) Raise(ctx context.Context, found *state.Session) (whereabouts string, err error) {
 	switch {
-	case err != nil:
-		return "", err
 	case found.State == state.Ended:
 		return "", errors.New(sessionEndedText(found))
 	case s.needs.Demo:

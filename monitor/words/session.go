@@ -11,17 +11,17 @@ import (
 // SessionName is "shop · cart tax fix".
 func SessionName(s *state.Session) string { return Join(s.Project, s.Title) }
 
-// SessionState is "working", "idle", "ended" or "needs you: permission".
+// SessionState is "working", "idle", "ended", or why it needs the user, such as "asks permission".
 func SessionState(s *state.Session) string {
 	switch {
+	case s.State == state.Waiting:
+		return "needs you: " + strings.TrimSuffix(s.WaitingFor, " prompt")
+	case s.Attention != "":
+		return Attention(s.Need)
 	case s.State == state.Busy:
 		return "working"
-	case s.State != state.Waiting:
-		return string(s.State)
-	case s.WaitingFor == "":
-		return "needs you"
 	default:
-		return "needs you: " + strings.TrimSuffix(s.WaitingFor, " prompt")
+		return string(s.State)
 	}
 }
 

@@ -57,6 +57,7 @@ func sampleSession(id string, agents int) state.Session {
 func sampleSnapshot() *state.Snapshot {
 	api := sampleSession("api", 0)
 	api.Title, api.State, api.WaitingFor, api.Model, api.Running, api.Link = "rate limits", state.Waiting, "permission prompt", new("claude-opus-5"), nil, state.Link{}
+	api.Need = state.Need{Attention: state.Asks, AttentionAt: minutesAgo(2), Says: "Bash: git push origin main"}
 	api.Cache.Phase, api.Cache.ExpiresAt, api.Turn.RespondedAt = state.CacheExpiring, minutesAgo(-3), minutesAgo(57)
 	return &state.Snapshot{
 		Accounts: []state.Account{{Dir: "/c", Name: "c", Connection: state.Connection{Level: state.ConnectMod}}},

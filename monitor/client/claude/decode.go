@@ -23,6 +23,7 @@ type line struct {
 	Content    json.RawMessage `json:"content"`
 	Effort     json.RawMessage `json:"effort"`
 	Attachment json.RawMessage `json:"attachment"`
+	IsAPIError bool            `json:"isApiErrorMessage"`
 	provenance
 	Operation string `json:"operation"`
 	Params    struct {
@@ -180,6 +181,7 @@ func (l *line) readAssistant(r *client.Record, content content) {
 	r.Text = content.text
 	r.Uses = content.uses
 	if r.Kind == client.Failure {
+		r.IsError = l.IsAPIError
 		r.Limited = r.Limited || limitText().MatchString(r.Text)
 		return
 	}
@@ -203,6 +205,18 @@ func (l *line) readSystem(r *client.Record) {
 		r.Kind = client.TurnEnd
 	case "local_command":
 		readTagged(r, scalar(l.Content))
+	case "informational":
+		readNotice(r, scalar(l.Content))
+	}
+}
+
+// readNotice takes the notices that say whether a session will carry on after a limit.
+func readNotice(r *client.Record, text string) {
+	switch {
+	case strings.Contains(strings.ToLower(text), "continuing automatically"):
+		r.Kind = client.WillContinue
+	case strings.HasPrefix(text, "Automatic continue"):
+		r.Kind = client.WontContinue
 	}
 }
 

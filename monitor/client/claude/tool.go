@@ -72,6 +72,7 @@ func (a arguments) Input() client.ToolInput {
 		Skill        string `json:"skill"`
 		SubagentType string `json:"subagent_type"`
 		Prompt       string `json:"prompt"`
+		Plan         string `json:"plan"`
 		Questions    []struct {
 			Text string `json:"question"`
 		} `json:"questions"`
@@ -84,6 +85,9 @@ func (a arguments) Input() client.ToolInput {
 	input.Subject = cmp.Or(in.Command, input.Path, in.Pattern, in.Query, in.URL, in.Skill, in.Description)
 	if len(in.Questions) > 0 {
 		input.Subject = in.Questions[0].Text
+	}
+	if heading, _, _ := strings.Cut(strings.TrimLeft(in.Plan, "# \n"), "\n"); heading != "" {
+		input.Subject = "Approve the plan: " + heading
 	}
 	for _, e := range in.Edits {
 		input.Edits = append(input.Edits, client.Edit(e))

@@ -22,6 +22,10 @@ type session struct {
 	WaitingFor       string         `json:"waiting_for"`
 	StateSince       time.Time      `json:"state_since"`
 	StartedAt        time.Time      `json:"started_at"`
+	Attention        *string        `json:"attention"`
+	AttentionAt      time.Time      `json:"attention_at"`
+	Says             *string        `json:"says"`
+	ResumesAt        time.Time      `json:"resumes_at"`
 	Muted            bool           `json:"muted"`
 	Model            *string        `json:"model"`
 	Effort           string         `json:"effort"`
@@ -63,6 +67,10 @@ func newSession(s state.Session) session {
 		WaitingFor:       s.WaitingFor,
 		StateSince:       s.StateSince,
 		StartedAt:        s.StartedAt,
+		Attention:        orNull(string(s.Attention)),
+		AttentionAt:      s.AttentionAt,
+		Says:             orNull(s.Says),
+		ResumesAt:        s.ResumesAt,
 		Muted:            s.Muted,
 		Model:            s.Model,
 		Effort:           s.Effort,
