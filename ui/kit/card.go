@@ -59,7 +59,7 @@ func Entry(lead Node, title, note string, trailing ...Node) Node {
 func Stat(name, value string) Node { return Column(Note(name), Text(value).Size(16).Bold()).Gap(1) }
 
 // Code is text as a terminal would show it.
-func Code(text string) Node { return Fill(Page, controlRadius, Pad(10, 8, Text(text).Mono().Wrap())) }
+func Code(text string) Node { return Fill(Page, controlRadius, Pad(10, 8, Prose(text).Mono())) }
 
 // Chip is a word on a tint.
 func Chip(text string, tone Tone) Node {
@@ -86,7 +86,7 @@ func Banner(tone Tone, title, text string, actions ...Node) Node {
 	if tone == Warn || tone == Bad {
 		icon = IconAlert
 	}
-	words := Column(Text(title).Bold().Wrap(), Text(text).Wrap()).Gap(2)
+	words := Selectable(Column(Phrase(title).Bold().Wrap(), Phrase(text).Wrap()).Gap(2))
 	cells := append([]Node{Mark(icon, tone), Grow(words)}, actions...)
 	return Tint(tone, Pad(14, 10, Row(cells...).Gap(10)))
 }
@@ -105,7 +105,7 @@ func EmptyWithPicture(picture Node, title, text string, actions ...Node) Node {
 	return Pad(0, 44, Centre(Width(440, Column(
 		Centre(picture),
 		Text(title).Size(16).Bold().Centre().Wrap(),
-		Text(text).Tone(Muted).Centre().Wrap(),
+		Phrase(text).Tone(Muted).Centre().Wrap(),
 		If(len(present(actions)) > 0, Pad(0, 6, Centre(Flow(actions...)))),
 	))))
 }

@@ -111,7 +111,25 @@ func Tap(press func(), node Node) Node {
 		if t.hovered() && press != nil {
 			s.fill(b, controlRadius, s.translucent(Plain, hoverAlpha*2/3))
 		}
+		s.paintInButton(node, b)
+	}}
+}
+
+// paintInButton paints what takes the pointer as a whole, so that none of its text can be selected.
+func (s *surface) paintInButton(node Node, b box) {
+	outer := s.inButton
+	s.inButton = true
+	node.paint(s, b)
+	s.inButton = outer
+}
+
+// SkipTab keeps the Tab key from stopping at the controls in a Node. It is for those with keys of their own.
+func SkipTab(node Node) Node {
+	return painted{node, func(s *surface, b box) {
+		outer := s.skipTab
+		s.skipTab = true
 		node.paint(s, b)
+		s.skipTab = outer
 	}}
 }
 
@@ -124,7 +142,7 @@ func Link(label *Label, press func()) Node {
 		if t.hovered() {
 			s.fill(box{b.x, b.y + b.h - 1, b.w, 1}, 0, s.color(Accent))
 		}
-		label.paint(s, b)
+		s.paintInButton(label, b)
 	}}
 }
 
@@ -153,7 +171,7 @@ func (s *surface) bubble(b box, text string) {
 	}
 	s.above = append(s.above, func() {
 		content := Pad(9, 5, Note(text).Tone(Page).Lines(8))
-		w := min(content.width(), 320)
+		w := min(content.width(), 320, s.Size().Width-16)
 		at := b.centre(w, content.height(w))
 		at.x = clamp(at.x, 8, s.Size().Width-w-8)
 		at.y = b.y - at.h - 6
@@ -162,7 +180,7 @@ func (s *surface) bubble(b box, text string) {
 		}
 		at.y = min(at.y, s.bottom-at.h-4)
 		s.fill(at, controlRadius, s.color(Plain))
-		content.paint(s, at)
+		s.paintInButton(content, at)
 	})
 }
 

@@ -19,6 +19,7 @@ type Dialog struct {
 
 // Open shows the Dialog that draw returns, drawn afresh like the page, until dismiss is called.
 func (st *Stage) Open(draw func(dismiss func()) Dialog) {
+	st.OnDialog()
 	l := &layer{}
 	l.draw = func() Node {
 		d := draw(func() { st.close(l) })
@@ -110,6 +111,7 @@ func (s *surface) sheet(b box, content Node) {
 }
 
 func (st *Stage) push(l *layer) {
+	st.deselect()
 	l.surface = st.spareSurfaces.take(func() *surface { return newSurface(st) })
 	st.layers = append(st.layers, l)
 	st.window.Canvas().Overlays().Add(l.surface)

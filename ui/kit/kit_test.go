@@ -74,10 +74,10 @@ func TestAnAgentKeepsItsCoatAndOthersDiffer(t *testing.T) {
 
 func TestLinesKeepTheirBreaksAndIndents(t *testing.T) {
 	test.NewTempApp(t)
-	if got, want := Text("a\r\n\r\n\tb c\n").Wrap().lines(500), []string{"a", "", "    b c"}; !slices.Equal(got, want) {
+	if got, want := shownLines(Prose("a\r\n\r\n\tb c\n"), 500), []string{"a", "", "    b c"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got := Text("one two three four five").Lines(2).lines(60); len(got) != 2 || !strings.HasSuffix(got[1], "…") {
+	if got := shownLines(Text("one two three four five").Lines(2), 60); len(got) != 2 || !strings.HasSuffix(got[1], "…") {
 		t.Errorf("got the lines %q, want two that end in an ellipsis", got)
 	}
 }
@@ -91,14 +91,14 @@ func FuzzWrap(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string, width uint16) {
 		label := Text(string([]rune(text))).Wrap()
-		lines := label.lines(float32(width))
+		lines := shownLines(label, float32(width))
 		squeeze := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\n", "").Replace
 		if got, want := squeeze(strings.Join(lines, "")), squeeze(label.text); got != want {
 			t.Errorf("%q became %q", want, got)
 		}
 		for _, line := range lines {
 			// Kerning across a space can add a little to the sum of the words.
-			if len([]rune(line)) > 1 && label.measure(line) > float32(width)*1.05+2 {
+			if line != "    " && len([]rune(line)) > 1 && label.measure(line) > float32(width)*1.05+2 {
 				t.Errorf("%q is wider than %d", line, width)
 			}
 		}

@@ -170,6 +170,9 @@ type fixed struct {
 // Width gives a Node a set width in its Row, as a table's column needs.
 func Width(width float32, node Node) Node { return fixed{orEmpty(node), width} }
 
+// Whole keeps a Node from being shortened in its Row.
+func Whole(node Node) Node { return Width(node.width(), node) }
+
 func (n fixed) width() float32 { return n.w }
 
 // Centre puts a Node at its own width in the middle of its room.

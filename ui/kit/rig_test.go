@@ -36,3 +36,16 @@ func (seen boxes) watch(name string, node Node) Node {
 		node.paint(s, b)
 	}}
 }
+
+// shownLines gives what each line of a Label reads at a width.
+func shownLines(label *Label, width float32) []string {
+	var lines []string
+	for _, line := range label.lines(width) {
+		var text string
+		for _, run := range line.runs {
+			text += run.text
+		}
+		lines = append(lines, text)
+	}
+	return lines
+}

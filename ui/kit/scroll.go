@@ -15,6 +15,7 @@ import (
 type scroller struct {
 	*container.Scroll
 	content *surface
+	wheel   wheelCatcher
 	// padTop is empty room above the content, and minHeight makes such room below it.
 	padTop, minHeight float32
 }
@@ -79,6 +80,7 @@ func (v *scroller) show(node Node) {
 	v.content.root = painted{node, func(s *surface, b box) {
 		// This spot does nothing, but tells the Stage that the pointer is over the content.
 		s.spot(identity{key: "page"}, b, behaviour{})
+		s.place(&v.wheel, b)
 		node.paint(s, box{0, v.padTop, b.w, natural})
 	}}
 	v.Offset.Y = min(v.Offset.Y, height-size.Height)
@@ -93,6 +95,7 @@ func (v *scroller) show(node Node) {
 func (st *Stage) newScroller() *scroller {
 	content := newSurface(st)
 	content.scroller = &scroller{Scroll: container.NewVScroll(content), content: content}
+	content.scroller.wheel.page = content.scroller
 	content.scroller.OnScrolled = func(fyne.Position) { content.scroller.scrolled() }
 	return content.scroller
 }
@@ -124,23 +127,32 @@ func (v *scroller) scrolled() {
 	}
 }
 
-// wheelCatcher lies over a Field, and passes the mouse wheel to the page. Fyne's Entry would keep
-// the wheel to itself, even with nothing to scroll.
+// wheelCatcher passes the mouse wheel to the page, at the kit's speed. One lies under the page's
+// content, and one over each Field, since Fyne's Entry would keep the wheel even with nothing to scroll.
 type wheelCatcher struct {
 	blank
 	page *scroller
 }
 
-func (w *wheelCatcher) Scrolled(event *fyne.ScrollEvent) { w.page.Scrolled(event) }
+func (w *wheelCatcher) Scrolled(event *fyne.ScrollEvent) {
+	faster := *event
+	faster.Scrolled.DY *= w.page.content.stage.WheelSpeed
+	w.page.Scrolled(&faster)
+}
 
 // reveal scrolls an object of the surface into view.
 func (s *surface) reveal(object fyne.CanvasObject) {
+	s.revealBand(object.Position().Y, object.Size().Height)
+}
+
+// revealBand scrolls the part of the surface from y down, of that height, into view.
+func (s *surface) revealBand(y, height float32) {
 	if s.scroller == nil {
 		return
 	}
 	const margin = 24
-	top := object.Position().Y - margin
-	bottom := top + object.Size().Height + 2*margin
+	top := y - margin
+	bottom := top + height + 2*margin
 	switch {
 	case top < s.top:
 		s.scroller.scrollTo(top)

@@ -47,7 +47,9 @@ type spot struct {
 	// step is the one of the behaviour's steps that is picked.
 	step int
 	// inList is set for a spot in a row of a List.
-	inList  bool
+	inList bool
+	// skipTab is set for a spot that Tab does not stop at.
+	skipTab bool
 	focused bool
 	// keyHeld is set once a key has pressed the spot, until a key next goes down. A key that is held
 	// down repeats, and a repeat must not confirm what the first press armed.
@@ -58,6 +60,7 @@ func (s *surface) spot(id identity, b box, does behaviour) *spot {
 	t := keep(s, id, func() *spot { return &spot{surface: s} })
 	t.behaviour = does
 	t.inList = s.listing
+	t.skipTab = s.skipTab
 	s.place(t, b)
 	return t
 }
@@ -86,8 +89,8 @@ func (t *spot) release() {
 	}
 }
 
-// Disabled keeps Tab from stopping at a spot that does nothing.
-func (t *spot) Disabled() bool { return t.press == nil && t.steps == 0 }
+// Disabled keeps Tab from stopping at a spot that does nothing, or that has a key of its own.
+func (t *spot) Disabled() bool { return t.skipTab || t.press == nil && t.steps == 0 }
 func (t *spot) Disable()       {}
 func (t *spot) Enable()        {}
 
@@ -99,6 +102,7 @@ func (t *spot) Cursor() desktop.Cursor {
 }
 
 func (t *spot) Tapped(*fyne.PointEvent) {
+	t.surface.stage.deselect()
 	if t.press != nil {
 		t.surface.stage.pressed = t
 		t.press()

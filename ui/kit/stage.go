@@ -18,6 +18,12 @@ type Stage struct {
 	OnRune func(rune)
 	// OnRedraw runs after every tree has been made and painted.
 	OnRedraw func()
+	// OnDialog runs before a dialog opens.
+	OnDialog func()
+	// OnCopy gets each text that has been put on the clipboard.
+	OnCopy func(text string)
+	// WheelSpeed multiplies how far the driver says that the mouse wheel has moved.
+	WheelSpeed float32
 	// NextFrame must run step on the UI thread when the next Frame is due, and then Repaint.
 	NextFrame func(step func())
 
@@ -40,9 +46,13 @@ type Stage struct {
 	pointer fyne.Position
 	// pointerLeft is set from when the pointer leaves a spot until it enters another.
 	pointerLeft bool
+	// selecting is the text that was last clicked, which alone may have a selection.
+	selecting *textArea
 	// scroller is the one that the arrow and page keys move: the last that the top layer painted.
 	scroller *scroller
 
+	// paused is set while nothing is drawn.
+	paused bool
 	// drawing is set while trees are made or painted. Fyne calls back into the Stage meanwhile.
 	drawing bool
 	// redrawPending says that Redraw was called while drawing.
@@ -62,19 +72,37 @@ type layer struct {
 
 // NewStage fills a window of at least that size with what draw returns. Call Redraw to start.
 func NewStage(window fyne.Window, minSize fyne.Size, draw func() Node) *Stage {
-	st := &Stage{window: window, scale: 1, OnRune: func(rune) {}, OnRedraw: func() {}}
+	st := &Stage{window: window, scale: 1, WheelSpeed: 1, OnRune: func(rune) {}, OnRedraw: func() {}, OnDialog: func() {}, OnCopy: func(string) {}}
 	page := &layer{surface: newSurface(st), draw: draw}
 	page.minSize = minSize
 	window.SetPadded(false)
 	window.SetContent(page.surface)
 	window.Canvas().SetOnTypedRune(st.typedRune)
 	window.Canvas().SetOnTypedKey(st.typedKey)
+	window.Canvas().AddShortcut(&fyne.ShortcutCopy{}, func(fyne.Shortcut) { st.copySelection() })
+	window.Canvas().AddShortcut(&fyne.ShortcutSelectAll{}, func(fyne.Shortcut) { st.selectAll() })
 	st.layers = []*layer{page}
 	return st
 }
 
+// SetMinSize changes how small the window can be made.
+func (st *Stage) SetMinSize(size fyne.Size) {
+	st.layers[0].minSize = size
+	// This is the one call that makes Fyne pass a new limit on at once, and not at the next frame.
+	st.window.SetPadded(false)
+}
+
+// Pause stops all drawing, or starts it again. Dialogs, the focus and scroll positions are kept meanwhile.
+func (st *Stage) Pause(paused bool) {
+	st.paused = paused
+	st.Redraw()
+}
+
 // Redraw makes every tree again. It follows each press by itself.
 func (st *Stage) Redraw() {
+	if st.paused {
+		return
+	}
 	if st.drawing {
 		st.redrawPending = true
 		return
@@ -94,7 +122,7 @@ func (st *Stage) Redraw() {
 
 // Repaint lays out the last trees again, for a change of size, theme, pointer or focus.
 func (st *Stage) Repaint() {
-	if st.drawing {
+	if st.drawing || st.paused {
 		return
 	}
 	st.drawing = true
@@ -125,8 +153,11 @@ func (st *Stage) PointerOverPage() bool {
 // hasDialog reports whether a dialog or a menu is open.
 func (st *Stage) hasDialog() bool { return len(st.layers) > 1 }
 
+// Covered reports whether anything lies over the page: a dialog, a menu or Fyne's file chooser.
+func (st *Stage) Covered() bool { return st.window.Canvas().Overlays().Top() != nil }
+
 func (st *Stage) typedRune(r rune) {
-	if !st.hasDialog() {
+	if !st.Covered() {
 		st.OnRune(r)
 	}
 }
@@ -139,6 +170,7 @@ func (st *Stage) typedKey(event *fyne.KeyEvent) {
 		st.close(top)
 	case event.Name == fyne.KeyEscape:
 		canvas.Unfocus()
+		st.deselect()
 	case event.Name == fyne.KeyDown && top.menu:
 		canvas.FocusNext()
 	case event.Name == fyne.KeyUp && top.menu:
@@ -151,6 +183,7 @@ func (st *Stage) typedKey(event *fyne.KeyEvent) {
 // Copy puts text on the clipboard, and says so.
 func (st *Stage) Copy(text string) {
 	fyne.CurrentApp().Clipboard().SetContent(text)
+	st.OnCopy(text)
 	st.Toast("Copied")
 }
 

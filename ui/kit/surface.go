@@ -41,8 +41,17 @@ type surface struct {
 	kept, keptBefore map[identity]any
 	// scope is the identity that was last given out, in the Keyed Node that is being painted.
 	scope identity
+	// textAreas counts the text areas of each scope. They are numbered apart from the controls, so
+	// that a paragraph that comes or goes does not move the focus.
+	textAreas map[string]int
+	// skipTab is set while controls are painted that Tab does not stop at.
+	skipTab bool
 	// listing is set while the rows of a List are painted.
 	listing bool
+	// inButton is set while the content of a button is painted, which cannot be selected.
+	inButton bool
+	// area collects the Labels that are being painted, while they can be selected.
+	area *textArea
 	// above is painted last, over the rest.
 	above []func()
 }
@@ -88,6 +97,7 @@ func newSurface(stage *Stage) *surface {
 	s := &surface{stage: stage, root: shape{}, anchor: canvas.NewRectangle(color.Transparent)}
 	s.kept = map[identity]any{}
 	s.keptBefore = map[identity]any{}
+	s.textAreas = map[string]int{}
 	s.ExtendBaseWidget(s)
 	return s
 }
@@ -111,6 +121,7 @@ func (s *surface) repaint() {
 	s.texts.used = 0
 	s.images.used = 0
 	s.scope = identity{}
+	clear(s.textAreas)
 
 	s.root.paint(s, box{0, 0, size.Width, size.Height})
 	for _, paint := range s.above {
@@ -153,6 +164,8 @@ func (s *surface) nextIdentity() identity {
 func release(part any) {
 	switch part := part.(type) {
 	case *spot:
+		part.release()
+	case *textArea:
 		part.release()
 	case *scroller:
 		part.content.release()

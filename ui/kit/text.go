@@ -2,8 +2,6 @@ package kit
 
 import (
 	"math"
-	"sort"
-	"strings"
 
 	"fyne.io/fyne/v2"
 )
@@ -26,10 +24,13 @@ func (f font) measure(text string) float32 {
 	return float32(math.Ceil(float64(fyne.MeasureText(text, f.size, f.style).Width)))
 }
 
-// Label is plain text, never markup. It is one line that ends in an ellipsis, unless it wraps.
-// An empty Label takes no room.
+// Label is text that is shown as it is given, and is never read as markup. It is one line that ends
+// in an ellipsis, unless it wraps. One that wraps can be selected, unless it is part of a button. An
+// empty Label takes no room.
 type Label struct {
 	text string
+	// styles has the style of each byte of the text, or is empty if all of it is plain.
+	styles string
 	font
 	tone Tone
 	// align is the share of a line's spare width that goes before it.
@@ -39,6 +40,9 @@ type Label struct {
 
 // Text is body text.
 func Text(text string) *Label { return &Label{text: text, font: font{size: bodySize}, maxLines: 1} }
+
+// Prose is long text, which wraps and can be selected. Add Mono for code.
+func Prose(text string) *Label { return Text(text).Wrap() }
 
 // Note is small, muted text.
 func Note(text string) *Label { return Text(text).Size(smallSize).Tone(Muted) }
@@ -100,7 +104,7 @@ func (l *Label) Lines(most int) *Label {
 
 func (l *Label) width() (w float32) {
 	for _, line := range l.lines(math.MaxFloat32) {
-		w = max(w, l.measure(line))
+		w = max(w, line.width)
 	}
 	return w
 }
@@ -113,116 +117,50 @@ func (l *Label) height(w float32) float32 {
 }
 
 func (l *Label) paint(s *surface, b box) {
+	if l.maxLines == 1 {
+		b = b.leading(b.w, l.lineHeight())
+	}
+	if l.maxLines > 1 && s.area == nil {
+		s.selectable(b, func() { l.paintLines(s, b) })
+	} else {
+		l.paintLines(s, b)
+	}
+}
+
+func (l *Label) paintLines(s *surface, b box) {
+	var selected span
+	if s.area != nil {
+		selected = s.area.add(l, b)
+	}
 	if !s.inView(b) {
 		return
 	}
-	lines := l.lines(b.w)
+	for i, line := range l.lines(b.w) {
+		at := l.lineBox(b, i, line)
+		if !s.inView(at) {
+			continue
+		}
+		if selected.overlaps(line.span) {
+			left := line.xOf(selected.from)
+			s.fill(box{at.x + left, at.y, line.xOf(selected.to) - left, at.h}, 0, s.translucent(Accent, 0x50))
+		}
+		for _, run := range line.runs {
+			l.paintRun(s, box{at.x + run.x, at.y, run.width, at.h}, run)
+		}
+	}
+}
+
+// lineBox is where the line of that index lies when the Label is painted in b.
+func (l *Label) lineBox(b box, index int, line line) box {
 	step := l.lineHeight()
-	if l.maxLines == 1 {
-		b = b.leading(b.w, step)
+	return box{b.x + (b.w-line.width)*l.align, b.y + float32(index)*step, line.width, step}
+}
+
+func (l *Label) paintRun(s *surface, b box, run run) {
+	if run.code {
+		wash := s.color(l.tone)
+		wash.A = 0x18
+		s.fill(b.inset(-codePadding, 0.5), 4, wash)
 	}
-	for i, line := range lines {
-		at := box{b.x, b.y + float32(i)*step, b.w, step}
-		if line != "" && s.inView(at) {
-			at.w = l.measure(line)
-			at.x += (b.w - at.w) * l.align
-			s.text(at, line, l.font, s.color(l.tone))
-		}
-	}
-}
-
-// lineBreakKey is all that decides how a text is broken into lines.
-type lineBreakKey struct {
-	text string
-	font
-	width    float32
-	maxLines int
-}
-
-// lineBreaks remembers how texts were broken into lines. Only the UI thread uses it.
-var lineBreaks memo[lineBreakKey, []string]
-
-// lines gives the text as it is shown at a width.
-func (l *Label) lines(width float32) []string {
-	key := lineBreakKey{l.text, l.font, width, l.maxLines}
-	return lineBreaks.get(key, func() []string { return l.breakLines(width) })
-}
-
-func (l *Label) breakLines(width float32) []string {
-	text := strings.TrimRight(l.text, "\n")
-	text = strings.NewReplacer("\t", "    ", "\r", "").Replace(text)
-	var lines []string
-	rest := []rune(text)
-	for len(rest) > 0 {
-		if len(lines) == l.maxLines-1 {
-			return append(lines, l.ellipsis(rest, width))
-		}
-		var line string
-		line, rest = l.breakLine(rest, width)
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-// fit counts the characters of text that fit the width along with the suffix.
-func (f font) fit(text []rune, suffix string, width float32) int {
-	return sort.Search(len(text), func(n int) bool { return f.measure(string(text[:n+1])+suffix) > width+roundingError })
-}
-
-func (f font) ellipsis(text []rune, width float32) string {
-	line := strings.ReplaceAll(string(text[:min(len(text), longestLine)]), "\n", " ")
-	if len(text) <= longestLine && f.measure(line) <= width+roundingError {
-		return line
-	}
-	text = []rune(line)
-	return strings.TrimRight(string(text[:f.fit(text, "…", width)]), " ") + "…"
-}
-
-// breakLine takes a line that fits. Fyne sets a space beside a character from a fallback font in that
-// font too, so such a line can be wider than the sum of its words. It is then taken again, in less room.
-func (f font) breakLine(text []rune, width float32) (line string, rest []rune) {
-	mayNeedFallback := func(r rune) bool { return r < ' ' || r > '~' }
-	for room := width; ; room *= 0.9 {
-		line, rest = f.takeWords(text, room)
-		mayBeWider := strings.Contains(line, " ") && strings.ContainsFunc(line, mayNeedFallback)
-		if !mayBeWider || f.measure(line) <= width+1 {
-			return line, rest
-		}
-	}
-}
-
-// takeWords takes the words that fit, or as much of one long word as does. It adds up the
-// widths of words, which recur, so that a long text needs little shaping.
-func (f font) takeWords(text []rune, width float32) (line string, rest []rune) {
-	space := fyne.MeasureText(" ", f.size, f.style).Width
-	var used float32
-	start := 0
-	for {
-		end := wordEnd(text, start)
-		used += fyne.MeasureText(string(text[start:end]), f.size, f.style).Width
-		over := used > width+roundingError || end >= longestLine
-		switch {
-		case over && start > 0:
-			return string(text[:start-1]), text[start:]
-		case over:
-			end = max(f.fit(text[:end], "", width), 1)
-			return string(text[:end]), text[end:]
-		case end == len(text):
-			return string(text), nil
-		case text[end] == '\n':
-			return string(text[:end]), text[end+1:]
-		}
-		used += space
-		start = end + 1
-	}
-}
-
-// wordEnd gives the index after the word that begins at start. No word is longer than longestLine.
-func wordEnd(text []rune, start int) int {
-	limit := min(len(text), start+longestLine)
-	end := start
-	for end < limit && text[end] != ' ' && text[end] != '\n' {
-		end++
-	}
-	return end
+	s.text(b, run.text, run.font, s.color(l.tone))
 }

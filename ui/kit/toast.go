@@ -31,10 +31,10 @@ func (st *Stage) Expire(now time.Time) {
 }
 
 func (t toast) over(page Node) Node {
-	message := Pad(14, 9, Row(If(t.failed, Mark(IconAlert, Page)), Text(t.text).Tone(Page).Lines(6)))
+	message := Pad(14, 9, Row(If(t.failed, Mark(IconAlert, Page)), Phrase(t.text).Tone(Page).Lines(6)))
 	return painted{page, func(s *surface, b box) {
 		page.paint(s, b)
-		w := min(message.width(), 520)
+		w := min(message.width(), 520, b.w-2*Gap)
 		at := b.centre(w, message.height(w))
 		at.y = b.h - at.h - 20
 		if t.failed {
@@ -42,6 +42,6 @@ func (t toast) over(page Node) Node {
 		} else {
 			s.fill(at, cardRadius, s.color(Plain))
 		}
-		message.paint(s, at)
+		s.paintInButton(message, at)
 	}}
 }
