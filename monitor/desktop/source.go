@@ -50,6 +50,9 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	engine.Handle(host, state.Open, s.open)
 	engine.Handle(host, state.Quit, s.quit)
 	engine.Handle(host, state.Welcome, s.welcome)
+	engine.Handle(host, state.SavedLayout, s.savedLayout)
+	engine.Handle(host, state.SaveLayout, s.saveLayout)
+	engine.Handle(host, state.KeepCopy, s.keepCopy)
 	engine.Handle(host, state.SetAutostart, s.setAutostart)
 	engine.Handle(host, state.Autostarts, func(context.Context, state.None) (bool, error) {
 		return !needs.Demo && Autostarts(needs.Home), nil
@@ -82,6 +85,8 @@ func (s *Source) open(_ context.Context, view state.View) (none state.None, err 
 		return none, errNoTray
 	case view.Tab != "" && !slices.Contains(state.Tabs, view.Tab):
 		return none, fmt.Errorf("there is no tab named %q", view.Tab)
+	case !slices.Contains([]state.WindowMode{"", state.ModeFull, state.ModeCompact}, view.Mode):
+		return none, fmt.Errorf("the window has no mode named %q", view.Mode)
 	default:
 		return none, s.needs.Tray.Open(view)
 	}

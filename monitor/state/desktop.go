@@ -10,7 +10,46 @@ type View struct {
 	Dialog string
 	// Kill names processes to ask about killing.
 	Kill []ProcessID
+	// Mode is empty to leave it to the Tab: the window stays compact only for the tab that it shows then.
+	Mode WindowMode
 }
+
+// WindowMode is one of the window's two shapes.
+type WindowMode string
+
+// The modes. The compact window is narrow, has no sidebar and stays on top.
+const (
+	ModeFull    WindowMode = "full"
+	ModeCompact WindowMode = "compact"
+)
+
+// WindowLayout is how the user left the window.
+type WindowLayout struct {
+	Mode    WindowMode `json:"mode"`
+	Tab     Tab        `json:"tab"`
+	Full    Placement  `json:"full"`
+	Compact Placement  `json:"compact"`
+}
+
+// Placement is the size and place of the window in one mode. It is zero until that mode has been used.
+type Placement struct {
+	// X and Y are the top left corner of the content, in the desktop's coordinates.
+	X int `json:"x"`
+	Y int `json:"y"`
+	// Width and Height are in the window's own units, which do not depend on the screen's density.
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// Maximised is set if the window fills its screen. The other fields are then those from before.
+	Maximised bool `json:"maximised"`
+}
+
+// Ops by which the tray keeps what should outlast the window's process.
+const (
+	SavedLayout Op[None, WindowLayout] = "saved-layout"
+	SaveLayout  Op[WindowLayout, None] = "save-layout"
+	// KeepCopy has the tray serve text that the window has copied, where the desktop would lose it with the window.
+	KeepCopy Op[string, None] = "keep-copy"
+)
 
 // Actions that need the tray.
 const (

@@ -2,26 +2,21 @@ package system
 
 import (
 	"context"
-	"io"
-	"log"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
+	"github.com/pitwall-tray/pitwall/monitor/x11"
+
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
-
-// silenceXGB stops the X11 library from logging to standard error when there is no authority file.
-var silenceXGB = sync.OnceFunc(func() { xgb.Logger = log.New(io.Discard, "", 0) })
 
 // raise asks an X11 window manager for the window, and reports whether it became the active one.
 // Wayland lets no program raise another's window.
 func raise(ctx context.Context, chain []*process, session *state.Session) bool {
-	silenceXGB()
-	conn, err := xgb.NewConn()
+	conn, err := x11.Connect()
 	if err != nil {
 		return false
 	}

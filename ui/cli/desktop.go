@@ -19,6 +19,7 @@ func (a *app) desktopCommands() []*cobra.Command {
 	for i, tab := range state.Tabs {
 		tabs[i] = string(tab)
 	}
+	places := slices.Concat(tabs, []string{string(state.ModeCompact), string(state.ModeFull)})
 	return []*cobra.Command{
 		{
 			Use: "tray", Short: "Run the tray in the foreground, with no window", GroupID: groupApp, Args: cobra.NoArgs,
@@ -31,18 +32,22 @@ func (a *app) desktopCommands() []*cobra.Command {
 			},
 		},
 		{
-			Use: "open [TAB]", Short: "Show the window, starting the tray if need be", GroupID: groupApp,
-			Long: "Show the window, starting the tray if need be.\nTAB is one of " + strings.Join(tabs, ", ") + ".",
-			Args: cobra.MaximumNArgs(1), ValidArgs: tabs,
+			Use: "open [TAB|compact|full]", Short: "Show the window, starting the tray if need be", GroupID: groupApp,
+			Long: "Show the window as you left it, starting the tray if need be.\nTAB is one of " + strings.Join(tabs, ", ") + ".\n" +
+				"`compact` shows the narrow window that stays on top, and `full` shows the whole one.",
+			Args: cobra.MaximumNArgs(1), ValidArgs: places,
 			RunE: func(cmd *cobra.Command, args []string) error {
-				var view state.View
-				if len(args) > 0 {
-					view.Tab = state.Tab(strings.ToLower(args[0]))
-					if !slices.Contains(state.Tabs, view.Tab) {
-						return fmt.Errorf("there is no tab named %q: choose from %s", args[0], strings.Join(tabs, ", "))
-					}
+				if len(args) == 0 {
+					return a.open(cmd, state.View{})
 				}
-				return a.open(cmd, view)
+				switch place := strings.ToLower(args[0]); {
+				case slices.Contains(tabs, place):
+					return a.open(cmd, state.View{Tab: state.Tab(place), Mode: state.ModeFull})
+				case slices.Contains(places, place):
+					return a.open(cmd, state.View{Mode: state.WindowMode(place)})
+				default:
+					return fmt.Errorf("there is no tab named %q: choose from %s", args[0], strings.Join(places, ", "))
+				}
 			},
 		},
 		{

@@ -18,25 +18,42 @@ const (
 func (w *Window) draw() kit.Node {
 	w.now = w.clock()
 	w.Expire(w.now)
-	var toolbar, page kit.Node
-	switch t := w.tabs[w.current]; {
-	case errors.Is(w.watchErr, ipc.ErrNoTray):
-		page = kit.Empty(
-			kit.IconPlug,
-			"Pitwall has stopped",
-			"This window gets its figures from the tray, which is no longer running. Run `pitwall` to start it again.",
-			kit.Button("Close", w.quit),
-		)
-	case w.watchErr != nil:
-		page = kit.Empty(kit.IconAlert, "This window cannot follow the tray", words.Capital(w.watchErr.Error()), kit.Button("Close", w.quit))
-	case w.hasSnapshot:
+	standIn, ready := w.standIn()
+	if ready {
 		w.settings.get(w, state.Settings, state.None{}, w.snap.SettingsRevision)
 		w.applyTheme()
-		page = t.draw()
-		if t, ok := t.(toolbarTab); ok {
-			toolbar = t.toolbar()
-		}
 	}
+	switch {
+	case w.compact && ready:
+		return w.compactWindow(w.compactPage())
+	case w.compact:
+		return w.compactWindow(standIn)
+	case ready:
+		t := w.tabs[w.current]
+		page := t.draw()
+		if t, ok := t.(toolbarTab); ok {
+			return w.fullWindow(t.toolbar(), page)
+		}
+		return w.fullWindow(nil, page)
+	default:
+		return w.fullWindow(nil, standIn)
+	}
+}
+
+// standIn gives what is shown in place of a tab, unless there is a Snapshot to draw one from.
+func (w *Window) standIn() (page kit.Node, ready bool) {
+	switch {
+	case errors.Is(w.watchErr, ipc.ErrNoTray):
+		const text = "This window gets its figures from the tray, which is no longer running. Run `pitwall` to start it again."
+		return kit.Empty(kit.IconPlug, "Pitwall has stopped", text, kit.Button("Close", w.quit)), false
+	case w.watchErr != nil:
+		return kit.Empty(kit.IconAlert, "This window cannot follow the tray", words.Capital(w.watchErr.Error()), kit.Button("Close", w.quit)), false
+	default:
+		return nil, w.hasSnapshot
+	}
+}
+
+func (w *Window) fullWindow(toolbar, page kit.Node) kit.Node {
 	header := kit.Row(kit.Title(w.current.Title()), kit.Space(30), kit.Spacer(), toolbar)
 	return kit.Beside(sidebarWidth, w.sidebar(), kit.Keyed(string(w.current), kit.Column(
 		kit.Inset(16, pageMargin, 6, pageMargin, kit.MaxWidth(widestPage, header)),
@@ -44,8 +61,14 @@ func (w *Window) draw() kit.Node {
 	).Gap(0)))
 }
 
+// nameplate is Pitwall's name, which says so when all is made up.
+func (w *Window) nameplate(size float32) kit.Node {
+	return kit.Row(kit.Text("Pitwall").Size(size).Bold(), kit.If(w.snap.Demo, kit.Chip("Demo", kit.Accent)))
+}
+
 func (w *Window) sidebar() kit.Node {
-	rows := []kit.Node{kit.Inset(8, 0, 12, 8, kit.Row(kit.Text("Pitwall").Size(17).Bold(), kit.If(w.snap.Demo, kit.Chip("Demo", kit.Accent))))}
+	compact := kit.Button("", func() { w.setCompact(true) }).Icon(kit.IconCompact).Quiet().Tip("Compact window that stays on top (C)")
+	rows := []kit.Node{kit.Inset(6, 0, 10, 8, kit.Row(w.nameplate(17), kit.Spacer(), kit.SkipTab(compact)).Gap(0))}
 	for _, id := range state.Tabs {
 		if t, ok := w.tabs[id]; ok {
 			rows = append(rows, w.sidebarRow(id, t))
@@ -68,8 +91,12 @@ func (w *Window) sidebarRow(id state.Tab, t tab) kit.Node {
 	}
 	key := kit.Width(8, kit.Note(id.Key()).Size(10).Tone(kit.Faint))
 	figure, figureTone := t.figure()
-	content := kit.Row(key, kit.Mark(t.icon(), iconTone), title, dot, kit.Spacer(), kit.Note(figure).Tone(figureTone)).Gap(6)
+	// The title keeps its width, so it is the figure that gives way.
+	content := kit.Row(key, kit.Mark(t.icon(), iconTone), kit.Whole(title), dot, kit.Spacer(), kit.Note(figure).Tone(figureTone)).Gap(6)
 	row := kit.Tap(func() { w.open(state.View{Tab: id}) }, kit.Pad(8, 8, content))
+	if id.Key() != "" {
+		row = kit.SkipTab(row)
+	}
 	if id == w.current {
 		return kit.Fill(kit.Paper, 8, row)
 	}

@@ -24,7 +24,8 @@ func (w *Window) addFolderButton() *kit.ButtonNode {
 	}).Icon(kit.IconPlus)
 }
 
-// askForPath asks for a path until use is done with it without an error.
+// askForPath asks for a path until use is done with it without an error. The path can be typed as
+// well as chosen, since choosers hide the folders whose names start with a dot.
 func (w *Window) askForPath(title, help, action, suggested string, use func(path string, done func(error))) {
 	var problem string
 	var submit func()
@@ -46,9 +47,16 @@ func (w *Window) askForPath(title, help, action, suggested string, use func(path
 				}
 			})
 		}
+		browse := kit.Button("Browse…", func() {
+			w.chooseFolder(func(path string) {
+				w.native.Canvas().Unfocus() // A Field is not overwritten while it is being typed in.
+				field.Show(path)
+				submit()
+			})
+		}).Icon(kit.IconFolder)
 		return kit.Dialog{
 			Title: title, Width: 520,
-			Body:    kit.Column(kit.Text(help).Wrap(), field, kit.Note(problem).Tone(kit.Bad).Wrap()),
+			Body:    kit.Column(kit.Text(help).Wrap(), kit.Row(kit.Grow(field), browse), kit.Phrase(problem).Size(12).Tone(kit.Bad).Wrap()),
 			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button(action, submit).Primary()},
 		}
 	})

@@ -47,6 +47,7 @@ func newRig(tb testing.TB) *rig {
 	reply(r, state.Settings, state.SettingsFile{})
 	reply(r, state.Recent, nil)
 	r.w = newWindow(test.NewTempApp(tb), r, func(f func()) { r.posted <- f }, func() time.Time { return r.time })
+	r.chooses("")
 	r.w.native.Resize(tall)
 	tb.Cleanup(func() {
 		// The first call lets the leases lapse, and the second stops them.
@@ -54,6 +55,11 @@ func newRig(tb testing.TB) *rig {
 		r.w.stopUnused()
 	})
 	return r
+}
+
+// chooses plays the desktop's file chooser, in which the user picks that path, or cancels if it is empty.
+func (r *rig) chooses(path string) {
+	r.w.choose = func(fileRequest) (string, error) { return path, nil }
 }
 
 // answer plays an Op. It runs off the UI thread.
@@ -222,13 +228,22 @@ func (r *rig) walk(visit func(fyne.CanvasObject, fyne.Position)) {
 
 // text is all that can be read, with a space between lines.
 func (r *rig) text() string {
-	var lines []string
-	r.walk(func(object fyne.CanvasObject, _ fyne.Position) {
-		if text, ok := object.(*canvas.Text); ok {
-			lines = append(lines, text.Text)
+	var all strings.Builder
+	var end fyne.Position
+	r.walk(func(object fyne.CanvasObject, at fyne.Position) {
+		text, ok := object.(*canvas.Text)
+		if !ok {
+			return
 		}
+		// Bold and code are texts of their own, which follow on in their line.
+		followsOn := at.Y == end.Y && at.X >= end.X-1 && at.X <= end.X+3
+		if all.Len() > 0 && !followsOn {
+			all.WriteString(" ")
+		}
+		all.WriteString(text.Text)
+		end = at.AddXY(text.Size().Width, 0)
 	})
-	return strings.Join(lines, " ")
+	return all.String()
 }
 
 // sees fails unless each phrase can be read.
@@ -254,13 +269,14 @@ func (r *rig) check(want bool, phrases []string) {
 }
 
 // shoot saves the window into the folder PITWALL_SHOTS, where that is set: light and dark at
-// the usual width, and light at the smallest.
+// the usual width, and light at the smallest, in the mode that it is in.
 func (r *rig) shoot(name string) {
 	dir := os.Getenv("PITWALL_SHOTS")
 	if dir == "" {
 		return
 	}
 	defer r.w.native.Resize(tall)
+	usual, smallest := r.w.sizes()
 	for suffix, look := range map[string]struct {
 		theme kit.Theme
 		width float32

@@ -29,7 +29,23 @@ type (
 	attentionTab interface{ needsAttention() bool }
 	// A flusher saves unfinished input as the window closes.
 	flusher interface{ flush() }
+	// The compactTab draws the compact window's page, which the Window pads and scrolls.
+	compactTab interface{ compactPage() kit.Node }
+	// The searchTab is opened by / and Ctrl+F, and then told to start a search.
+	searchTab interface{ search() }
+	// The nextTab is told of the key n, whichever tab is showing.
+	nextTab interface{ next() }
 )
+
+// tabWith finds the first tab that has an optional method.
+func tabWith[Ability any](w *Window) (id state.Tab, able Ability, found bool) {
+	for _, id := range state.Tabs {
+		if able, found := w.tabs[id].(Ability); found {
+			return id, able, true
+		}
+	}
+	return "", able, false
+}
 
 // tabConstructors is filled by each tab's own file. The order of the tabs is that of state.Tabs.
 var tabConstructors = map[state.Tab]func(*Window) tab{}

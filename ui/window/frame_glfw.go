@@ -1,0 +1,75 @@
+//go:build !ci && cgo
+
+package window
+
+import (
+	"image"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// glfwFrame is the GLFW window that Fyne draws in. GLFW has one call for each need on X11, Windows and macOS.
+type glfwFrame struct{ window *glfw.Window }
+
+// frameOf finds the frame of a window that has been shown, and reports each time it is minimised or restored.
+func frameOf(native fyne.Window, onMinimise func(minimised bool)) frame {
+	// Fyne does not give out its GLFW window, but GLFW names the one whose context is current.
+	var window *glfw.Window
+	if native, ok := native.(interface{ RunWithContext(func()) }); ok {
+		native.RunWithContext(func() { window = glfw.GetCurrentContext() })
+	}
+	if window == nil {
+		return noFrame{}
+	}
+	window.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { onMinimise(minimised) })
+	return glfwFrame{window}
+}
+
+func (f glfwFrame) position() image.Point { return image.Pt(f.window.GetPos()) }
+
+func (f glfwFrame) move(to image.Point) { f.window.SetPos(to.X, to.Y) }
+
+func (f glfwFrame) screens() []image.Rectangle {
+	left, top, right, bottom := f.window.GetFrameSize()
+	var screens []image.Rectangle
+	for _, monitor := range glfw.GetMonitors() {
+		x, y, width, height := monitor.GetWorkarea()
+		if width > 0 && height > 0 {
+			screens = append(screens, image.Rect(x+left, y+top, x+width-right, y+height-bottom))
+		}
+	}
+	return screens
+}
+
+func (f glfwFrame) maximised() bool { return f.window.GetAttrib(glfw.Maximized) == glfw.True }
+
+func (f glfwFrame) setMaximised(on bool) {
+	switch {
+	case on:
+		f.window.Maximize()
+	case f.maximised():
+		f.window.Restore()
+	}
+}
+
+func (f glfwFrame) setOnTop(on bool) {
+	floating := glfw.False
+	if on {
+		floating = glfw.True
+	}
+	f.window.SetAttrib(glfw.Floating, floating)
+}
+
+func (f glfwFrame) unminimise() {
+	if f.window.GetAttrib(glfw.Iconified) == glfw.True {
+		f.window.Restore()
+	}
+}
+
+// awaitDesktopEvent blocks the UI thread until the desktop has an event for it, and handles that.
+func awaitDesktopEvent(longest time.Duration) { glfw.WaitEventsTimeout(longest.Seconds()) }
+
+// postDesktopEvent ends that wait, from any goroutine.
+func postDesktopEvent() { glfw.PostEmptyEvent() }
