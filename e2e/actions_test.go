@@ -191,7 +191,7 @@ func TestActionsWithTheTrayClosed(t *testing.T) {
 	term.kill()
 	eventually(t, "the session to end", func() bool { return w.json("status").Get("sessions.#").Int() == 0 })
 	ended := w.json("handoff", id)
-	wantAll(t, "an ended session's handoff", ended.Raw, "No summary", "write both", "?? cart.go", "~/docs")
+	wantAll(t, "an ended session's handoff", ended.Raw, "The cart is half done", "write both", "?? cart.go", "~/docs")
 }
 
 func TestTurnsNeverWaitOnPitwall(t *testing.T) {

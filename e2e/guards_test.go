@@ -237,31 +237,31 @@ func TestBand(t *testing.T) {
 	term := w.connected()
 	term.turn("with the tray closed")
 	term.await("5h 62%")
-	term.keys("8") // It starts the tray, too.
+	term.send("/pitwall usage") // It starts the tray, too.
 	t.Cleanup(func() { _, _, _ = w.try("pitwall", "quit") })
 	s.window()
 	s.shoot("band-opens-usage")
 	w.plan(64)
 	term.turn("with the tray")
 	term.await("5h 64%")
-	wantAll(t, "the band", term.screen(), "1: activity", "2: context", "14k of 1M", "cart-tax", "8: usage", "cache warm", "9: Handoff", "0: Compact")
+	wantAll(t, "the band", term.screen(), "activity", "context", "14k of 1M", "cart-tax", "usage", "cache warm", "[ Handoff ]", "[ Compact ]")
 
-	term.keys("0")
+	term.pressLastInBand()
 	term.await("Press again: Compact")
 	if w.compactions() != 0 {
 		t.Error("one press compacted")
 	}
-	term.keys("0")
+	term.keys("Enter")
 	eventually(t, "the compaction", func() bool { return w.compactions() == 1 })
 	w.awaitLedger()
 
 	term.send("/pitwall hide")
-	eventually(t, "the band to go", func() bool { return !strings.Contains(term.screen(), "9: Handoff") })
+	eventually(t, "the band to go", func() bool { return !strings.Contains(term.screen(), "[ Handoff ]") })
 	term.send("/pitwall")
-	term.await("8: usage")
+	term.await("14k  of 1M")
 	term.send("/pitwall show")
-	term.await("9: Handoff")
-	if strings.Contains(term.turn("afterwards").Body, "8: usage") {
+	term.await("[ Handoff ]")
+	if strings.Contains(term.turn("afterwards").Body, "of 1M") {
 		t.Error("/pitwall's rows went to the model")
 	}
 
@@ -297,7 +297,7 @@ func TestModFollowsSettingsUpgradesAndDisconnect(t *testing.T) {
 	w.write(module, "export const register = (on) => on('session.start', ($, e, next) => ($.ui.status('another version'), next(e)))\n")
 	term.await("another version")
 	w.reload(term, func() { w.tray() })
-	if term.await("9: Handoff"); w.read(module) != current {
+	if term.await("[ Handoff ]"); w.read(module) != current {
 		t.Error("the mod was not upgraded")
 	}
 	_, err := state.Set.Call(t.Context(), w.backend(), state.Change{Key: "guards.dashes", Value: "true"})

@@ -69,11 +69,17 @@ func TestWindowActsOnARealSessionByKeyboard(t *testing.T) {
 	term.draft("my own draft")
 	dialog("handoff")
 	e.shoot("handoff")
-	e.tabs(3)
-	e.keys("Return")
+	old := term.id()
+	e.keys("shift+Tab", "Return") // The last button clears.
 	eventually(t, "the question to dim the page again", func() bool { return e.pixels(b.column(2))[0] < 0x60 })
+	e.keys("Tab", "Tab", "Return")
+	time.Sleep(2 * time.Second) // The mod looks for orders once a second.
+	e.still(b)
 	e.shoot("replace-draft")
 	wantAll(t, "the terminal", term.screen(), "my own draft")
 	e.keys("Tab", "Tab", "Return")
 	term.await("Never push to main.")
+	if term.id() == old {
+		t.Error("the text went to the old session, want a cleared one")
+	}
 }

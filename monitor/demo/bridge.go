@@ -131,12 +131,17 @@ func (m *mod) perform(folder bridge.Folder, order bridge.Order) (result bridge.R
 		m.report.ChosenEffort = order.Text
 	case bridge.AllowAgents, bridge.BlockAgents:
 		m.report.AgentsAllowed = order.Kind == bridge.AllowAgents
-	case bridge.Fill:
+	case bridge.StopAgent:
+		result.Error = "the demo's agents follow a script, and cannot be stopped"
+	case bridge.Fill, bridge.ClearAndFill:
 		result.Error = "the demo's sessions have no prompt box"
 	case bridge.Fork:
 		result.Text = fmt.Sprintf("What you asked: %s\nWhat was done: %s\nWhat to check next: %s\nIn one sentence: %s", m.asked, m.done, m.next, m.short)
-		if order.Text == bridge.SummaryPrompt {
-			result.Text = fmt.Sprintf("Goal: %s\nDone: %s\nLeft: %s", m.asked, m.done, m.next)
+	case bridge.Summarise:
+		result.Text = fmt.Sprintf("Goal: %s\nDone: %s\nLeft: %s", m.asked, m.done, m.next)
+		summary := bridge.Summary{Text: result.Text, At: time.Now(), Turn: order.Turn, Transcript: m.report.Transcript}
+		if err := folder.KeepSummary(m.report.Session, summary); err != nil {
+			result.Error = err.Error()
 		}
 	}
 	if err := folder.Tell(m.report); err != nil {

@@ -113,6 +113,9 @@ type Draft struct {
 	Text    string
 	// Replace allows it to overwrite what the user has typed.
 	Replace bool
+	// Clear first ends the conversation, so that the text starts a fresh one in the same terminal.
+	// It is refused while the session or one of its agents is at work.
+	Clear bool
 }
 
 // DraftResult says whether a Draft was held back by what the user has typed.
@@ -123,15 +126,30 @@ type DraftResult struct {
 // HandoffOrder asks for the text that starts a fresh session where this one stands.
 type HandoffOrder struct {
 	Session SessionRef
-	// Summarise spends one request on a summary, where the session is connected.
+	// Summarise spends one request on a summary, where the session is connected and the kept one is
+	// missing or outdated. Otherwise the text has the kept one, unless NoSummary is set.
 	Summarise bool
+	NoSummary bool
 }
 
 // HandoffText is the result of a HandoffOrder.
 type HandoffText struct {
 	Text string `json:"text"`
-	// Note says why there is no summary.
+	// Note says why no summary could be written.
 	Note string `json:"note"`
+	// Session is the id of the session that it is about.
+	Session string `json:"session"`
+	// Summary is nil when the Text holds none.
+	Summary *HandoffSummary `json:"summary"`
+}
+
+// HandoffSummary says how recent the summary in a HandoffText is.
+type HandoffSummary struct {
+	WrittenAt time.Time `json:"written_at"`
+	// Turn is the number of the last turn that it covers.
+	Turn int `json:"turn"`
+	// Outdated is set once the session has gone on.
+	Outdated bool `json:"outdated"`
 }
 
 // ExplainOrder asks for a recap.
@@ -175,6 +193,8 @@ const (
 	LastRecap   Op[SessionRef, Recap]  = "last-recap"
 	AllowAgents Op[SessionRef, string] = "allow-agents"
 	BlockAgents Op[SessionRef, string] = "block-agents"
+	// StopAgent stops one running subagent. The session and its other agents go on.
+	StopAgent Op[AgentRef, string] = "stop-agent"
 )
 
 // Guards names the guards. Each is the switch "guards.NAME" among the Settings.

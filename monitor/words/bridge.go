@@ -1,7 +1,9 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -41,6 +43,40 @@ func CannotAct(obstacle state.Obstacle, connection state.Connection) string {
 	default:
 		return ""
 	}
+}
+
+// CannotClear says why a session may not be cleared now, or is empty.
+func CannotClear(s *state.Session) string {
+	switch {
+	case s.Headless:
+		return "the session has no prompt box"
+	case len(s.RunningAgents()) > 0:
+		return "the session cannot be cleared while its agents are at work"
+	case s.State != state.Idle:
+		return "the session cannot be cleared until its turn ends"
+	default:
+		return ""
+	}
+}
+
+// Filled reports a Draft that has reached its prompt box.
+func Filled(draft state.Draft) string {
+	return When(draft.Clear, "The session was cleared. ") + "The text is in the prompt box, ready to send."
+}
+
+// SummaryAge is "The summary was written 5m ago and covers the session up to turn 12."
+func SummaryAge(summary state.HandoffSummary, now time.Time) string {
+	text := fmt.Sprintf("The summary was written %s and covers the session up to turn %d.", Ago(summary.WrittenAt, now), summary.Turn)
+	return text + When(summary.Outdated, " The session has gone on since.")
+}
+
+// StopAgentEffects says what state.StopAgent does.
+const StopAgentEffects = "It ends at once, with the command that it is waiting for, and gives no report. Its changes to files stay. " +
+	"Other agents go on, even those that it started.\n\nClaude is told that you stopped it, and answers that as it would a prompt."
+
+// QuotedAgent names a subagent by its task, for use in a sentence.
+func QuotedAgent(agent state.Agent) string {
+	return "“" + Cut(cmp.Or(agent.Task, agent.Type, agent.ID), 60) + "”"
 }
 
 // modMB is about what the mod adds to each session of Claude Code.

@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
@@ -78,35 +81,70 @@ func printRecap(w io.Writer, recap state.Recap) {
 	fmt.Fprintln(w, strings.Join(parts, "\n\n"))
 }
 
+const handoffHelp = `Print the text that lets a fresh session carry on: your standing rules, a summary, git status,
+your last three prompts and other repositories with changes.
+
+The summary costs one request, and needs a connected session. It is kept, and is used again for
+free until the session goes on. --clear and --into put the text in a prompt box, unsent.`
+
 func (a *app) handoffCommand() *cobra.Command {
-	var free, replace bool
-	var into string
+	var order state.HandoffOrder
+	var draft state.Draft
+	var last bool
 	cmd := withJSON(&cobra.Command{
-		Use: "handoff [SESSION]", Short: "Write the text that lets a fresh session carry on", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
-		Long: "Print your standing rules, a summary, git status, your last three asks and other repositories\nwith changes. The summary costs one request, and needs a connected session.",
+		Use: "handoff [SESSION]", Short: "Carry a session's work over to a fresh context", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
+		Long: handoffHelp,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			handoff, err := ask(a, cmd, state.Handoff, state.HandoffOrder{Session: sessionRef(args), Summarise: !free})
+			order.Session = sessionRef(args)
+			order.Summarise = !order.NoSummary && !last
+			began := time.Now()
+			handoff, err := ask(a, cmd, state.Handoff, order)
 			if err != nil {
 				return err
+			}
+			if last && handoff.Summary == nil {
+				handoff.Note = "No summary: none has been written for this session"
 			}
 			err = show(cmd, public.Handoff(handoff), func(w io.Writer) {
 				fmt.Fprint(w, handoff.Text)
 				if handoff.Note != "" {
 					cmd.PrintErrln(handoff.Note)
 				}
+				if kept := handoff.Summary; kept != nil && kept.WrittenAt.Before(began) {
+					cmd.PrintErrln(words.SummaryAge(*kept, began))
+				}
 			})
-			if err != nil || into == "" {
+			hasDestination := draft.Clear || draft.Session.Name != ""
+			if err != nil || !hasDestination {
 				return err
 			}
-			result, err := ask(a, cmd, state.Fill, state.Draft{Session: sessionRef([]string{into}), Text: handoff.Text, Replace: replace})
-			if result.Occupied {
-				return errors.New("that prompt box holds a draft, which only --replace overwrites")
+			if draft.Clear && order.Summarise && handoff.Note != "" {
+				return errors.New("the session was not cleared, since its summary failed; --no-summary or --last goes on without a new one")
 			}
-			return err
+			return a.deliverHandoff(cmd, handoff, draft)
 		},
 	})
-	cmd.Flags().BoolVar(&free, "no-summary", false, "leave the summary out, which makes it free")
-	cmd.Flags().StringVar(&into, "into", "", "also put it in the prompt box of that `SESSION`")
-	cmd.Flags().BoolVar(&replace, "replace", false, "with --into, overwrite a draft")
+	cmd.Flags().BoolVar(&order.NoSummary, "no-summary", false, "leave the summary out, which makes it free")
+	cmd.Flags().BoolVar(&last, "last", false, "use the kept summary however old it is, for free")
+	cmd.Flags().BoolVar(&draft.Clear, "clear", false, "clear the session, and put the text in its prompt box")
+	cmd.Flags().StringVar(&draft.Session.Name, "into", "", "put the text in the prompt box of that `SESSION`")
+	cmd.Flags().BoolVar(&draft.Replace, "replace", false, "with --clear or --into, overwrite a draft")
+	cmd.MarkFlagsMutuallyExclusive("no-summary", "last")
+	cmd.MarkFlagsMutuallyExclusive("clear", "into")
 	return cmd
+}
+
+// deliverHandoff puts a handoff in the draft's session, or with none in its own.
+func (a *app) deliverHandoff(cmd *cobra.Command, handoff state.HandoffText, draft state.Draft) error {
+	draft.Text = handoff.Text
+	draft.Session.Name = cmp.Or(draft.Session.Name, handoff.Session)
+	result, err := ask(a, cmd, state.Fill, draft)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%w; `pitwall handoff --last %s` gives the text again, for free", err, words.ShortID(handoff.Session))
+	case result.Occupied:
+		return errors.New("that prompt box holds a draft, which only --replace overwrites")
+	}
+	cmd.PrintErrln(words.Filled(draft))
+	return nil
 }

@@ -2,6 +2,7 @@ package window
 
 import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
@@ -13,18 +14,20 @@ func (w *Window) promptButton(session, text string) *kit.ButtonNode {
 // putInPrompt asks before it replaces what the user has typed there.
 func (w *Window) putInPrompt(session, text string) {
 	if w.reachable(session) {
-		w.fill(state.Draft{Session: state.SessionRef{Name: session}, Text: text})
+		w.fill(state.Draft{Session: state.SessionRef{Name: session}, Text: text}, func(bool, error) {})
 	}
 }
 
-func (w *Window) fill(draft state.Draft) {
+// fill tells the user what came of a Draft. It calls answered after each try, of which a question about a draft makes two.
+func (w *Window) fill(draft state.Draft, answered func(filled bool, err error)) {
 	call(w, state.Fill, draft, func(result state.DraftResult, err error) {
+		answered(err == nil && !result.Occupied, err)
 		if err != nil || !result.Occupied {
-			w.tell("It is in the prompt box, ready to send.", err)
+			w.tell(words.Filled(draft), err)
 			return
 		}
 		draft.Replace = true
-		w.Confirm("Replace your draft?", "The session's prompt box holds text that you have not sent.", "Replace", func() { w.fill(draft) })
+		w.Confirm("Replace your draft?", "The session's prompt box holds text that you have not sent.", "Replace", func() { w.fill(draft, answered) })
 	})
 }
 

@@ -9,68 +9,6 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// handoff is the Handoff dialog. It outlives being closed, so that a summary is not paid for twice.
-type handoff struct {
-	session string
-	free    query[state.HandoffOrder, state.HandoffText]
-	paid    *state.HandoffText
-	// turn is the one at which the summary was ordered.
-	turn    int
-	writing bool
-	problem string
-}
-
-// covers reports whether h, which may be nil, still holds for that session. live is nil once it has ended.
-func (h *handoff) covers(id string, live *state.Session) bool {
-	if h == nil || h.session != id {
-		return false
-	}
-	return live == nil || live.Turn.Number == h.turn
-}
-
-func (c *controls) openHandoff(id string) {
-	w := c.w
-	if !c.handoff.covers(id, w.snap.Session(id)) {
-		c.handoff = &handoff{session: id}
-	}
-	h := c.handoff
-	ref := state.SessionRef{Name: id}
-	w.Open(func(dismiss func()) kit.Dialog {
-		d := kit.Dialog{Title: "Handoff", Width: 680, Buttons: []kit.Node{kit.Button("Close", dismiss)}}
-		text := h.paid
-		if text == nil {
-			if !h.free.get(w, state.Handoff, state.HandoffOrder{Session: ref}, nil) {
-				d.Body = h.free.pending("the session")
-				return d
-			}
-			text = &h.free.value
-		}
-		s := w.snap.Session(id)
-		var offer kit.Node = kit.Note(text.Note).Wrap()
-		lacksSummary := h.paid == nil || h.paid.Note != ""
-		if s != nil && lacksSummary {
-			summarise := func() {
-				h.writing = true
-				h.problem = ""
-				h.turn = s.Turn.Number
-				call(w, state.Handoff, state.HandoffOrder{Session: ref, Summarise: true}, func(text state.HandoffText, err error) {
-					h.writing = false
-					if err != nil {
-						h.problem = words.Capital(err.Error())
-					} else {
-						h.paid = &text
-					}
-				})
-			}
-			button := c.paidButton(s, "This much is free. A summary by Claude costs ", "Add summary", h.writing, summarise)
-			offer = kit.Column(kit.If(h.paid != nil, offer), button)
-		}
-		d.Body = kit.Column(offer, kit.Text(h.problem).Tone(kit.Bad).Wrap(), kit.Code(text.Text))
-		d.Buttons = append(d.Buttons, kit.If(s != nil, w.promptButton(id, text.Text)), w.copyButton("Copy", text.Text).Primary())
-		return d
-	})
-}
-
 // paidButton is a button that costs a request, beside its price.
 func (c *controls) paidButton(s *state.Session, lead, label string, writing bool, press func()) kit.Node {
 	button := kit.Button(label, c.ifConnected(s, press))

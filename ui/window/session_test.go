@@ -125,32 +125,6 @@ func TestSwitchingAWarmContextsModelAsksFirst(t *testing.T) {
 	r.sees("Activity")
 }
 
-func TestHandoffSpendsOnlyOnAClickAndNeverOverwritesADraftUnasked(t *testing.T) {
-	r := furnished(t, state.TabOverview)
-	answer(r, state.Handoff, func(_ context.Context, order state.HandoffOrder) (state.HandoffText, error) {
-		return state.HandoffText{Text: map[bool]string{false: "rules", true: "rules and summary"}[order.Summarise]}, nil
-	})
-	answer(r, state.Fill, func(_ context.Context, draft state.Draft) (state.DraftResult, error) {
-		return state.DraftResult{Occupied: !draft.Replace}, nil
-	})
-	r.open(state.View{Session: "shop", Dialog: "handoff"})
-	r.sees("≈ $0.04 plus the reply", "rules")
-	r.shoot("handoff")
-	askedOnly(r, state.Handoff, state.HandoffOrder{Session: shopRef})
-	r.press("Add summary")
-	r.press("Close")
-	r.press("Handoff…")
-	r.sees("rules and summary")
-	askedOnly(r, state.Handoff, state.HandoffOrder{Session: shopRef}, state.HandoffOrder{Session: shopRef, Summarise: true})
-
-	polite := state.Draft{Session: shopRef, Text: "rules and summary"}
-	r.press("Put in prompt box")
-	r.press("Cancel")
-	r.press("Put in prompt box")
-	r.press("Replace")
-	askedOnly(r, state.Fill, polite, polite, state.Draft{Session: shopRef, Text: polite.Text, Replace: true})
-}
-
 func TestExplainShowsTheLastRecapForFreeAndKeepsItOnAFailure(t *testing.T) {
 	r := furnished(t, state.TabOverview)
 	recap := state.Recap{Turn: 6, Sections: []state.RecapSection{{Heading: "What you asked", Text: "Fix the tax."}}, Files: []string{"cart/tax_rate.ts"}, FollowUps: []string{"more simply"}}

@@ -28,6 +28,10 @@ async function pressCompact($: EngineInterface, armMs: number) {
   await compact($).catch((error) => $.ui.toast(errorMessage(error)))
 }
 
+/**
+ * No button has a hotkey. Claude Code gives a digit in an empty prompt box to the band, and a letter too
+ * while the band has the focus, so either would take the user's answer to Claude for a press.
+ */
 export function drawBand(on: On, armMs: number) {
   on('ui.render', { component: 'AbovePrompt' }, async ($, e, next) => {
     const { rows, cache, compact: compactLabel } = currentView() ?? {}
@@ -43,15 +47,10 @@ export function drawBand(on: On, armMs: number) {
     return (
       <Box flexDirection="column">
         <Box flexWrap="wrap">
-          {rows.map((row, i) => (
+          {rows.map((row) => (
             <Box key={row.name} width={width} paddingRight={2}>
-              <Box width={13} flexShrink={0}>
-                <Button
-                  plain
-                  hotkey={String(i + 1)}
-                  label={row.name}
-                  onPress={() => inBackground($, openWindow($, row.name))}
-                />
+              <Box width={10} flexShrink={0}>
+                <Button plain label={row.name} onPress={() => inBackground($, openWindow($, row.name))} />
               </Box>
               {figures(row)}
             </Box>
@@ -60,15 +59,16 @@ export function drawBand(on: On, armMs: number) {
         <Box columnGap={2}>
           {figures(cache)}
           <Box flexShrink={0} columnGap={2}>
-            <Button plain hotkey="9" label="Handoff" onPress={() => inBackground($, openWindow($, 'handoff'))} />
+            <Button label="Handoff" onPress={() => inBackground($, openWindow($, 'handoff'))} />
             <Button
-              plain
-              hotkey="0"
               key="compact"
               label={Date.now() < armedUntil ? `Press again: ${compactLabel}` : compactLabel}
               onPress={() => inBackground($, pressCompact($, armMs))}
             />
           </Box>
+          <Text dimColor wrap="truncate">
+            ctrl+x tab to select
+          </Text>
         </Box>
         {await next(e)}
       </Box>

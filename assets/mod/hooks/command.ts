@@ -15,7 +15,7 @@ const choices = [
 export async function registerCommand($: EngineInterface) {
   await $.command.register({
     name: 'pitwall',
-    description: "Pitwall's figures for this session, its tabs and its guards",
+    description: "Show Pitwall's figures for this session, or open a tab of its window",
     argumentHint: '[tab|handoff|hide|show|allow-agents|block-agents]',
     immediate: true,
   })
@@ -40,7 +40,7 @@ async function answer($: EngineInterface, word: string): Promise<string> {
     case 'allow-agents':
     case 'block-agents':
       await updateReport($, { agents_allowed: word === 'allow-agents' })
-      return word === 'allow-agents' ? 'Subagents are allowed in this session.' : 'Subagents are guarded again.'
+      return word === 'allow-agents' ? 'Subagents are allowed in this session.' : 'Costly subagents are refused again.'
     default:
       inBackground($, openWindow($, word))
       return `Opening ${word} in Pitwall.`
@@ -51,5 +51,5 @@ function figures(): string {
   const { rows, cache } = currentView() ?? {}
   if (!rows || !cache) return 'Pitwall has no figures for this session. Start it with `pitwall`.'
   const text = (row: Row) => `${row.figure}  ${row.detail}`.trim()
-  return ['', ...rows.map((row, i) => `${i + 1}: ${row.name.padEnd(10)}${text(row)}`), text(cache)].join('\n')
+  return ['', ...rows.map((row) => `${row.name.padEnd(10)}${text(row)}`), text(cache)].join('\n')
 }

@@ -3,9 +3,10 @@
 import type { EngineInterface } from 'claude-code'
 import { errorMessage, inBackground, readJSON, writeJSON } from './host'
 import { maskAll } from './mask'
-import { activity, recordSpending, updateReport } from './report'
+import { clearAndFill, fill } from './prompt-box'
+import { activity, currentReport, recordSpending, updateReport } from './report'
 import { chooseEffort, chooseModel } from './steer'
-import type { Order, Result } from './wire'
+import type { Order, Result, Summary } from './wire'
 
 /** The orders that this load of the mod has started. */
 const seen = new Set<string>()
@@ -26,7 +27,7 @@ const isInTime = (order: Order): boolean => Date.now() < Date.parse(order.expire
 async function take($: EngineInterface, path: string, takenBefore: boolean) {
   let result: Result
   try {
-    if (takenBefore) throw new Error('the mod was reloaded before it had finished')
+    if (takenBefore) throw new Error('Claude Code reloaded its plugins before this had finished')
     const order = await readJSON<Order>($, `${path}.order`)
     if (!order || !isInTime(order)) throw new Error('the request had expired')
     // Marked before it runs, so that a reload cannot run it again.
@@ -46,6 +47,12 @@ async function perform($: EngineInterface, order: Order): Promise<Result> {
       return fork($, order.text)
     case 'fill':
       return fill($, order.text, order.replace)
+    case 'clear-and-fill':
+      return clearAndFill($, order.text, order.replace)
+    case 'summarise':
+      return summarise($, order.text, order.turn)
+    case 'stop-agent':
+      return stopAgent($, order.text)
     case 'model':
       await chooseModel($, order.text)
       return {}
@@ -57,7 +64,7 @@ async function perform($: EngineInterface, order: Order): Promise<Result> {
       await updateReport($, { agents_allowed: order.kind === 'allow-agents' })
       return {}
     default:
-      throw new Error('this session has an older mod: run /reload-plugins in it')
+      throw new Error('this session runs an older version of the Pitwall plugin: run /reload-plugins in it')
   }
 }
 
@@ -91,9 +98,24 @@ async function fork($: EngineInterface, prompt: string): Promise<Result> {
   throw new Error(`Claude gave no answer (${reply.reason})`)
 }
 
-async function fill($: EngineInterface, text: string, replace: boolean): Promise<Result> {
-  if (!replace && (await $.prompt.read()).text.trim() !== '') return { occupied: true }
-  const { isFilled, refusal } = await $.prompt.fill({ text, mode: replace ? 'replace' : 'append' })
-  if (isFilled) return {}
-  throw new Error(refusal === 'dialog' ? 'a dialog is open in the session' : 'the session has no prompt box')
+/** The mod keeps the summary itself, since whoever ordered it may be gone by the time that it is paid for. */
+async function summarise($: EngineInterface, prompt: string, turn: number): Promise<Result> {
+  const { session, transcript } = await currentReport($)
+  const at = new Date().toISOString()
+  const { text } = await fork($, prompt)
+  const summary: Summary = { ...maskAll({ text }), at, turn, transcript }
+  // If it cannot be kept, it can still be given.
+  await writeJSON($, `summaries/${session}.json`, summary).catch(() => {})
+  return { text }
+}
+
+/** Stops a subagent with the tool that Claude would use. That takes any task's id, so the caller must know it for an agent's. */
+async function stopAgent($: EngineInterface, id: string): Promise<Result> {
+  // Claude Code reports the agent as stopped by Claude, which might then start it again.
+  const text = `The user has asked Pitwall to stop the subagent ${id}. Do not start it again unless they ask for that.`
+  await $.session.append({ message: { type: 'user', content: [{ type: 'text', text }] } }).catch(() => {})
+  const reply = await $.tool.call({ tool: 'TaskStop', task_id: id })
+  if (reply.deny !== undefined) throw new Error(`Claude Code refused to stop it: ${reply.deny}`)
+  if (reply.isError) throw new Error(`Claude Code could not stop it: ${reply.text}`)
+  return {}
 }

@@ -80,6 +80,10 @@ function followSession(on: On) {
 }
 
 function followTurns(on: On) {
+  on('turn.start', (_, e, next) => {
+    if (!e.agentId) activity.working = true
+    return next(e)
+  })
   on('turn.step', async function* ($, e, next) {
     const refusal = e.agentId && (await refuseStep($, e))
     if (refusal) {

@@ -58,12 +58,15 @@ export type Report = {
 
 export type Order = { expires_at: string } & (
   | { kind: 'compact' | 'allow-agents' | 'block-agents' }
-  | { kind: 'model' | 'fork'; text: string }
+  | { kind: 'model' | 'fork' | 'stop-agent'; text: string }
+  | { kind: 'summarise'; text: string; turn: number }
   | { kind: 'effort'; text: Effort }
-  | { kind: 'fill'; text: string; replace: boolean }
+  | { kind: 'fill' | 'clear-and-fill'; text: string; replace: boolean }
 )
 
 export type Result = { error?: string; text?: string; occupied?: boolean; queued?: boolean }
+
+export type Summary = { text?: string; at: string; turn: number; transcript: string }
 
 export type Row = { name: string; figure: string; detail: string; level: 'fine' | 'caution' | 'critical' | '' }
 

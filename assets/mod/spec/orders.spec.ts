@@ -113,3 +113,21 @@ test('an order of a newer kind asks for a reload', async (t) => {
   await session.machine.advance(POLL_MS)
   assert.match(resultOf(session, 'a').error, /reload-plugins/)
 })
+
+test('a summary is kept by the mod, with its turn and its transcript', async (t) => {
+  const session = await start(t)
+  send(session, 'a', { kind: 'summarise', text: 'Summarise.', turn: 7 })
+  await session.machine.advance(POLL_MS)
+  const { text, turn, transcript } = JSON.parse(session.machine.read(`${BRIDGE_DIR}/summaries/${session.id}.json`))
+  assert.deepEqual([text, turn, transcript], ['A summary.', 7, `/transcripts/${session.id}.jsonl`])
+  assert.deepEqual(resultOf(session, 'a'), { text: 'A summary.' })
+})
+
+test('nothing is cleared once a turn has started, whatever Pitwall last saw', async (t) => {
+  const session = await start(t)
+  await session.raise('turn.start', { text: 'go', turnId: 'turn' })
+  send(session, 'a', { kind: 'clear-and-fill', text: 'handoff', replace: true })
+  await session.machine.advance(POLL_MS)
+  assert.deepEqual(resultOf(session, 'a'), { error: 'the session is in a turn, so it was not cleared' })
+  assert.equal(session.promptBox, '')
+})

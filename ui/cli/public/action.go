@@ -1,6 +1,10 @@
 package public
 
-import "github.com/pitwall-tray/pitwall/monitor/state"
+import (
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
 
 type result struct {
 	Result string `json:"result"`
@@ -12,13 +16,24 @@ func Result(sentence string) Document {
 }
 
 type handoff struct {
-	Text string `json:"text"`
-	Note string `json:"note"`
+	Text    string          `json:"text"`
+	Note    string          `json:"note"`
+	Summary *handoffSummary `json:"summary"`
+}
+
+type handoffSummary struct {
+	WrittenAt time.Time `json:"written_at"`
+	Turn      int       `json:"turn"`
+	Outdated  bool      `json:"outdated"`
 }
 
 // Handoff is what `handoff` prints.
 func Handoff(h state.HandoffText) Document {
-	return Document{handoff{Text: h.Text, Note: h.Note}}
+	document := handoff{Text: h.Text, Note: h.Note}
+	if s := h.Summary; s != nil {
+		document.Summary = &handoffSummary{WrittenAt: s.WrittenAt, Turn: s.Turn, Outdated: s.Outdated}
+	}
+	return Document{document}
 }
 
 type recap struct {

@@ -42,10 +42,8 @@ func NewSource(host *engine.Host, needs Needs) engine.OnlyOps {
 	engine.Handle(host, state.SetEffort, s.setEffort)
 	engine.Handle(host, state.Handoff, s.handoff)
 	engine.Handle(host, state.Explain, s.explain)
-	engine.Handle(host, state.Fill, func(ctx context.Context, draft state.Draft) (state.DraftResult, error) {
-		_, result, err := s.act(ctx, draft.Session, bridge.Order{Kind: bridge.Fill, Text: redact.Plain(draft.Text), Replace: draft.Replace})
-		return state.DraftResult{Occupied: result.Occupied}, err
-	})
+	engine.Handle(host, state.Fill, s.fill)
+	engine.Handle(host, state.StopAgent, s.stopAgent)
 	engine.Handle(host, state.LastRecap, func(ctx context.Context, ref state.SessionRef) (state.Recap, error) {
 		target, err := s.Sessions.Resolve(ctx, ref)
 		if err != nil {
@@ -59,7 +57,7 @@ func NewSource(host *engine.Host, needs Needs) engine.OnlyOps {
 	})
 	engine.Handle(host, state.BlockAgents, func(ctx context.Context, ref state.SessionRef) (string, error) {
 		_, _, err := s.act(ctx, ref, bridge.Order{Kind: bridge.BlockAgents})
-		return "Subagents are guarded again.", err
+		return "Costly subagents are refused again.", err
 	})
 	return engine.OnlyOps{}
 }
@@ -100,8 +98,46 @@ func (s *source) act(ctx context.Context, ref state.SessionRef, order bridge.Ord
 func (s *source) send(ctx context.Context, live *state.Session, order bridge.Order) (bridge.Result, error) {
 	return s.Folder.Send(ctx, live.ID, order, func() bool {
 		snap, err := state.Status.Call(ctx, s.host.Backend(), state.None{})
-		return err == nil && snap.Session(live.ID) != nil
+		// Clearing gives the same process another session.
+		sameProcess := func(other state.Session) bool { return live.PID != nil && other.PID != nil && *other.PID == *live.PID }
+		clearing := order.Kind == bridge.ClearAndFill
+		return err == nil && (snap.Session(live.ID) != nil || clearing && slices.ContainsFunc(snap.Sessions, sameProcess))
 	})
+}
+
+func (s *source) fill(ctx context.Context, draft state.Draft) (state.DraftResult, error) {
+	live, err := s.connected(ctx, draft.Session)
+	if err != nil {
+		return state.DraftResult{}, err
+	}
+	order := bridge.Order{Kind: bridge.Fill, Text: redact.Plain(draft.Text), Replace: draft.Replace}
+	if draft.Clear {
+		if reason := words.CannotClear(live); reason != "" {
+			return state.DraftResult{}, errors.New(reason)
+		}
+		order.Kind = bridge.ClearAndFill
+	}
+	result, err := s.send(ctx, live, order)
+	return state.DraftResult{Occupied: result.Occupied}, err
+}
+
+func (s *source) stopAgent(ctx context.Context, ref state.AgentRef) (string, error) {
+	live, err := s.connected(ctx, state.SessionRef{Name: ref.Session})
+	if err != nil {
+		return "", err
+	}
+	at := slices.IndexFunc(live.Agents, func(agent state.Agent) bool { return agent.ID == ref.Agent })
+	if at < 0 {
+		return "", fmt.Errorf("%s has no agent %q", words.SessionName(live), ref.Agent)
+	}
+	agent := live.Agents[at]
+	if agent.State != state.AgentRunning {
+		return "", errors.New("that agent has already ended")
+	}
+	if _, err := s.send(ctx, live, bridge.Order{Kind: bridge.StopAgent, Text: agent.ID}); err != nil {
+		return "", err
+	}
+	return "Stopped " + words.QuotedAgent(agent) + ".", nil
 }
 
 func (s *source) compact(ctx context.Context, ref state.SessionRef) (string, error) {
@@ -177,6 +213,8 @@ func (s *source) explain(ctx context.Context, order state.ExplainOrder) (state.R
 	recap.Whole = order.Whole
 	// The answer is paid for, so it is given even without these two.
 	recap.Files, _ = s.Reviews.Changed(ctx, live.ID, order.Whole)
-	_ = s.Folder.KeepRecap(live.ID, recap)
+	if target, err := s.Sessions.Resolve(ctx, state.SessionRef{Name: live.ID}); err == nil {
+		_ = s.Folder.KeepRecap(live.ID, target.Main.Path, recap)
+	}
 	return recap, nil
 }

@@ -5,6 +5,7 @@
 //	inbox/SESSION/ID.order      an action; the mod adds ID.taken before it acts, and ID.result after
 //	inbox/SESSION/view.json     the band and the facts
 //	recaps/SESSION.json         the last Explain
+//	summaries/SESSION.json      the last summary for a Handoff
 //	newest/ACCOUNT.json         the latest limits that any status line saw
 //	upkeep/MOD.json             when a mod last had Pitwall apply the settings and sweep
 //	light/ACCOUNT               marks a config folder whose status line was connected

@@ -23,7 +23,7 @@ const (
 // Kind is what an Order asks for.
 type Kind string
 
-// The kinds of Order. Text is the model, the effort, the fork's prompt or the draft.
+// The kinds of Order. Text is the model, the effort, the fork's prompt, the draft or the agent's id.
 const (
 	Compact     Kind = "compact"
 	Model       Kind = "model"
@@ -32,13 +32,20 @@ const (
 	Fill        Kind = "fill"
 	AllowAgents Kind = "allow-agents"
 	BlockAgents Kind = "block-agents"
+	StopAgent   Kind = "stop-agent"
+	// Summarise is a Fork whose answer the mod also keeps as the session's Summary.
+	Summarise Kind = "summarise"
+	// ClearAndFill is a Fill of the session that /clear starts.
+	ClearAndFill Kind = "clear-and-fill"
 )
 
 // Order is an action for a session's mod, which runs it at most once and never after it expires.
 type Order struct {
-	Kind      Kind      `json:"kind"`
-	Text      string    `json:"text"`
-	Replace   bool      `json:"replace"`
+	Kind    Kind   `json:"kind"`
+	Text    string `json:"text"`
+	Replace bool   `json:"replace"`
+	// Turn is the one that a summary covers.
+	Turn      int       `json:"turn"`
 	ExpiresAt time.Time `json:"expires_at"`
 }
 

@@ -12,11 +12,6 @@ var (
 	followUps = []string{"more simply", "in more detail", "what could go wrong"}
 )
 
-// SummaryPrompt asks a fork of the session for the heart of a Handoff.
-const SummaryPrompt = "Write a handoff for a fresh session that will carry on this work and knows nothing of this conversation. " +
-	"Use no tools. Give the goal, what is done, what is left, the decisions made and why, what was tried and failed, and the files " +
-	"and commands that matter. Be specific, keep under 400 words, and write nothing but the handoff."
-
 // RecapPrompt asks a fork of the session to explain it. The last Recap is what a follow-up builds on.
 func RecapPrompt(order state.ExplainOrder, last state.Recap) string {
 	scope := "the last turn of this conversation, from the user's latest request on"
@@ -66,7 +61,10 @@ func (f Folder) LastRecap(session string) (recap state.Recap) {
 	return recap
 }
 
-// KeepRecap makes a Recap the LastRecap.
-func (f Folder) KeepRecap(session string, recap state.Recap) error {
-	return writeJSON(f.path("recaps", fileName(session)+".json"), recap)
+// KeepRecap makes a Recap the LastRecap, for no longer than the session's transcript is there.
+func (f Folder) KeepRecap(session, transcript string, recap state.Recap) error {
+	return writeJSON(f.path("recaps", fileName(session)+".json"), struct {
+		state.Recap
+		Transcript string `json:"transcript"`
+	}{recap, transcript})
 }

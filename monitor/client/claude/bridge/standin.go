@@ -13,6 +13,11 @@ func (f Folder) Tell(report Report) error {
 	return writeJSON(f.path("reports", fileName(report.Session)+".json"), report)
 }
 
+// KeepSummary writes a Summary as the mod would.
+func (f Folder) KeepSummary(session string, summary Summary) error {
+	return writeJSON(f.summaryPath(session), summary)
+}
+
 // Answer gives each of a session's waiting orders the Result that perform returns.
 func (f Folder) Answer(session string, perform func(Order) Result) (err error) {
 	for _, file := range f.list("inbox", fileName(session)) {

@@ -37,6 +37,8 @@ func (f Folder) Sweep(now time.Time, reports Reports, accounts []string, wanted 
 	removeOlder(keepUnread, "newest")
 	removeOlder(keepUnread, "upkeep")
 	removeOlder(keepRecaps, "recaps")
+	f.sweepOrphans(now, "recaps")
+	f.sweepOrphans(now, "summaries")
 }
 
 func (f Folder) sweepReports(now time.Time, reports Reports, accounts []string, wanted map[string]bool) {
