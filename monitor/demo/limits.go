@@ -31,6 +31,9 @@ func (s *Stage) limits(ctx context.Context) error {
 		return err
 	}
 	prices := price.NewList(nil, nil)
+	if err := s.pastLimits(ctx, history, scope, prices); err != nil {
+		return err
+	}
 	var readings []state.Reading
 	for _, p := range plan {
 		resets := s.Now.Add(p.left).Truncate(10 * time.Minute)
@@ -63,6 +66,43 @@ func (s *Stage) limits(ctx context.Context) error {
 		reading.At = s.Now
 		readings = append(readings, reading)
 		s.Readings = append(s.Readings, reading)
+	}
+	return history.AddReadings(ctx, readings)
+}
+
+// pastLimits gives the ledger the readings of the windows that ended before the current ones. The
+// dearest of each kind reached its limit, and the others stand in proportion to it.
+func (s *Stage) pastLimits(ctx context.Context, history *ledger.Ledger, scope ledger.Scope, prices *price.List) error {
+	slots, err := history.Slots(ctx, scope, time.Time{})
+	if err != nil {
+		return err
+	}
+	var readings []state.Reading
+	for _, p := range plan {
+		currentStart := s.Now.Add(p.left).Truncate(10 * time.Minute).Add(-p.length)
+		var own []state.Reading
+		var resets time.Time
+		var spent, dearest float64
+		for i, slot := range slots {
+			if !slot.At.Before(resets) {
+				spent = 0
+				resets = slot.At.Truncate(10 * time.Minute).Add(p.length) // A 5-hour window opens with its first request.
+				if p.window == state.SevenDay {
+					resets = currentStart.Add(-currentStart.Sub(slot.At.Add(time.Second)).Truncate(p.length))
+				}
+			}
+			if resets.After(currentStart) || !slot.At.Before(currentStart) {
+				break
+			}
+			spent += *ledger.Total(slots[i:i+1], prices).Cost()
+			dearest = max(dearest, spent)
+			at := slot.At.Add(ledger.Slot - time.Second)
+			own = append(own, state.Reading{Account: s.Account, Session: slot.Session, Window: p.window, UsedPercent: spent, ResetsAt: resets, At: at})
+		}
+		for i := range own {
+			own[i].UsedPercent = math.Round(100 * own[i].UsedPercent / dearest)
+		}
+		readings = append(readings, own...)
 	}
 	return history.AddReadings(ctx, readings)
 }

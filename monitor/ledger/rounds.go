@@ -100,3 +100,10 @@ func (set roundSet) list() (all []state.Round) {
 	})
 	return all
 }
+
+// SlotsIn is Slots for a span, such as a past round.
+func (l *Ledger) SlotsIn(ctx context.Context, scope Scope, span Span) ([]Sum, error) {
+	span.Since = span.Since.Truncate(Slot)
+	return l.sums(ctx, scope, sessionSums, "SELECT accounts, class, at, name, project, agent, cause, "+sumColumns+withSessions+
+		"WHERE last_at >= ?1 AND at >= ?1 AND at < ?2 ORDER BY at", span.bounds()...)
+}

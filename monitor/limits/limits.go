@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/plan"
-	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -21,8 +20,6 @@ const (
 
 	overRatio, underRatio = 1.15, 0.85
 	neverOverBelow        = 5.0
-	forecastReadings      = 3
-	forecastSpan          = 15 * time.Minute
 )
 
 type key struct {
@@ -45,6 +42,8 @@ type Book struct {
 	// Misdated is replaced whenever it grows, which MisdatedRevision counts.
 	Misdated         Misdated
 	MisdatedRevision int
+	// Rhythms is by account. One that has none is given the assumed rhythm.
+	Rhythms map[string]*Rhythm
 }
 
 // Add takes a reading, and reports whether it told anything new.
@@ -115,6 +114,12 @@ func (b *Book) Readings(limit state.Limit) []state.Reading {
 	return slices.Clone(round)
 }
 
+// Expected is the forecast behind a limit that Limits gave for now.
+func (b *Book) Expected(limit state.Limit, now time.Time) []state.Expected {
+	round, _ := b.trusted(key{limit.Account, limit.Window})
+	return newForecast(round, limit, b.Rhythms[limit.Account], now).path(limit, now)
+}
+
 // Activity is a session's latest turn, in one account.
 type Activity struct {
 	Account string
@@ -132,7 +137,7 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 		round, dated := b.trusted(k)
 		latest := round[len(round)-1]
 		limit := state.Limit{
-			Account: k.account, Window: state.PlanWindow(redact.Line(string(k.window), 60)), UsedPercent: latest.UsedPercent,
+			Account: k.account, Window: shownWindow(k.window), UsedPercent: latest.UsedPercent,
 			ResetsAt: latest.ResetsAt, ReadAt: latest.At, Stale: !dated || now.Sub(latest.At) > staleAfter,
 			Round: cmp.Or(round[0].ResetsAt, round[0].At).Round(plan.Jitter).Unix(),
 		}
@@ -140,7 +145,9 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 		case !slices.Contains(accounts, k.account):
 		case now.Before(ends):
 			pace(&limit, now)
-			limit.LimitAt = forecast(round, limit, now)
+			ahead := newForecast(round, limit, b.Rhythms[k.account], now)
+			limit.LimitAt = ahead.limitAt(limit, now)
+			limit.BurnPerHour = ahead.perHour()
 			limit.LastTurn = lastTurn(round, turns)
 			current = append(current, limit)
 		case limit.UsedPercent >= 100 && !limit.ResetsAt.IsZero() && now.Sub(ends) < staleAfter:
@@ -170,28 +177,6 @@ func pace(limit *state.Limit, now time.Time) {
 	}
 	limit.ElapsedPercent = &elapsed
 	limit.Pace = &verdict
-}
-
-// forecast extends the rate of the last fifth of a window's length, or of as much more as it
-// takes to have enough readings.
-func forecast(round []state.Reading, limit state.Limit, now time.Time) (limitAt time.Time) {
-	latest := round[len(round)-1]
-	first := len(round) - 1
-	enough := func() bool {
-		return len(round)-first >= forecastReadings && latest.At.Sub(round[first].At) >= forecastSpan
-	}
-	for first > 0 && (!enough() || latest.At.Sub(round[first-1].At) <= plan.Length(limit.Window)/5) {
-		first--
-	}
-	rise := latest.UsedPercent - round[first].UsedPercent
-	if !enough() || rise <= 0 || latest.UsedPercent >= 100 {
-		return limitAt
-	}
-	left := float64(latest.At.Sub(round[first].At)) * (100 - latest.UsedPercent) / rise
-	if at := latest.At.Add(time.Duration(min(left, float64(plan.Longest)))); at.After(now) && at.Before(Ends(limit)) {
-		return at
-	}
-	return limitAt
 }
 
 // lastTurn is the rise since the last reading before the turn that the latest reading came from.

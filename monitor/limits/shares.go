@@ -29,18 +29,13 @@ func Starts(limit state.Limit) time.Time { return Ends(limit).Add(-plan.Length(l
 // The shares are labelled by project only.
 func Apportion(limit state.Limit, readings []state.Reading, slots []ledger.Sum, prices *price.List) state.PlanWindowReport {
 	report := state.PlanWindowReport{Limit: limit, StartsAt: Starts(limit), Readings: readings}
-	_, family, scoped := strings.Cut(string(limit.Window), string(state.SevenDay)+"_")
-	var spent []spending
+	if full := slices.IndexFunc(readings, func(r state.Reading) bool { return r.UsedPercent >= 100 }); full >= 0 {
+		report.ReachedAt = readings[full].At
+	}
+	spent := spentOn(limit.Window, slots, prices, report.StartsAt, limit.ReadAt)
 	total := 0.0
-	for _, slot := range slots {
-		usd, _ := prices.Cost(slot.Class, slot.Tokens, slot.Searches)
-		inWindow := !slot.At.Before(report.StartsAt.Truncate(ledger.Slot)) && !slot.At.After(limit.ReadAt)
-		otherFamily := scoped && !strings.HasPrefix(family, state.ModelFamily(slot.Class.Model))
-		if usd == 0 || !inWindow || otherFamily {
-			continue
-		}
-		spent = append(spent, spending{slot, usd})
-		total += usd
+	for _, s := range spent {
+		total += s.usd
 	}
 	report.UnassignedPercent = limit.UsedPercent
 	if total > 0 {
@@ -53,6 +48,20 @@ func Apportion(limit state.Limit, readings []state.Reading, slots []ledger.Sum, 
 type spending struct {
 	ledger.Sum
 	usd float64
+}
+
+// spentOn prices the slots between two times that count against a window, which may be one model's.
+func spentOn(window state.PlanWindow, slots []ledger.Sum, prices *price.List, from, to time.Time) (spent []spending) {
+	_, family, scoped := strings.Cut(string(window), string(state.SevenDay)+"_")
+	for _, slot := range slots {
+		usd, _ := prices.Cost(slot.Class, slot.Tokens, slot.Searches)
+		inTime := !slot.At.Before(from.Truncate(ledger.Slot)) && !slot.At.After(to)
+		otherFamily := scoped && !strings.HasPrefix(family, state.ModelFamily(slot.Class.Model))
+		if usd > 0 && inTime && !otherFamily {
+			spent = append(spent, spending{slot, usd})
+		}
+	}
+	return spent
 }
 
 // A stretch is the rise between two readings, and what was spent here meanwhile.

@@ -51,6 +51,8 @@ type Source struct {
 	// shown are the limits of the last step.
 	shown []state.Limit
 
+	spending spendingWatch
+
 	loading, saving, looking *engine.Job
 	// loadedRevision is the ledger's when its readings were last loaded.
 	loadedRevision int
@@ -65,12 +67,15 @@ type Source struct {
 func NewSource(host *engine.Host, needs Needs) *Source {
 	s := &Source{
 		host: host, needs: needs, turns: map[string]Activity{}, looked: map[string]client.File{},
+		spending: newSpendingWatch(host),
 		loading: host.NewJob(engine.Schedule{AtStart: true, Awaited: true}),
 		saving:  host.NewJob(engine.Schedule{Awaited: true}),
 		looking: host.NewJob(engine.Schedule{Every: lookEvery, AtStart: true, Awaited: true}),
 	}
 	needs.Paths.Recall(misdatedNote, &s.book.Misdated)
 	engine.Handle(host, state.PlanWindows, s.windows)
+	engine.Handle(host, state.PastRounds, s.pastRounds)
+	engine.Handle(host, state.PastWindow, s.pastWindow)
 	return s
 }
 
@@ -91,8 +96,11 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	accounts := client.Dirs(s.needs.Settings.Current().InUse)
 	snap.Limits, snap.Replenished = s.book.Limits(accounts, s.turns, s.asOf)
 	s.shown = snap.Limits
-	for _, limit := range snap.Limits {
-		s.host.WakeAt(Ends(limit))
+	s.watchSpending(now, snap)
+	for i := range snap.Limits {
+		limit := &snap.Limits[i]
+		nameBurner(limit, s.spending.lately[limit.Account], snap, s.needs.Settings.Prices(), s.asOf)
+		s.host.WakeAt(Ends(*limit))
 	}
 }
 

@@ -27,14 +27,21 @@ func (s *Source) windows(ctx context.Context, _ state.None) (reports []state.Pla
 			continue
 		}
 		var readings []state.Reading
-		if err := s.host.Do(func() { readings = s.book.Readings(limit) }); err != nil {
+		var expected []state.Expected
+		err := s.host.Do(func() {
+			readings = s.book.Readings(limit)
+			expected = s.book.Expected(limit, s.host.Now())
+		})
+		if err != nil {
 			return nil, err
 		}
 		slots, err := s.needs.History.Ledger().Slots(ctx, ledger.Scope{Accounts: []string{limit.Account}}, Starts(limit))
 		if err != nil {
 			return nil, err
 		}
-		reports = append(reports, Apportion(limit, readings, slots, s.needs.Settings.Prices()))
+		report := Apportion(limit, readings, slots, s.needs.Settings.Prices())
+		report.Forecast = expected
+		reports = append(reports, report)
 	}
 	return reports, s.label(ctx, snap, reports)
 }

@@ -166,10 +166,21 @@ type PlanWindowReport struct {
 	Limit    Limit     `json:"limit"`
 	StartsAt time.Time `json:"starts_at"`
 	Readings []Reading `json:"readings"`
+	// Forecast runs from now until the window fills or resets. It is empty when there is none.
+	Forecast []Expected `json:"forecast"`
+	// Ended is set for a past window, whose Limit is its peak. ReachedAt is when it filled, if it did.
+	Ended bool `json:"ended"`
+	ReachedAt time.Time `json:"reached_at"`
 	// Shares has a row for each session, largest first.
 	Shares []Share `json:"shares"`
 	// UnassignedPercent is use that no transcript here explains.
 	UnassignedPercent float64 `json:"unassigned_percent"`
+}
+
+// Expected is a point of a forecast.
+type Expected struct {
+	At          time.Time `json:"at"`
+	UsedPercent float64   `json:"used_percent"`
 }
 
 // ShareKind is what a Share stands for.
@@ -193,5 +204,12 @@ type Share struct {
 	Parts   []Share   `json:"parts"`
 }
 
-// PlanWindows reports on each current window.
-const PlanWindows Op[None, []PlanWindowReport] = "windows"
+// Queries on plan windows.
+const (
+	// PlanWindows reports on each current window.
+	PlanWindows Op[None, []PlanWindowReport] = "windows"
+	// PastRounds lists the rounds that have ended since then, oldest first. Zero is all of them.
+	PastRounds Op[time.Time, []Round] = "past-rounds"
+	// PastWindow reports on one of those.
+	PastWindow Op[Round, PlanWindowReport] = "past-window"
+)

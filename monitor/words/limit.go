@@ -115,6 +115,30 @@ func LimitLine(l state.Limit, now time.Time) string {
 	return Join(Percent(l.UsedPercent)+" used", Outlook(l, now), BurnRate(l), Reset(l, now), Age(l, now))
 }
 
+// UsedElsewhere names the part of a window that no transcript here explains.
+const UsedElsewhere = "Elsewhere, such as claude.ai or another machine"
+
+// WindowSpan is "Mon 4 Jan, 09:00 to 14:00", or for a week "Mon 4 Jan to Mon 11 Jan".
+func WindowSpan(start, end, now time.Time) string {
+	start, end = start.In(now.Location()), end.In(now.Location())
+	date := "Mon 2 Jan"
+	if now.Sub(start) > 300*day {
+		date += " 2006"
+	}
+	if end.Sub(start) > day {
+		return start.Format(date) + " to " + end.Format(date)
+	}
+	return start.Format(date+", 15:04") + " to " + end.Format("15:04")
+}
+
+// WindowResult is how a past window ended: "62% used" or "limit reached Mon 12:35".
+func WindowResult(peakPercent float64, reachedAt, now time.Time) string {
+	if reachedAt.IsZero() {
+		return Percent(peakPercent) + " used"
+	}
+	return "limit reached " + Clock(reachedAt, now)
+}
+
 // Pace is "Over pace" or "Limit reached", or empty when there is none.
 func Pace(l state.Limit) string {
 	switch {

@@ -16,6 +16,9 @@ type limit struct {
 	ReadAt         time.Time  `json:"read_at"`
 	Stale          bool       `json:"stale"`
 	LimitAt        time.Time  `json:"limit_at"`
+	Level string `json:"level"`
+	BurnPerHour *float64 `json:"burn_percent_per_hour"`
+	Burner *burner `json:"burner"`
 	LastTurn       *turnShare `json:"last_turn"`
 }
 
@@ -30,8 +33,23 @@ func newLimit(l state.Limit) limit {
 		ReadAt:         l.ReadAt,
 		Stale:          l.Stale,
 		LimitAt:        l.LimitAt,
+		Level: string(l.Level()),
+		BurnPerHour: l.BurnPerHour,
+		Burner: newBurner(l),
 		LastTurn:       optional(l.LastTurn, newTurnShare),
 	}
+}
+
+type burner struct {
+	Session string  `json:"session"`
+	Percent float64 `json:"percent"`
+}
+
+func newBurner(l state.Limit) *burner {
+	if l.Burner == "" {
+		return nil
+	}
+	return &burner{Session: l.Burner, Percent: l.BurnerPercent}
 }
 
 type turnShare struct {
@@ -59,6 +77,9 @@ type windowReport struct {
 	Limit             limit     `json:"limit"`
 	StartsAt          time.Time `json:"starts_at"`
 	Readings          []reading `json:"readings"`
+	Forecast []reading `json:"forecast"`
+	Ended bool `json:"ended"`
+	ReachedAt time.Time `json:"reached_at"`
 	Shares            []share   `json:"shares"`
 	UnassignedPercent float64   `json:"unassigned_percent"`
 }
@@ -68,6 +89,9 @@ func newWindowReport(r state.PlanWindowReport) windowReport {
 		Limit:             newLimit(r.Limit),
 		StartsAt:          r.StartsAt,
 		Readings:          list(r.Readings, newReading),
+		Forecast: list(r.Forecast, func(e state.Expected) reading { return reading(e) }),
+		Ended: r.Ended,
+		ReachedAt: r.ReachedAt,
 		Shares:            list(r.Shares, newShare),
 		UnassignedPercent: r.UnassignedPercent,
 	}
