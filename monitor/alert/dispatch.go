@@ -42,19 +42,20 @@ type Notifier interface {
 // Dispatcher turns the alerts that hold into notifications. Its zero value has sent none.
 //
 // Each call of Dispatch is given every alert that holds now. The Dispatcher sends those whose Key is
-// not in its History, merges those that come close together, and withdraws those that are no longer
+// not in its History, merges those of a group that come close together, and withdraws those that are no longer
 // listed. The History survives a restart. The list of what is on screen does not, so a notification of
 // an earlier run is never withdrawn.
 type Dispatcher struct {
 	History
-	shown []*notice
+	shown   []*notice
+	journal journal
 }
 
 // A notice is a notification on screen, and the alerts in it, oldest first.
 type notice struct {
-	id     string
-	at     time.Time
-	alerts []Alert
+	id, group string
+	at        time.Time
+	alerts    []Alert
 }
 
 // Dispatch sends what is new and withdraws what no longer holds. It returns when an alert next
@@ -68,35 +69,72 @@ func (d *Dispatcher) Dispatch(holding []Alert, mergeWithin time.Duration, now ti
 		}
 		holds[a.Key] = true
 		_, sent := d.Sent[a.Key]
-		paused := now.Before(d.PausedUntil)
 		stale := !a.Happened.IsZero() && now.Sub(a.Happened) > staleAfter
 		switch {
-		case sent, paused, stale:
+		case sent, stale:
 		case now.Before(a.Due):
 			if next.IsZero() || a.Due.Before(next) {
 				next = a.Due
 			}
-		case d.withinQuota(a, now):
+		case !d.withinQuota(a, now):
+		case now.Before(d.PausedUntil):
+			d.journal.heldBack(a, now)
+		default:
 			if d.Sent == nil {
 				d.Sent = map[string]Sending{}
 			}
 			d.Sent[a.Key] = Sending{now, a.Quota}
+			d.journal.sent(a, now)
 			fresh = append(fresh, a)
 		}
 	}
 
+	d.journal.trim(holds, now)
 	d.withdraw(holds, to)
 	if len(fresh) == 0 {
 		return next, false
 	}
-	if len(d.shown) == 0 || now.Sub(d.shown[len(d.shown)-1].at).Abs() >= mergeWithin {
-		d.shown = append(d.shown, &notice{id: fresh[0].Key, at: now})
-	}
-	n := d.shown[len(d.shown)-1]
-	n.alerts = append(n.alerts, fresh...)
-	to.Notify(n.render())
+	d.send(fresh, mergeWithin, now, to)
 	maps.DeleteFunc(d.Sent, func(key string, s Sending) bool { return !holds[key] && now.Sub(s.At) > keptFor })
 	return next, true
+}
+
+// send adds each alert to its group's recent notification, or to a new one.
+func (d *Dispatcher) send(fresh []Alert, mergeWithin time.Duration, now time.Time, to Notifier) {
+	var touched []*notice
+	for _, a := range fresh {
+		if n := d.showing(a.Follows); n != nil {
+			n.alerts = append(n.alerts, a)
+			n.amend(to)
+			continue
+		}
+		at := slices.IndexFunc(d.shown, func(n *notice) bool {
+			isRecent := now.Sub(n.at).Abs() < mergeWithin || slices.Contains(touched, n)
+			return isRecent && n.group == a.group()
+		})
+		if at < 0 {
+			at = len(d.shown)
+			d.shown = append(d.shown, &notice{id: a.Key, group: a.group(), at: now})
+		}
+		n := d.shown[at]
+		n.alerts = append(n.alerts, a)
+		if !slices.Contains(touched, n) {
+			touched = append(touched, n)
+		}
+	}
+	for _, n := range touched {
+		to.Notify(n.render())
+	}
+}
+
+// showing finds the notification that holds an alert, if any.
+func (d *Dispatcher) showing(key string) *notice {
+	for _, n := range d.shown {
+		if slices.ContainsFunc(n.alerts, func(a Alert) bool { return a.Key == key }) {
+			return n
+		}
+	}
+	return nil
 }
 
 func (d *Dispatcher) withinQuota(a Alert, now time.Time) bool {
@@ -122,9 +160,7 @@ func (d *Dispatcher) withdraw(holds map[string]bool, to Notifier) {
 			return true
 		case before:
 		default:
-			amended := n.render()
-			amended.Amends = true
-			to.Notify(amended)
+			n.amend(to)
 		}
 		return false
 	})
@@ -144,13 +180,19 @@ func (d *Dispatcher) Mute(order state.Muting, live func(id string) bool, now tim
 	}
 }
 
-// render leads with the newest urgent alert, or else the newest, whose buttons it takes.
+// amend corrects the notification if it is still on screen.
+func (n *notice) amend(to Notifier) {
+	amended := n.render()
+	amended.Amends = true
+	to.Notify(amended)
+}
+
+// render leads with the newest alert of the highest precedence, whose buttons it takes.
 func (n *notice) render() state.Notice {
 	alerts := slices.Clone(n.alerts)
 	slices.Reverse(alerts)
-	lead := max(slices.IndexFunc(alerts, func(a Alert) bool { return a.Urgent }), 0)
-	first := alerts[lead]
-	others := slices.Concat(alerts[:lead], alerts[lead+1:])
+	slices.SortStableFunc(alerts, func(a, b Alert) int { return b.precedence() - a.precedence() })
+	first, others := alerts[0], alerts[1:]
 	out := state.Notice{
 		ID: n.id, Title: first.Title, Body: first.Body, Urgent: first.Urgent,
 		Click: state.Open.Button("Open", first.View), Buttons: first.Buttons,

@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -30,5 +31,31 @@ func TestAnEventIsSentOnlyForTwoMinutes(t *testing.T) {
 		if got := len(notifier.notices); got != c.want {
 			t.Errorf("%s: got %d notifications, want %d", name, got, c.want)
 		}
+	}
+}
+
+func TestAlertsMergeOnlyWhereNoActionIsHidden(t *testing.T) {
+	now := time.Date(2026, time.March, 10, 12, 0, 0, 0, time.UTC)
+	own := func(session, key string, urgent bool) Alert {
+		return Alert{Key: key, Title: key, Session: session, Urgent: urgent, Buttons: []state.Button{{Label: key}}}
+	}
+	holding := []Alert{
+		{Key: "reached", Title: "reached", Headline: true},
+		own("a", "a asks", true), own("b", "b asks", true), own("a", "a context", false),
+		{Key: "forecast", Title: "forecast", Urgent: true}, {Key: "ci", Title: "ci", Session: "b"},
+	}
+	var dispatcher Dispatcher
+	var notifier recordingNotifier
+	dispatcher.Dispatch(holding, time.Minute, now, &notifier)
+	dispatcher.Dispatch(slices.Delete(holding, 1, 2), time.Minute, now, &notifier)
+	var got []string
+	for _, notice := range notifier.notices {
+		for _, button := range notice.Buttons {
+			notice.Title += " [" + button.Label + "]"
+		}
+		got = append(got, notice.Title)
+	}
+	if want := []string{"reached (+2 more)", "a asks (+1 more) [a asks]", "b asks [b asks]", "a context [a context]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // reviewAlerts tells of each turn whose tests are in doubt, once, when it has ended.
@@ -20,13 +19,17 @@ func reviewAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (a
 				Key: fmt.Sprintf("review/%s/%d", session, turn.Number), Session: session, Happened: turn.EndedAt,
 				View: state.View{Tab: state.TabSession, Session: session},
 			}
+			alert.Buttons = []state.Button{state.Open.Button("Review", alert.View)}
+			if snap.Session(session) != nil {
+				alert.Buttons = append(alert.Buttons, terminalButton(session))
+			}
 			alert.Title, alert.Body = doubtAlert(name, turn)
 			alerts = append(alerts, alert)
 		}
 	}
 	for i := range snap.Sessions {
 		if s := &snap.Sessions[i]; len(s.Review.Doubts) > 0 {
-			tell(s.ID, words.SessionName(s), s.Review.Doubts)
+			tell(s.ID, sessionName(snap, s), s.Review.Doubts)
 		}
 	}
 	for _, ended := range snap.EndedDoubts {

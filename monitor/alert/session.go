@@ -14,9 +14,11 @@ func newSessionAlert(s *state.Session, kind string, occurrence any) Alert {
 	return Alert{
 		Key: fmt.Sprint(kind, "/", s.ID, "/", occurrence), Session: s.ID,
 		View:    state.View{Tab: state.TabSession, Session: s.ID},
-		Buttons: []state.Button{state.Show.Button("Show", s.ID)},
+		Buttons: []state.Button{terminalButton(s.ID)},
 	}
 }
+
+func terminalButton(session string) state.Button { return state.Show.Button("Terminal", session) }
 
 // withRemedies adds the two ways to shed a large context.
 func (a Alert) withRemedies(s *state.Session) Alert {
@@ -29,11 +31,11 @@ func (a Alert) withRemedies(s *state.Session) Alert {
 func cacheAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (alerts []Alert) {
 	for i := range snap.Sessions {
 		s := &snap.Sessions[i]
-		if !settings.Cache.Alert || s.Cache.Phase != state.CacheExpiring || !s.Cache.WorthAlert || s.Cache.Renewing {
+		if !settings.Cache.Alert || !s.CacheAtRisk() {
 			continue
 		}
 		a := newSessionAlert(s, "cache", s.Cache.ExpiresAt.UnixMilli()).withRemedies(s)
-		a.Title, a.Body = cacheAlert(s, now)
+		a.Title, a.Body = cacheAlert(snap, s, now)
 		a.Urgent = true
 		if s.Cache.Lifetime < time.Hour {
 			a.Quota = "cache/" + s.ID
@@ -53,16 +55,23 @@ func sessionAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 		}
 		if on.Waiting && s.State == state.Waiting {
 			a := newSessionAlert(s, "waiting", s.StateSince.UnixMilli())
-			a.Title, a.Body = waitingAlert(s)
+			a.Title, a.Body = waitingAlert(snap, s)
 			a.Due = s.StateSince.Add(on.WaitingAfter.Duration)
 			a.Urgent = true
 			alerts = append(alerts, a)
 		}
+		if on.Stopped && s.Attention == state.Failed {
+			a := newSessionAlert(s, "failed", s.AttentionAt.UnixMilli())
+			a.Title, a.Body = failedAlert(snap, s)
+			a.Happened = s.AttentionAt
+			a.Urgent = true
+			alerts = append(alerts, a)
+		}
 		took := s.Turn.EndedAt.Sub(s.Turn.StartedAt)
-		turnEnded := s.State == state.Idle && s.Turn.Number > 0
-		if on.LongTurn && turnEnded && took >= on.LongTurnAfter.Duration {
+		unread := s.Attention == state.Finished || s.Attention == state.Doubtful
+		if on.LongTurn && unread && took >= on.LongTurnAfter.Duration {
 			a := newSessionAlert(s, "long-turn", s.Turn.StartedAt.UnixMilli())
-			a.Title, a.Body = longTurnAlert(s, took)
+			a.Title, a.Body = longTurnAlert(snap, s, took)
 			a.Happened = s.Turn.EndedAt
 			alerts = append(alerts, a)
 		}
@@ -70,7 +79,7 @@ func sessionAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 		nearlyFull := isMeasured && float64(*s.ContextTokens)*100 >= float64(s.CompactsAt)*settings.Context.AlertPercent
 		if settings.Context.Alert && nearlyFull {
 			a := newSessionAlert(s, "context", s.Compactions).withRemedies(s)
-			a.Title, a.Body = contextAlert(s)
+			a.Title, a.Body = contextAlert(snap, s)
 			a.Happened = s.Turn.RespondedAt
 			alerts = append(alerts, a)
 		}
@@ -87,7 +96,7 @@ func runawayAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 			overLimit := tooCostly || agent.TokensRead > rule.RunawayTokens
 			if rule.Runaway && agent.State == state.AgentRunning && overLimit {
 				a := newSessionAlert(s, "runaway", agent.ID)
-				a.Title, a.Body = runawayAlert(s, agent)
+				a.Title, a.Body = runawayAlert(snap, s, agent)
 				a.View.Tab = state.TabAgents
 				alerts = append(alerts, a)
 			}

@@ -40,6 +40,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	s.loading = host.NewJob(engine.Schedule{AtStart: true, Awaited: true, Essential: true})
 	engine.Handle(host, state.Mute, s.mute)
 	engine.Handle(host, state.Pause, s.pause)
+	engine.Handle(host, state.RecentAlerts, s.recent)
 	host.OnClose(func() {
 		if s.unsaved {
 			needs.Paths.Remember(note, s.dispatcher.History)
@@ -92,6 +93,17 @@ func (s *Source) save() engine.Work {
 		s.needs.Paths.Remember(note, history)
 		return nil, nil
 	}
+}
+
+func (s *Source) recent(ctx context.Context, _ state.None) (recent []state.RecentAlert, err error) {
+	snap, err := s.host.Current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	holding := Holding(snap, s.needs.Settings.Config(), s.host.Now())
+	isLive := func(id string) bool { return snap.Session(id) != nil }
+	err = s.host.Do(func() { recent = s.dispatcher.Recent(holding, isLive) })
+	return recent, err
 }
 
 func (s *Source) mute(ctx context.Context, order state.Muting) (state.None, error) {

@@ -17,6 +17,23 @@ type Notice struct {
 	Buttons []Button
 }
 
+// RecentAlert is an alert that was sent, or held back by a pause, since the tray started.
+type RecentAlert struct {
+	Key         string
+	At          time.Time
+	Title, Body string
+	// Paused is set for one that a pause has kept from the screen.
+	Paused bool
+	// Pressing is set for an urgent one that still holds.
+	Pressing bool
+	// View shows what it is about, and Buttons are those that still apply.
+	View    View
+	Buttons []Button
+}
+
+// RecentAlerts lists those of the last day, newest first.
+const RecentAlerts Op[None, []RecentAlert] = "recent-alerts"
+
 // Muting switches one session's alerts off or on.
 type Muting struct {
 	Session string
