@@ -94,7 +94,7 @@ func TestTheModFollowsTheSettingsThatConnectedIt(t *testing.T) {
 	p.must(config.WriteFile(other.Config, []byte("[guards]\nsecrets = false\nband = true\n")))
 	trouble := p.commandStatus(other).Accounts[0].Connection.Trouble
 	p.wantGuards("after a command with other settings", "secrets")
-	if want := "takes its guards from"; !strings.Contains(trouble, want) {
+	if want := "takes its settings from"; !strings.Contains(trouble, want) {
 		t.Errorf("the command's trouble is %q, want %q", trouble, want)
 	}
 	if trouble := p.status().Accounts[0].Connection.Trouble; trouble != "" {

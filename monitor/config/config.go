@@ -7,18 +7,26 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/price"
 )
 
-// Config is config.toml. A field with a label tag shows in the Settings tab, under its section's
-// label; help, unit, choices, min and max describe and bound it.
+// Config is config.toml. A key with a label tag shows in the Settings tab, and its tags say how:
+//
+//	label    its words. A value goes where "{}" is, and a label that starts in lower case carries on the one before.
+//	help     a note under the label
+//	group    one of state.SettingGroups, if it is not that of its section or of its parent
+//	under    its parent, a key of the same section: a switch that must be on, or "KEY=CHOICE"
+//	rare     "true" folds it away
+//	button   "LABEL=OP" puts a button beside it, for an Op that takes its key and answers with a sentence
+//	kind     a state.SettingKind, where the type does not tell
+//	unit, choices, min, max   describe and bound the value
 type Config struct {
-	General General `toml:"general" label:"General"`
-	Alerts  Alerts  `toml:"alerts" label:"Alerts"`
-	Cache   Cache   `toml:"cache" label:"Cache alerts"`
-	Context Context `toml:"context" label:"Context"`
-	Memory  Memory  `toml:"memory" label:"Memory"`
-	CI      CI      `toml:"ci" label:"CI and dev server"`
-	Review  Review  `toml:"review" label:"Turn review"`
-	Actions Actions `toml:"actions" label:"Actions"`
-	Guards  Guards  `toml:"guards" label:"Guards"`
+	General General `toml:"general" group:"app"`
+	Alerts  Alerts  `toml:"alerts" group:"sessions"`
+	Cache   Cache   `toml:"cache" group:"money"`
+	Context Context `toml:"context" group:"context"`
+	Memory  Memory  `toml:"memory" group:"context"`
+	CI      CI      `toml:"ci" group:"app"`
+	Review  Review  `toml:"review" group:"sessions"`
+	Actions Actions `toml:"actions" group:"context"`
+	Guards  Guards  `toml:"guards" group:"guards"`
 	// Prices adds to the built-in list, or replaces its entries, by model id.
 	Prices map[string]price.Rates `toml:"prices"`
 	// Aliases gives the model behind an id that names none, such as a Bedrock profile ARN.
@@ -30,46 +38,46 @@ type Config struct {
 
 // General is the [general] section.
 type General struct {
-	Folders     []string `toml:"folders" kind:"folders" label:"More config folders" help:"Watched beside the ones that Pitwall finds by itself."`
+	Folders     []string `toml:"folders" rare:"true" kind:"folders" label:"More folders of Claude Code to watch" help:"Pitwall finds ~/.claude and ~/.claude-* by itself. Put one on each line."`
 	Theme       string   `toml:"theme" choices:"system,light,dark" label:"Theme"`
-	DailyBudget float64  `toml:"daily_budget_usd" unit:"$" label:"Daily budget" help:"With no plan limits, the icon shows today's cost against this. 0 is none."`
-	Welcome     bool     `toml:"welcome" label:"Offer to connect on the Overview"`
+	DailyBudget float64  `toml:"daily_budget_usd" group:"money" unit:"$" label:"My budget is {} a day" help:"The icon shows it if I have no plan limits. 0 is none."`
+	Welcome     bool     `toml:"welcome" rare:"true" label:"Offer to connect and to start at login" help:"The offer is on the first tab."`
 }
 
 // Alerts is the [alerts] section.
 type Alerts struct {
-	Waiting       bool      `toml:"waiting" label:"A session needs you"`
-	WaitingAfter  Duration  `toml:"waiting_after" label:"After it has waited"`
-	Stopped       bool      `toml:"stopped" label:"A session has failed, or a limit has stopped it"`
-	LongTurn      bool      `toml:"long_turn" label:"A long turn has finished"`
-	LongTurnAfter Duration  `toml:"long_turn_after" label:"A long turn takes"`
-	Limits        bool      `toml:"limits" label:"A plan window is filling"`
-	LimitPercents []float64 `toml:"limit_percents" unit:"%" min:"1" max:"100" label:"When it passes"`
-	Forecast      bool      `toml:"forecast" label:"A limit is less than 45 minutes away"`
-	HeavyTurn     bool      `toml:"heavy_turn" label:"One turn took much of the 5-hour window"`
-	HeavyPercent  float64   `toml:"heavy_turn_percent" unit:"%" min:"1" max:"100" label:"A heavy turn takes"`
-	Reset         bool      `toml:"reset" label:"An exhausted window has reset"`
-	Runaway       bool      `toml:"runaway" label:"A subagent is running away"`
-	RunawayUSD    float64   `toml:"runaway_usd" unit:"$" min:"0.01" label:"When it has cost"`
-	RunawayTokens int64     `toml:"runaway_tokens" unit:"tokens" min:"1" label:"Or has read"`
-	MergeWithin   Duration  `toml:"merge_within" label:"Merge alerts that come within"`
+	Waiting       bool      `toml:"waiting" label:"A session needs an answer from me"`
+	WaitingAfter  Duration  `toml:"waiting_after" under:"waiting" label:"and has waited {}"`
+	Stopped       bool      `toml:"stopped" label:"A session fails, or a limit stops it"`
+	LongTurn      bool      `toml:"long_turn" label:"A session finishes a long turn"`
+	LongTurnAfter Duration  `toml:"long_turn_after" under:"long_turn" label:"of at least {}"`
+	Limits        bool      `toml:"limits" group:"limits" label:"The 5-hour or weekly limit is filling"`
+	LimitPercents []float64 `toml:"limit_percents" under:"limits" unit:"%" min:"1" max:"100" label:"each time it passes {}"`
+	Forecast      bool      `toml:"forecast" group:"limits" label:"At this pace, a limit is under 45 minutes away"`
+	HeavyTurn     bool      `toml:"heavy_turn" group:"limits" label:"One turn uses much of the 5-hour limit"`
+	HeavyPercent  float64   `toml:"heavy_turn_percent" under:"heavy_turn" unit:"%" min:"1" max:"100" label:"at least {}"`
+	Reset         bool      `toml:"reset" group:"limits" label:"A limit that I reached has reset"`
+	Runaway       bool      `toml:"runaway" group:"money" label:"Warn me when a subagent runs away"`
+	RunawayUSD    float64   `toml:"runaway_usd" under:"runaway" unit:"$" min:"0.01" label:"once it has cost {}"`
+	RunawayTokens int64     `toml:"runaway_tokens" under:"runaway" unit:"tokens" min:"1" label:"or has read {}"`
+	MergeWithin   Duration  `toml:"merge_within" group:"app" rare:"true" label:"Show alerts that come within {} as one notification"`
 }
 
 // Cache is the [cache] section.
 type Cache struct {
-	Alert        bool     `toml:"alert" label:"A cache is about to go cold"`
-	LongLead     Duration `toml:"lead_1h" max:"59m" label:"1-hour cache: warn ahead by"`
-	LongFromUSD  float64  `toml:"from_usd_1h" unit:"$" label:"1-hour cache: when a rewrite costs"`
-	ShortLead    Duration `toml:"lead_5m" max:"4m59s" label:"5-minute cache: warn ahead by"`
-	ShortFromUSD float64  `toml:"from_usd_5m" unit:"$" label:"5-minute cache: when a rewrite costs"`
-	ShortPerHour int64    `toml:"per_hour_5m" min:"1" label:"5-minute cache: most alerts an hour" help:"For each session."`
+	Alert        bool     `toml:"alert" label:"Warn me before a cache goes cold" help:"The next reply would cost much more."`
+	LongLead     Duration `toml:"lead_1h" under:"alert" rare:"true" max:"59m" label:"For a 1-hour cache, {} ahead,"`
+	LongFromUSD  float64  `toml:"from_usd_1h" under:"alert" rare:"true" unit:"$" label:"if at least {} is at stake"`
+	ShortLead    Duration `toml:"lead_5m" under:"alert" rare:"true" max:"4m59s" label:"For a 5-minute cache, {} ahead,"`
+	ShortFromUSD float64  `toml:"from_usd_5m" under:"alert" rare:"true" unit:"$" label:"if at least {} is at stake,"`
+	ShortPerHour int64    `toml:"per_hour_5m" under:"alert" rare:"true" min:"1" label:"at most {} times an hour"`
 }
 
 // Context is the [context] section.
 type Context struct {
-	Alert        bool    `toml:"alert" label:"A context is nearly full"`
-	AlertPercent float64 `toml:"alert_percent" unit:"%" min:"1" max:"100" label:"At this share of the compaction point"`
-	CompactsAt   int64   `toml:"compacts_at_tokens" unit:"tokens" label:"Compaction point" help:"Where your sessions compact, such as 260000. 0 uses Claude Code's own."`
+	Alert        bool    `toml:"alert" label:"Warn me when a context is nearly full"`
+	AlertPercent float64 `toml:"alert_percent" under:"alert" rare:"true" unit:"%" min:"1" max:"100" label:"at {} of the size at which it compacts"`
+	CompactsAt   int64   `toml:"compacts_at_tokens" rare:"true" unit:"tokens" label:"My sessions compact at {}" help:"0 takes the size from Claude Code."`
 }
 
 // Default returns the settings of a user who has changed none.

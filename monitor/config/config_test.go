@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"os"
 	"reflect"
 	"slices"
@@ -93,7 +94,7 @@ func TestSetKeepsTheRestOfTheFile(t *testing.T) {
 
 func TestSetRefusesWhatItCannotDoCleanly(t *testing.T) {
 	for _, c := range []struct{ before, key, value string }{
-		{"", "cache.nothing", "1"}, {"", "cache.from_usd_1h", "0,25"}, {"", "cache.lead_5m", "6m"}, {"[broken", "cache.alert", "false"},
+		{"", "cache.nothing", "1"}, {"", "cache.from_usd_1h", "1,250"}, {"", "cache.lead_5m", "6m"}, {"[broken", "cache.alert", "false"},
 	} {
 		paths := saved(t, c.before)
 		err := Set(paths, c.key, c.value)
@@ -106,7 +107,7 @@ func TestSetRefusesWhatItCannotDoCleanly(t *testing.T) {
 func TestEverySettingTakesTheValueThatItShows(t *testing.T) {
 	paths := saved(t, "")
 	for _, setting := range Default().Settings() {
-		if err := Set(paths, setting.Key, setting.Value); err != nil {
+		if err := errors.Join(Set(paths, setting.Key, setting.Value), Set(paths, setting.Key, setting.Shown)); err != nil {
 			t.Errorf("%s: %v, want its default to be accepted", setting.Key, err)
 		}
 	}

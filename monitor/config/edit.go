@@ -24,7 +24,7 @@ func Set(paths Paths, key, value string) error {
 		return err
 	}
 	if err := f.check(f.value); err != nil {
-		return fmt.Errorf("%s %w", key, err)
+		return fmt.Errorf("%q will not do: the value %w", value, err)
 	}
 	var assignment bytes.Buffer
 	if err := toml.NewEncoder(&assignment).Encode(map[string]any{f.name: f.value.Interface()}); err != nil {

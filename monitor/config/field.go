@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // A field is one labelled key of a Config.
@@ -20,14 +21,17 @@ type field struct {
 	value                reflect.Value
 }
 
-func (c *Config) fields() (fields []field) {
-	for section, keys := range reflect.ValueOf(c).Elem().Fields() {
-		if section.Tag.Get("label") == "" {
+func (c *Config) fields() []field { return fieldsOf(reflect.ValueOf(c).Elem()) }
+
+func fieldsOf(sections reflect.Value) (fields []field) {
+	for section, keys := range sections.Fields() {
+		if section.Tag.Get("group") == "" {
 			continue
 		}
 		for key, value := range keys.Fields() {
 			if key.Tag.Get("label") != "" {
-				fields = append(fields, field{section.Tag.Get("toml"), key.Tag.Get("toml"), section.Tag.Get("label"), key.Tag, value})
+				group := cmp.Or(key.Tag.Get("group"), section.Tag.Get("group"))
+				fields = append(fields, field{section.Tag.Get("toml"), key.Tag.Get("toml"), group, key.Tag, value})
 			}
 		}
 	}
@@ -35,13 +39,25 @@ func (c *Config) fields() (fields []field) {
 }
 
 // Settings describes every key for the Settings tab.
-func (c *Config) Settings() (settings []state.Setting) {
-	defaults := Default().fields()
-	for i, f := range c.fields() {
-		settings = append(settings, state.Setting{
+func (c *Config) Settings() []state.Setting { return describe(c.fields(), Default().fields()) }
+
+func describe(fields, defaults []field) (settings []state.Setting) {
+	groups := map[string]string{}
+	for i, f := range fields {
+		button, op, _ := strings.Cut(f.tag.Get("button"), "=")
+		setting := state.Setting{
 			Key: f.key(), Group: f.group, Label: f.tag.Get("label"), Help: f.tag.Get("help"), Unit: f.tag.Get("unit"),
 			Kind: f.kind(), Choices: f.choices(), Value: format(f.value), Default: format(defaults[i].value),
-		})
+			Shown: f.readable(f.value), ShownDefault: f.readable(defaults[i].value),
+			Rare: f.tag.Get("rare") == "true", Button: button, ButtonOp: state.Op[string, string](op),
+		}
+		if parent, value, _ := strings.Cut(f.tag.Get("under"), "="); parent != "" {
+			setting.Parent = f.section + "." + parent
+			setting.ParentValue = cmp.Or(value, "true")
+			setting.Group = groups[setting.Parent]
+		}
+		groups[setting.Key] = setting.Group
+		settings = append(settings, setting)
 	}
 	return settings
 }
@@ -64,7 +80,9 @@ func (f field) kind() state.SettingKind {
 		if len(f.choices()) > 0 {
 			kind = state.SettingChoice
 		}
-	case []string, []float64:
+	case []float64:
+		kind = state.SettingNumbers
+	case []string:
 		kind = state.SettingList
 	}
 	return cmp.Or(state.SettingKind(f.tag.Get("kind")), kind)
@@ -85,47 +103,55 @@ func format(value reflect.Value) string {
 	}
 }
 
-// parse is the reverse of format. A number may carry the unit that it is shown with.
-func parse(text, unit string, into reflect.Value) error {
-	bare := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(text), unit), unit))
+// readable is format for people. What it gives, parse reads as the same value.
+func (f field) readable(value reflect.Value) string {
+	switch typed := value.Interface().(type) {
+	case Duration:
+		return typed.inWords()
+	case int64:
+		return words.Count(typed)
+	case float64:
+		return writeDecimal(typed, f.tag.Get("unit") == "$")
+	case []float64:
+		var items []string
+		for _, item := range value.Seq2() {
+			items = append(items, f.readable(item))
+		}
+		return strings.Join(items, ", ")
+	default:
+		return format(value)
+	}
+}
+
+// parse reads a value as a person types it, with or without its unit.
+func parse(text, unit string, into reflect.Value) (err error) {
+	text = strings.TrimSpace(text)
 	switch target := into.Addr().Interface().(type) {
 	case *string:
-		*target = strings.TrimSpace(text)
+		*target = text
 	case *Duration:
-		return target.UnmarshalText([]byte(bare))
+		target.Duration, err = parseDuration(text)
 	case *bool:
-		var err error
-		if *target, err = strconv.ParseBool(bare); err != nil {
+		if *target, err = strconv.ParseBool(text); err != nil {
 			return fmt.Errorf("%q is neither true nor false", text)
 		}
 	case *float64:
-		var err error
-		if *target, err = strconv.ParseFloat(bare, 64); err != nil {
-			return fmt.Errorf("%q is not a number such as 0.25", text)
-		}
-	case *int64, *int:
-		n, err := strconv.ParseFloat(strings.NewReplacer("k", "e3", "K", "e3", "M", "e6").Replace(bare), 64)
-		if err != nil || n != math.Trunc(n) || math.Abs(n) > 1e15 {
-			return fmt.Errorf("%q is not a whole number such as 260000 or 260k", text)
-		}
-		into.SetInt(int64(n))
-	default:
-		into.Set(reflect.MakeSlice(into.Type(), 0, 0))
-		if into.Type().Elem().Kind() != reflect.String {
-			text = strings.ReplaceAll(text, ", ", "\n")
-		}
+		*target, err = parseDecimal(text, unit)
+	case *int64:
+		*target, err = parseWhole(text, unit)
+	case *[]float64:
+		*target, err = parseDecimals(text, unit)
+	case *[]string:
+		*target = []string{}
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line == "" {
-				continue
+			if line = strings.TrimSpace(line); line != "" {
+				*target = append(*target, line)
 			}
-			item := reflect.New(into.Type().Elem()).Elem()
-			if err := parse(line, unit, item); err != nil {
-				return err
-			}
-			into.Set(reflect.Append(into, item))
 		}
+	default:
+		return fmt.Errorf("a setting cannot be of the type %s", into.Type())
 	}
-	return nil
+	return err
 }
 
 // check holds a value to the field's choices and bounds. No number is negative.

@@ -13,28 +13,28 @@ import (
 
 // Actions is the [actions] section.
 type Actions struct {
-	ArmFor       Duration `toml:"arm_for" min:"1s" label:"Compact stays armed for"`
-	HandoffRules string   `toml:"handoff_rules" label:"Standing rules" help:"Every handoff opens with this text."`
+	ArmFor       Duration `toml:"arm_for" rare:"true" min:"1s" label:"Compact waits {} for a second press"`
+	HandoffRules string   `toml:"handoff_rules" label:"Rules that open every handoff" help:"A handoff is the text that lets a fresh session carry on."`
 }
 
 // Guards is the [guards] section. Each switch has the name of one of state.Guards.
 type Guards struct {
-	Agents        bool     `toml:"agents" label:"Refuse costly subagents" help:"Like every guard, it works in connected sessions."`
-	AgentModels   []string `toml:"agents_models" label:"Subagents on these models" help:"Any part of a model's id, one on each line."`
-	AgentsPercent float64  `toml:"agents_percent" unit:"%" min:"1" max:"100" label:"All subagents once the 5-hour window is at"`
+	Agents        bool     `toml:"agents" label:"Refuse costly subagents"`
+	AgentModels   []string `toml:"agents_models" under:"agents" label:"Refuse those on these models" help:"Put any part of a model's id on each line."`
+	AgentsPercent float64  `toml:"agents_percent" under:"agents" unit:"%" min:"1" max:"100" label:"Refuse all once {} of the 5-hour limit is used"`
 
-	Secrets bool `toml:"secrets" label:"Hide secrets from Claude" help:"Masks keys and tokens in tool output and mentioned files."`
+	Secrets bool `toml:"secrets" label:"Hide keys and tokens from Claude, in files and in the output of commands"`
 
-	Dashes     bool     `toml:"dashes" label:"Turn em dashes into commas" help:"In the text that Claude writes to files."`
-	DashesSkip []string `toml:"dashes_skip" label:"Except in these paths" help:"Such as *.json or docs/legal, one on each line."`
+	Dashes     bool     `toml:"dashes" label:"Turn em dashes into commas in the files that Claude writes"`
+	DashesSkip []string `toml:"dashes_skip" under:"dashes" label:"Leave these paths alone" help:"Put one on each line, such as *.json or docs/legal."`
 
-	Pasted            bool     `toml:"pasted" label:"Attach an instruction to a pasted review"`
-	PastedInstruction string   `toml:"pasted_instruction" label:"The instruction"`
-	PastedWords       []string `toml:"pasted_words" label:"Words that mark a review" help:"One on each line; * stands for any ending."`
+	Pasted            bool     `toml:"pasted" label:"Have Claude weigh a review that I paste, before it acts on it"`
+	PastedInstruction string   `toml:"pasted_instruction" under:"pasted" label:"Attach this instruction to my prompt"`
+	PastedWords       []string `toml:"pasted_words" under:"pasted" rare:"true" label:"Take a long prompt for a review if it holds one of these words" help:"Put one on each line. A * stands for any ending."`
 
-	Facts   bool `toml:"facts" label:"Tell Claude the branch, issue, PR and dev server"`
-	Threads bool `toml:"threads" label:"Let Claude read the open review threads"`
-	Band    bool `toml:"band" label:"Show Pitwall's figures above the prompt"`
+	Facts   bool `toml:"facts" label:"Tell Claude the current branch, issue, pull request and dev server"`
+	Threads bool `toml:"threads" label:"Let Claude read the open review comments of its pull request"`
+	Band    bool `toml:"band" label:"Show Pitwall's figures in a band above Claude Code's prompt box"`
 
 	// Rewrites apply to the text that Claude writes to files, as the dashes guard does.
 	Rewrites []Rewrite `toml:"rewrites"`
@@ -98,7 +98,7 @@ func (g Guards) Protects() bool {
 // check returns the first key whose value makes no sense.
 func (g Guards) check() (key string, err error) {
 	if g.Pasted && strings.TrimSpace(g.PastedInstruction) == "" {
-		return "guards.pasted_instruction", errors.New("must not be empty while the pasted guard is on")
+		return "guards.pasted_instruction", errors.New("must not be empty while guards.pasted is true")
 	}
 	for _, rule := range g.Rewrites {
 		if err := checkPattern(rule.Pattern); err != nil {

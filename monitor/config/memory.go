@@ -2,9 +2,9 @@ package config
 
 // Memory is the [memory] section.
 type Memory struct {
-	Alert        bool    `toml:"alert" label:"The memory index is nearly full or cut"`
-	AlertPercent float64 `toml:"alert_percent" unit:"%" min:"1" max:"100" label:"Nearly full is"`
-	Heading      string  `toml:"threads_heading" label:"Heading of this week's threads"`
+	Alert        bool    `toml:"alert" label:"Warn me when MEMORY.md is nearly full" help:"Claude Code reads only the start of a long one."`
+	AlertPercent float64 `toml:"alert_percent" under:"alert" rare:"true" unit:"%" min:"1" max:"100" label:"at {} of what is read"`
+	Heading      string  `toml:"threads_heading" rare:"true" kind:"line" label:"Heading in MEMORY.md that lists this week's work"`
 }
 
 func defaultMemory() Memory {

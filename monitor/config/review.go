@@ -2,8 +2,8 @@ package config
 
 // Review is the [review] section.
 type Review struct {
-	Alert bool `toml:"alert" label:"A turn's green tests look doubtful" help:"A test was edited or skipped to get there, or the last run failed."`
-	Drift bool `toml:"drift" label:"Ask about a new topic" help:"On the session's card and in the band. It sends no notification."`
+	Alert bool `toml:"alert" label:"Passing tests look doubtful" help:"For example, Claude edited or skipped a test."`
+	Drift bool `toml:"drift" group:"context" label:"Point out a change of topic" help:"It shows on the session, with no notification."`
 }
 
 func defaultReview() Review { return Review{Alert: true, Drift: true} }

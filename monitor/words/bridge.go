@@ -8,13 +8,22 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
+// What the two terms mean, for wherever a user first meets them.
+const (
+	ModIs    = "The mod is a small plugin that Pitwall adds to Claude Code."
+	ModGives = "It brings plan limits, buttons such as Compact, and guards: optional rules, such as hiding secrets from Claude."
+	GuardIs  = "A guard is an optional rule that Pitwall applies inside Claude Code. Guards need the mod, and hold even while Pitwall is closed."
+	// Mod names the mod in a message that may be read with no other.
+	Mod = "Pitwall's mod (its plugin for Claude Code)"
+)
+
 // UnprotectedSessions has a line for each session in which the guards do not hold, with the reason.
 func UnprotectedSessions(snap *state.Snapshot) (lines []string) {
 	reasons := map[state.Unprotected]string{
 		state.UntilTurnEnds:      "until its turn ends",
 		state.UntilReloaded:      "until you run /reload-plugins in it",
-		state.ModNotLoaded:       "because it has not loaded the mod",
-		state.FolderNotConnected: "until its config folder is connected with the mod",
+		state.ModNotLoaded:       "because it has not loaded " + Mod,
+		state.FolderNotConnected: "until you run `pitwall connect`",
 	}
 	for i := range snap.Sessions {
 		if s := &snap.Sessions[i]; s.Link.Unprotected != "" {
@@ -39,7 +48,7 @@ func CannotAct(obstacle state.Obstacle, connection state.Connection) string {
 	case state.ObstacleTrouble:
 		return "the session is not connected. " + connection.Trouble
 	case state.ObstacleNotLoaded:
-		return "the session has not loaded Pitwall's mod: run /reload-plugins in it"
+		return "the session has not loaded " + Mod + ": run /reload-plugins in it"
 	default:
 		return ""
 	}
@@ -88,5 +97,5 @@ func ConnectCost(level state.ConnectLevel, sessions int) string {
 		return "Changes one key in settings.json, and keeps no process running. Your own status line still works."
 	}
 	total := When(sessions > 0, fmt.Sprintf(": %s for the %s now open", Bytes(uint64(sessions)*modMB<<20), Plural(sessions, "session")))
-	return fmt.Sprintf("Edits no file of yours. Takes about %d MB in each session%s.", modMB, total)
+	return fmt.Sprintf("Edits no file of yours. Takes about %d MB of memory in each session%s.", modMB, total)
 }

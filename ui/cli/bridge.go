@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
@@ -28,8 +29,9 @@ var switchPositions = []string{"on", "off"}
 func (a *app) bridgeCommands() []*cobra.Command {
 	var light, quiet bool
 	connect := &cobra.Command{
-		Use: "connect [FOLDER]...", Short: "Get plan limits, actions and guards from Claude Code", GroupID: groupSet,
-		Long: "Install a mod in the named config folders of Claude Code, or in all that are in use. It gives plan\nlimits, the context's breakdown, actions and guards. " + words.ConnectCost(state.ConnectMod, 0),
+		Use: "connect [FOLDER]...", Short: "Add Pitwall's plugin to Claude Code, for plan limits and actions", GroupID: groupSet,
+		Long: paragraphs("Install the mod in the named config folders of Claude Code, such as ~/.claude, or in all that are in use.",
+			words.ModIs+" "+words.ModGives+" "+words.ConnectCost(state.ConnectMod, 0)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dirs, err := dirArgs(args)
 			if err != nil {
@@ -63,12 +65,19 @@ func (a *app) bridgeCommands() []*cobra.Command {
 			},
 		}),
 		withJSON(&cobra.Command{
-			Use: "guard [NAME on|off]", Short: "Switch a guard, or list them", GroupID: groupSet, Args: cobra.MaximumNArgs(2),
-			Long: "Switch a guard on or off in every connected session, or list the guards.\nNAME is one of " + strings.Join(state.Guards, ", ") + ".",
+			Use: "guard [NAME on|off]", Short: "List or switch the guards: optional rules, such as hiding secrets from Claude", GroupID: groupSet, Args: cobra.MaximumNArgs(2),
+			Long: paragraphs(words.GuardIs+" "+words.ModIs+" `pitwall connect` installs it.",
+				"With no arguments, list what each guard does. NAME is one of "+strings.Join(state.Guards, ", ")+"."),
 			RunE: a.guard, ValidArgsFunction: completeEach(state.Guards, switchPositions),
 		}),
 		statusline, a.modCommand(),
 	)
+}
+
+// paragraphs wraps the parts of a command's help.
+func paragraphs(parts ...string) string {
+	const helpWidth = 96
+	return ansi.Wordwrap(strings.Join(parts, "\n\n"), helpWidth, "")
 }
 
 // dirArgs reads arguments that name folders as absolute paths.
@@ -133,6 +142,7 @@ func (a *app) guard(cmd *cobra.Command, args []string) error {
 	}
 	return show(cmd, public.Guards(on), func(w io.Writer) {
 		table(w, "lll", rows)
+		fmt.Fprintln(w, "\nA guard is an optional rule inside Claude Code. Switch one with `pitwall guard NAME on` or `off`.")
 		for _, line := range words.UnprotectedSessions(snap) {
 			fmt.Fprintln(w, line)
 		}

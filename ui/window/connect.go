@@ -19,14 +19,34 @@ func (w *Window) showsWelcome() bool {
 	return !w.connected() && w.settings.loaded && w.setting("general.welcome") != "false" && !w.welcomeDismissed
 }
 
+// endWelcome takes the first-run offers away for good.
+func (w *Window) endWelcome() {
+	w.welcomeDismissed = true
+	act(w, state.Set, state.Change{Key: "general.welcome", Value: "false"})
+}
+
+// loginOffer is what is left of the first-run card once Pitwall is connected.
+func (w *Window) loginOffer() kit.Node {
+	wanted := w.setting("general.welcome") == "true" && !w.welcomeDismissed && !w.snap.Demo
+	if !wanted || !w.autostarts.get(w, state.Autostarts, state.None{}, nil) || w.autostarts.value {
+		return nil
+	}
+	accept := func() {
+		call(w, state.SetAutostart, true, func(_ state.None, err error) {
+			w.tell("Pitwall will start when you log in.", err)
+			w.autostarts.reload()
+			if err == nil {
+				w.endWelcome()
+			}
+		})
+	}
+	return kit.Banner(kit.Blue, "Pitwall can only warn you while it runs", "", kit.Button("Start at login", accept), kit.Button("Not now", w.endWelcome).Quiet())
+}
+
 // welcome is the first-run card.
 func (w *Window) welcome() kit.Node {
 	if !w.showsWelcome() {
-		return nil
-	}
-	notNow := func() {
-		w.welcomeDismissed = true
-		act(w, state.Set, state.Change{Key: "general.welcome", Value: "false"})
+		return w.loginOffer()
 	}
 	return kit.Card(
 		kit.Row(
@@ -35,7 +55,7 @@ func (w *Window) welcome() kit.Node {
 				kit.Text("Connect for live plan limits").Size(16).Bold(),
 				kit.Text("Sessions, caches, agents and costs already work. Disconnecting undoes either way of connecting.").Tone(kit.Muted).Wrap(),
 			).Gap(1)),
-			kit.Button("Not now", notNow).Quiet(),
+			kit.Button("Not now", w.endWelcome).Quiet(),
 		).Gap(kit.Gap),
 		w.connectOffers(nil, func() {}),
 		w.autostartRow(),
@@ -54,8 +74,8 @@ func (w *Window) connectOffers(dirs []string, chosen func()) kit.Node {
 		).Gap(4)))
 	}
 	return kit.Grid(230,
-		offer(state.ConnectMod, "With a mod", "Plan limits, the context's breakdown, Compact and the other buttons, and guards.", "Connect"),
-		offer(state.ConnectLight, "With the status line", "Plan limits only, from sessions in a terminal.", "Connect light"),
+		offer(state.ConnectMod, "With the mod", words.ModIs+" "+words.ModGives, "Connect"),
+		offer(state.ConnectLight, "With the status line", "Pitwall reads what Claude Code passes to the line under its prompt box. That gives plan limits only, and only from sessions in a terminal.", "Connect light"),
 	)
 }
 
@@ -111,7 +131,7 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Button
 	order := state.ConnectOrder{Level: state.ConnectMod, Dirs: []string{s.Account}}
 	switch obstacle := s.Obstacle(connection); obstacle {
 	case state.ObstacleNoMod:
-		text = "Acting on a session needs Pitwall's mod. " + words.ConnectCost(state.ConnectMod, len(w.snap.Sessions))
+		text = "Acting on a session needs Pitwall's mod. " + words.ModIs + " " + words.ConnectCost(state.ConnectMod, len(w.snap.Sessions))
 		return text, w.connectButton("Connect", order, func() {})
 	case state.ObstacleTrouble:
 		return connection.Trouble, w.connectButton("Connect again", order, func() {})
@@ -122,10 +142,10 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Button
 
 func (w *Window) connectionCard() kit.Node {
 	rows := append(kit.Each(w.snap.Accounts, w.connectionRow), kit.Each(w.snap.Copies, copyRow)...)
-	return kit.Section("Claude Code",
+	return kit.Section("Connection to Claude Code",
 		kit.Rows(rows...),
-		kit.If(len(rows) == 0, kit.Note("No config folder was found.")),
-		kit.Flow(w.addFolderButton()),
+		kit.If(len(rows) == 0, kit.Note("No folder of Claude Code's, such as ~/.claude, was found.")),
+		kit.Row(kit.Grow(kit.Note(words.ModIs+" It brings plan limits, and buttons such as Compact.").Wrap()), w.addFolderButton()),
 	)
 }
 

@@ -23,3 +23,14 @@ func TestEachConfigFolderHasItsOwnButtons(t *testing.T) {
 	r.press("Connect light")
 	askedOnly(r, state.Connect, state.ConnectOrder{Level: state.ConnectLight, Dirs: []string{work}})
 }
+
+func TestConnectingLeavesTheOfferToStartAtLogin(t *testing.T) {
+	r := withSettings(t, []state.Setting{{Key: "general.welcome", Value: "true"}})
+	reply(r, state.SetAutostart, state.None{})
+	r.open(state.View{Tab: state.TabOverview})
+	r.shoot("welcome-connected")
+	r.press("Start at login")
+	askedOnly(r, state.SetAutostart, true)
+	askedOnly(r, state.Set, state.Change{Key: "general.welcome", Value: "false"})
+	r.lacks("Start at login")
+}

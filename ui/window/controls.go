@@ -30,29 +30,29 @@ func (c *controls) draw(s *state.Session) kit.Node {
 	if s.Link.Level != state.ConnectMod {
 		hint = kit.Row(
 			kit.Mark(kit.IconPlug, kit.Muted),
-			kit.Note("This session is not connected."),
+			kit.Note("These buttons need a connection to Claude Code."),
 			kit.Link(kit.Note("How to connect"), func() { w.askToConnect(s.ID) }),
 		).Gap(6)
 	}
 	if s.Link.AgentsGuarded {
-		text := "The agents guard is on."
+		text := "Pitwall refuses costly subagents here, as the agents guard in Settings asks."
 		label := "Allow agents"
 		op := state.AllowAgents
 		if s.Link.AgentsAllowed {
-			text = "The agents guard is lifted for this session."
+			text = "Costly subagents are allowed in this session only."
 			label = "Block agents"
 			op = state.BlockAgents
 		}
 		guard = kit.Row(
 			kit.Mark(kit.IconAgents, kit.Muted),
-			kit.Grow(kit.Text(text)),
+			kit.Grow(kit.Text(text).Wrap()),
 			kit.Button(label, c.ifConnected(s, func() { act(w, op, state.SessionRef{Name: s.ID}) })),
 		)
 	}
 	return kit.Card(
 		kit.Flow(
 			c.compact(s),
-			kit.Button("Handoff…", func() { c.openHandoff(s.ID) }).Tip("The text that starts a fresh session where this one stands"),
+			kit.Button("Handoff…", func() { c.openHandoff(s.ID) }).Tip("Carry this work over to a fresh context"),
 			kit.Button("Explain…", func() { c.openExplain(s.ID) }).Tip("A plain recap of the last turn or the whole session"),
 			kit.Button("Model…", func() { c.openModels(s.ID) }).Tip("Switch the model for this session only"),
 			c.effort(s),

@@ -71,11 +71,11 @@ func sampleSnapshot() *state.Snapshot {
 }
 
 var sampleSettings = state.SettingsFile{Path: "/p/config.toml", Settings: []state.Setting{
-	{Key: "general.folders", Group: "General", Label: "More config folders", Help: "Watched beside the others.", Kind: state.SettingFolders, Value: "/old"},
-	{Key: "general.theme", Group: "General", Label: "Theme", Kind: state.SettingChoice, Choices: []string{"system", "light", "dark"}, Value: "system", Default: "system"},
-	{Key: "alerts.waiting", Group: "Alerts", Label: "A session needs you", Kind: state.SettingSwitch, Value: "true", Default: "true"},
-	{Key: "alerts.runaway_usd", Group: "Alerts", Label: "When it has cost", Kind: state.SettingNumber, Unit: "$", Value: "3.5", Default: "2"},
-	{Key: "actions.arm_for", Group: "Actions", Label: "Compact stays armed for", Kind: state.SettingDuration, Value: "6s", Default: "6s"},
+	{Key: "general.folders", Group: "app", Label: "More config folders", Help: "Watched beside the others.", Kind: state.SettingFolders, Value: "/old"},
+	{Key: "general.theme", Group: "app", Label: "Theme", Kind: state.SettingChoice, Choices: []string{"system", "light", "dark"}, Value: "system", Default: "system"},
+	{Key: "alerts.waiting", Group: "sessions", Label: "A session needs you", Kind: state.SettingSwitch, Value: "true", Default: "true"},
+	{Key: "alerts.runaway_usd", Group: "sessions", Label: "When it has cost", Kind: state.SettingNumber, Unit: "$", Value: "3.5", Default: "2"},
+	{Key: "actions.arm_for", Group: "context", Label: "Compact stays armed for", Kind: state.SettingDuration, Value: "6s", Default: "6s"},
 }}
 
 func sampleUsage(_ context.Context, q state.UsageQuery) (report state.UsageReport, _ error) {

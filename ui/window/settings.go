@@ -1,7 +1,6 @@
 package window
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -16,96 +15,118 @@ import (
 // settingsTab draws whatever settings the monitor lists, so a new key needs no code here.
 //
 // The monitor's file is the truth. A change shows at once as an edit over it, which goes when the
-// monitor accepts it and stays, with the reason, when it is refused. Text is sent on Enter, on leaving
+// monitor has accepted it and stays, with the reason, when it is refused. Text is sent on Enter, on leaving
 // its field, and as the window closes.
 type settingsTab struct {
 	w      *Window
 	fields map[string]*kit.Field
 	// edits are the changes that are on their way, or that were refused.
 	edits map[string]*edit
-	// group is the only one shown, unless it is empty.
-	group   string
-	folders foldersCard
+	// unfolded holds the groups whose rare settings are shown.
+	unfolded map[string]bool
+	folders  foldersCard
 }
 
 type edit struct {
 	value, problem string
+	// then is a press of the setting's button, which waits until the value is saved.
+	then func()
 }
 
 func init() { registerTab(state.TabSettings, newSettingsTab) }
 
 func newSettingsTab(w *Window) tab {
-	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, folders: foldersCard{w: w}}
+	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, unfolded: map[string]bool{}, folders: foldersCard{w: w}}
 }
 
 func (t *settingsTab) icon() kit.Icon { return kit.IconSettings }
 
 func (t *settingsTab) figure() (string, kit.Tone) { return "", kit.Muted }
 
-func (t *settingsTab) groups() (groups []string) {
-	for _, setting := range t.w.settings.value.Settings {
-		if !slices.Contains(groups, setting.Group) {
-			groups = append(groups, setting.Group)
-		}
-	}
-	return groups
-}
-
-func (t *settingsTab) toolbar() kit.Node {
-	const all = "All settings"
-	return kit.Button(cmp.Or(t.group, all), func() {
-		t.w.Menu(220, func() (items []kit.Item) {
-			for _, group := range append([]string{""}, t.groups()...) {
-				items = append(items, kit.Item{Label: cmp.Or(group, all), Chosen: group == t.group, Pick: func() { t.group = group }})
-			}
-			return items
-		})
-	}).Icon(kit.IconDown)
-}
-
 func (t *settingsTab) draw() kit.Node {
 	w := t.w
 	cards := kit.Each(w.snap.Problems, func(p state.Problem) kit.Node {
 		return kit.If(p.Source == "settings" || p.Source == "folders", problemBanner(p))
 	})
-	if t.group == "" {
-		cards = append(cards, w.connectionCard(), t.folders.draw(), kit.Section("Tray", kit.Rows(w.autostartRow(), t.pauseRow())))
-	}
+	cards = append(cards, w.connectionCard())
 	if !w.settings.loaded {
 		return kit.Sections(append(cards, w.settings.pending("the settings"))...)
 	}
-	file := w.settings.value
-	for _, group := range t.groups() {
-		if t.group == "" || t.group == group {
-			cards = append(cards, t.section(group))
+	var narrow, wide []kit.Node
+	for _, group := range state.SettingGroups {
+		rows, fold := t.groupRows(group.ID)
+		switch {
+		case group.ID == state.GroupApp:
+			rows = slices.Concat([]kit.Node{w.autostartRow(), t.pauseRow()}, rows)
+			wide = append(wide, kit.Section(group.Title, kit.Rows(rows...), fold))
+		case len(rows) == 0 && fold == nil:
+		case group.ID == state.GroupGuards:
+			wide = append(wide, kit.Section(group.Title, kit.Note(words.GuardIs).Wrap(), w.unprotectedNotice(), kit.Rows(rows...), fold))
+		default:
+			narrow = append(narrow, kit.Keyed(group.ID, kit.Section(group.Title, kit.Rows(rows...), fold)))
 		}
 	}
-	return kit.Sections(append(cards, kit.Row(
-		kit.Grow(kit.Note("Changes apply at once, and are kept in "+words.Path(file.Path)).Wrap()), w.copyButton("Copy path", file.Path).Quiet(),
-	))...)
+	path := w.settings.value.Path
+	footer := kit.Row(kit.Grow(kit.Note("Changes apply at once, and are kept in "+words.Path(path)).Wrap()), w.copyButton("Copy path", path).Quiet())
+	cards = append(cards, kit.If(len(narrow) > 0, kit.Grid(380, narrow...)))
+	return kit.Sections(slices.Concat(cards, wide, []kit.Node{t.folders.draw(), footer})...)
 }
 
-// section draws a group of settings. That of the guards starts with the sessions that they miss.
-func (t *settingsTab) section(group string) kit.Node {
-	var rows []kit.Node
-	var notice kit.Node
-	hasGuards := false
-	for _, setting := range t.w.settings.value.Settings {
-		if setting.Group == group {
-			rows = append(rows, kit.Keyed(setting.Key, t.row(setting)))
-			hasGuards = hasGuards || strings.HasPrefix(setting.Key, "guards.")
+// groupRows draws the settings of a group, and the link that folds the rare ones if it has any.
+func (t *settingsTab) groupRows(group string) (rows []kit.Node, fold kit.Node) {
+	var shown []state.Setting
+	var rare, changed int
+	for _, s := range t.applicable(group) {
+		if s.Rare {
+			rare++
+		}
+		if s.Rare && s.Value != s.Default {
+			changed++
+		}
+		if !s.Rare || t.unfolded[group] || t.problem(s.Key) != "" {
+			shown = append(shown, s)
 		}
 	}
-	if hasGuards {
-		notice = t.w.unprotectedNotice()
+	rows = t.rowsUnder("", shown)
+	label := words.Plural(rare, "more setting") + words.When(changed > 0, ", "+strconv.Itoa(changed)+" changed")
+	icon := kit.IconRight
+	if t.unfolded[group] {
+		label = "Fewer settings"
+		icon = kit.IconUp
 	}
-	return kit.Section(group, notice, kit.Rows(rows...))
+	toggle := func() { t.unfolded[group] = !t.unfolded[group] }
+	return rows, kit.If(rare > 0, kit.Keyed("fold "+group, kit.Flow(kit.Button(label, toggle).Icon(icon).Quiet())))
+}
+
+// applicable gives a group's settings with their edits, less those that a parent has switched off.
+func (t *settingsTab) applicable(group string) (settings []state.Setting) {
+	values := map[string]string{}
+	for _, s := range t.w.settings.value.Settings {
+		if s.Group != group || s.Parent != "" && values[s.Parent] != s.ParentValue {
+			continue
+		}
+		// A switch or a choice that was refused goes back; typed text stays, to be corrected.
+		if e := t.edits[s.Key]; e != nil && (e.problem == "" || t.fields[s.Key] != nil) {
+			s.Value = e.value
+			s.Shown = e.value
+		}
+		values[s.Key] = s.Value
+		settings = append(settings, s)
+	}
+	return settings
+}
+
+func (t *settingsTab) problem(key string) string {
+	if e := t.edits[key]; e != nil {
+		return e.problem
+	}
+	return ""
 }
 
 // unprotectedNotice names the sessions in which the guards do not hold.
 func (w *Window) unprotectedNotice() kit.Node {
 	lines := words.UnprotectedSessions(w.snap)
-	title := "The guards do not hold in " + words.Plural(len(lines), "session")
+	title := "Your guards do not apply in " + words.Plural(len(lines), "session")
 	return kit.If(len(lines) > 0, kit.Banner(kit.Warn, title, strings.Join(lines, "\n")))
 }
 
@@ -122,50 +143,9 @@ func (w *Window) pauseButton(label string, span state.PauseSpan) kit.Node {
 func (t *settingsTab) pauseRow() kit.Node {
 	w := t.w
 	if w.paused() {
-		return settingRow("Pause alerts", "Paused until "+words.Clock(w.snap.PausedUntil, w.now)+".", w.pauseButton("Resume", state.Resume))
+		return settingRow("Pause all alerts", "Paused until "+words.Clock(w.snap.PausedUntil, w.now)+".", w.pauseButton("Resume", state.Resume))
 	}
-	return settingRow("Pause alerts", "", w.pauseButton("For an hour", state.PauseHour), w.pauseButton("Until tomorrow", state.PauseTomorrow))
-}
-
-func (t *settingsTab) row(s state.Setting) kit.Node {
-	var problem string
-	if e := t.edits[s.Key]; e != nil {
-		// A switch or a choice that was refused goes back; typed text stays, to be corrected.
-		problem = e.problem
-		typed := t.fields[s.Key] != nil
-		if problem == "" || typed {
-			s.Value = e.value
-		}
-	}
-	set := func(value string) { t.set(s.Key, value) }
-	var control, below, reset kit.Node
-	switch s.Kind {
-	case state.SettingSwitch:
-		control = kit.Switch(s.Value == "true", func(on bool) { set(strconv.FormatBool(on)) })
-	case state.SettingChoice:
-		control = kit.Segments(s.Choices, s.Value, words.Capital, set)
-	case state.SettingNumber, state.SettingDuration:
-		control = kit.Row(kit.Note(s.Unit), kit.Width(104, t.field(s, 1)))
-		if s.Value != s.Default {
-			reset = kit.Button("Reset", func() { set(s.Default) }).Quiet().Tip("Back to " + s.Default)
-		}
-	case state.SettingText:
-		below = t.field(s, 2)
-	default:
-		control = kit.Note(words.Join(s.Unit, "one to a line"))
-		below = t.field(s, 2)
-	}
-	return kit.Column(settingRow(s.Label, s.Help, reset, kit.Keyed("control", control)), below, kit.Note(problem).Tone(kit.Bad).Wrap()).Gap(4)
-}
-
-func (t *settingsTab) field(s state.Setting, lines int) kit.Node {
-	field := t.fields[s.Key]
-	if field == nil {
-		field = kit.NewField(lines, "", func(value string) { t.set(s.Key, value) })
-		t.fields[s.Key] = field
-	}
-	field.Show(s.Value)
-	return field
+	return settingRow("Pause all alerts", "", w.pauseButton("For an hour", state.PauseHour), w.pauseButton("Until tomorrow", state.PauseTomorrow))
 }
 
 // flush saves, and waits for, the text that has not been committed.
@@ -196,8 +176,28 @@ func (t *settingsTab) set(key, value string) {
 			delete(t.edits, key)
 			if at := slices.IndexFunc(w.settings.value.Settings, func(s state.Setting) bool { return s.Key == key }); at >= 0 {
 				w.settings.value.Settings[at].Value = value
+				w.settings.value.Settings[at].Shown = value
 			}
 			w.settings.reload()
+			if e.then != nil {
+				e.then()
+			}
 		}
 	})
+}
+
+// pressButton performs a setting's own action, once what was typed into it has been saved.
+func (t *settingsTab) pressButton(s state.Setting) {
+	press := func() { act(t.w, s.ButtonOp, s.Key) }
+	if field := t.fields[s.Key]; field != nil && field.Edited() {
+		t.set(s.Key, field.Value())
+	}
+	switch e := t.edits[s.Key]; {
+	case e == nil:
+		press()
+	case e.problem == "":
+		e.then = press
+	default:
+		t.w.ToastError(e.problem)
+	}
 }

@@ -3,7 +3,9 @@ package window
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,24 +14,87 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// flip presses the switch in the row with that label.
+// flip presses the switch in the row with that label, of a card that reaches the page's right edge.
 func (r *rig) flip(label string) {
 	test.TapCanvas(r.w.native.Canvas(), fyne.NewPos(usual.Width-pageMargin-30, r.find(label).Y+4))
 	r.settle()
 }
 
+// withSettings opens the tab with those settings, in a window that has room for all.
+func withSettings(t *testing.T, all []state.Setting) *rig {
+	r, snap := furnished(t, state.TabSettings), sampleSnapshot()
+	reply(r, state.Settings, state.SettingsFile{Path: "/p/config.toml", Settings: all})
+	reply(r, state.Set, state.None{})
+	snap.SettingsRevision++
+	r.show(snap)
+	return r
+}
+
 func TestEverySettingHasARow(t *testing.T) {
-	r, all := furnished(t, state.TabOverview), config.Default().Settings()
-	reply(r, state.Settings, state.SettingsFile{Settings: all})
-	r.w.native.Resize(fyne.NewSize(usual.Width, 9000))
-	r.show(&state.Snapshot{SettingsRevision: 1})
-	r.open(state.View{Tab: state.TabSettings})
-	for _, setting := range all {
-		r.sees(setting.Group, setting.Label)
+	all := config.Default().Settings()
+	for i, setting := range all {
+		if setting.Kind == state.SettingSwitch {
+			all[i].Value = "true"
+		}
 	}
+	r := withSettings(t, all)
+	r.w.native.Resize(fyne.NewSize(usual.Width, 9000))
+	for _, group := range state.SettingGroups {
+		r.w.tabs[state.TabSettings].(*settingsTab).unfolded[group.ID] = true
+	}
+	r.pass(time.Second)
+	for _, setting := range all {
+		before, after, _ := strings.Cut(setting.Label, "{}")
+		if setting.Parent == "" || setting.ParentValue == "true" {
+			r.sees(strings.TrimSpace(before), strings.TrimSpace(after))
+		}
+	}
+	r.shoot("settings-unfolded")
+}
+
+func TestDefaultSettingsReadAsSentencesOnAboutTwoScreens(t *testing.T) {
+	r := withSettings(t, config.Default().Settings())
+	r.sees("once it has cost $ 2", "or has read 2,000,000 tokens", "each time it passes 75, 90 %", "and has waited 10 seconds", words.GuardIs, words.ModIs)
+	r.lacks("When I am away")
+	if got, want := r.find("Copy path").Y, 2.5*usual.Height; got > want {
+		t.Errorf("the page is %v tall, want at most %v", got, want)
+	}
+	r.shoot("settings-defaults")
+}
+
+func TestChildrenFollowTheirSwitchAndRareSettingsAreFolded(t *testing.T) {
+	r := withSettings(t, []state.Setting{
+		{Key: "a.on", Group: "away", Label: "Call me", Kind: state.SettingSwitch, Value: "true"},
+		{Key: "a.after", Group: "away", Label: "after {}", Kind: state.SettingDuration, Value: "2m", Shown: "2 minutes", Parent: "a.on", ParentValue: "true"},
+		{Key: "a.tone", Group: "away", Label: "Ring tone", Kind: state.SettingLine, Value: "bell", Rare: true},
+	})
+	r.sees("When I am away", "after 2 minutes")
+	r.lacks("Ring tone")
+	r.press("1 more setting, 1 changed")
+	r.sees("Ring tone")
+
+	file := r.w.settings.value
+	file.Settings[0].Value = "false"
+	reply(r, state.Settings, file)
+	r.flip("Call me")
+	askedOnly(r, state.Set, state.Change{Key: "a.on", Value: "false"})
+	r.lacks("2 minutes")
+}
+
+func TestASettingsButtonActsOnWhatWasTyped(t *testing.T) {
+	const try state.Op[string, string] = "try"
+	r := withSettings(t, []state.Setting{{Key: "a.url", Group: "away", Label: "Address", Kind: state.SettingLine, Value: "old", Button: "Test", ButtonOp: try}})
+	answer(r, try, func(_ context.Context, key string) (string, error) {
+		return fmt.Sprintf("Tried %s after %v.", key, asked(r, state.Set)), nil
+	})
+	r.tabTo("old")
+	test.Type(r.w.native.Canvas().Focused(), "b")
+	r.press("Test")
+	r.sees("Tried a.url after [{a.url bold}")
 }
 
 func TestSettingsAreSavedAsTheyChange(t *testing.T) {
@@ -38,22 +103,13 @@ func TestSettingsAreSavedAsTheyChange(t *testing.T) {
 	reply(r, state.SetAutostart, state.None{})
 	reply(r, state.Pause, noon)
 	r.shoot("settings")
-	r.flip("A session needs you")
 	r.press("Dark")
 	r.press("Reset")
-	askedOnly(r, state.Set, state.Change{Key: "alerts.waiting", Value: "false"}, state.Change{Key: "general.theme", Value: "dark"}, state.Change{Key: "alerts.runaway_usd", Value: "2"})
+	askedOnly(r, state.Set, state.Change{Key: "general.theme", Value: "dark"}, state.Change{Key: "alerts.runaway_usd", Value: "2"})
 	r.flip("Start at login")
 	askedOnly(r, state.SetAutostart, true)
 	r.press("Until tomorrow")
 	askedOnly(r, state.Pause, state.PauseTomorrow)
-}
-
-func TestOneGroupCanBeShownAlone(t *testing.T) {
-	r := furnished(t, state.TabSettings)
-	r.press("All settings")
-	r.press("Actions")
-	r.sees("Compact stays armed for")
-	r.lacks("Theme", "Start at login")
 }
 
 func TestFieldsTakeAThemeThatChangedWhileTheyWereHidden(t *testing.T) {
@@ -81,7 +137,7 @@ func TestTypingSurvivesRedrawsAndARefusal(t *testing.T) {
 	askedOnly(r, state.Set)
 	r.key(fyne.KeyTab)
 	askedOnly(r, state.Set, state.Change{Key: "actions.arm_for", Value: "6s1"})
-	r.sees("6s1 Not saved: not a length of time")
+	r.sees("6s1 Reset Not saved: not a length of time")
 }
 
 func TestEscapeTakesBackTyping(t *testing.T) {
@@ -113,25 +169,16 @@ func TestTheWheelScrollsThePageOverAField(t *testing.T) {
 }
 
 func TestUnprotectedSessionsAreNamedBesideTheGuards(t *testing.T) {
-	const notice = "The guards do not hold in 1 session"
-	guard := state.Setting{Key: "guards.secrets", Group: "Guards", Label: "Hide secrets from Claude", Kind: state.SettingSwitch, Value: "true"}
+	const notice = "Your guards do not apply in 1 session"
+	guard := state.Setting{Key: "guards.secrets", Group: state.GroupGuards, Label: "Hide secrets from Claude", Kind: state.SettingSwitch, Value: "true"}
 	file := sampleSettings
 	file.Settings = append(slices.Clone(file.Settings), guard)
 	snap := sampleSnapshot()
 	snap.SettingsRevision++
 	snap.Sessions[1].Link.Unprotected = state.UntilTurnEnds
-	showOnly := func(group string) *rig {
-		r := furnished(t, state.TabSettings)
-		reply(r, state.Settings, file)
-		r.show(snap)
-		r.sees("Guards "+notice, "is unprotected until its turn ends")
-		r.press("All settings")
-		r.press(group)
-		return r
-	}
-	showOnly("Alerts").lacks(notice)
-
-	r := showOnly("Guards")
-	r.sees(notice, guard.Label)
+	r := furnished(t, state.TabSettings)
+	reply(r, state.Settings, file)
+	r.show(snap)
+	r.sees(words.GuardIs+" "+notice, "is unprotected until its turn ends", guard.Label+" secrets guard")
 	r.shoot("settings-guards")
 }

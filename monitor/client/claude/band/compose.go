@@ -114,17 +114,17 @@ func systemRow(system state.System) state.BandRow {
 }
 
 func usageRow(snap *state.Snapshot, s *state.Session, now time.Time) state.BandRow {
-	detail := words.Join("today", fullestWindow(snap, s, now))
+	detail := words.Join("today", firstLimit(snap, s, now))
 	return state.BandRow{Name: "usage", Figure: words.TodayFigure(snap.Today), Detail: detail}
 }
 
-// fullestWindow is "5h 62% · Over pace · limit at 15:40" for the session's account, or empty.
-func fullestWindow(snap *state.Snapshot, s *state.Session, now time.Time) string {
+// firstLimit is "5h 62% · full at 15:40" for the limit that will stop the session first, or empty.
+func firstLimit(snap *state.Snapshot, s *state.Session, now time.Time) string {
 	own := slices.DeleteFunc(slices.Clone(snap.Limits), func(l state.Limit) bool { return l.Account != s.Account })
-	l := state.FullestLimit(own)
+	l := state.FirstLimit(own)
 	if l == nil {
 		return ""
 	}
 	used := words.PlanWindowShort(l.Window) + " " + words.Percent(l.UsedPercent)
-	return words.Join(used, words.Pace(*l), words.Forecast(*l, now), words.Age(*l, now))
+	return words.Join(used, words.Outlook(*l, now), words.Age(*l, now))
 }

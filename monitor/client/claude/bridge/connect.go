@@ -137,7 +137,7 @@ func (s *Source) guard(ctx context.Context, change state.GuardChange) (string, e
 	}
 	updated, err := s.update()
 	if err != nil {
-		return "", fmt.Errorf("the setting is saved, but the mod could not be updated: %w", err)
+		return "", fmt.Errorf("the setting is saved, but %s could not be updated: %w", words.Mod, err)
 	}
 	snap, err := s.host.Refresh(ctx)
 	if err != nil {

@@ -11,10 +11,10 @@ import (
 
 // Why a connection that is installed does not work, and what to do.
 const (
-	hooksDisabled = "disableAllHooks in Claude Code's settings.json switches off mods and status lines. Remove it to connect."
-	modDisabled   = "The mod is switched off in Claude Code. Run `claude plugin enable pitwall@skills-dir`."
-	modElsewhere  = "The mod reports to another Pitwall folder. Run `pitwall connect` to point it here."
-	modSilent     = "No open session has loaded the mod. --bare, --safe-mode, an organisation's policy or an old Claude Code can prevent that; try `pitwall connect --light`."
+	hooksDisabled = "disableAllHooks in Claude Code's settings.json switches off plugins and status lines. Remove it to connect."
+	modDisabled   = words.Mod + " is switched off. Run `claude plugin enable pitwall@skills-dir`."
+	modElsewhere  = words.Mod + " reports to another Pitwall folder. Run `pitwall connect` to point it here."
+	modSilent     = "No open session has loaded " + words.Mod + ". --bare, --safe-mode, an organisation's policy or an old Claude Code can prevent that; try `pitwall connect --light`."
 	displaced     = "Something else has replaced Pitwall's status line. Run `pitwall connect --light` to have both."
 	programMoved  = "The status line calls a Pitwall that has been moved. Run `pitwall connect --light` again."
 )
@@ -25,7 +25,7 @@ func modFollowsOthers(file string) string {
 	if file != "" {
 		whose = words.Path(file)
 	}
-	return "The mod takes its guards from " + whose + ". Run `pitwall connect` to have it follow the settings in use here."
+	return words.Mod + " takes its settings from " + whose + ". Run `pitwall connect` to have it follow the settings in use here."
 }
 
 // guardSwitched reports on `pitwall guard`. updated lists the config folders whose mod has taken the change.
@@ -66,7 +66,7 @@ func connectedReport(level state.ConnectLevel, accounts []string, snap *state.Sn
 	if len(reload) > 0 {
 		lines = append(append(lines, "Run /reload-plugins in the sessions that are already open:"), reload...)
 	}
-	how := map[state.ConnectLevel]string{state.ConnectMod: "the mod", state.ConnectLight: "the status line"}[level]
+	how := map[state.ConnectLevel]string{state.ConnectMod: words.Mod, state.ConnectLight: "the status line"}[level]
 	return strings.Join(slices.Concat(
 		[]string{"Connected " + words.PathList(accounts) + " through " + how + "."}, lines, []string{"Plan limits arrive with the next reply."},
 	), "\n")

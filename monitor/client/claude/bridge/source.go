@@ -14,6 +14,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // recheck is how often the bridge's files are looked at with no event.
@@ -58,7 +59,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	s := &Source{host: host, needs: needs, folder: In(needs.Paths), reading: host.NewJob(schedule), inspecting: host.NewJob(schedule)}
 	s.inspecting.Problem = func(err error) state.Problem {
 		return state.Problem{
-			Source: "connection", Text: redact.Line("The mod could not be updated, so its guards are as they were: "+err.Error(), 400),
+			Source: "connection", Text: redact.Line(words.Mod+" could not be updated, so it follows your earlier settings: "+err.Error(), 400),
 			Remedy: "See that the folder is writable, and that its disk has room.",
 		}
 	}
