@@ -396,7 +396,7 @@ func TestTheThreadsGuardsPortIsLabelledAndNotOffered(t *testing.T) {
 	if err == nil || !strings.Contains(refusal, words.RefusedSessionPort) || system.StartToken(term.pid) == "" {
 		t.Errorf("kill gave %v, %q; want it refused, and the session alive", err, refusal)
 	}
-	wantAll(t, "ports", w.pitwall("ports"), "threads guard")
+	wantAll(t, "ports", w.pitwall("ports"), "the session's own port")
 }
 
 const doubtLikely = "It started in an ended session's folder during one of its commands, but may be your own."

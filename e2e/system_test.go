@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"net"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,7 +87,7 @@ func TestKillInTheWindowFreesALeakedPort(t *testing.T) {
 }
 
 // Where the leak's Kill is below the window's top, and the dialog's below its middle.
-const leakRowY, confirmY = 258, 42
+const leakRowY, confirmY = 276, 42
 
 func TestLeaksOfASessionThatEndedBeforePitwallStarted(t *testing.T) {
 	w := newWorld(t)
@@ -104,6 +105,9 @@ func TestLeaksOfASessionThatEndedBeforePitwallStarted(t *testing.T) {
 	if trees := w.json("system").Get("sessions"); trees.Get("0.children").Int() < 2 || trees.Get("0.total_bytes").Int() <= trees.Get("0.bytes").Int() {
 		t.Errorf("the session's RAM: %s", trees)
 	}
+	if cpu := w.json("system").Get("sessions.0.cpu_percent"); cpu.Type != gjson.Number {
+		t.Errorf("the session's CPU: got %q, want a number", cpu.Raw)
+	}
 	term.kill()
 	eventually(t, "the server to show as leaked", func() bool { return w.listener(4402).Get("leaked").Bool() })
 	t.Log(w.pitwall("ports"), w.pitwall("system"))
@@ -114,6 +118,9 @@ func TestLeaksOfASessionThatEndedBeforePitwallStarted(t *testing.T) {
 	if leaks[0].Ports != nil || leaks[0].Session != session || !slices.Equal(leaks[1].Ports, []int{4402}) {
 		t.Fatalf("leaks: %+v", leaks)
 	}
+	if got, want := leaks[1].SessionName, filepath.Base(w.dir)+" · "; !strings.HasPrefix(got, want) {
+		t.Errorf("the leak's session: got %q, want %q and its title", got, want)
+	}
 	_, err := state.Keep.Call(t.Context(), w.backend(), leaks[1].Processes)
 	must(t, err)
 	eventually(t, "the kept one to go", func() bool { return len(w.leaks()) == 1 })
@@ -123,6 +130,11 @@ func TestLeaksOfASessionThatEndedBeforePitwallStarted(t *testing.T) {
 	if row := w.listener(4402); row.Get("leaked").Bool() {
 		t.Errorf("Keep did not outlast the tray: %s", row)
 	}
+	wantAll(t, "system", w.pitwall("system"), "KEPT", "left by "+leaks[1].SessionName)
+	w.tray()
+	_, err = state.StopKeeping.Call(t.Context(), w.backend(), leaks[1].Processes)
+	must(t, err)
+	eventually(t, "it to be a leak again", func() bool { return len(w.leaks()) == 1 })
 	w.pitwall("kill", ":4402", "--yes")
 }
 
@@ -146,7 +158,7 @@ func TestKillCommandAsksAndSaysWhatHappened(t *testing.T) {
 		{"pitwall kill :4404 --yes", "nothing listens on :4404", false},
 		{"pitwall kill :4405 --yes --force", "ends the supervisor", false},
 		{"yes | pitwall kill :4405", ":4405 is free.", true},
-		{"pitwall kill 1 --yes --force", "process 1", false},
+		{"pitwall kill 1 --yes --force", "first process", false},
 		{"pitwall kill $$ --yes --force; exit $?", "Pitwall runs under it", false},
 		{"pitwall kill 0 --yes", "neither a port", false},
 		{"pitwall kill --yes -- -1", "neither a port", false},

@@ -39,7 +39,9 @@ type Machine struct {
 	Sessions []SessionTree `json:"sessions"`
 	Leaks    []Leak        `json:"leaks"`
 	// InUse is what ended sessions left that has clients, and so is not leaked.
-	InUse     []Leak     `json:"in_use"`
+	InUse []Leak `json:"in_use"`
+	// Kept is what ended sessions left that the user has chosen to keep.
+	Kept      []Leak     `json:"kept"`
 	Listeners []Listener `json:"listeners"`
 	Biggest   []Process  `json:"biggest"`
 }
@@ -73,6 +75,8 @@ type Process struct {
 	// Session is the one that started it, or that it is. SessionName is set while that is live.
 	Session     string `json:"session"`
 	SessionName string `json:"session_name"`
+	// EndedName is the project and title of a Session that has ended, while it has a transcript.
+	EndedName string `json:"ended_name"`
 	// Claude is set for a session's own process.
 	Claude bool `json:"claude"`
 	Leaked bool `json:"leaked"`
@@ -105,12 +109,15 @@ type Client struct {
 	Address string `json:"address"`
 }
 
-// SessionTree is a session's own process, and the RAM of all that it has started.
+// SessionTree is a session's own process, and the RAM and CPU of all that it has started.
 type SessionTree struct {
 	Process
 	Children int `json:"children"`
 	// TotalBytes includes the session's own.
 	TotalBytes uint64 `json:"total_bytes"`
+	// CPU is the share of one core that they have used lately, so 2.5 is two and a half cores. It is nil
+	// until they have been read twice.
+	CPU *float64 `json:"cpu"`
 }
 
 // Leak is what an ended session left running.
@@ -121,13 +128,15 @@ type Leak struct {
 	Cwd       string      `json:"cwd"`
 	Ports     []int       `json:"ports"`
 	Session   string      `json:"session"`
-	StartedAt time.Time   `json:"started_at"`
-	Bytes     uint64      `json:"bytes"`
+	// SessionName is the session's project and title, while it has a transcript.
+	SessionName string    `json:"session_name"`
+	StartedAt   time.Time `json:"started_at"`
+	Bytes       uint64    `json:"bytes"`
 	// Likely is set when Session is known only from where and when the processes started.
 	Likely bool `json:"likely"`
 	// Doubt says why it may still be wanted. With a doubt, it is ended only after a question.
 	Doubt string `json:"doubt"`
-	// Clients is empty except in Machine.InUse.
+	// Clients is empty except in Machine.InUse and Machine.Kept.
 	Clients []Client `json:"clients"`
 }
 
@@ -239,4 +248,6 @@ const (
 	Kill Op[KillOrder, KillResult] = "kill"
 	// Keep stops these processes from showing as leaked.
 	Keep Op[[]ProcessID, None] = "keep"
+	// StopKeeping undoes Keep.
+	StopKeeping Op[[]ProcessID, None] = "stop-keeping"
 )

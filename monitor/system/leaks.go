@@ -45,22 +45,34 @@ func (s *Scan) leftoverOf(p *process) *leftover {
 	}
 	found, known := s.leftovers[root]
 	if !known {
-		if all := root.tree(s.abandoned); !s.isWanted(all) {
-			found = &leftover{all: all, clients: s.clientsOf(all...)}
-			found.doubt = sync.OnceValue(func() string { return s.doubt(found) })
+		switch all := root.tree(s.abandoned); {
+		case s.isKept(all):
+			s.keptTrees = append(s.keptTrees, s.newLeftover(all))
+		case !s.isWanted(all):
+			found = s.newLeftover(all)
 		}
 		s.leftovers[root] = found
 	}
 	return found
 }
 
-// isWanted reports whether an abandoned tree has a reason to run.
+func (s *Scan) newLeftover(all []*process) *leftover {
+	found := &leftover{all: all, clients: s.clientsOf(all...)}
+	found.doubt = sync.OnceValue(func() string { return s.doubt(found) })
+	return found
+}
+
+// isKept reports whether the user has kept any of a tree.
+func (s *Scan) isKept(all []*process) bool {
+	return slices.ContainsFunc(all, func(p *process) bool { return slices.Contains(s.Kept, p.ProcessID) })
+}
+
+// isWanted reports whether an abandoned tree has a reason of its own to run.
 func (s *Scan) isWanted(all []*process) bool {
-	kept := slices.ContainsFunc(all, func(p *process) bool { return slices.Contains(s.Kept, p.ProcessID) })
 	// A shell that only waits for the editor or the Pitwall that it opened belongs to that.
 	onlyShells := !slices.ContainsFunc(all, func(p *process) bool { return !shells.has(p) })
 	waits := onlyShells && len(childrenOutside(all)) > 0
-	return kept || waits || s.isUsersHelper(all)
+	return waits || s.isUsersHelper(all)
 }
 
 // childrenOutside lists the children of the processes that are not among them.
@@ -94,6 +106,16 @@ func (s *Scan) Leftovers() (leaks, inUse []state.Leak) {
 	return leaks, inUse
 }
 
+// KeptLeftovers lists what ended sessions left that the user has kept, oldest first.
+func (s *Scan) KeptLeftovers() (kept []state.Leak) {
+	s.allLeftovers() // It finds the kept trees too.
+	for _, found := range s.keptTrees {
+		kept = append(kept, s.describeLeftover(found))
+	}
+	slices.SortStableFunc(kept, func(a, b state.Leak) int { return a.StartedAt.Compare(b.StartedAt) })
+	return kept
+}
+
 func (s *Scan) describeLeftover(found *leftover) state.Leak {
 	ports := portsIn(s.network().sockets)
 	main := s.mainProcess(found, ports)
@@ -101,7 +123,7 @@ func (s *Scan) describeLeftover(found *leftover) state.Leak {
 	from := s.originOf(main)
 	return state.Leak{
 		Processes: identities(append([]*process{main}, rest...)), Name: main.label(), Cwd: main.cwd(),
-		Ports: ports.of(found.all...), Session: redact.Line(from.session, 64),
+		Ports: ports.of(found.all...), Session: redact.Line(from.session, 64), SessionName: s.endedName(from),
 		StartedAt: found.all[0].startedAt(), Bytes: totalBytes(found.all),
 		Likely: from.likely, Doubt: found.doubt(), Clients: found.clients,
 	}

@@ -115,6 +115,9 @@ func TestLeaksAreWholeTreesWithOrWithoutAPortUntilKept(t *testing.T) {
 	if leaks := b.leaks(); len(leaks) != 1 || b.row(server).Leaked {
 		t.Errorf("after Keep: %+v, want only the MCP server", leaks)
 	}
+	if kept := b.scan().KeptLeftovers(); len(kept) != 1 || !slices.Equal(kept[0].Processes, leaks[0].Processes) {
+		t.Errorf("kept: got %+v, want the server's whole tree", kept)
+	}
 }
 
 func TestASessionsRAMIncludesItsChildrenAndItsOrphans(t *testing.T) {

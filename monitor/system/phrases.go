@@ -7,7 +7,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// refusalText writes "will not kill node (pid 4312): another user's".
+// refusalText writes "will not kill node (pid 4312): belongs to another user".
 func refusalText(what, refusal string) string { return "will not kill " + what + ": " + refusal }
 
 // withPID writes "node (pid 4312)".

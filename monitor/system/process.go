@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -22,6 +23,8 @@ type process struct {
 	uid   int //nolint:unused // Only macOS lists it with the table.
 	name  string
 	bytes uint64
+	// cpu is the processor time that it has used, where the table lists that. Use cpuTime.
+	cpu time.Duration
 	// sid is the leader of its POSIX session, which only Linux lists with the table. Use leader.
 	sid int
 	// hasTerminal is set when it has a controlling terminal.
@@ -40,8 +43,9 @@ type process struct {
 // table is the machine's processes at one moment. One goroutine at a time may use it.
 type table struct {
 	// all is oldest first, so a parent comes before its children.
-	all   []*process
-	byPID map[int]*process
+	all    []*process
+	readAt time.Time
+	byPID  map[int]*process
 }
 
 func readTable() (*table, error) {
@@ -50,7 +54,7 @@ func readTable() (*table, error) {
 		return nil, fmt.Errorf("cannot list the processes: %w", err)
 	}
 	all = oldestFirst(all)
-	t := &table{all: all, byPID: make(map[int]*process, len(all))}
+	t := &table{all: all, readAt: time.Now(), byPID: make(map[int]*process, len(all))}
 	for _, p := range all {
 		t.byPID[p.PID] = p
 	}

@@ -135,3 +135,16 @@ func (p *process) terminal(ctx context.Context) string {
 	}
 	return ""
 }
+
+// countsReapedChildren is true where a child's processor time passes to the parent that waits for it.
+const countsReapedChildren = false
+
+// cpuTime is 0 for another user's process, which macOS describes only to root.
+func (p *process) cpuTime() time.Duration {
+	if p.cpu == 0 && p.mine() {
+		if times, err := (&gops.Process{Pid: int32(p.PID)}).Times(); err == nil {
+			p.cpu = time.Duration((times.User + times.System) * float64(time.Second))
+		}
+	}
+	return p.cpu
+}

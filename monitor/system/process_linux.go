@@ -119,6 +119,9 @@ func parseStat(stat []byte) (p process, runs bool) {
 		case 9:
 			flags, _ := strconv.ParseUint(string(field), 10, 64)
 			runs = runs && flags&kernelThread == 0
+		case 14, 15, 16, 17:
+			ticks, _ := strconv.ParseInt(string(field), 10, 64)
+			p.cpu += time.Duration(ticks) * tick
 		case 22:
 			p.Start, _ = strconv.ParseUint(string(field), 10, 64)
 		case 24:
@@ -205,3 +208,8 @@ func (p *process) terminal(context.Context) string {
 	}
 	return ""
 }
+
+// countsReapedChildren is true where a child's processor time passes to the parent that waits for it.
+const countsReapedChildren = true
+
+func (p *process) cpuTime() time.Duration { return p.cpu }

@@ -81,6 +81,7 @@ func snapshot() (all []*process, err error) {
 			p := &process{ppid: int(info.InheritedFromUniqueProcessID), bytes: uint64(info.WorkingSetPrivateSize)}
 			p.PID = int(info.UniqueProcessID)
 			p.Start = uint64(info.CreateTime)
+			p.cpu = time.Duration(info.UserTime+info.KernelTime) * 100 * time.Nanosecond
 			p.name = strings.TrimSuffix(strings.TrimSuffix(info.ImageName.String(), ".exe"), ".EXE")
 			all = append(all, p)
 		}
@@ -159,3 +160,8 @@ func (p *process) environ() []string {
 }
 
 func (*process) terminal(context.Context) string { return "" }
+
+// countsReapedChildren is true where a child's processor time passes to the parent that waits for it.
+const countsReapedChildren = false
+
+func (p *process) cpuTime() time.Duration { return p.cpu }

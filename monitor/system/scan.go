@@ -39,6 +39,8 @@ type World struct {
 	// Watched reports whether a session belongs to a watched config folder, so that its absence
 	// from Live means that it has ended. Nil is none.
 	Watched func(session string) bool
+	// NameOf gives the project and title of an ended session, or nothing. It may be nil.
+	NameOf func(session string) string
 	// Accounts are the watched config folders, whose transcripts say what ran when.
 	Accounts []client.Account
 	// Starters saves reading those transcripts again. It may be nil.
@@ -70,6 +72,8 @@ type Scan struct {
 	sockets *network
 	// leftovers is by root, with nil for a tree that is wanted.
 	leftovers map[*process]*leftover
+	// keptTrees are those that would be leftovers if the user had not kept them.
+	keptTrees []*leftover
 	// panes holds each tmux server's answer to unseenPanes.
 	panes map[*process][]int
 }
@@ -145,11 +149,20 @@ func (s *Scan) describe(p *process) state.Process {
 		ProcessID: p.ProcessID, Name: p.label(), Command: redact.Command(p.args(), 200),
 		Cwd: p.cwd(), StartedAt: p.startedAt(), Bytes: p.resident(), Session: redact.Line(from.session, 64),
 		Claude: s.sessions[p] != nil || p.isClaude(), Leaked: s.leftoverOf(p).leaked(), Likely: from.likely, Refusal: s.refusal(p),
+		EndedName: s.endedName(from),
 	}
 	if from.live != nil {
 		row.SessionName = from.live.Name
 	}
 	return row
+}
+
+// endedName names the session that a process came from, if that has ended.
+func (s *Scan) endedName(from *origin) string {
+	if !from.ended || s.NameOf == nil {
+		return ""
+	}
+	return s.NameOf(from.session)
 }
 
 // label is the title, fit to show.
@@ -165,14 +178,20 @@ func (s *Scan) Biggest(count int) (rows []state.Process) {
 	return rows
 }
 
-// Sessions sums the RAM of each live session with all that it started, orphans included.
-func (s *Scan) Sessions() (trees []state.SessionTree) {
+// members lists the processes of each live session: its own and all that it started, orphans included.
+func (s *Scan) members() map[*Session][]*process {
 	members := map[*Session][]*process{}
 	for _, p := range s.all {
 		if from := s.originOf(p); from.live != nil {
 			members[from.live] = append(members[from.live], p)
 		}
 	}
+	return members
+}
+
+// Sessions sums the RAM of each live session's processes.
+func (s *Scan) Sessions() (trees []state.SessionTree) {
+	members := s.members()
 	for i, session := range s.Live {
 		p := s.byPID[session.PID]
 		if p == nil || s.sessions[p] != &s.Live[i] || !s.visible(p) {

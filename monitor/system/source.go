@@ -52,6 +52,7 @@ type Source struct {
 	termAt    time.Time
 
 	starters Starters
+	names    endedNames
 	// scans numbers the scans as they begin.
 	scans atomic.Int64
 
@@ -62,6 +63,8 @@ type Source struct {
 	watch     *Watch
 	shownScan int64
 	scannedAt time.Time
+	// lastCPU is the reading of the last survey, while the System tab shows.
+	lastCPU *cpuReading
 	// lastEndAt is when a session ended that no scan has yet looked after, or zero.
 	lastEndAt time.Time
 	// live holds the pid of each live session, or 0.
@@ -165,26 +168,49 @@ func (s *Source) look(now time.Time) engine.Work {
 func (s *Source) stepMachine(now time.Time) {
 	if !s.host.Showing(state.TopicSystem) {
 		s.shown.Machine = nil
+		s.lastCPU = nil
 		s.surveying.Problem = nil
 		s.surveying.WantNow() // For when it next shows.
 		return
 	}
 	s.surveying.Problem = systemProblem
 	if s.surveying.Due(now) {
-		s.surveying.Start(now, func(ctx context.Context) (func(), error) {
-			machine, err := s.survey(ctx, state.None{})
-			if err != nil {
-				return nil, err
-			}
-			return func() {
-				s.shown.RAM = rounded(machine.Memory.RAM)
-				s.shown.Machine = &machine
-			}, nil
-		})
+		s.surveying.Start(now, s.surveyAfter(s.lastCPU))
 	}
 	if !s.surveying.Busy() {
 		s.host.WakeAt(s.surveying.StartedAt().Add(surveyEvery))
 	}
+}
+
+// surveyAfter reads the machine, with the CPU that was used since a reading. With no such reading, it
+// shows the rest at once and the CPU a moment later.
+func (s *Source) surveyAfter(before *cpuReading) engine.Work {
+	return func(ctx context.Context) (func(), error) {
+		machine, reading, err := s.readMachine(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if before == nil {
+			before = reading
+			if err := s.host.Do(func() { s.showMachine(machine) }); err != nil {
+				return nil, err
+			}
+		}
+		if reading.at.Sub(before.at) < shortestCPUSample {
+			if reading, err = s.readCPUAgain(ctx, before); err != nil {
+				return nil, err
+			}
+		}
+		return func() {
+			s.showMachine(withCPU(machine, before, reading))
+			s.lastCPU = reading
+		}, nil
+	}
+}
+
+func (s *Source) showMachine(machine state.Machine) {
+	s.shown.RAM = rounded(machine.Memory.RAM)
+	s.shown.Machine = &machine
 }
 
 // rescan has the leaks and the machine read again at the next step.

@@ -47,9 +47,16 @@ func (s *Source) scan(ctx context.Context) (*Scan, error) {
 	world.Live = liveSessions(live, s.host.Latest())
 	world.Watched = func(id string) bool {
 		if _, known := watched[id]; !known {
-			watched[id] = hasTranscript(accounts, id)
+			_, watched[id] = findTranscript(accounts, id)
 		}
 		return watched[id]
+	}
+	names := map[string]string{}
+	world.NameOf = func(id string) string {
+		if _, known := names[id]; !known {
+			names[id] = s.names.of(ctx, accounts, id)
+		}
+		return names[id]
 	}
 	return world.Scan(ctx)
 }
@@ -79,9 +86,12 @@ func liveSessions(entries []client.Entry, snap *state.Snapshot) (live []Session)
 	return live
 }
 
-func hasTranscript(accounts []client.Account, id string) bool {
-	return slices.ContainsFunc(accounts, func(account client.Account) bool {
-		_, found := account.Client.Find(account.Dir, id)
-		return found
-	})
+// findTranscript looks for a session's main transcript in each account.
+func findTranscript(accounts []client.Account, id string) (client.File, bool) {
+	for _, account := range accounts {
+		if main, found := account.Client.Find(account.Dir, id); found {
+			return main, true
+		}
+	}
+	return client.File{}, false
 }

@@ -3,14 +3,14 @@ package words
 // Why a process is never offered for killing.
 const (
 	RefusedInDemo    = "not the demo's own"
-	RefusedFirst     = "process 1"
+	RefusedFirst     = "the system's first process"
 	RefusedPitwall   = "part of Pitwall"
 	RefusedAncestor  = "Pitwall runs under it"
-	RefusedOtherUser = "another user's"
+	RefusedOtherUser = "belongs to another user"
 	RefusedHidden    = "not visible to this user"
 	RefusedDesktop   = "part of the desktop"
 	RefusedForwarder = "forwards for a container or WSL; stop the server there"
 	RefusedElsewhere = "belongs to a session in a container"
 	// RefusedSessionPort refuses only the port: the session can still be ended by its pid.
-	RefusedSessionPort = "the session's own port, for mod tools such as the threads guard"
+	RefusedSessionPort = "the session's own port, for tools that add-ons such as Pitwall give it"
 )

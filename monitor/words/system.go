@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,11 +102,11 @@ func Celsius(degrees float64) string { return strconv.FormatFloat(degrees, 'f', 
 
 // Origin says which session a process is or came from, and nothing if none.
 func Origin(p state.Process) string {
-	session := p.SessionName
+	session := cmp.Or(p.SessionName, p.EndedName)
 	if session == "" && p.Session != "" {
 		session = "session " + ShortID(p.Session)
 	}
-	if p.Leaked {
+	if p.Leaked || p.EndedName != "" {
 		session = "left by " + session
 	}
 	if p.Likely {
@@ -114,20 +115,28 @@ func Origin(p state.Process) string {
 	return session
 }
 
-// LeakFacts writes "left by session 3f2a91c0 · running 2h 5m · 3 processes", or for a server with
-// clients "in use by psql · left by session 3f2a91c0".
+// LeakFacts writes "left by blog · dark mode · running 2h 5m · 3 processes", or for a server with
+// clients "in use by psql · left by blog · dark mode". A session with no transcript goes by its id.
 func LeakFacts(leak state.Leak, now time.Time) string {
-	origin := Origin(state.Process{Session: leak.Session, Leaked: true, Likely: leak.Likely})
+	origin := Origin(state.Process{Session: leak.Session, EndedName: leak.SessionName, Leaked: true, Likely: leak.Likely})
 	if len(leak.Clients) > 0 {
 		return Join(InUse(leak.Clients), origin)
 	}
 	return Join(origin, "running "+Minutes(now.Sub(leak.StartedAt)), Plural(len(leak.Processes), "process"))
 }
 
-// SessionTree writes "itself 210 MB · 3 more processes 1.2 GB".
+// SessionTree writes "210 MB itself, and 1.2 GB in 3 processes that it started".
 func SessionTree(tree state.SessionTree) string {
 	if tree.Children == 0 {
-		return "no other processes"
+		return "runs no other process"
 	}
-	return Join("itself "+Bytes(tree.Bytes), Plural(tree.Children, "more process")+" "+Bytes(tree.TotalBytes-tree.Bytes))
+	return Bytes(tree.Bytes) + " itself, and " + Bytes(tree.TotalBytes-tree.Bytes) + " in " + Plural(tree.Children, "process") + " that it started"
+}
+
+// CPU writes a share of one core as "140%".
+func CPU(share *float64) string {
+	if share == nil {
+		return Unknown
+	}
+	return strconv.FormatFloat(*share*100, 'f', 0, 64) + "%"
 }

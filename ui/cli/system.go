@@ -21,7 +21,7 @@ func (a *app) systemCommands() []*cobra.Command {
 			RunE: a.ports,
 		}),
 		withJSON(&cobra.Command{
-			Use: "system", Short: "RAM, each session's share of it, and what ended sessions left running", GroupID: groupLook, Args: cobra.NoArgs,
+			Use: "system", Short: "RAM, each session's RAM and CPU, and what ended sessions left running", GroupID: groupLook, Args: cobra.NoArgs,
 			RunE: a.system,
 		}),
 		a.killCommand(),
@@ -91,10 +91,7 @@ func writeMachine(w io.Writer, machine state.Machine, now time.Time) {
 	}
 	table(w, "ll", head)
 
-	var sessions, biggest [][]string
-	for _, tree := range machine.Sessions {
-		sessions = append(sessions, []string{words.Bytes(tree.TotalBytes), strconv.Itoa(tree.PID), words.Join(tree.SessionName, words.SessionTree(tree))})
-	}
+	var biggest [][]string
 	for _, p := range machine.Biggest {
 		biggest = append(biggest, []string{words.Bytes(p.Bytes), strconv.Itoa(p.PID), words.Join(p.Name, words.Origin(p))})
 	}
@@ -106,8 +103,22 @@ func writeMachine(w io.Writer, machine state.Machine, now time.Time) {
 	}
 	section("LEAKED", leftoverRows(machine.Leaks, now))
 	section("LEFT RUNNING, AND IN USE", leftoverRows(machine.InUse, now))
-	section("SESSIONS", sessions)
+	section("KEPT", leftoverRows(machine.Kept, now))
+	writeSessionTrees(w, machine.Sessions)
 	section("BIGGEST", biggest)
+}
+
+func writeSessionTrees(w io.Writer, trees []state.SessionTree) {
+	if len(trees) == 0 {
+		return
+	}
+	rows := [][]string{{"    RAM", "    PID", " CPU", "SESSIONS"}}
+	for _, tree := range trees {
+		about := words.Join(tree.SessionName, words.SessionTree(tree))
+		rows = append(rows, []string{words.Bytes(tree.TotalBytes), strconv.Itoa(tree.PID), words.CPU(tree.CPU), about})
+	}
+	fmt.Fprintln(w)
+	table(w, "rrrl", rows)
 }
 
 func leftoverRows(leftovers []state.Leak, now time.Time) (rows [][]string) {

@@ -17,6 +17,7 @@ const (
 	// The widths of the columns at the right of every list.
 	systemBytesWidth = 62
 	systemKillWidth  = 52
+	systemCPUWidth   = 112
 )
 
 // systemTab shows the machine's RAM, processes and ports, which the monitor reads often only while it is
@@ -58,11 +59,9 @@ func (t *systemTab) draw() kit.Node {
 	if machine == nil {
 		return kit.Loading("Reading the processes…", 0, 0)
 	}
-	sessions := t.sessions(machine)
-	biggest := t.biggestCard(machine)
 	return kit.Sections(
-		systemMemory(machine), t.leaks(machine), t.inUse(machine.InUse), t.ports(machine.Listeners),
-		kit.Responsive(760, kit.Row(kit.Grow(sessions), kit.Grow(biggest)).Top().Gap(kit.Gap), kit.Sections(sessions, biggest)),
+		systemMemory(machine), t.leaks(machine), t.sessions(machine.Sessions), t.inUse(machine.InUse), t.kept(machine.Kept),
+		t.ports(machine.Listeners), t.biggestCard(machine),
 	)
 }
 
@@ -82,10 +81,9 @@ func systemMemory(machine *state.Machine) kit.Node {
 		}
 		legend = append(legend, kit.Inset(0, 10, 0, 0, kit.Row(kit.Dot(tone), kit.Note(part.Name+" "+words.Bytes(part.Bytes))).Gap(5)))
 	}
-	swap := kit.Stat("Swap", words.Swap(memory.Swap))
-	if memory.Swap.Total > 0 {
-		swap = kit.Stat("Swap of "+words.Bytes(memory.Swap.Total), words.Bytes(memory.Swap.Used))
-	}
+	swap := kit.Tip("Memory that has been moved to the disk to make room", kit.Stat("Swap", words.Swap(memory.Swap)))
+	level := kit.Text(words.Capital(words.Pressure(memory.Pressure))).Size(16).Bold().Tone(levelTone(memory.Pressure))
+	pressure := kit.Tip("How short of RAM the machine is. Programs slow down when this is high.", kit.Column(kit.Note("Pressure"), level).Gap(1))
 	var temperature kit.Node
 	if machine.Celsius != nil {
 		temperature = kit.Stat("Temperature", words.Celsius(*machine.Celsius))
@@ -93,9 +91,7 @@ func systemMemory(machine *state.Machine) kit.Node {
 	return kit.Card(
 		kit.Row(
 			kit.Column(kit.Note("RAM used of "+words.Bytes(memory.Total)), kit.Figure(words.Bytes(memory.Used))).Gap(0), kit.Spacer(),
-			kit.Stat("Available", words.Bytes(memory.Total-memory.Used)), swap,
-			kit.Column(kit.Note("Pressure"), kit.Text(words.Pressure(memory.Pressure)).Size(16).Bold().Tone(levelTone(memory.Pressure))).Gap(1),
-			temperature,
+			kit.Stat("Available", words.Bytes(memory.Total-memory.Used)), swap, pressure, temperature,
 		).Gap(18),
 		kit.Split(parts...), kit.Flow(legend...),
 	)
@@ -106,16 +102,16 @@ func systemShare(part, whole uint64) float64 { return float64(part) / float64(ma
 func (t *systemTab) leaks(machine *state.Machine) kit.Node {
 	switch {
 	case len(machine.Leaks) > 0:
-	case len(machine.InUse) > 0:
+	case len(machine.InUse)+len(machine.Kept) > 0:
 		return nil
 	default:
 		return kit.Card(kit.Row(kit.Mark(kit.IconPass, kit.Good), kit.Text("No ended session has left anything running.").Tone(kit.Muted)))
 	}
 	return kit.Outlined(kit.Warn,
-		kit.Heading("Leaked by ended sessions"),
+		systemHeading("Leaked by ended sessions", "The sessions that started these are over, and nothing is connected to them."),
 		kit.Rows(kit.Each(machine.Leaks, func(leak state.Leak) kit.Node {
 			return t.leftover(leak, kit.Mark(kit.IconAlert, kit.Warn),
-				kit.Button("Keep", func() { act(t.w, state.Keep, leak.Processes) }).Tip("Leave it running, and stop calling it leaked"),
+				kit.Button("Keep", func() { act(t.w, state.Keep, leak.Processes) }).Tip("Leave it running, and move it to Kept"),
 				kit.Button("Kill", func() { t.w.askKill(leak.Processes...) }).Danger(),
 			)
 		})...),
@@ -128,9 +124,27 @@ func (t *systemTab) inUse(servers []state.Leak) kit.Node {
 	if len(servers) == 0 {
 		return nil
 	}
-	return kit.Section("Left running, and in use", kit.Rows(kit.Each(servers, func(server state.Leak) kit.Node {
+	rows := kit.Each(servers, func(server state.Leak) kit.Node {
 		return t.leftover(server, kit.Mark(kit.IconPlug, kit.Muted), t.quietKill(server.Processes...))
-	})...))
+	})
+	return kit.Card(systemHeading("Left running, and in use", "Their sessions are over, but something is still connected to them."), kit.Rows(rows...))
+}
+
+// kept draws the leaks that the user has kept, each with the way back.
+func (t *systemTab) kept(kept []state.Leak) kit.Node {
+	if len(kept) == 0 {
+		return nil
+	}
+	rows := kit.Each(kept, func(leak state.Leak) kit.Node {
+		undo := kit.Button("Stop keeping", func() { act(t.w, state.StopKeeping, leak.Processes) })
+		return t.leftover(leak, kit.Mark(kit.IconCheck, kit.Muted), undo.Tip("Count it as leaked again. It goes on running."))
+	})
+	return kit.Card(systemHeading("Kept", "You chose to leave these running, so Pitwall does not warn of them."), kit.Rows(rows...))
+}
+
+// systemHeading names a card and says what is in it.
+func systemHeading(title, about string) kit.Node {
+	return kit.Column(kit.Heading(title), kit.Note(about).Wrap()).Gap(1)
 }
 
 func (t *systemTab) leftover(leak state.Leak, mark kit.Node, buttons ...kit.Node) kit.Node {
@@ -141,14 +155,14 @@ func (t *systemTab) leftover(leak state.Leak, mark kit.Node, buttons ...kit.Node
 
 func (t *systemTab) ports(listeners []state.Listener) kit.Node {
 	if len(listeners) == 0 {
-		return kit.Section("Ports", kit.Note("Nothing listens on a TCP port."))
+		return kit.Section("Ports", kit.Note("No program is listening on a TCP port."))
 	}
 	key := func(l state.Listener) string { return strconv.Itoa(l.Port) + "/" + processKey(l.ProcessID) }
 	listeners = t.listeners.Keep(t.w.PointerOverPage(), listeners, key)
-	return kit.Section("Ports", kit.List(len(listeners), systemRowHeight, func(i int) kit.Node {
+	return kit.Card(systemHeading("Ports", "The programs that are listening for TCP connections."), kit.List(len(listeners), systemRowHeight, func(i int) kit.Node {
 		l := listeners[i]
 		title, note := listenerFacts(l, t.w.now)
-		origin := kit.Chip(words.Cut(words.Origin(l.Process), 28), kit.Muted)
+		origin := kit.Chip(words.Cut(words.Origin(l.Process), 32), kit.Muted)
 		switch {
 		case l.Leaked:
 			origin = kit.Chip(words.Leaked(l.Likely), kit.Warn)
@@ -156,25 +170,44 @@ func (t *systemTab) ports(listeners []state.Listener) kit.Node {
 			origin = kit.Chip("in use", kit.Good)
 		}
 		port := kit.Width(58, kit.Text(words.Ports([]int{l.Port})).Mono().Bold())
-		return kit.Keyed(key(l), kit.Entry(port, title, note, origin, systemBytes(l.Bytes), t.killButton(l.Process)))
+		about := kit.Column(kit.Text(title), kit.Note(note).Ticks()).Gap(0)
+		return kit.Keyed(key(l), kit.Row(port, kit.Grow(about), origin, systemBytes(l.Bytes), t.killButton(l.Process)).Gap(10))
 	}))
 }
 
-func (t *systemTab) sessions(machine *state.Machine) kit.Node {
-	trees := machine.Sessions
+func (t *systemTab) sessions(trees []state.SessionTree) kit.Node {
 	if len(trees) == 0 {
-		return kit.Section("RAM by session", kit.Note("No session of Claude Code has a process here."))
+		return kit.Section("Sessions", kit.Note("No session is running on this machine."))
 	}
-	return kit.Section("RAM by session", kit.List(len(trees), systemRowHeight, func(i int) kit.Node {
+	header := kit.Row(
+		kit.Grow(kit.Heading("Sessions")),
+		kit.Width(systemCPUWidth, kit.Tip("What the session and all that it started use now. 100% is one whole core.", kit.Note("CPU").Right())),
+		kit.Width(systemBytesWidth, kit.Note("RAM").Right()),
+		kit.Width(systemKillWidth, nil),
+	).Gap(10)
+	return kit.Card(header, kit.List(len(trees), systemRowHeight, func(i int) kit.Node {
 		tree := trees[i]
-		return kit.Keyed("session"+processKey(tree.ProcessID),
-			kit.Entry(nil, tree.SessionName, words.SessionTree(tree), systemBytes(tree.TotalBytes), t.killButton(tree.Process)))
+		row := kit.Entry(nil, tree.SessionName, words.SessionTree(tree), systemCPU(tree.CPU), systemBytes(tree.TotalBytes), t.killButton(tree.Process))
+		return kit.Keyed("session"+processKey(tree.ProcessID), row)
 	}))
+}
+
+// systemCPU draws a share of one core. A session that uses next to nothing has no bar.
+func systemCPU(share *float64) kit.Node {
+	const idleBelow = 0.05
+	figure := kit.Text(words.CPU(share)).Right()
+	var bar kit.Node
+	if share == nil || *share < idleBelow {
+		figure.Tone(kit.Muted)
+	} else {
+		bar = kit.Meter(min(*share, 1), kit.Blue)
+	}
+	return kit.Width(systemCPUWidth, kit.Row(kit.Width(56, bar), kit.Width(systemCPUWidth-56, figure)).Gap(0))
 }
 
 func (t *systemTab) biggestCard(machine *state.Machine) kit.Node {
 	rows := t.biggest.Keep(t.w.PointerOverPage(), machine.Biggest, func(p state.Process) string { return processKey(p.ProcessID) })
-	return kit.Section("Biggest processes", kit.List(len(rows), systemRowHeight, func(i int) kit.Node {
+	return kit.Section("Processes that use the most RAM", kit.List(len(rows), systemRowHeight, func(i int) kit.Node {
 		p := rows[i]
 		return kit.Keyed("big"+processKey(p.ProcessID), kit.Entry(nil, p.Name, processFacts(p), systemBytes(p.Bytes), t.killButton(p)))
 	}))
@@ -189,7 +222,8 @@ func systemBytes(n uint64) kit.Node {
 
 func (t *systemTab) killButton(p state.Process) kit.Node {
 	if p.Refusal != "" {
-		return kit.Width(systemKillWidth, kit.Tip("Never offered: "+p.Refusal, kit.Centre(kit.Mark(kit.IconInfo, kit.Faint))))
+		reason, _, _ := strings.Cut(p.Refusal, ";") // What to do instead is in the row.
+		return kit.Width(systemKillWidth, kit.Tip("Pitwall never kills this: "+reason, kit.Centre(kit.Mark(kit.IconInfo, kit.Faint))))
 	}
 	return t.quietKill(p.ProcessID)
 }
@@ -210,7 +244,7 @@ func listenerFacts(l state.Listener, now time.Time) (title, note string) {
 	}
 	title = words.Process(l.Name, nil, l.Cwd)
 	if l.Container != "" {
-		title = "Container " + l.Container
+		return "Container " + l.Container, words.Join(l.Refusal, words.InUse(l.Clients), reachableFrom(l.Addresses))
 	}
 	if l.Refusal == words.RefusedSessionPort {
 		return words.Process("Claude Code", nil, l.Cwd), l.Refusal
@@ -227,9 +261,9 @@ func reachableFrom(addresses []string) string {
 	open := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return address == "::1" || strings.HasPrefix(address, "127.") })
 	switch {
 	case len(open) == 0:
-		return "localhost"
+		return "this machine only"
 	case slices.Contains(open, "0.0.0.0"), slices.Contains(open, "::"):
-		return "all addresses"
+		return "open to the network"
 	default:
 		return strings.Join(open, ", ")
 	}

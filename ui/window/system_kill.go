@@ -20,11 +20,11 @@ func (w *Window) showKillQuestion(question state.KillQuestion) {
 	w.CloseDialogs()
 	sent := false
 	w.Open(func(dismiss func()) kit.Dialog {
-		lines := kit.Each(question.Lines, func(line string) kit.Node { return kit.Text(line).Mono() })
+		lines := kit.Each(question.Lines, func(line string) kit.Node { return kit.Prose(line).Mono().Lines(3) })
 		dialog := kit.Dialog{Title: question.Text, Width: 520, Body: kit.Column(
-			kit.Text(question.Reason).Wrap(),
+			kit.Phrase(question.Reason).Wrap(),
 			kit.If(question.Warning != "", kit.Banner(kit.Warn, "", question.Warning)),
-			kit.Fill(kit.Page, 7, kit.Pad(10, 8, kit.Column(lines...))),
+			kit.Fill(kit.Page, 7, kit.Pad(10, 8, kit.Selectable(kit.Column(lines...)))),
 		)}
 		if sent {
 			dialog.Buttons = []kit.Node{kit.Button("Waiting for it to end…", nil)}
@@ -50,7 +50,7 @@ func (w *Window) showKillResult(result state.KillResult, err error) {
 		w.showKillQuestion(*result.Next)
 	default:
 		w.Open(func(dismiss func()) kit.Dialog {
-			return kit.Dialog{Title: "That was not enough", Body: kit.Text(result.Text).Wrap(), Buttons: []kit.Node{kit.Button("Close", dismiss)}}
+			return kit.Dialog{Title: "That was not enough", Body: kit.Phrase(result.Text).Wrap(), Buttons: []kit.Node{kit.Button("Close", dismiss)}}
 		})
 	}
 }

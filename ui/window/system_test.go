@@ -26,16 +26,19 @@ func systemSnapshot() *state.Snapshot {
 	redis.Session = leaked.Session
 	redis.Leaked, redis.Likely = true, true
 	clients := []state.Client{{PID: 5300, Name: "psql", SessionName: claude.SessionName}, {Address: "192.168.1.20"}}
+	idle := process(5400, "claude", "/work/api", 190*mb)
+	idle.SessionName = "api · rate limits"
+	leaked.EndedName = "blog · dark mode"
 	machine := &state.Machine{
 		Memory: state.MachineRAM{RAM: state.RAM{Total: 16 * gb, Used: 13400 * mb}, Swap: state.RAM{Total: 4 * gb, Used: 1200 * mb}, Pressure: state.Caution, Parts: []state.RAMPart{
 			{Name: "Programs", Bytes: 11900 * mb, InUse: true}, {Name: "Shared", Bytes: 1000 * mb, InUse: true}, {Name: "Kernel", Bytes: 500 * mb, InUse: true},
 			{Name: "Cache", Bytes: 2000 * mb}, {Name: "Free", Bytes: 984 * mb},
 		}},
 		Celsius:  &degrees,
-		Sessions: []state.SessionTree{{Process: claude, Children: 3, TotalBytes: 900 * mb}},
+		Sessions: []state.SessionTree{{Process: claude, Children: 3, TotalBytes: 900 * mb, CPU: new(0.634)}, {Process: idle, TotalBytes: idle.Bytes, CPU: new(0.004)}},
 		Leaks: []state.Leak{{
 			Processes: []state.ProcessID{leaked.ProcessID, {PID: 4300}}, Name: "node", Cwd: leaked.Cwd, Ports: []int{4321},
-			Session: leaked.Session, StartedAt: leaked.StartedAt, Bytes: 370 * mb,
+			Session: leaked.Session, SessionName: leaked.EndedName, StartedAt: leaked.StartedAt, Bytes: 370 * mb,
 		}, {
 			Processes: []state.ProcessID{redis.ProcessID}, Name: redis.Name, Cwd: redis.Cwd, Ports: []int{6379},
 			Session: redis.Session, StartedAt: redis.StartedAt, Bytes: redis.Bytes, Likely: true,
@@ -62,10 +65,10 @@ func TestSystemTabShowsTheMachineAndScansOnlyWhileOpen(t *testing.T) {
 	reply(r, state.Keep, state.None{})
 	r.show(snap)
 	r.open(state.View{Tab: state.TabSystem})
-	r.sees("13.1 GB", "Swap of 4 GB 1.2 GB", "54 °C", "Programs 11.6 GB", "2 leaks", "node on :4321 in /work/blog", "left by session 3f2a91c0 · running 2h 5m · 2 processes",
-		"Container shop-db", "Unknown process", "itself 226 MB · 3 more processes 674 MB", "firefox")
+	r.sees("13.1 GB", "Swap 1.2 GB of 4 GB", "54 °C", "Programs 11.6 GB", "2 leaks", "node on :4321 in /work/blog", "left by blog · dark mode · running 2h 5m · 2 processes",
+		"Container shop-db", "Unknown process", "226 MB itself, and 674 MB in 3 processes that it started 63% 900 MB", "firefox")
 	r.sees("likely left by session 3f2a91c0", "likely leaked", "Left running, and in use",
-		"in use by psql (shop · cart tax fix) and a client at 192.168.1.20 · pid 3900", "Claude Code in /work/shop", "threads guard")
+		"in use by psql (shop · cart tax fix) and a client at 192.168.1.20 · pid 3900", "Claude Code in /work/shop", "the session's own port", "run docker stop shop-db")
 	r.shoot("system")
 	snap = systemSnapshot()
 	snap.System.Machine.Leaks = snap.System.Leaks[:1]
@@ -160,4 +163,21 @@ func TestKillAsksAgainWhenAClientHasConnectedSinceTheQuestion(t *testing.T) {
 	if diff := cmp.Diff([]state.KillOrder{{Processes: server}, {Processes: server, Accepted: concerns}}, asked(r, state.Kill)); diff != "" {
 		t.Errorf("orders (-want +got):\n%s", diff)
 	}
+}
+
+func TestWhatIsKeptIsListedWithAWayBack(t *testing.T) {
+	r := newRig(t)
+	snap := systemSnapshot()
+	machine := snap.System.Machine
+	machine.Kept = machine.Leaks[:1]
+	machine.Leaks = nil
+	machine.InUse = nil
+	reply(r, state.StopKeeping, state.None{})
+	r.show(snap)
+	r.open(state.View{Tab: state.TabSystem})
+	r.sees("Kept", "node on :4321 in /work/blog")
+	r.lacks("No ended session has left anything running")
+	r.shoot("system-kept")
+	r.press("Stop keeping")
+	askedOnly(r, state.StopKeeping, machine.Kept[0].Processes)
 }

@@ -1,6 +1,8 @@
 package public
 
 import (
+	"cmp"
+	"math"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -12,6 +14,7 @@ type machine struct {
 	Sessions  []sessionTree `json:"sessions"`
 	Leaks     []leak        `json:"leaks"`
 	InUse     []leak        `json:"in_use"`
+	Kept      []leak        `json:"kept"`
 	Listeners []listener    `json:"listeners"`
 	Biggest   []process     `json:"biggest"`
 }
@@ -24,6 +27,7 @@ func System(m state.Machine) Document {
 		Sessions:  list(m.Sessions, newSessionTree),
 		Leaks:     list(m.Leaks, newLeak),
 		InUse:     list(m.InUse, newLeak),
+		Kept:      list(m.Kept, newLeak),
 		Listeners: list(m.Listeners, newListener),
 		Biggest:   list(m.Biggest, newProcess),
 	}}
@@ -97,7 +101,7 @@ func newProcess(p state.Process) process {
 		StartedAt:   p.StartedAt,
 		Bytes:       p.Bytes,
 		Session:     p.Session,
-		SessionName: p.SessionName,
+		SessionName: cmp.Or(p.SessionName, p.EndedName),
 		Leaked:      p.Leaked,
 		Likely:      p.Likely,
 	}
@@ -105,12 +109,17 @@ func newProcess(p state.Process) process {
 
 type sessionTree struct {
 	process
-	Children   int    `json:"children"`
-	TotalBytes uint64 `json:"total_bytes"`
+	Children   int      `json:"children"`
+	TotalBytes uint64   `json:"total_bytes"`
+	CPUPercent *float64 `json:"cpu_percent"`
 }
 
 func newSessionTree(t state.SessionTree) sessionTree {
-	return sessionTree{process: newProcess(t.Process), Children: t.Children, TotalBytes: t.TotalBytes}
+	tree := sessionTree{process: newProcess(t.Process), Children: t.Children, TotalBytes: t.TotalBytes}
+	if t.CPU != nil {
+		tree.CPUPercent = new(math.Round(*t.CPU * 100))
+	}
+	return tree
 }
 
 type listener struct {
@@ -132,30 +141,32 @@ func newListener(l state.Listener) listener {
 }
 
 type leak struct {
-	Processes []leakedProcess `json:"processes"`
-	Name      string          `json:"name"`
-	Cwd       string          `json:"cwd"`
-	Ports     []int           `json:"ports"`
-	Session   string          `json:"session"`
-	StartedAt time.Time       `json:"started_at"`
-	Bytes     uint64          `json:"bytes"`
-	Likely    bool            `json:"likely"`
-	Doubt     string          `json:"doubt"`
-	Clients   []client        `json:"clients"`
+	Processes   []leakedProcess `json:"processes"`
+	Name        string          `json:"name"`
+	Cwd         string          `json:"cwd"`
+	Ports       []int           `json:"ports"`
+	Session     string          `json:"session"`
+	SessionName string          `json:"session_name"`
+	StartedAt   time.Time       `json:"started_at"`
+	Bytes       uint64          `json:"bytes"`
+	Likely      bool            `json:"likely"`
+	Doubt       string          `json:"doubt"`
+	Clients     []client        `json:"clients"`
 }
 
 func newLeak(l state.Leak) leak {
 	return leak{
-		Processes: list(l.Processes, newLeakedProcess),
-		Name:      l.Name,
-		Cwd:       l.Cwd,
-		Ports:     l.Ports,
-		Session:   l.Session,
-		StartedAt: l.StartedAt,
-		Bytes:     l.Bytes,
-		Likely:    l.Likely,
-		Doubt:     l.Doubt,
-		Clients:   list(l.Clients, newClient),
+		Processes:   list(l.Processes, newLeakedProcess),
+		Name:        l.Name,
+		Cwd:         l.Cwd,
+		Ports:       l.Ports,
+		Session:     l.Session,
+		SessionName: l.SessionName,
+		StartedAt:   l.StartedAt,
+		Bytes:       l.Bytes,
+		Likely:      l.Likely,
+		Doubt:       l.Doubt,
+		Clients:     list(l.Clients, newClient),
 	}
 }
 
