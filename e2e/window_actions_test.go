@@ -46,8 +46,8 @@ func TestWindowActsOnARealSessionByKeyboard(t *testing.T) {
 		e.still(b)
 	}
 
-	// Past the sidebar, the picker, Show and Mute.
-	e.tabs(len(state.Tabs) + 4)
+	// Past the picker, Show and Mute.
+	e.tabs(4)
 	e.keys("Return")
 	e.shoot("compact-armed")
 	if w.compactions() != 0 {

@@ -4,6 +4,9 @@ package x11
 import (
 	"io"
 	"log"
+	"net"
+	"os"
+	"strings"
 	"sync"
 
 	"github.com/jezek/xgb"
@@ -15,5 +18,21 @@ var silence = sync.OnceFunc(func() { xgb.Logger = log.New(io.Discard, "", 0) })
 // Connect connects to the display that DISPLAY names.
 func Connect() (*xgb.Conn, error) {
 	silence()
-	return xgb.NewConn()
+	conn, err := xgb.NewConn()
+	display, isLocal := strings.CutPrefix(os.Getenv("DISPLAY"), ":")
+	if err == nil || !isLocal {
+		return conn, err
+	}
+	// Xlib also tries Linux's abstract socket, which is the only one in a sandbox with a /tmp of its
+	// own. xgb does not, so the window would open where the tray could not connect.
+	number, _, _ := strings.Cut(display, ".")
+	socket, abstractErr := net.Dial("unix", "@/tmp/.X11-unix/X"+number)
+	if abstractErr != nil {
+		return nil, err
+	}
+	conn, err = xgb.NewConnNet(socket)
+	if err != nil {
+		_ = socket.Close()
+	}
+	return conn, err
 }

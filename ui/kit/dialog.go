@@ -29,14 +29,34 @@ func (st *Stage) Open(draw func(dismiss func()) Dialog) {
 			Inset(6, 20, 18, 20, Right(Flow(d.Buttons...))),
 		)
 		return painted{sheet, func(s *surface, b box) {
-			s.fill(b, 0, color.NRGBA{A: 0x70})
-			// This spot does nothing, and so keeps clicks from the page.
-			s.spot(identity{key: "scrim"}, b, behaviour{})
+			s.scrim(b)
 			w := min(max(d.Width, 440), b.w-48)
 			s.sheet(b.centre(w, min(sheet.height(w), b.h-48)), sheet)
 		}}
 	}
 	st.push(l)
+}
+
+// scrim dims what lies under a dialog.
+func (s *surface) scrim(b box) {
+	s.fill(b, 0, color.NRGBA{A: 0x70})
+	// This spot does nothing, and so keeps clicks from the page.
+	s.spot(identity{key: "scrim"}, b, behaviour{})
+}
+
+// Underlay opens an empty dialog around content of that size, so that one of Fyne's own, shown over
+// it, looks like the kit's. Closing it closes Fyne's too.
+func (st *Stage) Underlay(content fyne.Size) (dismiss func()) {
+	const margin = 10
+	l := &layer{}
+	l.draw = func() Node {
+		return painted{shape{}, func(s *surface, b box) {
+			s.scrim(b)
+			s.sheet(b.centre(content.Width, content.Height).inset(-margin, -margin), shape{})
+		}}
+	}
+	st.push(l)
+	return func() { st.close(l) }
 }
 
 // Confirm asks before an action. The safe answer comes first for the keyboard.
@@ -137,7 +157,7 @@ func (st *Stage) close(l *layer) {
 
 // CloseDialogs leaves only the page.
 func (st *Stage) CloseDialogs() {
-	if st.hasDialog() {
+	if st.HasDialog() {
 		st.close(st.layers[1])
 	}
 }

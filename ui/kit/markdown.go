@@ -1,9 +1,5 @@
 package kit
 
-import (
-	"strings"
-)
-
 // Markdown is what Claude or a reviewer wrote, with its headings, bullets, bold and code. It is
 // selected as one text. Nothing in it can be clicked, and nothing is fetched.
 func Markdown(source string) Node {
@@ -25,18 +21,18 @@ func Markdown(source string) Node {
 	return Selectable(Column(rows...).Gap(0))
 }
 
-// MarkdownLine is Markdown run together into one Label, for a row such as a session's last words. It
-// keeps bold and code. Give it Lines to let it wrap.
+// MarkdownLine is Markdown as one Label, for a row such as a session's last words. It keeps bold and
+// code, and runs the text together on one line. Given Lines, it is the first lines of the text.
 func MarkdownLine(source string) *Label {
 	var joined styledText
 	for i, b := range parsedMarkdown(source) {
 		if i > 0 {
-			joined.write(" ", 0)
+			joined.write("\n", 0)
 		}
 		if b.marker != "" {
 			joined.write(b.marker+" ", 0)
 		}
-		joined.text = append(joined.text, strings.ReplaceAll(b.text, "\n", " ")...)
+		joined.text = append(joined.text, b.text...)
 		joined.styles = append(joined.styles, b.styles...)
 	}
 	label := Text(string(joined.text))

@@ -77,6 +77,10 @@ func (v *scroller) show(node Node) {
 	size := v.Size()
 	natural := node.height(size.Width)
 	height := max(v.padTop+natural, size.Height, v.minHeight)
+	// The view is snapped to whole pixels, and what it loses by that is no reason for a scrollbar.
+	if height < size.Height+1 {
+		height = size.Height
+	}
 	v.content.root = painted{node, func(s *surface, b box) {
 		// This spot does nothing, but tells the Stage that the pointer is over the content.
 		s.spot(identity{key: "page"}, b, behaviour{})

@@ -147,17 +147,14 @@ func (st *Stage) top() *layer { return st.layers[len(st.layers)-1] }
 // PointerOverPage reports whether the pointer is over the page, or a dialog covers it.
 func (st *Stage) PointerOverPage() bool {
 	overPage := st.hovered != nil && st.hovered.surface.scroller != nil
-	return overPage || st.hasDialog()
+	return overPage || st.HasDialog()
 }
 
-// hasDialog reports whether a dialog or a menu is open.
-func (st *Stage) hasDialog() bool { return len(st.layers) > 1 }
-
-// Covered reports whether anything lies over the page: a dialog, a menu or Fyne's file chooser.
-func (st *Stage) Covered() bool { return st.window.Canvas().Overlays().Top() != nil }
+// HasDialog reports whether a dialog or a menu is open.
+func (st *Stage) HasDialog() bool { return len(st.layers) > 1 }
 
 func (st *Stage) typedRune(r rune) {
-	if !st.Covered() {
+	if !st.HasDialog() {
 		st.OnRune(r)
 	}
 }
@@ -166,7 +163,7 @@ func (st *Stage) typedKey(event *fyne.KeyEvent) {
 	top := st.top()
 	canvas := st.window.Canvas()
 	switch {
-	case event.Name == fyne.KeyEscape && st.hasDialog():
+	case event.Name == fyne.KeyEscape && st.HasDialog():
 		st.close(top)
 	case event.Name == fyne.KeyEscape:
 		canvas.Unfocus()

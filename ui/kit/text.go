@@ -24,6 +24,12 @@ func (f font) measure(text string) float32 {
 	return float32(math.Ceil(float64(fyne.MeasureText(text, f.size, f.style).Width)))
 }
 
+// baseline is how far under the middle of a line the letters stand.
+func (f font) baseline() float32 {
+	size, baseline := fyne.CurrentApp().Driver().RenderedTextSize("x", f.size, f.style, nil)
+	return baseline - size.Height/2
+}
+
 // Label is text that is shown as it is given, and is never read as markup. It is one line that ends
 // in an ellipsis, unless it wraps. One that wraps can be selected, unless it is part of a button. An
 // empty Label takes no room.
@@ -161,6 +167,7 @@ func (l *Label) paintRun(s *surface, b box, run run) {
 		wash := s.color(l.tone)
 		wash.A = 0x18
 		s.fill(b.inset(-codePadding, 0.5), 4, wash)
+		b.y += l.baseline() - run.baseline()
 	}
 	s.text(b, run.text, run.font, s.color(l.tone))
 }

@@ -149,9 +149,9 @@ func (l *agentList) details(a state.Agent) kit.Node {
 	work := l.work.value
 	calls := kit.List(len(work.Calls), 22, func(i int) kit.Node { return l.w.callRow(work.Calls[i], a.State == state.AgentRunning) })
 	return kit.Fill(kit.Page, 8, kit.Pad(12, 10, kit.Column(
-		kit.If(work.Prompt != "", kit.Column(kit.Note("Asked"), kit.Text(work.Prompt).Lines(6)).Gap(2)),
+		kit.If(work.Prompt != "", kit.Column(kit.Note("Asked"), kit.MarkdownLine(work.Prompt).Lines(6)).Gap(2)),
 		kit.If(work.Result != "", kit.Column(
-			kit.Row(kit.Grow(kit.Note("Result")), l.w.copyButton("Copy", work.Result).Quiet()), kit.Text(work.Result).Wrap(),
+			kit.Row(kit.Grow(kit.Note("Result")), l.w.copyButton("Copy", work.Result).Quiet()), kit.Markdown(work.Result),
 		).Gap(0)),
 		kit.Column(kit.Note(words.Plural(len(work.Calls), "tool call")), calls).Gap(2),
 	)))

@@ -67,7 +67,10 @@ func (w *Window) chooseFile(request fileRequest, use func(path string)) {
 
 // chooseInWindow opens Fyne's chooser over the page.
 func (w *Window) chooseInWindow(request fileRequest, use func(path string)) {
+	size := w.native.Canvas().Size().SubtractWidthHeight(64, 64).Min(fyne.NewSize(760, 520))
+	dismiss := w.Underlay(size)
 	chooser := dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+		dismiss()
 		w.tell(nil, err)
 		if err == nil && folder != nil {
 			use(folder.Path())
@@ -76,6 +79,7 @@ func (w *Window) chooseInWindow(request fileRequest, use func(path string)) {
 	}, w.native)
 	if request.saveAs != "" {
 		chooser = dialog.NewFileSave(func(file fyne.URIWriteCloser, err error) {
+			dismiss()
 			w.tell(nil, err)
 			if err == nil && file != nil {
 				_ = file.Close() // Fyne has opened the file, and nothing has been written to it.
@@ -91,5 +95,5 @@ func (w *Window) chooseInWindow(request fileRequest, use func(path string)) {
 	chooser.SetTitleText(request.title)
 	chooser.SetView(dialog.ListView)
 	chooser.Show()
-	chooser.Resize(w.native.Canvas().Size().SubtractWidthHeight(48, 48).Min(fyne.NewSize(780, 540)))
+	chooser.Resize(size)
 }

@@ -81,7 +81,7 @@ func ciTreeCard(s *state.Session) kit.Node {
 	return kit.Section("Working tree",
 		kit.Row(kit.Mark(kit.IconBranch, kit.Muted), kit.Text(words.Branch(git.Tree)).Bold(), ciDirtyChip(git.Tree)),
 		kit.Text(words.Capital(words.Join(words.Changes(git.Tree), words.Upstream(git.Tree)))).Wrap(),
-		kit.Text(git.Trouble).Tone(kit.Warn).Wrap(),
+		kit.Phrase(git.Trouble).Tone(kit.Warn).Wrap(),
 		kit.Note(words.Join(words.Path(git.Root), words.AlsoChanged(git.Also))).Wrap())
 }
 
@@ -228,7 +228,7 @@ func (t *ciTab) threadsCard(s *state.Session, r *state.Repo) kit.Node {
 				kit.Row(kit.Mark(kit.IconComment, kit.Muted), kit.Text(words.ThreadPlace(thread)).Mono(),
 					kit.Note(words.Join(thread.Author, words.Ago(thread.At, w.now))), kit.Spacer(),
 					kit.Button("Reply", func() { w.OpenLink(thread.URL) }).Icon(kit.IconOpen).Quiet().Tip("Open the thread on GitHub")),
-				kit.Text(thread.Text).Lines(8)).Gap(2))
+				kit.MarkdownLine(thread.Text).Lines(8)).Gap(2))
 		})...))
 }
 
@@ -254,11 +254,11 @@ func (w *Window) gitLine(s *state.Session) kit.Node {
 	}
 	line := []kit.Node{
 		kit.Mark(kit.IconBranch, kit.Muted), kit.Note(words.Branch(git.Tree)).Tone(kit.Plain), ciDirtyChip(git.Tree),
-		kit.Grow(kit.Tip(words.TreeLine(git.Tree), kit.Note(words.Join(words.Changes(git.Tree), words.Upstream(git.Tree), git.Trouble)))),
+		kit.Grow(kit.Tip(words.TreeLine(git.Tree), kit.Note(words.Join(words.Changes(git.Tree), words.Upstream(git.Tree), git.Trouble)).Ticks())),
 	}
 	if r := w.snap.Repo(s.ID); r != nil && hasPROrChecks(r) {
 		line = append(line, kit.Tap(func() { w.open(state.View{Tab: state.TabCI, Session: s.ID}) },
-			kit.Row(kit.Mark(ciLook(r.Verdict())), kit.Note(words.RepoLine(r, w.now)).Tone(kit.Plain)).Gap(6)))
+			kit.Row(kit.Mark(ciLook(r.Verdict())), kit.Note(words.RepoLine(r, w.now)).Ticks().Tone(kit.Plain)).Gap(6)))
 	}
 	return kit.Column(kit.Row(line...).Gap(6), kit.If(len(git.Also) > 0, kit.Inset(0, 0, 0, 22, kit.Note(words.AlsoChanged(git.Also))))).Gap(2)
 }

@@ -68,7 +68,7 @@ func TestCITabShowsTheBranchItsChecksAndThreads(t *testing.T) {
 	r := ciRig(t, ciSnapshot())
 	r.sees("17-cart-tax", "±4", "1 staged, 2 modified, 1 untracked · 2 ahead", "also changed: docs main ±3",
 		"PR #42 draft", "changes requested", "#17 Cart tax is a cent off", "1 failed, 1 pending, 2 passed, 1 skipped", "2/4",
-		"2m 14s", "2 threads waiting for you", "src/cart.ts:42", "![x](https://example.com/x.png) <b>Please</b>", "no PR · no checks")
+		"2m 14s", "2 threads waiting for you", "src/cart.ts:42", "[image: x] <b>Please</b>", "no PR · no checks")
 	r.until("the tab to hold its topic", func() bool { return r.holds(state.TopicCI) })
 	r.shoot("ci")
 

@@ -24,7 +24,7 @@ func (c *foldersCard) draw() kit.Node {
 		if c.folders.err != nil {
 			status = words.Capital(c.folders.err.Error())
 		}
-		return kit.Section(title, kit.Pad(0, 8, kit.Text(status).Tone(kit.Muted).Wrap()), note)
+		return kit.Section(title, kit.Pad(0, 8, kit.Phrase(status).Tone(kit.Muted).Wrap()), note)
 	}
 	if len(c.folders.value) == 0 {
 		return nil

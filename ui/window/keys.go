@@ -12,7 +12,7 @@ func (w *Window) bindKeys() {
 	w.OnRune = w.typed
 	w.bindShortcut(fyne.KeyW, func() { w.quit() })
 	w.bindShortcut(fyne.KeyF, func() {
-		if !w.Covered() {
+		if !w.HasDialog() {
 			w.search()
 		}
 	})

@@ -83,7 +83,7 @@ func (t *memoryTab) read(dir string, file state.MemoryFile) {
 		body := t.page.pending("the file")
 		if loaded {
 			about := kit.Note(words.Join(words.Path(file.Path), file.Type, "changed "+words.Ago(file.Modified, t.w.now)))
-			body = kit.Column(append([]kit.Node{about}, kit.Each(t.page.value, memoryPassage)...)...)
+			body = kit.Column(about, kit.Selectable(kit.Column(kit.Each(t.page.value, memoryPassage)...)))
 		}
 		return kit.Dialog{Title: file.Name, Width: 680, Body: body, Buttons: []kit.Node{kit.Button("Close", dismiss)}}
 	})

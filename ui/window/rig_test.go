@@ -236,7 +236,7 @@ func (r *rig) text() string {
 			return
 		}
 		// Bold and code are texts of their own, which follow on in their line.
-		followsOn := at.Y == end.Y && at.X >= end.X-1 && at.X <= end.X+3
+		followsOn := max(at.Y-end.Y, end.Y-at.Y) <= 3 && at.X >= end.X-1 && at.X <= end.X+3
 		if all.Len() > 0 && !followsOn {
 			all.WriteString(" ")
 		}
