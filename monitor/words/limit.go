@@ -115,6 +115,18 @@ func LimitLine(l state.Limit, now time.Time) string {
 	return Join(Percent(l.UsedPercent)+" used", Outlook(l, now), BurnRate(l), Reset(l, now), Age(l, now))
 }
 
+// Expectation is "forecast: full 1h 8m before the reset" or "forecast: about 78% at the reset", or empty.
+func Expectation(report state.PlanWindowReport) string {
+	if len(report.Forecast) == 0 {
+		return ""
+	}
+	last := report.Forecast[len(report.Forecast)-1]
+	if early := report.Limit.ResetsAt.Sub(last.At); early > 0 && last.UsedPercent > 99 {
+		return "forecast: full " + Minutes(early) + " before the reset"
+	}
+	return "forecast: about " + Percent(last.UsedPercent) + " at the reset"
+}
+
 // UsedElsewhere names the part of a window that no transcript here explains.
 const UsedElsewhere = "Elsewhere, such as claude.ai or another machine"
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/srwiley/rasterx"
+	fix "golang.org/x/image/math/fixed"
 )
 
 // Point is a value of a Line. X runs from 0 to 1.
@@ -22,8 +23,10 @@ type Line struct {
 	// Top is the value at the top edge. Left at 0, the chart fits the points.
 	Top  float64
 	Tone Tone
-	// Diagonal draws a dashed line from the bottom left corner to the top right.
-	Diagonal bool
+	// Ceiling rules a line along the top edge, for a Top that is a limit.
+	Ceiling bool
+	// Ahead carries the line on in dashes, as a forecast.
+	Ahead []Point
 	// Tip describes the point that the pointer or the arrow keys are on.
 	Tip func(i int) string
 }
@@ -42,10 +45,10 @@ func (l Line) height(float32) float32 { return l.Height }
 
 // plot is a Line's picture, with what it was drawn from. It is drawn again only when that changes.
 type plot struct {
-	corners []Point
-	size    image.Point
-	color   color.NRGBA
-	picture image.Image
+	corners, ahead []Point
+	size           image.Point
+	color          color.NRGBA
+	picture        image.Image
 }
 
 func (l Line) paint(s *surface, b box) {
@@ -69,12 +72,21 @@ func (l Line) paint(s *surface, b box) {
 		return box{x: area.x + area.w*clampShare(p.X), y: area.y + area.h*(1-clampShare(p.Y/top))}
 	}
 	s.fill(box{area.x, area.y + area.h, area.w, 1}, 0, s.color(Border))
+	if l.Ceiling {
+		s.fill(box{area.x, area.y, area.w, 1}, 0, s.color(Border))
+	}
 
 	next := plot{size: image.Pt(s.pixels(b.w), s.pixels(b.h)), color: s.solid(l.Tone), picture: drawn.picture}
-	for _, p := range l.Points {
-		next.corners = append(next.corners, Point{X: float64(at(p).x - b.x), Y: float64(at(p).y - b.y)})
+	inPicture := func(points []Point) (corners []Point) {
+		for _, p := range points {
+			corners = append(corners, Point{X: float64(at(p).x - b.x), Y: float64(at(p).y - b.y)})
+		}
+		return corners
 	}
-	if next.size != drawn.size || next.color != drawn.color || !slices.Equal(next.corners, drawn.corners) {
+	next.corners = inPicture(l.Points)
+	next.ahead = inPicture(l.Ahead)
+	sameShape := slices.Equal(next.corners, drawn.corners) && slices.Equal(next.ahead, drawn.ahead)
+	if next.size != drawn.size || next.color != drawn.color || !sameShape {
 		next.picture = l.draw(s, next, box{margin, margin, area.w, area.h})
 		*drawn = next
 	}
@@ -104,25 +116,16 @@ func (l Line) draw(s *surface, p plot, area box) image.Image {
 	picture := image.NewRGBA(image.Rectangle{Max: p.size})
 	scale := float64(s.stage.scale)
 	transform := rasterx.Identity.Scale(scale, scale)
-	if l.Diagonal {
-		var dashes rasterx.Path
-		along := func(share float32) (x, y float64) {
-			return float64(area.x + area.w*share), float64(area.y + area.h*(1-share))
-		}
-		step := 8 / max(area.w, 8)
-		for share := float32(0); share < 1; share += step {
-			dashes.Start(rasterx.ToFixedP(along(share)))
-			dashes.Line(rasterx.ToFixedP(along(min(share+step/2, 1))))
-		}
-		stroke(picture, dashes, transform, scale, s.color(Faint))
-	}
-	var line rasterx.Path
 	first := p.corners[0]
 	last := p.corners[len(p.corners)-1]
-	line.Start(rasterx.ToFixedP(first.X, first.Y))
-	for _, corner := range p.corners[1:] {
-		line.Line(rasterx.ToFixedP(corner.X, corner.Y))
+	if len(p.ahead) > 0 {
+		pen := rasterx.NewDasher(scanner(picture))
+		pen.SetStroke(fix.Int26_6(1.5*scale*64), 4<<6, rasterx.RoundCap, rasterx.RoundCap, rasterx.RoundGap, rasterx.Round, []float64{3 * scale, 4 * scale}, 0)
+		pen.SetColor(p.color)
+		pathThrough(last, p.ahead).AddTo(&rasterx.MatrixAdder{Adder: pen, M: transform})
+		pen.Draw()
 	}
+	line := pathThrough(first, p.corners[1:])
 	floor := float64(area.y + area.h)
 	under := slices.Clone(line)
 	under.Line(rasterx.ToFixedP(last.X, floor))
@@ -134,6 +137,14 @@ func (l Line) draw(s *surface, p plot, area box) image.Image {
 	brush.Draw()
 	stroke(picture, line, transform, 2*scale, p.color)
 	return picture
+}
+
+func pathThrough(start Point, corners []Point) (path rasterx.Path) {
+	path.Start(rasterx.ToFixedP(start.X, start.Y))
+	for _, corner := range corners {
+		path.Line(rasterx.ToFixedP(corner.X, corner.Y))
+	}
+	return path
 }
 
 // Bars is a chart with a bar for each value, over a scale.

@@ -1,6 +1,9 @@
 package window
 
 import (
+	"slices"
+	"time"
+
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
@@ -12,31 +15,88 @@ const (
 	fewShares = 6
 )
 
-// shares is the card that divides a plan window among sessions, subagents and cold rewrites.
+// shares is the card that divides a plan window, current or past, among sessions, subagents and cold rewrites.
 type shares struct {
-	w      *Window
-	chosen int
+	w *Window
+	// kind is the chosen window, and startsAt the start of its chosen round. Zero follows the newest.
+	kind     windowKind
+	startsAt time.Time
+	past     query[state.Round, state.PlanWindowReport]
+	// shown is the last report drawn. It stands in while the next is read, so that the page holds still.
+	shown  *state.PlanWindowReport
 	all    bool
 	opened string
 	order  kit.Order[state.Share]
 }
 
-func (c *shares) draw(reports []state.PlanWindowReport) kit.Node {
+func (c *shares) draw(current []state.PlanWindowReport, past []state.Round) kit.Node {
 	w := c.w
-	c.chosen = min(c.chosen, len(reports)-1)
-	report := reports[c.chosen]
-	choices := make([]int, len(reports))
-	for i := range choices {
-		choices[i] = i
+	lists := roundLists(current, past)
+	if len(lists) == 0 {
+		return nil
 	}
-	name := func(i int) string {
-		return words.Join(words.PlanWindowShort(reports[i].Limit.Window), words.AccountName(w.snap, reports[i].Limit.Account))
+	list := lists[max(slices.IndexFunc(lists, func(l roundList) bool { return l.windowKind == c.kind }), 0)]
+	newest := len(list.rounds) - 1
+	chosen := slices.IndexFunc(list.rounds, func(r state.Round) bool { return r.StartsAt.Equal(c.startsAt) })
+	if chosen < 0 {
+		chosen = newest
 	}
-	pick := func(i int) {
-		c.chosen = i
+	pickRound := func(i int) {
+		c.kind = list.windowKind
+		c.startsAt = list.rounds[i].StartsAt
+		if i == newest {
+			c.startsAt = time.Time{}
+		}
+	}
+	return kit.Card(
+		kit.Row(kit.Heading(sharesTitle), kit.Chip("Estimate", kit.Muted), kit.Spacer(), c.kinds(lists, list.windowKind)),
+		kit.Keyed("rounds", w.roundPicker(list, chosen, pickRound)),
+		kit.Keyed("round", c.round(list, chosen)),
+	)
+}
+
+func (c *shares) kinds(lists []roundList, chosen windowKind) kit.Node {
+	kinds := make([]windowKind, len(lists))
+	for i, list := range lists {
+		kinds[i] = list.windowKind
+	}
+	name := func(kind windowKind) string {
+		return words.Join(words.PlanWindowShort(kind.window), words.AccountName(c.w.snap, kind.account))
+	}
+	return kit.Segments(kinds, chosen, name, func(kind windowKind) {
+		c.kind = kind
+		c.startsAt = time.Time{}
+	})
+}
+
+// round shows where one round went. A past one also has its chart, which no card above shows.
+func (c *shares) round(list roundList, chosen int) kit.Node {
+	round := list.rounds[chosen]
+	switch {
+	case list.isCurrent(chosen):
+		c.show(*list.current)
+	case c.past.get(c.w, state.PastWindow, round, c.w.snap.SettingsRevision):
+		c.show(c.past.value)
+	case c.past.err != nil || c.shown == nil:
+		return c.past.pending("that window's usage")
+	}
+	var chart kit.Node
+	if c.shown.Ended {
+		chart = c.w.windowChart(*c.shown, roundTone(round))
+	}
+	return kit.Column(chart, c.split(*c.shown))
+}
+
+// show lets the rows sort afresh for another round.
+func (c *shares) show(report state.PlanWindowReport) {
+	if c.shown == nil || c.shown.Limit.Account != report.Limit.Account || c.shown.StartsAt.Sub(report.StartsAt).Abs() > time.Hour {
 		c.order = kit.Order[state.Share]{}
 	}
+	c.shown = &report
+}
 
+func (c *shares) split(report state.PlanWindowReport) kit.Node {
+	w := c.w
 	var parts []kit.Part
 	var rows []kit.Node
 	for i, share := range c.order.Keep(w.PointerOverPage(), report.Shares, func(s state.Share) string { return s.ID }) {
@@ -52,14 +112,13 @@ func (c *shares) draw(reports []state.PlanWindowReport) kit.Node {
 		parts = append(parts, kit.Part{Share: report.UnassignedPercent / 100, Tone: kit.Faint})
 		rows = append(rows, shareRow(
 			kit.Dot(kit.Faint),
-			kit.Text("Unassigned: claude.ai, other machines or side requests").Tone(kit.Muted),
+			kit.Text(words.UsedElsewhere).Tone(kit.Muted),
 			"",
 			report.UnassignedPercent,
 			nil,
 		))
 	}
-	return kit.Card(
-		kit.Row(kit.Heading(sharesTitle), kit.Chip("Estimate", kit.Muted), kit.Spacer(), kit.Segments(choices, c.chosen, name, pick)),
+	return kit.Column(
 		kit.Split(parts...),
 		kit.Pad(-6, 0, kit.Column(rows...).Gap(0)),
 		kit.Note(words.PlanWindowName(report.Limit.Window)+": the "+words.Percent(report.Limit.UsedPercent)+" used, shared out by each request's list price.").Wrap(),

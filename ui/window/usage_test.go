@@ -19,10 +19,10 @@ import (
 func TestUsageSaysWhereTheWindowWent(t *testing.T) {
 	r := furnished(t, state.TabUsage)
 	r.press("shop · cart tax fix")
-	r.sees("Estimate", "shop · cart tax fix $9.00 30%", "Map module 1 $2.25 7.5%", "Cold rewrite $0.75 2.5%", "side requests 24%")
+	r.sees("Estimate", "shop · cart tax fix $9.00 30%", "Map module 1 $2.25 7.5%", "Cold rewrite $0.75 2.5%", "another machine 24%")
 	r.shoot("usage")
 	r.press("7d")
-	r.sees("side requests 3%")
+	r.sees("another machine 3%")
 }
 
 func TestSharesKeepTheirOrderUnderThePointer(t *testing.T) {
