@@ -28,13 +28,17 @@ func TestAnErrorAndALimitEachAlertOnce(t *testing.T) {
 
 	w.plan(100)
 	tax.send("one more")
-	reached := s.notified("limit reached")
+	s.notified("5-hour window: limit reached")
 	release.send("one more")
-	eventually(t, "both sessions to be stopped", func() bool {
-		return len(w.json("status").Get(`sessions.#(attention=="limited")#`).Array()) == 2
+	eventually(t, "the alert to name both sessions", func() bool {
+		sent := s.notifications("limit reached")
+		body := sent[len(sent)-1].Body
+		return strings.Contains(body, "shop · tax") && strings.Contains(body, "shop · release")
 	})
 	eventually(t, "the error to be withdrawn", func() bool { return s.notifications("on an error")[0].Withdrawn })
-	if sent := s.notifications(""); len(sent) != 2 || reached.Title != "5-hour window: limit reached" || !strings.Contains(reached.Body, "shop · tax") {
-		t.Errorf("got %+v, want the error and one alert for the limit, which names the session that met it", sent)
+	for _, again := range s.notifications("limit reached")[1:] {
+		if again.Replaces == 0 {
+			t.Errorf("got a second notification, %+v; want the first corrected", again)
+		}
 	}
 }

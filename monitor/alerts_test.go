@@ -105,7 +105,7 @@ func TestSessionsThatALimitStopsMakeOneAlert(t *testing.T) {
 		r.is("idle")
 		p.status()
 		if i == 0 {
-			const want = "It resets at 11:00, in 2h.\nStopped: shop · go"
+			const want = "It resets at 11:00.\nStopped: shop · go"
 			if got := p.heard("5-hour window: limit reached")[0].Body; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
@@ -113,6 +113,11 @@ func TestSessionsThatALimitStopsMakeOneAlert(t *testing.T) {
 		p.pass(time.Minute)
 	}
 	p.heard()
+	for _, notice := range p.onScreen {
+		if !strings.HasSuffix(notice.Body, "and 1 more") {
+			t.Errorf("got %q, want it to have come to count all three", notice.Body)
+		}
+	}
 }
 
 func TestAForecastAlertsOnceAndNamesTheBurner(t *testing.T) {

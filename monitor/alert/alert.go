@@ -28,6 +28,8 @@ type Alert struct {
 	PerHour int
 
 	Title, Body string
+	// Grows is set when the Body may gain news after it is sent. The notification is then corrected in silence.
+	Grows bool
 	// Urgent keeps it on screen. Headline puts it before every other in its notification.
 	Urgent, Headline bool
 	// View is what a click opens.

@@ -71,6 +71,8 @@ func (d *Dispatcher) Dispatch(holding []Alert, mergeWithin time.Duration, now ti
 		_, sent := d.Sent[a.Key]
 		stale := !a.Happened.IsZero() && now.Sub(a.Happened) > staleAfter
 		switch {
+		case sent && a.Grows:
+			d.reword(a, to)
 		case sent, stale:
 		case now.Before(a.Due):
 			if next.IsZero() || a.Due.Before(next) {
@@ -124,6 +126,20 @@ func (d *Dispatcher) send(fresh []Alert, mergeWithin time.Duration, now time.Tim
 	}
 	for _, n := range touched {
 		to.Notify(n.render())
+	}
+}
+
+// reword gives an alert that was sent its latest Body.
+func (d *Dispatcher) reword(a Alert, to Notifier) {
+	d.journal.reword(a)
+	n := d.showing(a.Key)
+	if n == nil {
+		return
+	}
+	at := slices.IndexFunc(n.alerts, func(old Alert) bool { return old.Key == a.Key })
+	if n.alerts[at].Body != a.Body {
+		n.alerts[at].Body = a.Body
+		n.amend(to)
 	}
 }
 

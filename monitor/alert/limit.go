@@ -81,6 +81,7 @@ func reachedAlerts(snap *state.Snapshot, settings *config.Config, now time.Time)
 			a := newLimitAlert(limit, "reached", "")
 			a.Title, a.Body = reachedAlert(snap, limit, stopped[limit.Account], now)
 			a.Headline = true
+			a.Grows = true
 			alerts = append(alerts, a)
 		}
 	}
@@ -95,6 +96,7 @@ func reachedAlerts(snap *state.Snapshot, settings *config.Config, now time.Time)
 		a := newLimitAlert(limit, "reached", first.AttentionAt.UnixMilli())
 		a.Title, a.Body = reachedAlert(snap, limit, sessions, now)
 		a.Headline = true
+		a.Grows = true
 		alerts = append(alerts, a)
 	}
 	return alerts

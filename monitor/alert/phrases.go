@@ -87,7 +87,7 @@ func forecastAlert(snap *state.Snapshot, l state.Limit, now time.Time) (title, b
 func reachedAlert(snap *state.Snapshot, l state.Limit, stopped []*state.Session, now time.Time) (title, body string) {
 	var lines, names []string
 	if !l.ResetsAt.IsZero() {
-		lines = append(lines, "It resets at "+words.Clock(l.ResetsAt, now)+", in "+words.Minutes(l.ResetsAt.Sub(now))+".")
+		lines = append(lines, "It resets at "+words.Clock(l.ResetsAt, now)+".")
 	}
 	for _, s := range stopped {
 		names = append(names, sessionName(snap, s))

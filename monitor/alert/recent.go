@@ -36,6 +36,12 @@ func (j *journal) heldBack(a Alert, now time.Time) {
 	}
 }
 
+func (j *journal) reword(a Alert) {
+	if at := slices.IndexFunc(*j, func(e journalEntry) bool { return e.Key == a.Key }); at >= 0 {
+		(*j)[at].Body = a.Body
+	}
+}
+
 // trim drops what is too old or too much, unless it still holds.
 func (j *journal) trim(holds map[string]bool, now time.Time) {
 	excess := len(*j) - mostRecent
