@@ -14,7 +14,7 @@ import (
 
 func TestOverviewShowsPaceAndCountsDown(t *testing.T) {
 	r := furnished(t, state.TabOverview)
-	r.sees("62% Over pace", "48% gone · resets 14:36", "Limit at 13:28", "Last turn +3%", "Week, all models", "$14.20",
+	r.sees("62% Full at 13:28", "Resets in 2h 36m", "Last turn +3%", "Week, all models", "$14.20",
 		"Needs you: permission", "Sonnet 5.5", "109k 55% of 200k", "41:00 rewrite ≈ $0.87", "Cache expiring 3:00", "4 agents")
 	r.shoot("overview")
 	r.pass(7 * time.Second)
@@ -33,7 +33,7 @@ func TestOverviewGivesAStaleReadingsAgeAndAnAPIKeysBudget(t *testing.T) {
 	r, snap := furnished(t, state.TabOverview), sampleSnapshot()
 	snap.Limits[1].Stale, snap.Limits[1].ReadAt = true, minutesAgo(120)
 	r.show(snap)
-	r.sees("Read 2h ago")
+	r.sees("read 2h ago")
 	snap.Limits, snap.Accounts[0].Connection.APIKey, snap.Today.BudgetUSD = nil, true, 20
 	r.show(snap)
 	r.sees("No plan limits with an API key", "71% of your $20.00 budget")
