@@ -22,12 +22,12 @@ func saved(t *testing.T, text string) Paths {
 }
 
 func TestFileAsPeopleSaveIt(t *testing.T) {
-	const clean = "[alerts]\nwaiting_after = \"1m\" # é\nlimit_percents = [50, 80.5]\n[prices.\"my.model\"]\ninput = 1\noutput = 2.5\n"
+	const clean = "[alerts]\nwaiting_after = \"1m\" # é\nlimit_percents = [50, 80.5]\n[prices.\"my.model\"]\ninput = 1\noutput = 2.5\n[actions]\nhandoff_rules = '''a\nb'''\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for _, text := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), utf16} {
 		c, err := Load(saved(t, text))
 		if err != nil || c.Alerts.WaitingAfter.Duration != time.Minute || !slices.Equal(c.Alerts.LimitPercents, []float64{50, 80.5}) ||
-			*c.Prices["my.model"].Output != 2.5 || !c.Cache.Alert {
+			*c.Prices["my.model"].Output != 2.5 || !c.Cache.Alert || c.Actions.HandoffRules != "a\nb" {
 			t.Errorf("%q: %+v, %v; want the file's values, and the defaults for the rest", text, c, err)
 		}
 	}
@@ -41,6 +41,10 @@ func TestMistakeIsReportedWithItsLineAndTheLastGoodSettingsStay(t *testing.T) {
 		"\n[alerts]\nwaiting_after = 'soon'":         "line 3: alerts.waiting_after must be a length of time",
 		"[alerts]\nwaiting_after = 10":               `line 2: `,
 		"[alerts]\nlimit_percents = [75, 900]":       "line 2: alerts.limit_percents must be at most 100",
+		"alerts.runaway_tokens = 3,000,000":          "line 1: write the number with no unit or comma",
+		"alerts.runaway_usd = '2.5'":                 "line 1: this setting takes no string; leave the quotes out",
+		"general.theme =\u00a0'dark'":                "line 1: there is a no-break space",
+		"general.theme = “dark”":                     "line 1: the quotes are curly",
 		"cache.from_usd_1h = -1":                     "line 1: cache.from_usd_1h must be at least 0",
 		"cache.from_usd_1h = nan":                    "line 1: cache.from_usd_1h must be a number",
 		"[general]\ntheme = 'pink'":                  "line 2: general.theme must be one of system, light, dark",

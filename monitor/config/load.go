@@ -84,8 +84,10 @@ func decode(text string) (*Config, error) {
 	if text == "" {
 		return c, nil
 	}
+	// Text of several lines is the same on whichever system it was saved.
+	text = strings.ReplaceAll(text, "\r\n", "\n")
 	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(c); err != nil {
-		return nil, explain(err)
+		return nil, explain(err, text)
 	}
 	if key, err := c.check(); err != nil {
 		return nil, fmt.Errorf("line %d: %s %w", outline(text).line(key), key, err)
@@ -93,7 +95,15 @@ func decode(text string) (*Config, error) {
 	return c, nil
 }
 
-func explain(err error) error {
+// slips are the usual reasons why a line is not TOML, which the library's own words would not reveal.
+var slips = []struct{ pattern, advice string }{
+	{`^[^"'#]*\x{a0}`, "there is a no-break space; type an ordinary one"},
+	{`^[^"'#]*=\s*[“”‘’]`, "the quotes are curly; type straight ones"},
+	{`^[^"'#]*=\s*["']([\d.]+|true|false)["']`, "this setting takes no string; leave the quotes out"},
+	{`^[^"'#]*=\s*(\$\d|\d[\d.]*(,\d|\s*[%$kKM]))`, "write the number with no unit or comma, as in 2.5 or 3_000_000"},
+}
+
+func explain(err error, text string) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return fmt.Errorf("line %d: there is no setting %s", line, strings.Join(unknown.Errors[0].Key(), "."))
@@ -103,6 +113,13 @@ func explain(err error) error {
 		return err
 	}
 	line, _ := mistake.Position()
+	if lines := strings.Split(text, "\n"); line >= 1 && line <= len(lines) {
+		for _, slip := range slips {
+			if regexp.MustCompile(slip.pattern).MatchString(lines[line-1]) {
+				return fmt.Errorf("line %d: %s", line, slip.advice)
+			}
+		}
+	}
 	goNames := regexp.MustCompile(`cannot (?:decode|store) TOML (\w+).*`)
 	return fmt.Errorf("line %d: %s", line, goNames.ReplaceAllString(strings.TrimPrefix(mistake.Error(), "toml: "), "this setting takes no $1"))
 }
