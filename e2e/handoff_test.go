@@ -52,7 +52,9 @@ func TestHandoffLeadsToAFreshContext(t *testing.T) {
 	term.await("Select model")
 	w.refused("gives the text again", "handoff", "--last", "--clear", old)
 	term.keys("Escape")
-	eventually(t, "the dialog to close", func() bool { return !strings.Contains(term.screen(), "Select model") })
+	eventually(t, "the dialog to close", func() bool {
+		return !strings.Contains(term.screen(), "Select model") && term.entry("status").Str == "idle"
+	})
 	term.draft("my own draft")
 	w.refused("holds a draft", "handoff", "--last", "--clear", old)
 	if term.id() != old || !strings.Contains(term.screen(), "my own draft") {

@@ -119,7 +119,8 @@ func parseDecimals(text, unit string) ([]float64, error) {
 func writeDecimal(value float64, money bool) string {
 	text := strconv.FormatFloat(value, 'f', -1, 64)
 	_, decimals, _ := strings.Cut(text, ".")
-	if twoWays.MatchString(text) || money && len(decimals) == 1 {
+	lacksCent := money && len(decimals) == 1
+	if twoWays.MatchString(text) || lacksCent {
 		return text + "0"
 	}
 	return text

@@ -102,7 +102,8 @@ func (t *settingsTab) groupRows(group string) (rows []kit.Node, fold kit.Node) {
 func (t *settingsTab) applicable(group string) (settings []state.Setting) {
 	values := map[string]string{}
 	for _, s := range t.w.settings.value.Settings {
-		if s.Group != group || s.Parent != "" && values[s.Parent] != s.ParentValue {
+		switchedOff := s.Parent != "" && values[s.Parent] != s.ParentValue
+		if s.Group != group || switchedOff {
 			continue
 		}
 		// A switch or a choice that was refused goes back; typed text stays, to be corrected.

@@ -43,8 +43,9 @@ func TestEverySettingHasARow(t *testing.T) {
 	}
 	r := withSettings(t, all)
 	r.w.native.Resize(fyne.NewSize(usual.Width, 9000))
+	tab, _ := r.w.tabs[state.TabSettings].(*settingsTab)
 	for _, group := range state.SettingGroups {
-		r.w.tabs[state.TabSettings].(*settingsTab).unfolded[group.ID] = true
+		tab.unfolded[group.ID] = true
 	}
 	r.pass(time.Second)
 	for _, setting := range all {

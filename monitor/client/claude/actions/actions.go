@@ -98,10 +98,13 @@ func (s *source) act(ctx context.Context, ref state.SessionRef, order bridge.Ord
 func (s *source) send(ctx context.Context, live *state.Session, order bridge.Order) (bridge.Result, error) {
 	return s.Folder.Send(ctx, live.ID, order, func() bool {
 		snap, err := state.Status.Call(ctx, s.host.Backend(), state.None{})
+		if err != nil {
+			return false
+		}
 		// Clearing gives the same process another session.
 		sameProcess := func(other state.Session) bool { return live.PID != nil && other.PID != nil && *other.PID == *live.PID }
-		clearing := order.Kind == bridge.ClearAndFill
-		return err == nil && (snap.Session(live.ID) != nil || clearing && slices.ContainsFunc(snap.Sessions, sameProcess))
+		cleared := order.Kind == bridge.ClearAndFill && slices.ContainsFunc(snap.Sessions, sameProcess)
+		return cleared || snap.Session(live.ID) != nil
 	})
 }
 
