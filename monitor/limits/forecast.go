@@ -14,10 +14,10 @@ const (
 	forecastReadings = 3
 	forecastSpan     = 15 * time.Minute
 
-	// The current rate is that of the last hour, but at most stillBurning times that of the last
-	// minutes, so that it falls to nothing once a burst has ended.
+	// The current rate is that of the last hour, but at most stillBurning times that of the
+	// lateSpan, so that it falls to nothing once a burst has ended.
 	currentSpan  = time.Hour
-	lastMinutes  = 20 * time.Minute
+	lateSpan     = 20 * time.Minute
 	stillBurning = 2.0
 	// sitting is how long the current rate is trusted to last, for a week.
 	sitting = 2 * time.Hour
@@ -25,7 +25,7 @@ const (
 	// A week's rate needs leastHours to have passed, and is capped by that of the lastHours in the
 	// same way. Both are in average hours of the Rhythm.
 	leastHours = 12.0
-	lastHours = 24.0
+	lastHours  = 24.0
 )
 
 // A forecast carries a window's use on from now to its reset, at a rate in points for an average hour
@@ -65,8 +65,8 @@ func currentRate(round []state.Reading, now time.Time) float64 {
 	}
 	used := round[len(round)-1].UsedPercent
 	hourly := (used - round[first].UsedPercent) / max(now.Sub(round[first].At), forecastSpan).Hours()
-	before := round[max(countUntil(round, now.Add(-lastMinutes))-1, 0)]
-	lately := (used - before.UsedPercent) / lastMinutes.Hours()
+	before := round[max(countUntil(round, now.Add(-lateSpan))-1, 0)]
+	lately := (used - before.UsedPercent) / lateSpan.Hours()
 	return max(min(hourly, stillBurning*lately), 0)
 }
 

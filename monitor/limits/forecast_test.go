@@ -83,7 +83,7 @@ func TestAWeekFillsDuringTheUsersOwnHours(t *testing.T) {
 }
 
 func TestAWeekFollowsTheCurrentRateOnlyWhenThatFillsItSoon(t *testing.T) {
-	if limit, _ := weekAt(158, nil, 157, 90, 157.75, 94.5, 158, 96); !limit.LimitAt.Equal(hour(158).Add(40*time.Minute)) {
+	if limit, _ := weekAt(158, nil, 157, 90, 157.75, 94.5, 158, 96); !limit.LimitAt.Equal(hour(158).Add(40 * time.Minute)) {
 		t.Errorf("nearly full: got the limit at %v, want it in 40 minutes", limit.LimitAt)
 	}
 	if limit, _ := weekAt(10, nil, 9, 0, 9.5, 4, 10, 8); limit.WillFill() || limit.BurnPerHour != nil {

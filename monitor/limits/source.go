@@ -68,9 +68,9 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	s := &Source{
 		host: host, needs: needs, turns: map[string]Activity{}, looked: map[string]client.File{},
 		spending: newSpendingWatch(host),
-		loading: host.NewJob(engine.Schedule{AtStart: true, Awaited: true}),
-		saving:  host.NewJob(engine.Schedule{Awaited: true}),
-		looking: host.NewJob(engine.Schedule{Every: lookEvery, AtStart: true, Awaited: true}),
+		loading:  host.NewJob(engine.Schedule{AtStart: true, Awaited: true}),
+		saving:   host.NewJob(engine.Schedule{Awaited: true}),
+		looking:  host.NewJob(engine.Schedule{Every: lookEvery, AtStart: true, Awaited: true}),
 	}
 	needs.Paths.Recall(misdatedNote, &s.book.Misdated)
 	engine.Handle(host, state.PlanWindows, s.windows)

@@ -169,7 +169,7 @@ type PlanWindowReport struct {
 	// Forecast runs from now until the window fills or resets. It is empty when there is none.
 	Forecast []Expected `json:"forecast"`
 	// Ended is set for a past window, whose Limit is its peak. ReachedAt is when it filled, if it did.
-	Ended bool `json:"ended"`
+	Ended     bool      `json:"ended"`
 	ReachedAt time.Time `json:"reached_at"`
 	// Shares has a row for each session, largest first.
 	Shares []Share `json:"shares"`

@@ -9,8 +9,8 @@ import (
 
 func TestLimitLine(t *testing.T) {
 	saturday := time.Date(2027, 1, 2, 10, 0, 0, 0, time.UTC)
-	in := func(hours, minutes time.Duration) time.Time {
-		return saturday.Add(hours*time.Hour + minutes*time.Minute)
+	in := func(hours, minutes int) time.Time {
+		return saturday.Add(time.Duration(60*hours+minutes) * time.Minute)
 	}
 	under := new(state.UnderPace)
 	for want, limit := range map[string]state.Limit{

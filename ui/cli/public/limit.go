@@ -16,9 +16,9 @@ type limit struct {
 	ReadAt         time.Time  `json:"read_at"`
 	Stale          bool       `json:"stale"`
 	LimitAt        time.Time  `json:"limit_at"`
-	Level string `json:"level"`
-	BurnPerHour *float64 `json:"burn_percent_per_hour"`
-	Burner *burner `json:"burner"`
+	Level          string     `json:"level"`
+	BurnPerHour    *float64   `json:"burn_percent_per_hour"`
+	Burner         *burner    `json:"burner"`
 	LastTurn       *turnShare `json:"last_turn"`
 }
 
@@ -33,9 +33,9 @@ func newLimit(l state.Limit) limit {
 		ReadAt:         l.ReadAt,
 		Stale:          l.Stale,
 		LimitAt:        l.LimitAt,
-		Level: string(l.Level()),
-		BurnPerHour: l.BurnPerHour,
-		Burner: newBurner(l),
+		Level:          string(l.Level()),
+		BurnPerHour:    l.BurnPerHour,
+		Burner:         newBurner(l),
 		LastTurn:       optional(l.LastTurn, newTurnShare),
 	}
 }
@@ -77,9 +77,9 @@ type windowReport struct {
 	Limit             limit     `json:"limit"`
 	StartsAt          time.Time `json:"starts_at"`
 	Readings          []reading `json:"readings"`
-	Forecast []reading `json:"forecast"`
-	Ended bool `json:"ended"`
-	ReachedAt time.Time `json:"reached_at"`
+	Forecast          []reading `json:"forecast"`
+	Ended             bool      `json:"ended"`
+	ReachedAt         time.Time `json:"reached_at"`
 	Shares            []share   `json:"shares"`
 	UnassignedPercent float64   `json:"unassigned_percent"`
 }
@@ -89,9 +89,9 @@ func newWindowReport(r state.PlanWindowReport) windowReport {
 		Limit:             newLimit(r.Limit),
 		StartsAt:          r.StartsAt,
 		Readings:          list(r.Readings, newReading),
-		Forecast: list(r.Forecast, func(e state.Expected) reading { return reading(e) }),
-		Ended: r.Ended,
-		ReachedAt: r.ReachedAt,
+		Forecast:          list(r.Forecast, func(e state.Expected) reading { return reading(e) }),
+		Ended:             r.Ended,
+		ReachedAt:         r.ReachedAt,
 		Shares:            list(r.Shares, newShare),
 		UnassignedPercent: r.UnassignedPercent,
 	}
