@@ -21,6 +21,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/github"
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/limits"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/review"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
@@ -43,6 +44,7 @@ func Start(o Options) *Monitor {
 	claudeCode := &claude.Client{Home: o.Home, ConfigDirs: o.ConfigDirs, OtherHomes: system.OtherHomes, Alive: system.Alive}
 	clients := []client.Client{claudeCode}
 	folder := bridge.In(o.Paths)
+	projects := project.NewFinder(o.Home)
 
 	// Each live session is reviewed as it is read, since a doubt decides its place on the board.
 	observers := []func() session.Observer{func() session.Observer { return review.New(o.Home) }}
@@ -64,7 +66,8 @@ func Start(o Options) *Monitor {
 		Reported: reports.Reported, Observers: observers,
 	})
 	history := engine.Add(e, "history", ledger.NewSource, ledger.Needs{
-		Settings: set, Sessions: sessions, Side: reports, Clients: clients, Paths: o.Paths, BackupEvery: backupEvery, OnDemand: !o.Watching,
+		Settings: set, Sessions: sessions, Side: reports, Clients: clients, Projects: projects, Paths: o.Paths,
+		BackupEvery: backupEvery, OnDemand: !o.Watching,
 	})
 	planLimits := engine.Add(e, "limits", limits.NewSource, limits.Needs{
 		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, TakeReadings: reports.TakeReadings,

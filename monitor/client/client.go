@@ -76,7 +76,12 @@ type Decoder interface {
 	// with no text, and while needsDir is true the records that name a folder. The Record itself is used
 	// again for the next line, but its strings may be kept.
 	Bills(needsDir func() bool, take func(*Record)) tail.Follower
+	// Said passes on the titles, and of the lines that mayMatter accepts, at least each Prompt, Plan and
+	// Command and each Reply that has text or writes a file. mayMatter is given a line's JSON.
+	Said(mayMatter func(line []byte) bool, take func(*Record)) tail.Follower
 
+	// ReadEnd reads as little as it can of the end of a transcript.
+	ReadEnd(file File) End
 	// ReadHead reads as little as it can of the start of a transcript.
 	ReadHead(ctx context.Context, path string) Head
 	// ReadTitle gives the session's name, or else the title that the client chose, if it has either.
@@ -96,8 +101,15 @@ type Marks struct{ Session, PID string }
 // Head is what the start of a transcript says. What it does not say stays empty.
 type Head struct {
 	Cwd, Version, FirstPrompt string
+	StartedAt                 time.Time
 	// ClearedAt is when the session took the place of another in the same process, if it did.
 	ClearedAt time.Time
+}
+
+// End is what the last records of a transcript say. What they do not say stays empty.
+type End struct {
+	At     time.Time
+	Branch string
 }
 
 // File is a transcript on disk.

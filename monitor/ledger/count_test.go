@@ -163,7 +163,7 @@ func TestDaysAreLocalAcrossAChangeOfTheClocks(t *testing.T) {
 		"map[2026-10-31:1 2026-11-01:110 2026-11-02:1000]": {By: state.ByDay},
 		"map[2026-10-26:111 2026-11-02:1000]":              {By: state.ByWeek},
 		"map[2026-10:1 2026-11:1110 2026-12:0 2027-01:0]":  {By: state.ByMonth, Fill: true},
-		"map[s:110]": {By: state.BySession, Since: day(1), Until: day(2)},
+		"map[s:110]": {By: state.BySession, Filter: state.Filter{Since: day(1), Until: day(2)}},
 	} {
 		if got := outputs(r.query(r.scope(), query, now)); got != want {
 			t.Errorf("got %s, want %s", got, want)

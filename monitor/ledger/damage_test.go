@@ -166,7 +166,7 @@ func TestARealLossIsCountedAndStaysStated(t *testing.T) {
 		r.Close()
 		r.damage(r.path, deleted)
 	}
-	if later := r.query(r.scope(), state.UsageQuery{By: state.ByDay, Since: noon.AddDate(0, 0, 7)}, noon); later.Loss != nil {
+	if later := r.query(r.scope(), state.UsageQuery{By: state.ByDay, Filter: state.Filter{Since: noon.AddDate(0, 0, 7)}}, noon); later.Loss != nil {
 		t.Errorf("got loss %+v for later days, want none", later.Loss)
 	}
 	if aside := r.SetAside(); len(aside) != 1 || filepath.Ext(aside[0]) != ".backup" {

@@ -29,6 +29,7 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 )
 
 // lockRetry is how often a lock that is taken is tried again.
@@ -38,6 +39,8 @@ const lockRetry = 5 * time.Millisecond
 type Ledger struct {
 	path    string
 	clients clients
+	// projects groups the sessions' folders when a report is made, so old history is grouped as new is.
+	projects *project.Finder
 	// staysOpen keeps the file open between operations. On Windows that would stop every other
 	// process from replacing it.
 	staysOpen bool
@@ -51,7 +54,7 @@ type Ledger struct {
 
 // New returns the ledger at path, for the transcripts of those clients.
 func New(path string, clients ...client.Client) *Ledger {
-	return &Ledger{path: path, clients: clients, staysOpen: runtime.GOOS != "windows"}
+	return &Ledger{path: path, clients: clients, projects: project.NewFinder(""), staysOpen: runtime.GOOS != "windows"}
 }
 
 // BackupPath is the file that a damaged ledger is restored from.

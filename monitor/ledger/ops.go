@@ -15,6 +15,7 @@ import (
 
 func (s *Source) handleOps() {
 	engine.Handle(s.host, state.Usage, s.usage)
+	engine.Handle(s.host, state.Sessions, s.sessions)
 	engine.Handle(s.host, state.Detail, s.detail)
 	engine.Handle(s.host, state.HistoryFolders, s.folders)
 	engine.Handle(s.host, state.Forget, s.forget)
@@ -35,6 +36,9 @@ func (s *Source) usage(ctx context.Context, query state.UsageQuery) (report stat
 	}
 	current := s.needs.Settings.Current()
 	report, err = s.ledger.Report(ctx, s.scope(), query, current.Prices(), s.host.Now())
+	if err == nil && query.By == state.BySession {
+		err = s.addOutlines(ctx, report.Rows)
+	}
 	report.Problems = slices.Concat(current.Problems, refreshProblems(done))
 	return report, err
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"time"
 
+	json "github.com/goccy/go-json"
+
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -19,6 +21,8 @@ type Sum struct {
 	Agent            string
 	// Cause is set for a cold rewrite.
 	Cause state.Cause
+	// accounts lists the ids of the config folders that hold them.
+	accounts string
 }
 
 // Span is a stretch of time that includes Since and leaves out Until. A zero end is open.
@@ -65,6 +69,21 @@ func (l *Ledger) Slots(ctx context.Context, scope Scope, since time.Time) ([]Sum
 		"WHERE last_at >= ?1 AND at >= ?1 ORDER BY at", since.Truncate(Slot).UnixMilli())
 }
 
+// slotsIn gives the finest sums of a span, in no order, of the sessions that began in one of the
+// folders, or with nil of all. It fills At, Session and Project.
+func (l *Ledger) slotsIn(ctx context.Context, scope Scope, span Span, folders []string) ([]Sum, error) {
+	query := "SELECT accounts, class, at, name, project, '', 0, " + sumColumns + withSessions + "WHERE last_at >= ?1 AND at >= ?1 AND at < ?2"
+	if folders == nil {
+		return l.sums(ctx, scope, sessionSums, query, span.bounds()...)
+	}
+	list, err := json.Marshal(folders)
+	if err != nil {
+		return nil, err
+	}
+	query += " AND project IN (SELECT value FROM json_each(?3))"
+	return l.sums(ctx, scope, sessionSums, query, append(span.bounds(), string(list))...)
+}
+
 func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query string, args ...any) (sums []Sum, err error) {
 	err = l.read(ctx, func(v *view) error {
 		if err := v.verify(source); err != nil {
@@ -79,11 +98,10 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query strin
 			return err
 		}
 		var s Sum
-		var accounts string
 		var class, at, cause int64
 		sums = nil
-		return eachSound(v.tx, query, args, s.targets(&accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() bool {
-			if s.Requests == 0 || !covered(accounts) {
+		return eachSound(v.tx, query, args, s.targets(&s.accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() bool {
+			if s.Requests == 0 || !covered(s.accounts) {
 				return true
 			}
 			var known bool

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -34,32 +36,35 @@ const maxFilled = 4000
 // Report sums the history. Days are those of now's time zone.
 func (l *Ledger) Report(ctx context.Context, scope Scope, query state.UsageQuery, prices *price.List, now time.Time) (state.UsageReport, error) {
 	if !slices.Contains(state.Groupings, query.By) {
-		return state.UsageReport{}, fmt.Errorf("cannot group by %q: use day, week, month, model, project or session", query.By)
+		return state.UsageReport{}, fmt.Errorf("cannot group by %q: use day, week, month, window, model, project or session", query.By)
 	}
 	l.doubt()
-	fetch := l.Periods
-	if query.By == state.ByProject || query.By == state.BySession {
-		fetch = l.Sessions
-	}
-	sums, err := fetch(ctx, scope, Span{query.Since, query.Until})
+	chosen, err := l.choose(ctx, scope, query, nil)
 	if err != nil {
 		return state.UsageReport{}, err
 	}
-	total := Total(sums, prices)
+	total := Total(chosen.sums, prices)
 	report := state.UsageReport{Total: total.totals(), Unpriced: total.Unpriced}
-	if p, timed := periods[query.By]; timed {
-		report.Rows = p.rows(sums, query, prices, now)
-	} else {
-		report.Rows = namedRows(sums, query.By, prices)
+	switch query.By {
+	case state.ByWindow:
+		report.Rows = chosen.windowRows(prices, now)
+	case state.ByModel:
+		report.Rows = dearestFirst(chosen.modelRows(prices))
+	case state.ByProject:
+		report.Rows = dearestFirst(chosen.projectRows(prices))
+	case state.BySession:
+		report.Rows = dearestFirst(chosen.sessionRows(prices))
+	default:
+		report.Rows = periods[query.By].rows(chosen.sums, query, prices, now)
 	}
-	err = l.addGaps(ctx, scope, query, &report)
+	err = l.addGaps(ctx, scope, query.Since, &report)
 	return report, err
 }
 
 // addGaps says what the report's figures leave out.
-func (l *Ledger) addGaps(ctx context.Context, scope Scope, query state.UsageQuery, report *state.UsageReport) error {
+func (l *Ledger) addGaps(ctx context.Context, scope Scope, since time.Time, report *state.UsageReport) error {
 	return l.read(ctx, func(v *view) (err error) {
-		report.Loss = v.summary.Loss.since(query.Since)
+		report.Loss = v.summary.Loss.since(since)
 		report.SkippedLines, err = v.skipped(scope)
 		return err
 	})
@@ -74,7 +79,7 @@ func (p period) rows(sums []Sum, query state.UsageQuery, prices *price.List, now
 	if query.Fill && (len(sums) > 0 || !query.Since.IsZero()) {
 		first, last := query.Since, now
 		if first.IsZero() {
-			first = sums[0].At
+			first = slices.MinFunc(sums, func(a, b Sum) int { return a.At.Compare(b.At) }).At
 		}
 		if !query.Until.IsZero() {
 			last = query.Until.Add(-time.Second)
@@ -85,38 +90,69 @@ func (p period) rows(sums []Sum, query state.UsageQuery, prices *price.List, now
 	}
 	rows := make([]state.UsageRow, 0, len(tallies))
 	for date, tally := range tallies {
-		rows = append(rows, state.UsageRow{Key: date.Format(p.key), Label: date.Format(p.label), Totals: tally.totals()})
+		row := tally.row(date.Format(p.key), date.Format(p.label), query.Filter)
+		p.narrow(row.Opens, date, now.Location())
+		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b state.UsageRow) int { return cmp.Compare(a.Key, b.Key) })
 	return rows
 }
 
-func namedRows(sums []Sum, by state.Grouping, prices *price.List) []state.UsageRow {
-	projects := map[string]string{}
-	tallies := group(sums, prices, func(s Sum) string {
-		switch by {
-		case state.ByModel:
-			return s.Class.Model
-		case state.ByProject:
-			return s.Project
-		default:
-			projects[s.Session] = s.Project
-			return s.Session
-		}
-	})
-	rows := make([]state.UsageRow, 0, len(tallies))
-	for key, tally := range tallies {
-		row := state.UsageRow{Key: redact.Text(cmp.Or(key, "unknown")), Totals: tally.totals()}
-		switch by {
-		case state.ByModel:
-			row.Label = words.Model(row.Key)
-		case state.ByProject:
-			row.Label = words.Path(row.Key)
-		default:
-			row.Label = words.Join(words.Project(projects[key]), words.ShortID(row.Key))
-		}
+// narrow cuts a filter down to the period that starts on a date.
+func (p period) narrow(filter *state.Filter, date time.Time, zone *time.Location) {
+	midnight := func(d time.Time) time.Time {
+		return clock.Midnight(time.Date(d.Year(), d.Month(), d.Day(), 12, 0, 0, 0, zone), 0)
+	}
+	if start := midnight(date); start.After(filter.Since) {
+		filter.Since = start
+	}
+	if end := midnight(date.AddDate(0, p.months, p.days)); filter.Until.IsZero() || end.Before(filter.Until) {
+		filter.Until = end
+	}
+}
+
+// unknown is the key of the row of requests whose model or folder was not recorded.
+const unknown = "unknown"
+
+func keyOf(name string) string { return redact.Text(cmp.Or(name, unknown)) }
+
+func (s *selection) modelRows(prices *price.List) (rows []state.UsageRow) {
+	for model, tally := range group(s.sums, prices, func(sum Sum) string { return sum.Class.Model }) {
+		key := keyOf(model)
+		row := tally.row(key, words.Model(key), s.filter)
+		row.Opens.Model = key
 		rows = append(rows, row)
 	}
+	return rows
+}
+
+func (s *selection) projectRows(prices *price.List) (rows []state.UsageRow) {
+	projectOf := func(sum Sum) project.Project { return s.catalogue.projects[sum.Project] }
+	spans := map[project.Project]*activity{}
+	for _, sum := range s.sums {
+		own := projectOf(sum)
+		spans[own] = cmp.Or(spans[own], &activity{})
+		spans[own].include(s.catalogue.sessions[sum.Session].activity)
+	}
+	for own, tally := range group(s.sums, prices, projectOf) {
+		row := tally.row(keyOf(own.Root), projectName(own), s.filter)
+		row.Project = row.Label
+		row.StartedAt = spans[own].first
+		row.LastAt = spans[own].last
+		row.Opens.Project = row.Key
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (s *selection) sessionRows(prices *price.List) (rows []state.UsageRow) {
+	for id, tally := range group(s.sums, prices, func(sum Sum) string { return sum.Session }) {
+		rows = append(rows, s.catalogue.row(id, tally.totals()))
+	}
+	return rows
+}
+
+func dearestFirst(rows []state.UsageRow) []state.UsageRow {
 	cost := func(r state.UsageRow) float64 { return *cmp.Or(r.CostUSD, new(float64)) }
 	slices.SortFunc(rows, func(a, b state.UsageRow) int { return cmp.Or(cmp.Compare(cost(b), cost(a)), cmp.Compare(a.Key, b.Key)) })
 	return rows

@@ -11,6 +11,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/engine"
 	"github.com/pitwall-tray/pitwall/monitor/plan"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
@@ -45,6 +46,7 @@ type Needs struct {
 	Sessions *session.Source
 	Side     SideReporter
 	Clients  []client.Client
+	Projects *project.Finder
 	Paths    config.Paths
 	// BackupEvery is how long a backup that changes goes between checks.
 	BackupEvery time.Duration
@@ -59,6 +61,8 @@ type Source struct {
 	host   *engine.Host
 	needs  Needs
 	ledger *Ledger
+	// outlines has the titles of sessions, which the ledger never stores.
+	outlines session.Outlines
 
 	// revision counts the changes to the ledger that the live sessions' files do not show.
 	revision int
@@ -86,6 +90,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 		sweeping:   host.NewJob(engine.Schedule{Every: sweepEvery, Gap: sweepGap, Refreshed: needs.OnDemand, Problem: ledgerProblem}),
 		guarding:   host.NewJob(engine.Schedule{Every: guardEvery}),
 	}
+	s.ledger.projects = needs.Projects
 	host.OnClose(s.ledger.Close)
 	s.handleOps()
 	return s
@@ -172,6 +177,7 @@ func (s *Source) sweep(now time.Time, scope Scope) engine.Work {
 				s.host.Post(func() { s.progress = p })
 			}
 		})
+		s.outlines.DropDeleted()
 		done, err := s.refresh(ctx, scope, since)
 		return func() {
 			if !s.whole || s.billing.job.Err() != nil {

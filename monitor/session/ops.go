@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/price"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -14,24 +17,38 @@ import (
 // switchWarningTokens is the warm context above which a change of model shows its cost.
 const switchWarningTokens = 50_000
 
+// recent dates sessions by their last message, since copying or renaming one also changes its file.
 func (s *Source) recent(ctx context.Context, most int) (past []state.PastSession, err error) {
 	snap, err := s.host.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
 	files, err := s.Transcripts(ctx)
+	if err != nil || most <= 0 {
+		return nil, err
+	}
+	type ended struct {
+		file   client.File
+		lastAt time.Time
+	}
+	var all []ended
 	for _, file := range files {
-		if len(past) >= most {
-			break
-		}
-		if snap.Session(file.Session) != nil {
-			continue
-		}
-		if cwd, title := Title(ctx, file); cwd != "" {
-			past = append(past, state.PastSession{ID: file.Session, Project: words.Project(cwd), Title: title, LastAt: file.Modified})
+		if snap.Session(file.Session) == nil {
+			all = append(all, ended{file, cmp.Or(file.Client.ReadEnd(file).At, file.Modified)})
 		}
 	}
-	return past, err
+	slices.SortStableFunc(all, func(a, b ended) int { return b.lastAt.Compare(a.lastAt) })
+	projects := project.NewFinder(s.needs.Home)
+	for _, one := range all {
+		if len(past) == most {
+			break
+		}
+		if cwd, title := Title(ctx, one.file); cwd != "" {
+			name := words.Project(projects.Of(cwd).Name)
+			past = append(past, state.PastSession{ID: one.file.Session, Project: name, Title: title, LastAt: one.lastAt})
+		}
+	}
+	return past, ctx.Err()
 }
 
 func (s *Source) agentWork(ctx context.Context, ref state.AgentRef) (state.AgentWork, error) {

@@ -35,3 +35,34 @@ const (
 	// Forget removes the history of the folder with that Dir, for good. Ask the user first.
 	Forget Op[string, None] = "forget"
 )
+
+// SessionsQuery asks for past and live sessions.
+type SessionsQuery struct {
+	Filter
+	// Text holds words that a session must all have. With none, any session will do.
+	Text string
+}
+
+// Field is a part of a session that is searched.
+type Field string
+
+// The fields.
+const (
+	InPrompt Field = "prompt"
+	InAnswer Field = "answer"
+	InTitle  Field = "title"
+	InBranch Field = "branch"
+	InFile   Field = "file"
+)
+
+// Match is the line of a session that holds the most of a search's words.
+type Match struct {
+	In   Field  `json:"in"`
+	Line string `json:"line"`
+	// Marks are where the words are in Line, as offsets of bytes. They are in order and do not overlap.
+	Marks [][2]int `json:"marks"`
+}
+
+// Sessions brings the ledger up to date and lists sessions, newest first, with what they used within
+// the Filter. During a search, its Progress has the first rows as a Partial answer.
+const Sessions Op[SessionsQuery, UsageReport] = "sessions"

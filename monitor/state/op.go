@@ -57,6 +57,21 @@ func (b Button) Action() Op[json.RawMessage, any] { return Op[json.RawMessage, a
 type Progress struct {
 	Done  int64 `json:"done"`
 	Total int64 `json:"total"`
+	// Partial is the answer so far of a Query that gives one. Op.Partial reads it.
+	Partial string `json:"partial,omitempty"`
+}
+
+// ReportPartial gives the caller of a Query the answer so far, which replaces any earlier one.
+func (Op[In, Out]) ReportPartial(ctx context.Context, p Progress, soFar Out) {
+	text, _ := json.Marshal(soFar) // Results are plain types, which always encode.
+	p.Partial = string(text)
+	Report(ctx, p)
+}
+
+// Partial gives the answer so far, if the Progress has one.
+func (Op[In, Out]) Partial(p Progress) (soFar Out, ok bool) {
+	err := json.Unmarshal([]byte(p.Partial), &soFar)
+	return soFar, err == nil
 }
 
 type progressKey struct{}

@@ -40,16 +40,32 @@ const (
 	ByModel   Grouping = "model"
 	ByProject Grouping = "project"
 	BySession Grouping = "session"
+	// ByWindow has a row for each round of the 5-hour limit, and one for all use outside them.
+	ByWindow Grouping = "window"
 )
 
 // Groupings lists them in the order that they are offered.
-var Groupings = []Grouping{ByDay, ByWeek, ByMonth, ByModel, ByProject, BySession}
+var Groupings = []Grouping{ByDay, ByWeek, ByMonth, ByWindow, ByModel, ByProject, BySession}
 
-// UsageQuery selects history.
+// OutsideWindows is the key of the row of use that lies in no known round of the 5-hour limit.
+const OutsideWindows = "outside"
+
+// Filter selects requests from the history. The zero value selects all.
+type Filter struct {
+	// Since and Until fall on a quarter of an hour. Until is the first instant left out, and zero is open.
+	Since, Until time.Time
+	// Project is the key of a project's row, its name, or any of its folders.
+	Project string
+	// Model is a model's id or a part of its name, such as "opus".
+	Model string
+	// Window is the key of a row of ByWindow.
+	Window string
+}
+
+// UsageQuery asks for a report.
 type UsageQuery struct {
 	By Grouping
-	// Since and Until are local midnights; Until is the first instant left out. Zero is open.
-	Since, Until time.Time
+	Filter
 	// Fill adds an empty row for each quiet day, week or month, as a chart needs.
 	Fill bool
 }
@@ -65,14 +81,31 @@ type Totals struct {
 
 // UsageRow is one row of a report.
 type UsageRow struct {
-	// Key is a date, a month, a model id, a project's folder or a session id.
+	// Key is a date, a month, the start of a window, a model id, a project's folder or a session id.
 	Key string `json:"key"`
 	// Label is the Key as people read it.
 	Label string `json:"label"`
 	Totals
+	// StartedAt and LastAt span a session, or those of a project, whatever the Filter. For any other
+	// row they are its first and last use, to a quarter of an hour.
+	StartedAt time.Time `json:"started_at"`
+	LastAt    time.Time `json:"last_at"`
+	// Opens selects just this row's requests, and so leads to its sessions. A session's row has none.
+	Opens *Filter `json:"opens,omitempty"`
+	// Round is set for a known window.
+	Round *Round `json:"round,omitempty"`
+
+	// Project is the name of a project, or of a session's.
+	Project string `json:"project,omitempty"`
+	// Title, Branch and Resume are read from a session's transcript, and are empty once that is gone.
+	Title  string `json:"title,omitempty"`
+	Branch string `json:"branch,omitempty"`
+	Resume string `json:"resume,omitempty"`
+	// Match is set for a session that a search found.
+	Match *Match `json:"match,omitempty"`
 }
 
-// UsageReport has periods oldest first, and other rows dearest first.
+// UsageReport has periods and windows oldest first, and other rows dearest first.
 type UsageReport struct {
 	Rows     []UsageRow `json:"rows"`
 	Total    Totals     `json:"total"`

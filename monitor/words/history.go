@@ -3,11 +3,62 @@ package words
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 const dateLayout = "2 Jan 2006"
+
+// OutsideWindows labels the use that lies in no round of the 5-hour limit that Pitwall has a reading of.
+const OutsideWindows = "Outside any known window"
+
+// RoundSpan is "Tue 10 Mar 2026, 09:00 to 14:00".
+func RoundSpan(r state.Round, zone *time.Location) string {
+	const minute = time.Minute // A reset is often reported a moment before the hour.
+	return r.StartsAt.Round(minute).In(zone).Format("Mon 2 Jan 2006, 15:04") + " to " + r.EndsAt.Round(minute).In(zone).Format("15:04")
+}
+
+// Dated writes a time of the history in the zone of now: "Today 15:40", "3 Jan 15:40", "3 Jan 2025".
+func Dated(t, now time.Time) string {
+	t = t.In(now.Location())
+	switch {
+	case t.IsZero():
+		return ""
+	case t.Year() == now.Year() && t.YearDay() == now.YearDay():
+		return t.Format("Today 15:04")
+	case t.Year() == now.Year() || now.Sub(t).Abs() < 90*day:
+		return t.Format("2 Jan 15:04")
+	default:
+		return t.Format(dateLayout)
+	}
+}
+
+// Days names the days from since up to the instant until, of which either may be open.
+func Days(since, until time.Time) string {
+	first := since.Format(dateLayout)
+	last := until.Add(-time.Second).Format(dateLayout)
+	switch {
+	case since.IsZero() && until.IsZero():
+		return "All time"
+	case until.IsZero():
+		return "Since " + first
+	case since.IsZero():
+		return "Until " + last
+	case first == last:
+		return first
+	default:
+		return first + " to " + last
+	}
+}
+
+// Untitled stands in for the title of a session that has none, and says why.
+func Untitled(row state.UsageRow) string {
+	if row.Resume == "" {
+		return "Transcript deleted"
+	}
+	return "No title"
+}
 
 // Lost says what a loss of history means for the totals beside it.
 func Lost(loss state.Loss) string {

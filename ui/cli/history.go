@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) historyCommands() []*cobra.Command {
-	return []*cobra.Command{a.usageCommand(), a.foldersCommand(), a.forgetCommand()}
+	return []*cobra.Command{a.usageCommand(), a.sessionsCommand(), a.foldersCommand(), a.forgetCommand()}
 }
 
 func (a *app) foldersCommand() *cobra.Command {

@@ -43,6 +43,7 @@ func samples(f fullness) map[string]public.Document {
 		"status":        public.Status(&snap),
 		"session":       public.Session(sample[state.SessionDetail](f)),
 		"usage":         public.Usage(sample[state.UsageReport](f)),
+		"sessions":      public.Sessions(sample[[]state.UsageRow](f)),
 		"where":         public.Where(sample[[]state.PlanWindowReport](f)),
 		"folders":       public.Folders(sample[[]state.HistoryFolder](f)),
 		"forget":        public.Forget(sample[state.HistoryFolder](f)),

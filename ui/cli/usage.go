@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,61 +17,75 @@ import (
 )
 
 func (a *app) usageCommand() *cobra.Command {
-	var by, since, until string
-	var asCSV bool
+	var by string
+	var flags historyFlags
 	cmd := withJSON(&cobra.Command{
 		Use: "usage", Short: "Tokens and list-price cost over all history", GroupID: groupLook, Args: cobra.NoArgs,
+		Example: "  pitwall usage --by project --since 7d\n  pitwall usage --project shop --model opus --csv",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			query, err := usageQuery(by, since, until)
+			filter, err := flags.filter()
 			if err != nil {
 				return err
 			}
+			query := state.UsageQuery{By: state.Grouping(by), Filter: filter}
 			report, err := ask(a, cmd, state.Usage, query)
 			if err != nil {
 				return err
 			}
-			defer warn(cmd, report.Problems)
-			if asCSV {
-				defer writeGaps(cmd.ErrOrStderr(), report)
-				return words.WriteCSV(cmd.OutOrStdout(), report)
-			}
-			return show(cmd, public.Usage(report), func(w io.Writer) { writeUsage(w, query.By, report) })
+			return flags.show(cmd, report, public.Usage(report), func(w io.Writer) { writeUsage(w, query.By, report) })
 		},
 	})
-	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each day, week, month, model, project or session")
-	cmd.Flags().StringVar(&since, "since", "", "the first local day, as 2027-01-31")
-	cmd.Flags().StringVar(&until, "until", "", "the last local day, which is included")
-	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
-	cmd.MarkFlagsMutuallyExclusive("csv", "json")
+	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each day, week, month, window (of 5 hours), model, project or session")
+	flags.addTo(cmd)
 	groupings := each(state.Groupings, func(g state.Grouping) string { return string(g) })
 	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(groupings, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	return cmd
 }
 
-func usageQuery(by, since, until string) (query state.UsageQuery, err error) {
-	day := func(flag, text string, after int) (time.Time, error) {
-		if text == "" {
-			return time.Time{}, nil
-		}
-		for _, layout := range []string{"2006-1-2", "20060102"} {
-			if date, err := time.Parse(layout, text); err == nil {
-				return clock.Midnight(time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, time.Local), after), nil
-			}
-		}
-		return time.Time{}, fmt.Errorf("--%s %q is not a date such as 2027-01-31", flag, text)
-	}
-	query.By = state.Grouping(by)
-	if query.Since, err = day("since", since, 0); err != nil {
-		return query, err
-	}
-	if query.Until, err = day("until", until, 1); err != nil {
-		return query, err
-	}
-	if until != "" && !query.Until.After(query.Since) {
-		return query, errors.New("--until is before --since")
-	}
-	return query, nil
+// historyFlags are those that `usage` and `sessions` share.
+type historyFlags struct {
+	since, until, project, model, window string
+	asCSV                                bool
 }
+
+func (f *historyFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.since, "since", "", "the first local day, as 2027-01-31, or 7d for the last seven")
+	flags.StringVar(&f.until, "until", "", "the last local day, which is included")
+	flags.StringVar(&f.project, "project", "", "only this project: its name, or any folder in it")
+	flags.StringVar(&f.model, "model", "", "only this model: its id, or a part such as opus")
+	flags.StringVar(&f.window, "window", "", "only this 5-hour window: the key of its row")
+	flags.BoolVar(&f.asCSV, "csv", false, "print CSV")
+	cmd.MarkFlagsMutuallyExclusive("csv", "json")
+}
+
+func (f *historyFlags) filter() (filter state.Filter, err error) {
+	filter = state.Filter{Project: f.project, Model: f.model, Window: f.window}
+	filter.Since, filter.Until, err = clock.Between(f.since, f.until, clock.Now())
+	if errors.Is(err, clock.ErrBackwards) {
+		return filter, errors.New("--until is before --since")
+	}
+	// The tray, which may be the one to answer, runs in another folder.
+	if first, _, _ := strings.Cut(filepath.ToSlash(f.project), "/"); err == nil && (first == "." || first == "..") {
+		filter.Project, err = filepath.Abs(f.project)
+	}
+	return filter, err
+}
+
+// show prints a report in the form that was asked for.
+func (f *historyFlags) show(cmd *cobra.Command, report state.UsageReport, document public.Document, text func(io.Writer)) error {
+	defer warn(cmd, report.Problems)
+	if f.asCSV {
+		defer writeGaps(cmd.ErrOrStderr(), report)
+		return words.WriteCSV(cmd.OutOrStdout(), report)
+	}
+	return show(cmd, document, text)
+}
+
+// minuteLayout is of a fixed width, and sorts.
+const minuteLayout = "2006-01-02 15:04"
+
+func localMinute(t time.Time) string { return words.When(!t.IsZero(), t.Local().Format(minuteLayout)) }
 
 func writeUsage(w io.Writer, by state.Grouping, report state.UsageReport) {
 	defer writeGaps(w, report)
@@ -77,20 +93,38 @@ func writeUsage(w io.Writer, by state.Grouping, report state.UsageReport) {
 		fmt.Fprintln(w, "No usage recorded.")
 		return
 	}
-	cells := func(label string, t state.Totals) []string {
+	figures := func(label string, t state.Totals) []string {
 		return []string{
 			label, words.Count(t.Requests), words.Count(t.Input), words.Count(t.Output),
 			words.Count(t.CacheRead), words.Count(t.Written()), words.Cost(t.CostUSD),
 		}
 	}
-	rows := [][]string{{words.Capital(string(by)), "Requests", "Input", "Output", "Cache read", "Cache write", "Cost"}}
-	for _, row := range report.Rows {
-		if by == state.ByDay || by == state.ByModel {
-			row.Label = row.Key
-		}
-		rows = append(rows, cells(row.Label, row.Totals))
+	header := []string{words.Capital(string(by)), "Requests", "Input", "Output", "Cache read", "Cache write", "Cost"}
+	switch by {
+	case state.ByWindow:
+		header = append(header, "Peak")
+	case state.ByProject:
+		header = append(header, "Last used", "Folder")
+	case state.BySession:
+		header = append(header, "Last used", "Title")
 	}
-	table(w, "lrrrrrr", append(rows, cells("Total", report.Total)))
+	rows := [][]string{header}
+	for _, row := range report.Rows {
+		cells := figures(row.Label, row.Totals)
+		switch {
+		case by == state.ByDay, by == state.ByModel:
+			cells[0] = row.Key
+		case by == state.ByProject:
+			cells = append(cells, localMinute(row.LastAt), words.Path(row.Key))
+		case by == state.BySession:
+			cells[0] = words.Join(row.Project, words.ShortID(row.Key))
+			cells = append(cells, localMinute(row.LastAt), words.Cut(row.Title, 60))
+		case row.Round != nil:
+			cells = append(cells, words.Percent(row.Round.PeakPercent))
+		}
+		rows = append(rows, cells)
+	}
+	table(w, "lrrrrrrll", append(rows, figures("Total", report.Total)))
 }
 
 // writeGaps says what a report's figures leave out.

@@ -32,7 +32,7 @@ var (
 )
 
 // rarestFirst orders the characters of markers by how seldom prose and code have them.
-const rarestFirst = "zqjxkBDPTWI_vybgwpfm-cduhlrsnioate"
+const rarestFirst = "zqjxkBDPTWEI_vybgwpfm-cduhlrsnioate"
 
 // A marker finds any of some JSON strings that end alike. A search is many times faster from a rare
 // character than from a quote, so it looks for their common end from its rarest character on, and

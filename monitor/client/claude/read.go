@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"iter"
 	"strings"
 	"time"
 
@@ -91,6 +92,7 @@ func (c *Client) ReadHead(ctx context.Context, path string) (head client.Head) {
 	begun := false
 	follower := c.Records(func(r *client.Record) {
 		head.Cwd = cmp.Or(head.Cwd, r.Cwd)
+		head.StartedAt = cmp.Or(head.StartedAt, r.At)
 		head.Version = cmp.Or(head.Version, r.Version)
 		if r.Kind == client.Prompt || r.Kind == client.Plan {
 			head.FirstPrompt = r.Subject()
@@ -114,32 +116,70 @@ func (c *Client) ReadHead(ctx context.Context, path string) (head client.Head) {
 func (c *Client) ReadTitle(ctx context.Context, path string) string {
 	titles := map[client.Kind]string{}
 	follower := c.Records(func(r *client.Record) { titles[r.Kind] = r.Text })
+	follower.Skips = isMessage
 	follower.Wants = titleType.in
 	_, _ = follower.Follow(ctx, path, tail.Cursor{}) // What cannot be read says nothing.
 	return cmp.Or(titles[client.Title], titles[client.AutoTitle])
 }
 
+// ReadEnd finds the last message, or else the last record with a time. Bookkeeping after it is no
+// sign of work: Claude Code adds some whenever a session is opened, renamed or closed.
+func (*Client) ReadEnd(file client.File) (end client.End) {
+	for line := range lastLines(file) {
+		var last struct {
+			Type      string    `json:"type"`
+			Timestamp time.Time `json:"timestamp"`
+			Branch    string    `json:"gitBranch"`
+		}
+		if json.Unmarshal(line, &last) != nil || last.Timestamp.IsZero() {
+			continue
+		}
+		if last.Type == "user" || last.Type == "assistant" {
+			return client.End{At: last.Timestamp, Branch: last.Branch}
+		}
+		end = cmp.Or(end, client.End{At: last.Timestamp, Branch: last.Branch})
+	}
+	return end
+}
+
 // endsBefore reports whether the last dated record of a file is older than t. It looks only at
 // the end of the file, and reports false if that does not tell.
 func endsBefore(file client.File, t time.Time) bool {
-	opened, err := tail.Open(file.Path)
-	if err != nil {
-		return false
-	}
-	defer opened.Close()
-	for _, size := range []int64{8 << 10, 256 << 10} {
-		text := make([]byte, min(size, file.Size))
-		if _, err := opened.ReadAt(text, file.Size-int64(len(text))); err != nil {
-			return false
-		}
-		for len(text) > 0 {
-			start := bytes.LastIndexByte(text[:len(text)-1], '\n') + 1
-			var record client.Record
-			if new(decoder).decodeBill(text[start:], &record, new(client.Response)) == nil && !record.At.IsZero() {
-				return record.At.Before(t)
-			}
-			text = text[:start]
+	for line := range lastLines(file) {
+		var record client.Record
+		if new(decoder).decodeBill(line, &record, new(client.Response)) == nil && !record.At.IsZero() {
+			return record.At.Before(t)
 		}
 	}
 	return false
+}
+
+// lastLines gives the whole lines at the end of a file, the last first, reading more as they are asked for.
+func lastLines(file client.File) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		opened, err := tail.Open(file.Path)
+		if err != nil {
+			return
+		}
+		defer opened.Close()
+		end := file.Size
+		for _, size := range []int64{8 << 10, 256 << 10, 4 << 20} {
+			start := max(end-size, 0)
+			text := make([]byte, end-start)
+			if _, err := opened.ReadAt(text, start); err != nil {
+				return
+			}
+			for len(text) > 0 {
+				at := bytes.LastIndexByte(text[:len(text)-1], '\n') + 1
+				if at == 0 && start > 0 {
+					break
+				}
+				if !yield(tail.Trim(text[at:])) {
+					return
+				}
+				text = text[:at]
+			}
+			end = start + int64(len(text))
+		}
+	}
 }

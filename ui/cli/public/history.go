@@ -45,3 +45,30 @@ func newFolder(f state.HistoryFolder) folder {
 		LastAt:         f.LastAt,
 	}
 }
+
+type listedSession struct {
+	ID        string    `json:"id"`
+	Title     *string   `json:"title"`
+	Project   string    `json:"project"`
+	Branch    *string   `json:"branch"`
+	StartedAt time.Time `json:"started_at"`
+	LastAt    time.Time `json:"last_at"`
+	CostUSD   *float64  `json:"cost_usd"`
+	Match     *string   `json:"match"`
+}
+
+// Sessions is what `sessions` prints.
+func Sessions(rows []state.UsageRow) Document { return Document{list(rows, newListedSession)} }
+
+func newListedSession(r state.UsageRow) listedSession {
+	return listedSession{
+		ID:        r.Key,
+		Title:     nullIfZero(r.Title),
+		Project:   r.Project,
+		Branch:    nullIfZero(r.Branch),
+		StartedAt: r.StartedAt,
+		LastAt:    r.LastAt,
+		CostUSD:   r.CostUSD,
+		Match:     optional(r.Match, func(m state.Match) string { return m.Line }),
+	}
+}

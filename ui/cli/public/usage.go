@@ -31,15 +31,43 @@ type usageRow struct {
 	Key   string `json:"key"`
 	Label string `json:"label"`
 	totals
+	Title     *string    `json:"title"`
+	Project   *string    `json:"project"`
+	Branch    *string    `json:"branch"`
+	StartedAt time.Time  `json:"started_at"`
+	LastAt    time.Time  `json:"last_at"`
+	Window    *rowWindow `json:"window"`
 }
 
 func newUsageRow(r state.UsageRow) usageRow {
-	return usageRow{Key: r.Key, Label: r.Label, totals: newTotals(r.Totals)}
+	return usageRow{
+		Key:       r.Key,
+		Label:     r.Label,
+		totals:    newTotals(r.Totals),
+		Title:     nullIfZero(r.Title),
+		Project:   nullIfZero(r.Project),
+		Branch:    nullIfZero(r.Branch),
+		StartedAt: r.StartedAt,
+		LastAt:    r.LastAt,
+		Window:    optional(r.Round, newRowWindow),
+	}
+}
+
+type rowWindow struct {
+	Account     string    `json:"account"`
+	StartsAt    time.Time `json:"starts_at"`
+	EndsAt      time.Time `json:"ends_at"`
+	PeakPercent float64   `json:"peak_percent"`
+}
+
+func newRowWindow(r state.Round) rowWindow {
+	return rowWindow{Account: r.Account, StartsAt: r.StartsAt, EndsAt: r.EndsAt, PeakPercent: r.PeakPercent}
 }
 
 type totals struct {
 	Requests int64 `json:"requests"`
 	tokens
+	CacheWrite  int64    `json:"cache_write"`
 	WebSearches int64    `json:"web_searches"`
 	CostUSD     *float64 `json:"cost_usd"`
 }
@@ -48,6 +76,7 @@ func newTotals(t state.Totals) totals {
 	return totals{
 		Requests:    t.Requests,
 		tokens:      newTokens(t.Tokens),
+		CacheWrite:  t.Written(),
 		WebSearches: t.Searches,
 		CostUSD:     t.CostUSD,
 	}

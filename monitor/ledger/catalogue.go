@@ -1,0 +1,113 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/project"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+// maxNamed bounds the projects that an error lists.
+const maxNamed = 6
+
+// A catalogue is every session of the history, with its project. It ignores all filters, so that a
+// project has the same key and name in every report.
+type catalogue struct {
+	sessions map[string]listing
+	// projects is by the folder in which a session began.
+	projects map[string]project.Project
+}
+
+// A listing is what is known of a session apart from its requests. It holds no text of the conversation.
+type listing struct {
+	folder string
+	activity
+}
+
+// listings reads the sessions that have made a request, by id.
+func (l *Ledger) listings(ctx context.Context) (all map[string]listing, err error) {
+	const withRequests = "WHERE EXISTS (SELECT 1 FROM session_sums WHERE session = id AND requests != 0)"
+	err = l.read(ctx, func(v *view) error {
+		if err := v.verify(sessionSums); err != nil {
+			return err
+		}
+		all = map[string]listing{}
+		return eachSession(v.tx, withRequests, nil, func(_ int64, s sessionRow) {
+			all[s.name] = listing{s.project, activity{first: time.UnixMilli(s.startedAt()), last: time.UnixMilli(s.lastAt)}}
+		})
+	})
+	return all, err
+}
+
+// startedAt is the time in the rank of the claim to its folder, which is that of its first record.
+func (s sessionRow) startedAt() int64 {
+	at := s.rank & (claimNamed - 1)
+	if s.rank == math.MaxInt64 || at == 0 {
+		return s.lastAt
+	}
+	return min(at, s.lastAt)
+}
+
+func (l *Ledger) newCatalogue(sessions map[string]listing) *catalogue {
+	folders := make([]string, 0, len(sessions))
+	for _, s := range sessions {
+		folders = append(folders, s.folder)
+	}
+	return &catalogue{sessions: sessions, projects: l.projects.Group(folders)}
+}
+
+func projectName(p project.Project) string { return redact.Line(cmp.Or(p.Name, unknown), 200) }
+
+// row makes a session's row, less what only its transcript can tell.
+func (c *catalogue) row(id string, totals state.Totals) state.UsageRow {
+	s := c.sessions[id]
+	row := state.UsageRow{Key: keyOf(id), Totals: totals, Project: projectName(c.projects[s.folder]), StartedAt: s.first, LastAt: s.last}
+	row.Label = words.Join(row.Project, words.ShortID(row.Key))
+	return row
+}
+
+// foldersOf lists the folders of the one project that the user means: by its key, by its name, by the
+// end of its folder's path, or by any folder in it.
+func (c *catalogue) foldersOf(wanted string, finder *project.Finder) (folders []string, err error) {
+	isRoot := func(dir string) func(project.Project) bool {
+		return func(p project.Project) bool { return project.Key(keyOf(p.Root)) == project.Key(dir) }
+	}
+	ending := "/" + strings.ToLower(strings.Trim(filepath.ToSlash(wanted), "/"))
+	tests := []func(project.Project) bool{
+		func(p project.Project) bool { return projectName(p) == wanted || words.Path(p.Root) == wanted },
+		isRoot(wanted),
+		isRoot(cmp.Or(c.projects[wanted], finder.Of(wanted)).Root),
+		func(p project.Project) bool {
+			return strings.HasSuffix(strings.ToLower(strings.ReplaceAll(p.Root, `\`, "/")), ending) || strings.EqualFold(p.Name, wanted)
+		},
+	}
+	for _, fits := range tests {
+		var names []string
+		for folder, p := range c.projects {
+			if fits(p) {
+				folders = append(folders, folder)
+				names = append(names, projectName(p))
+			}
+		}
+		slices.Sort(names)
+		switch names = slices.Compact(names); {
+		case len(names) == 1:
+			slices.Sort(folders)
+			return folders, nil
+		case len(names) > maxNamed:
+			return nil, fmt.Errorf("%q fits %d projects, such as %s; name one", wanted, len(names), strings.Join(names[:maxNamed], ", "))
+		case len(names) > 1:
+			return nil, fmt.Errorf("%q fits the projects %s; name one", wanted, strings.Join(names, ", "))
+		}
+	}
+	return nil, fmt.Errorf("no project is called %q; `pitwall usage --by project` lists them", wanted)
+}

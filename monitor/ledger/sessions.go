@@ -1,0 +1,191 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/panics"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/search"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+)
+
+const (
+	// firstBatch is how many sessions are searched before the first results are reported. Each later
+	// batch is twice the last, up to largestBatch.
+	firstBatch, largestBatch = 32, 512
+	// maxPartial bounds the rows of an answer so far. More would not be on any screen.
+	maxPartial = 100
+)
+
+// transcripts has the main transcripts of each session that still has any, the newest first.
+type transcripts map[string][]client.File
+
+func (s *Source) transcripts(ctx context.Context) (transcripts, error) {
+	files, err := s.needs.Sessions.Transcripts(ctx)
+	all := make(transcripts, len(files))
+	for _, file := range files {
+		all[file.Session] = append(all[file.Session], file)
+	}
+	return all, err
+}
+
+// addOutlines completes the rows of sessions from their transcripts.
+func (s *Source) addOutlines(ctx context.Context, rows []state.UsageRow) error {
+	files, err := s.transcripts(ctx)
+	if err != nil {
+		return err
+	}
+	return inParallel(ctx, len(rows), func(i int) { s.addOutline(ctx, &rows[i], files[rows[i].Key]) })
+}
+
+func (s *Source) addOutline(ctx context.Context, row *state.UsageRow, mains []client.File) {
+	for _, main := range mains {
+		if outline := s.outlines.Of(ctx, main); outline.Cwd != "" {
+			row.Title = outline.Title
+			row.Branch = outline.Branch
+			row.Resume = main.Client.ResumeCommand(main, outline.Cwd)
+			row.Label = words.Join(row.Project, cmp.Or(row.Title, words.ShortID(row.Key)))
+			return
+		}
+	}
+}
+
+// sessions lists the sessions that pass a filter and hold the words of a search.
+func (s *Source) sessions(ctx context.Context, query state.SessionsQuery) (report state.UsageReport, err error) {
+	wanted, err := search.Parse(query.Text)
+	if err != nil {
+		return report, err
+	}
+	done, err := s.catchUp(ctx)
+	if err != nil {
+		return report, err
+	}
+	files, err := s.transcripts(ctx)
+	if err != nil {
+		return report, err
+	}
+	rows, sums, err := s.candidates(ctx, query.Filter, files)
+	if err != nil {
+		return report, err
+	}
+	current := s.needs.Settings.Current()
+	report.Problems = slices.Concat(current.Problems, refreshProblems(done))
+	if wanted.Empty() {
+		report.Rows = rows
+		err = inParallel(ctx, len(rows), func(i int) { s.addOutline(ctx, &rows[i], files[rows[i].Key]) })
+	} else {
+		err = s.search(ctx, wanted, rows, files, &report)
+	}
+	if err != nil {
+		return report, err
+	}
+
+	listed := map[string]bool{}
+	for _, row := range report.Rows {
+		listed[row.Key] = true
+	}
+	if !wanted.Empty() {
+		sums = slices.DeleteFunc(sums, func(sum Sum) bool { return !listed[sum.Session] })
+	}
+	total := Total(sums, current.Prices())
+	report.Total = total.totals()
+	report.Unpriced = total.Unpriced
+	err = s.ledger.addGaps(ctx, s.scope(), query.Since, &report)
+	return report, err
+}
+
+// candidates gives the rows of the sessions that pass a filter, newest first, and their sums.
+func (s *Source) candidates(ctx context.Context, filter state.Filter, files transcripts) ([]state.UsageRow, []Sum, error) {
+	sessions, err := s.ledger.listings(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	// A session that has had no answer yet, or never got one, is known only by its transcript.
+	var unanswered []string
+	for id, mains := range files {
+		if _, known := sessions[id]; known {
+			continue
+		}
+		if outline := s.outlines.Of(ctx, mains[0]); outline.Cwd != "" {
+			sessions[id] = listing{outline.Cwd, activity{first: outline.StartedAt, last: outline.LastAt}}
+			unanswered = append(unanswered, id)
+		}
+	}
+	chosen, err := s.ledger.choose(ctx, s.scope(), state.UsageQuery{By: state.BySession, Filter: filter}, s.ledger.newCatalogue(sessions))
+	if err != nil {
+		return nil, nil, err
+	}
+	rows := chosen.sessionRows(s.needs.Settings.Prices())
+	for _, id := range unanswered {
+		if chosen.admits(sessions[id]) {
+			rows = append(rows, chosen.catalogue.row(id, Tally{}.totals()))
+		}
+	}
+	slices.SortFunc(rows, func(a, b state.UsageRow) int { return cmp.Or(b.LastAt.Compare(a.LastAt), cmp.Compare(a.Key, b.Key)) })
+	return rows, chosen.sums, nil
+}
+
+// admits reports whether a session that has made no request passes the filter.
+func (s *selection) admits(session listing) bool {
+	f := s.filter
+	inSpan := !session.last.Before(f.Since) && (f.Until.IsZero() || session.first.Before(f.Until))
+	return inSpan && s.hasFolder(session.folder) && f.Model == "" && f.Window == ""
+}
+
+// search adds to the report the rows that match, in their order, and reports the first as they are found.
+func (s *Source) search(ctx context.Context, wanted search.Query, rows []state.UsageRow, files transcripts, report *state.UsageReport) error {
+	rows = slices.DeleteFunc(rows, func(row state.UsageRow) bool { return len(files[row.Key]) == 0 })
+	failures := make([]error, len(rows))
+	for start, size := 0, firstBatch; start < len(rows); start, size = start+size, min(2*size, largestBatch) {
+		batch := rows[start:min(start+size, len(rows))]
+		err := inParallel(ctx, len(batch), func(i int) {
+			row := &batch[i]
+			row.Match, failures[start+i] = wanted.Find(ctx, files[row.Key])
+			if row.Match != nil {
+				s.addOutline(ctx, row, files[row.Key])
+			}
+		})
+		if err != nil {
+			return err
+		}
+		for _, row := range batch {
+			if row.Match != nil {
+				report.Rows = append(report.Rows, row)
+			}
+		}
+		progress := state.Progress{Done: int64(start + len(batch)), Total: int64(len(rows))}
+		state.Sessions.ReportPartial(ctx, progress, state.UsageReport{Rows: report.Rows[:min(len(report.Rows), maxPartial)]})
+	}
+	if failures = slices.DeleteFunc(failures, func(err error) bool { return err == nil }); len(failures) > 0 {
+		report.Problems = append(report.Problems, state.Problem{
+			Source: state.TranscriptsSource, Text: redact.Line(failures[0].Error(), 400),
+			Remedy: words.Plural(len(failures), "session") + " could not be searched in full.",
+		})
+	}
+	return nil
+}
+
+// inParallel calls work for each index, on all cores, until ctx ends.
+func inParallel(ctx context.Context, count int, work func(i int)) error {
+	var next atomic.Int64
+	var workers errgroup.Group
+	for range min(runtime.GOMAXPROCS(0), count) {
+		workers.Go(func() error {
+			return panics.Catch(ctx, func() error {
+				for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+					work(i)
+				}
+				return ctx.Err()
+			})
+		})
+	}
+	return workers.Wait()
+}
