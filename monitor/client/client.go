@@ -77,7 +77,8 @@ type Decoder interface {
 	// again for the next line, but its strings may be kept.
 	Bills(needsDir func() bool, take func(*Record)) tail.Follower
 	// Said passes on the titles, and of the lines that mayMatter accepts, at least each Prompt, Plan and
-	// Command and each Reply that has text or writes a file. mayMatter is given a line's JSON.
+	// Command and each Reply that has text or writes a file. mayMatter is given a line's JSON, or
+	// just its strings that hold those and the branch.
 	Said(mayMatter func(line []byte) bool, take func(*Record)) tail.Follower
 
 	// ReadEnd reads as little as it can of the end of a transcript.

@@ -3,7 +3,8 @@
 // It keeps no index, since Pitwall keeps no text beyond the life of its transcript. Each search reads
 // the transcripts, and is quick because it does the costly steps on few lines. The client passes over
 // lines of other kinds, a line is decoded only if its JSON has a word that would tell something new, and
-// a text is masked only if it has one too. What counts is the masked text, so no secret can be found.
+// texts are masked only in a session that has all the words. What counts is the masked text, so no
+// secret can be found.
 package search
 
 import (
@@ -72,8 +73,54 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // nil unless the session holds all the words. With an error, it has searched all that it could read.
 func (q Query) Find(ctx context.Context, mains []client.File) (*state.Match, error) {
 	buffer := buffers.Get().(*[]byte) //nolint:errcheck // The pool holds nothing else.
-	s := scan{query: q, buffer: *buffer}
-	var failure error
+	defer buffers.Put(buffer)
+	raw := scan{query: q, buffer: buffer}
+	err := raw.session(ctx, mains)
+	if !raw.hasAll() {
+		return nil, err
+	}
+	masked := scan{query: q, buffer: buffer, masks: true}
+	masked.look(raw.best.from.in, raw.best.from.text)
+	for _, p := range raw.useful {
+		if !masked.hasAll() {
+			masked.look(p.in, p.text)
+		}
+	}
+	if !masked.hasAll() { // A word lay in a secret, but may be somewhere else too.
+		err = masked.session(ctx, mains)
+	}
+	if !masked.hasAll() {
+		return nil, err
+	}
+	return q.excerpt(masked.best.from.in, masked.best.line), err
+}
+
+// A passage is a raw text of a session.
+type passage struct {
+	in   state.Field
+	text string
+}
+
+// A scan is one search of one session. The first does not mask, which is slow, and so only tells which
+// sessions and passages are worth a second that does.
+type scan struct {
+	query Query
+	masks bool
+	found wordSet
+	// useful are the passages that added to found.
+	useful []passage
+	// best is the first line with the most words.
+	best struct {
+		from  passage
+		line  string
+		count int
+	}
+	// branch is the last that was looked at.
+	branch string
+	buffer *[]byte
+}
+
+func (s *scan) session(ctx context.Context, mains []client.File) (failure error) {
 	for _, main := range mains {
 		failure = cmp.Or(failure, s.read(ctx, main))
 		if s.hasAll() {
@@ -83,27 +130,7 @@ func (q Query) Find(ctx context.Context, mains []client.File) (*state.Match, err
 			failure = cmp.Or(failure, s.read(ctx, agent))
 		}
 	}
-	*buffer = s.buffer
-	buffers.Put(buffer)
-	if !s.hasAll() {
-		return nil, failure
-	}
-	return q.excerpt(s.best.in, s.best.line), failure
-}
-
-// A scan is the search of one session.
-type scan struct {
-	query Query
-	found wordSet
-	// best is the first masked line with the most words.
-	best struct {
-		in    state.Field
-		line  string
-		count int
-	}
-	// branch is the last that was looked at.
-	branch string
-	buffer []byte
+	return failure
 }
 
 func (s *scan) hasAll() bool { return s.found.count() == len(s.query.words) }
@@ -112,14 +139,14 @@ func (s *scan) hasAll() bool { return s.found.count() == len(s.query.words) }
 func (s *scan) isNews(held wordSet) bool { return held&^s.found != 0 || held.count() > s.best.count }
 
 func (s *scan) wordsOf(text string) wordSet {
-	s.buffer = foldText(s.buffer[:0], text)
-	return s.query.in(s.buffer)
+	*s.buffer = foldText((*s.buffer)[:0], text)
+	return s.query.in(*s.buffer)
 }
 
 func (s *scan) read(ctx context.Context, file client.File) error {
 	mayMatter := func(line []byte) bool {
-		s.buffer = foldJSON(s.buffer[:0], line)
-		return s.isNews(s.query.in(s.buffer))
+		*s.buffer = foldJSON((*s.buffer)[:0], line)
+		return s.isNews(s.query.in(*s.buffer))
 	}
 	var name, chosenTitle string
 	follower := file.Client.Said(mayMatter, func(r *client.Record) {
@@ -193,25 +220,24 @@ func (q Query) paths() (set wordSet) {
 
 // look takes the words of a raw text. It is masked as a whole, since a key may span lines.
 func (s *scan) look(in state.Field, text string) {
-	if !s.isNews(s.wordsOf(text)) || !s.hasNewsInALine(text) {
+	if !s.isNews(s.wordsOf(text)) {
 		return
 	}
-	for line := range strings.Lines(redact.Text(text)) {
+	from := passage{in, text}
+	if s.masks {
+		text = redact.Text(text)
+	}
+	before := s.found
+	for line := range strings.Lines(text) {
 		held := s.wordsOf(line)
 		s.found |= held
 		if held.count() > s.best.count {
-			s.best.in = in
+			s.best.from = from
 			s.best.line = line
 			s.best.count = held.count()
 		}
 	}
-}
-
-func (s *scan) hasNewsInALine(text string) bool {
-	for line := range strings.Lines(text) {
-		if s.isNews(s.wordsOf(line)) {
-			return true
-		}
+	if s.found != before {
+		s.useful = append(s.useful, from)
 	}
-	return false
 }

@@ -71,28 +71,30 @@ func TestWhatIsFoundAndWhatIsNot(t *testing.T) {
 	agent.End("completed")
 	s.Say("The cart now rounds the tax once. It doesn’t round each line.")
 	s.Say(strings.Repeat("padding ", 80_000) + "needle " + strings.Repeat("more ", 100))
+	s.Say("It is no k3Jd of mine")
 	s.Name("Checkout repair")
 	must(t, s.Flush())
 	files := sessionsOf(t, account)
 
 	const taxLine = "prompt: The tax is wrong for "
 	for text, want := range map[string]string{
-		"CART":               "prompt: Fix the «cart».",
-		"tax cart":           "answer: The «cart» now rounds the «tax» once. It doesn’t round each line.",
-		"doesn't":            "answer: The cart now rounds the tax once. It «doesn’t» round each line.",
-		"ZÜRICH":             taxLine + "«Zürich» and ΟΔΟΣ, in der Straße.",
-		"zu\u0308rich οδος":  taxLine + "«Zürich» and «ΟΔΟΣ», in der Straße.",
-		"strasse":            taxLine + "Zürich and ΟΔΟΣ, in der «Straße».",
+		"CART":                "prompt: Fix the «cart».",
+		"tax cart":            "answer: The «cart» now rounds the «tax» once. It doesn’t round each line.",
+		"doesn't":             "answer: The cart now rounds the tax once. It «doesn’t» round each line.",
+		"ZÜRICH":              taxLine + "«Zürich» and ΟΔΟΣ, in der Straße.",
+		"zu\u0308rich οδος":   taxLine + "«Zürich» and «ΟΔΟΣ», in der Straße.",
+		"strasse":             taxLine + "Zürich and ΟΔΟΣ, in der «Straße».",
 		`"hello" c:\temp <b>`: `prompt: Say «"hello"» to «C:\temp»\new & «<b>»friends</b> 🎉`,
-		"deploy":             "prompt: «Deploy» with [masked] today",
-		"typed":              "prompt: «typed»",
-		"rounding":           "branch: fix/«rounding»",
-		"levy":               "file: cart/«levy».py",
-		"shop/cart/levy":     "file: /home/dev/«shop/cart/levy».py",
-		"delegated":          "file: cart/«delegated».py",
-		"repair":             "title: Checkout «repair»",
-		"repair levy":        "file: cart/«levy».py",
-		"needle":             "answer: …padding padding padding «needle» " + strings.Repeat("more ", 25) + "mor…",
+		"deploy":              "prompt: «Deploy» with [masked] today",
+		"k3jd":                "answer: It is no «k3Jd» of mine",
+		"typed":               "prompt: «typed»",
+		"rounding":            "branch: fix/«rounding»",
+		"levy":                "file: cart/«levy».py",
+		"shop/cart/levy":      "file: /home/dev/«shop/cart/levy».py",
+		"delegated":           "file: cart/«delegated».py",
+		"repair":              "title: Checkout «repair»",
+		"repair levy":         "file: cart/«levy».py",
+		"needle":              "answer: …padding padding padding «needle» " + strings.Repeat("more ", 25) + "mo…",
 	} {
 		if got := found(t, files, text); got != want {
 			t.Errorf("%s: got %q, want %q", text, got, want)

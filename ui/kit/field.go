@@ -1,7 +1,13 @@
 package kit
 
 import (
+	"image/color"
+	"slices"
+
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -13,6 +19,8 @@ import (
 type Field struct {
 	entry *entry
 	wheel wheelCatcher
+	// clearable gives it a button that empties it.
+	clearable bool
 }
 
 // entry is Fyne's Entry with the kit's handling of the focus, Tab and Escape.
@@ -41,6 +49,37 @@ func NewField(lines int, placeholder string, commit func(string)) *Field {
 		e.OnSubmitted = func(string) { e.commitIfEdited() }
 	}
 	return &Field{entry: e}
+}
+
+// NewSearchField makes a Field of one line with a magnifier and a button that clears it, as Escape
+// does. It calls changed at each key.
+func NewSearchField(placeholder string, changed func(string)) *Field {
+	f := NewField(1, placeholder, nil)
+	f.clearable = true
+	e := f.entry
+	e.Icon = theme.NewDisabledResource(theme.SearchIcon())
+	e.ActionItem = canvas.NewRectangle(color.Transparent) // It keeps the text from under the button.
+	e.OnChanged = func(text string) {
+		changed(text)
+		if e.surface != nil {
+			e.surface.stage.Redraw()
+		}
+	}
+	return f
+}
+
+// Focus gives it the keyboard, with its text selected. It must be on the screen.
+func (f *Field) Focus() {
+	if e := f.entry; e.surface != nil {
+		e.surface.stage.window.Canvas().Focus(e)
+		e.TypedShortcut(&fyne.ShortcutSelectAll{})
+	}
+}
+
+// Clear empties it, whether or not the user is typing.
+func (f *Field) Clear() {
+	f.entry.committed = ""
+	f.entry.SetText("")
 }
 
 // Value is what the Field holds now.
@@ -72,6 +111,10 @@ func (f *Field) paint(s *surface, b box) {
 		f.wheel.page = s.scroller
 		s.place(&f.wheel, b)
 	}
+	if f.clearable && f.Value() != "" {
+		end := box{b.x + b.w - controlHeight - 2, b.y, controlHeight, b.h}
+		Keyed("clear", Button("", f.Clear).Icon(IconClose).Quiet().Tip("Clear")).paint(s, end)
+	}
 }
 
 func (f *Field) width() float32 { return f.entry.MinSize().Width }
@@ -89,7 +132,7 @@ func (f *Field) height(w float32) float32 {
 }
 
 func (e *entry) commitIfEdited() {
-	if e.Text != e.committed {
+	if e.commit != nil && e.Text != e.committed {
 		e.committed = e.Text
 		e.commit(e.Text)
 		e.surface.stage.Redraw()
@@ -126,4 +169,53 @@ func (f *Field) OnEnter(press func()) {
 		press()
 		f.entry.surface.stage.Redraw()
 	}
+}
+
+// CreateRenderer is the Entry's, less its scrollbars. Fyne shows those as soon as the text or the
+// placeholder is a pixel too large, and in a box of one line they lie across the text.
+func (e *entry) CreateRenderer() fyne.WidgetRenderer {
+	r := &entryRenderer{WidgetRenderer: e.Entry.CreateRenderer()}
+	for _, object := range r.WidgetRenderer.Objects() {
+		if scroll, is := object.(*container.Scroll); is {
+			r.bare = &bareScroll{scroll: scroll}
+			r.bare.ExtendBaseWidget(r.bare)
+		}
+	}
+	return r
+}
+
+type entryRenderer struct {
+	fyne.WidgetRenderer
+	bare *bareScroll
+}
+
+// Objects keeps the scrollbars only where whole lines are out of view.
+func (r *entryRenderer) Objects() []fyne.CanvasObject {
+	objects := r.WidgetRenderer.Objects()
+	if r.bare == nil {
+		return objects
+	}
+	scroll := r.bare.scroll
+	at := slices.Index(objects, fyne.CanvasObject(scroll))
+	if at < 0 || scroll.Content.Size().Height > scroll.Size().Height+bodySize {
+		return objects
+	}
+	objects = slices.Clone(objects)
+	objects[at] = r.bare
+	return objects
+}
+
+// bareScroll stands where a scroll container is, and shows only its content. Fyne clips that because
+// it is Scrollable.
+type bareScroll struct {
+	widget.BaseWidget
+	scroll *container.Scroll
+}
+
+func (b *bareScroll) Position() fyne.Position          { return b.scroll.Position() }
+func (b *bareScroll) Size() fyne.Size                  { return b.scroll.Size() }
+func (b *bareScroll) Scrolled(event *fyne.ScrollEvent) { b.scroll.Scrolled(event) }
+
+func (b *bareScroll) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.NewWithoutLayout(b.scroll.Content))
 }

@@ -1,11 +1,9 @@
 package window
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,118 +13,202 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// history is the Usage tab's chart and table, by any grouping.
+// history is the Usage tab's second pane: what was used, by any grouping, and the sessions behind it.
+//
+// It shows one of two things. A report has a chart and a row for each day, model or other group. A list
+// of sessions is shown for the grouping by session, for a search, and for a row that has been opened.
+// Both take the same filters, and the export is whichever is on the screen.
 type history struct {
-	w  *Window
-	by state.Grouping
-	// days is how far back it reaches, and 0 for all.
-	days   int
-	report query[state.UsageQuery, state.UsageReport]
-	order  kit.Order[state.UsageRow]
+	w       *Window
+	by      state.Grouping
+	filters historyFilters
+	field   *kit.Field
+	// opened is the row whose sessions are shown, and scrolled is where the page was when it was opened.
+	opened   *state.UsageRow
+	scrolled float32
+	// visited is the last session that was opened.
+	visited state.PastSession
+
+	report   query[state.UsageQuery, state.UsageReport]
+	sessions query[state.SessionsQuery, state.UsageReport]
+	// found is what a search shows until it ends. It outlasts a key, so that the list does not flash.
+	found   state.UsageReport
+	partial string
+
+	groupOrder, sessionOrder historyOrder
 }
 
-// mostBars is how many models, projects or sessions the chart shows; the table has them all.
+// mostBars is how many models or projects the chart shows; the table has them all.
 const mostBars = 12
 
-func (h *history) byPeriod() bool {
-	return h.by == state.ByDay || h.by == state.ByWeek || h.by == state.ByMonth
+func newHistory(w *Window) *history {
+	h := &history{w: w, by: state.ByDay, filters: historyFilters{w: w, since: "30d"}}
+	h.field = kit.NewSearchField("Search prompts, answers, titles, branches and changed files", func(string) { h.sessionOrder.forgetPlaces() })
+	h.field.OnEnter(h.visitFirst)
+	return h
 }
 
+func (h *history) text() string { return strings.TrimSpace(h.field.Value()) }
+
+func (h *history) listsSessions() bool {
+	return h.by == state.BySession || h.opened != nil || h.text() != ""
+}
+
+func (h *history) inTime() bool { return h.by != state.ByModel && h.by != state.ByProject }
+
 func (h *history) draw(spent any) kit.Node {
-	w := h.w
-	loaded := h.report.get(w, state.Usage, lastDays(h.by, h.days, w.now), spent)
-	if !loaded {
-		h.order = kit.Order[state.UsageRow]{}
+	var body kit.Node
+	var export func()
+	if h.listsSessions() {
+		body, export = h.drawSessions(spent)
+	} else {
+		body, export = h.drawReport(spent)
 	}
-	span := func(days int) string {
-		if days == 0 {
-			return "All"
-		}
-		return words.Plural(days, "day")
+	top := kit.Row(kit.Grow(h.field), kit.Button("Export CSV…", export).Icon(kit.IconSave))
+	return kit.Sections(kit.Keyed("top", top), kit.Keyed("controls", h.controls()), kit.Keyed("body", body))
+}
+
+func (h *history) controls() kit.Node {
+	if h.opened != nil {
+		back := kit.Button(words.Capital(string(h.by))+"s", h.back).Icon(kit.IconLeft)
+		return kit.Row(back, kit.Heading(h.opened.Label), kit.Note(h.filters.summary(h.by)))
+	}
+	chosen := h.by
+	if h.text() != "" {
+		chosen = state.BySession
+	}
+	groupings := kit.Segments(state.Groupings, chosen, func(by state.Grouping) string { return words.Capital(string(by)) }, h.group)
+	filters := h.filters.buttons()
+	return kit.Flow(groupings, kit.Row(filters...).Gap(0))
+}
+
+func (h *history) group(by state.Grouping) {
+	h.by = by
+	h.groupOrder = historyOrder{}
+	if by != state.BySession {
+		h.field.Clear()
+	}
+}
+
+func (h *history) open(row state.UsageRow) {
+	h.opened = &row
+	h.scrolled = h.w.Scrolled()
+	h.w.ScrollTo(0)
+}
+
+func (h *history) back() {
+	h.opened = nil
+	h.field.Clear()
+	h.w.ScrollTo(h.scrolled)
+}
+
+// drawReport also gives what exports it, which is nil while there is nothing to export.
+func (h *history) drawReport(spent any) (body kit.Node, export func()) {
+	asked := state.UsageQuery{By: h.by, Filter: h.filters.filter(), Fill: true}
+	if !h.report.get(h.w, state.Usage, asked, spent) {
+		return kit.Card(h.report.pending("the history")), nil
 	}
 	// The chart shows quiet periods too; the table and the export leave them out.
 	report := h.report.value
-	used := report
-	used.Rows = slices.DeleteFunc(slices.Clone(report.Rows), func(row state.UsageRow) bool { return row.Requests == 0 })
-	head := kit.Column(
-		kit.Row(
-			kit.Grow(kit.Heading("History")),
-			kit.Button("Export CSV…", func() { h.export(used) }).Icon(kit.IconSave).Quiet().Enabled(len(used.Rows) > 0),
-		),
-		kit.Flow(
-			kit.Segments(
-				state.Groupings,
-				h.by,
-				func(by state.Grouping) string { return words.Capital(string(by)) },
-				func(by state.Grouping) { h.by = by },
-			),
-			kit.Segments([]int{7, 30, 90, 0}, h.days, span, func(days int) { h.days = days }),
-		),
-	).Gap(4)
+	rows := h.groupOrder.apply(h.w, report.Rows, func(rows []state.UsageRow) []state.UsageRow {
+		rows = slices.DeleteFunc(rows, func(row state.UsageRow) bool { return row.Requests == 0 })
+		if h.inTime() {
+			slices.Reverse(rows)
+		}
+		if len(rows) > 0 && h.by == state.ByWindow && rows[0].Round == nil {
+			return append(rows[1:], rows[0])
+		}
+		return rows
+	})
 	lost := lossBanner(report.Loss)
-	switch {
-	case !loaded:
-		// The space is so that the page does not jump while the answer comes.
-		return kit.Card(head, h.report.pending("the history"), kit.Space(420))
-	case len(used.Rows) == 0:
-		return kit.Card(
-			head,
-			lost,
-			kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here."),
-			reportNotes(report),
-		)
-	default:
-		return kit.Card(head, lost, h.chart(report.Rows), h.table(used), reportNotes(report))
+	if len(rows) == 0 {
+		nothing := kit.Empty(kit.IconUsage, "No usage in this time", "Each request that Claude Code makes is counted here.", h.filters.widen())
+		return kit.Card(lost, nothing, reportNotes(report)), nil
 	}
+	var aboutWindows kit.Node
+	if h.by == state.ByWindow {
+		aboutWindows = kit.Note("A 5-hour window is known only if Pitwall had a reading of the limit during it. Peak is the highest reading.").Wrap()
+	}
+	body = kit.Card(lost, h.chart(report.Rows), h.groupTable(rows, report.Total), aboutWindows, reportNotes(report))
+	return body, func() { h.export("by-"+string(h.by), rows) }
 }
 
 func (h *history) chart(rows []state.UsageRow) kit.Node {
-	if !h.byPeriod() {
+	if !h.inTime() {
 		rows = rows[:min(len(rows), mostBars)]
 	}
-	return kit.Bars{
+	if h.by == state.ByWindow && rows[len(rows)-1].Round == nil { // All the rest would dwarf any one window.
+		rows = rows[:len(rows)-1]
+	}
+	return kit.If(len(rows) > 0, kit.Bars{
 		Height: 170, Values: costs(rows),
 		Scale: func(usd float64) string { return strings.TrimSuffix(words.USD(usd), ".00") },
-		Label: func(i int) string { return axisLabel(rows[i]) },
+		Label: func(i int) string { return axisLabel(rows[i], h.w.now) },
 		Tip:   func(i int) string { return usageTip(rows[i]) },
-	}
+	})
 }
 
-func (h *history) table(report state.UsageReport) kit.Node {
-	rows := slices.Clone(report.Rows)
-	if h.byPeriod() {
-		slices.Reverse(rows)
+// drawSessions is drawReport for a list of sessions.
+func (h *history) drawSessions(spent any) (body kit.Node, export func()) {
+	asked := state.SessionsQuery{Filter: h.filters.filter(), Text: h.text()}
+	if h.opened != nil {
+		asked.Filter = *h.opened.Opens
+	}
+	searching := asked.Text != ""
+	if searching {
+		spent = nil // A search reads every transcript, which is too much to do at each request.
 	} else {
-		rows = h.order.Keep(h.w.PointerOverPage(), rows, func(row state.UsageRow) string { return row.Key })
+		h.found = state.UsageReport{}
 	}
-	line := func(style func(string) *kit.Label, name string, cells ...string) kit.Node {
-		row := func(width float32, cells []string) kit.Node {
-			nodes := []kit.Node{kit.Grow(style(name))}
-			for _, cell := range cells {
-				nodes = append(nodes, figureCell(width, style(cell)))
-			}
-			return kit.Row(nodes...).Gap(4)
-		}
-		return kit.Responsive(640, row(76, cells), row(70, cells[1:]))
+	loaded := h.sessions.get(h.w, state.Sessions, asked, spent)
+	report := h.sessions.value
+	switch {
+	case loaded && searching:
+		h.found = report
+		h.partial = ""
+	case loaded:
+	case searching && h.sessions.err == nil:
+		report = h.foundSoFar()
+	default:
+		return kit.Card(h.sessions.pending("the sessions")), nil
 	}
-	figures := func(style func(string) *kit.Label, name string, t state.Totals) kit.Node {
-		return line(
-			style,
-			name,
-			words.Count(t.Requests),
-			words.Tokens(t.Input),
-			words.Tokens(t.Output),
-			words.Tokens(t.CacheRead),
-			words.Tokens(t.Written()),
-			words.Cost(t.CostUSD),
-		)
+
+	rows := h.sessionOrder.apply(h.w, report.Rows, func(rows []state.UsageRow) []state.UsageRow { return rows })
+	switch {
+	case len(rows) > 0 && loaded:
+		body = h.sessionTable(rows, words.Plural(len(rows), "session"), &report.Total)
+		export = func() { h.export("sessions", rows) }
+	case len(rows) > 0:
+		body = h.sessionTable(rows, "Searching…", nil)
+	case !loaded:
+		body = kit.Loading("Searching…", h.sessions.progress.Done, h.sessions.progress.Total)
+	case searching:
+		const where = "A session is found if it holds every word. Tools' output is not searched, and neither is a session whose transcript is deleted."
+		body = kit.Empty(kit.IconAudit, "No session found", where, kit.If(h.opened == nil, h.filters.widen()))
+	default:
+		body = kit.Empty(kit.IconSession, "No sessions in this time", "Each session of Claude Code is listed here.", kit.If(h.opened == nil, h.filters.widen()))
 	}
-	return kit.Column(
-		line(kit.Note, words.Capital(string(h.by)), "Requests", "Input", "Output", "Cache read", "Cache write", "Cost"),
-		figures(func(text string) *kit.Label { return kit.Text(text).Bold() }, "Total", report.Total),
-		kit.Rule(),
-		kit.List(len(rows), 26, func(i int) kit.Node { return figures(kit.Text, rows[i].Label, rows[i].Totals) }),
-	).Gap(6)
+	return kit.Card(lossBanner(report.Loss), body, reportNotes(report)), export
+}
+
+func (h *history) foundSoFar() state.UsageReport {
+	if progress := h.sessions.progress; progress.Partial != "" && progress.Partial != h.partial {
+		h.partial = progress.Partial
+		h.found, _ = state.Sessions.Partial(progress) // What cannot be read shows as nothing yet.
+	}
+	return h.found
+}
+
+// visit shows a session in the Session tab, which has its review and the command that resumes it.
+func (h *history) visit(row state.UsageRow) {
+	h.visited = state.PastSession{ID: row.Key, Project: row.Project, Title: row.Title}
+	h.w.open(state.View{Tab: state.TabSession, Session: row.Key})
+}
+
+func (h *history) visitFirst() {
+	if rows := h.sessionOrder.shown; h.text() != "" && h.sessions.loaded && len(rows) > 0 {
+		h.visit(rows[0])
+	}
 }
 
 // lossBanner goes above the figures, since the table can be many screens long.
@@ -145,45 +227,23 @@ func reportNotes(report state.UsageReport) kit.Node {
 	)
 }
 
-func (h *history) export(report state.UsageReport) {
+func (h *history) export(name string, rows []state.UsageRow) {
 	w := h.w
-	home, _ := os.UserHomeDir() // With no home, the file goes to the current folder.
-	dir := filepath.Join(home, "Downloads")
-	if _, err := os.Stat(dir); err != nil {
-		dir = home
-	}
-	name := fmt.Sprintf("pitwall-by-%s-%s.csv", h.by, w.now.Format(time.DateOnly))
-	w.askForPath("Export as CSV", "The rows of the table, unrounded.", "Save", filepath.Join(dir, name), func(path string, done func(error)) {
-		if strings.HasPrefix(filepath.ToSlash(path), "~/") {
-			path = path[2:]
+	w.chooseSaveFile(fmt.Sprintf("pitwall-%s-%s.csv", name, w.now.Format(time.DateOnly)), func(path string) {
+		var text bytes.Buffer
+		err := words.WriteCSV(&text, state.UsageReport{Rows: rows})
+		if err == nil {
+			err = os.WriteFile(path, text.Bytes(), 0o600)
 		}
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(home, path)
-		}
-		finish := func(err error) {
-			done(err)
-			if err == nil {
-				w.Toast("Saved " + words.Path(path))
-			}
-		}
-		if err := saveCSV(path, os.O_EXCL, report); !errors.Is(err, fs.ErrExist) {
-			finish(err)
-			return
-		}
-		w.Confirm("Replace the file?", words.Path(path)+" exists already.", "Replace", func() { finish(saveCSV(path, os.O_TRUNC, report)) })
+		w.tell("Saved "+words.Path(path), err)
 	})
 }
 
-func saveCSV(path string, flag int, report state.UsageReport) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
-	if err != nil {
-		return err
+// axisLabel names a row of a usage report under its bar, where a day, week or window is "2 Jan".
+func axisLabel(row state.UsageRow, now time.Time) string {
+	if row.Round != nil {
+		return row.Round.StartsAt.In(now.Location()).Format("2 Jan")
 	}
-	return errors.Join(words.WriteCSV(file, report), file.Close())
-}
-
-// axisLabel names a row of a usage report under its bar, where a day or week is "2 Jan".
-func axisLabel(row state.UsageRow) string {
 	if date, err := time.Parse(time.DateOnly, row.Key); err == nil {
 		return date.Format("2 Jan")
 	}

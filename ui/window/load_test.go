@@ -25,7 +25,9 @@ func crowd(generation int) *state.Snapshot {
 // crowded is a rig of the usual size with a crowd, every setting and a year of history.
 func crowded(tb testing.TB) *rig {
 	r := furnished(tb, state.TabUsage)
-	r.press("All")
+	r.press("History")
+	r.press("Last 30 days")
+	r.press("All time")
 	reply(r, state.Settings, state.SettingsFile{Settings: config.Default().Settings()})
 	r.w.settings.reload()
 	r.w.native.Resize(usual)

@@ -1,6 +1,8 @@
 package window
 
 import (
+	"slices"
+
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
@@ -42,7 +44,7 @@ func (w *Window) picker() kit.Node {
 	if live := w.snap.Session(id); live != nil {
 		name = words.SessionName(live)
 	} else {
-		for _, past := range w.endedSessions() {
+		for _, past := range append(slices.Clip(w.endedSessions()), w.openedFromHistory()) {
 			if past.ID == id {
 				name = words.Join(past.Project, past.Title)
 			}
@@ -50,6 +52,14 @@ func (w *Window) picker() kit.Node {
 	}
 	// In a Column of its own, it gives way when the window is narrow.
 	return kit.Column(kit.Button(words.Cut(name, 44), func() { w.Menu(420, w.pickerItems) }).Icon(kit.IconDown))
+}
+
+// openedFromHistory is the last session that was opened there, which may be older than the picker's.
+func (w *Window) openedFromHistory() state.PastSession {
+	if usage, has := w.tabs[state.TabUsage].(*usageTab); has {
+		return usage.history.visited
+	}
+	return state.PastSession{}
 }
 
 func (w *Window) pickerItems() (items []kit.Item) {
@@ -76,5 +86,5 @@ func (w *Window) pickerItems() (items []kit.Item) {
 			Lead:  kit.Mark(stateLook(state.Ended)),
 		})
 	}
-	return items
+	return append(items, kit.Item{Label: "Search all sessions…", Lead: kit.Mark(kit.IconAudit, kit.Muted), Pick: w.search})
 }

@@ -81,12 +81,12 @@ var sampleSettings = state.SettingsFile{Path: "/p/config.toml", Settings: []stat
 func sampleUsage(_ context.Context, q state.UsageQuery) (report state.UsageReport, _ error) {
 	days := 365
 	if !q.Since.IsZero() {
-		days = int(q.Until.Sub(q.Since).Hours() / 24)
+		days = int(noon.Sub(q.Since).Hours()/24) + 1
 	}
 	report.Total.CostUSD = new(0.0)
 	for i := range days {
 		day, n := noon.AddDate(0, 0, i+1-days), int64((days-i)*37%11)
-		row := state.UsageRow{Key: day.Format(time.DateOnly), Label: day.Format("Mon 2 Jan")}
+		row := state.UsageRow{Key: day.Format(time.DateOnly), Label: day.Format("Mon 2 Jan"), Opens: &state.Filter{Since: day}}
 		row.Totals = state.Totals{Requests: n * 40, Tokens: state.Tokens{Input: n * 900, Output: n * 21_000, CacheRead: n * 3_100_000, CacheWrite1h: n * 150_000}, CostUSD: new(float64(n) * 3.55)}
 		report.Rows = append(report.Rows, row)
 		report.Total.Requests += row.Requests

@@ -14,32 +14,66 @@ const (
 	chartHeight = 76
 )
 
-// usageTab shows the plan windows, who used them, and the history. Its queries share one revision,
+// A usagePane is one of the two pages of the Usage tab.
+type usagePane string
+
+const (
+	paneLimits  usagePane = "Limits"
+	paneHistory usagePane = "History"
+)
+
+// usageTab shows the plan windows and who used them, or the history. Its queries share one revision,
 // which follows spending at most every few seconds.
 type usageTab struct {
-	w        *Window
+	w *Window
+	// pane is empty until the next drawing chooses one.
+	pane     usagePane
 	throttle throttle
 	days     dailyCosts
 	limits   limitsPane
-	history  history
+	history  *history
 }
 
 func init() { registerTab(state.TabUsage, newUsageTab) }
 
 func newUsageTab(w *Window) tab {
-	return &usageTab{w: w, limits: newLimitsPane(w), history: history{w: w, by: state.ByDay, days: 30}}
+	return &usageTab{w: w, limits: newLimitsPane(w), history: newHistory(w)}
 }
 
 func (t *usageTab) icon() kit.Icon { return kit.IconUsage }
 
 func (t *usageTab) figure() (string, kit.Tone) { return words.TodayFigure(t.w.snap.Today), kit.Muted }
 
+func (t *usageTab) toolbar() kit.Node {
+	return kit.Segments([]usagePane{paneLimits, paneHistory}, t.pane, func(p usagePane) string { return string(p) }, func(p usagePane) { t.pane = p })
+}
+
+// receive leads to the limits if there are any, since an alert or the menu is most often about those.
+func (t *usageTab) receive(state.View) { t.pane = "" }
+
+// search shows the history, with the keyboard in its search field.
+func (t *usageTab) search() {
+	t.pane = paneHistory
+	t.history.opened = nil
+	t.w.ScrollTo(0)
+	t.history.field.Focus()
+}
+
 func (t *usageTab) draw() kit.Node {
 	w := t.w
+	if t.pane == "" {
+		t.pane = paneHistory
+		if len(w.snap.Limits) > 0 {
+			t.pane = paneLimits
+		}
+	}
 	spent := t.throttle.limit(w, 5*time.Second, []any{w.snap.Today, w.snap.Limits, w.snap.SettingsRevision, w.snap.Indexing.Total})
+	if t.pane == paneHistory {
+		return kit.Keyed("history", t.history.draw(spent))
+	}
 	days := t.days.draw(w, chartHeight, spent)
 	today := w.todayCard(kit.If(days != nil, captioned(days, words.Plural(sparkDays, "day"), words.Cost(t.days.value.Total.CostUSD))))
-	return kit.Sections(t.limits.draw(spent, today), kit.Keyed("history", t.history.draw(spent)))
+	return t.limits.draw(spent, today)
 }
 
 // todayCard is the day's cost against the budget, over its chart if it has one.

@@ -2,10 +2,7 @@ package window
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata"
@@ -46,12 +43,14 @@ func TestSharesKeepTheirOrderUnderThePointer(t *testing.T) {
 
 func TestChartsGiveValuesToThePointerAndTheKeyboard(t *testing.T) {
 	r := furnished(t, state.TabUsage)
-	r.tabTo("All")
+	r.press("History")
+	r.tabTo("All models")
 	r.key(fyne.KeyTab)
 	r.sees("Tue 10 Mar $14.20 · 160 requests")
 	r.key(fyne.KeyLeft)
 	r.sees("Mon 9 Mar $28.40 · 320 requests")
 	r.key(fyne.KeyEscape)
+	r.press("Limits")
 	test.MoveMouse(r.w.native.Canvas(), r.find("09:36").AddXY(170, -40))
 	r.sees("62% at 12:00")
 }
@@ -80,32 +79,6 @@ func TestDaysStartAtLocalMidnightAcrossAClockChange(t *testing.T) {
 	}
 }
 
-func TestExportAsksBeforeReplacingAFile(t *testing.T) {
-	home := t.TempDir()
-	t.Setenv("HOME", home)
-	t.Setenv("USERPROFILE", home)
-	path := filepath.Join(home, "pitwall-by-week-2026-03-10.csv")
-	if err := os.WriteFile(path, []byte("mine"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	holds := func(want string) {
-		t.Helper()
-		if got, _ := os.ReadFile(path); !strings.HasSuffix(string(got), want) {
-			t.Errorf("the file holds %q, which should end in %q", got, want)
-		}
-	}
-	r := furnished(t, state.TabUsage)
-	r.press("Week")
-	r.press("Export CSV…")
-	r.press("Save")
-	r.press("Cancel")
-	holds("mine")
-	r.press("Save")
-	r.press("Replace")
-	holds("\n2026-03-10,160,3600,84000,12400000,0,600000,14.2\n")
-	r.sees("Saved ~")
-}
-
 func TestALossOfHistoryIsStatedAboveTheTotals(t *testing.T) {
 	r := furnished(t, state.TabUsage)
 	r.lacks("Totals up to")
@@ -114,7 +87,7 @@ func TestALossOfHistoryIsStatedAboveTheTotals(t *testing.T) {
 		report.Loss = &state.Loss{Requests: new(int64(1204)), Until: noon}
 		return report, err
 	})
-	r.press("90 days")
+	r.press("History")
 	r.sees("leave out 1,204 lost requests")
 	r.shoot("usage-loss")
 }

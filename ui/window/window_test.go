@@ -144,6 +144,7 @@ func TestAFailedQueryCanBeTriedAgain(t *testing.T) {
 		return state.UsageReport{}, errors.New("the disk is full")
 	})
 	r.open(state.View{Tab: state.TabUsage})
+	r.press("History")
 	r.sees("The disk is full")
 	answer(r, state.Usage, sampleUsage)
 	r.press("Try again")

@@ -62,15 +62,21 @@ func newMarker(names ...string) marker {
 }
 
 func (m marker) in(text []byte) bool {
+	_, found := m.after(text)
+	return found
+}
+
+// after gives what follows the first of its strings in text.
+func (m marker) after(text []byte) (rest []byte, found bool) {
 	for through := 0; ; {
 		at := bytes.Index(text[through:], m.end)
 		if at < 0 {
-			return false
+			return nil, false
 		}
 		through += at + len(m.end)
 		for _, whole := range m.strings {
 			if bytes.HasSuffix(text[:through], whole) {
-				return true
+				return text[through:], true
 			}
 		}
 	}

@@ -1,0 +1,24 @@
+package clock
+
+import (
+	"testing"
+	"time"
+)
+
+func TestRangesIncludeBothEnds(t *testing.T) {
+	now := time.Date(2027, 1, 10, 15, 20, 0, 0, time.UTC)
+	for text, want := range map[string]string{
+		"7d": "04 00:00, 05 00:00", "1w": "04 00:00, 05 00:00", "Today": "10 00:00, 11 00:00", "2027-1-3": "03 00:00, 04 00:00",
+		"2h": "10 13:15, 10 13:15", "0d": "error", "-3d": "error", "d": "error", "7": "error", "2027-02-30": "error",
+	} {
+		start, _, err := Between(text, "", now)
+		_, end, _ := Between("", text, now)
+		got := start.Format("02 15:04, ") + end.Format("02 15:04")
+		if err != nil {
+			got = "error"
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}

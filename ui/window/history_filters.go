@@ -1,0 +1,142 @@
+package window
+
+import (
+	"cmp"
+
+	"github.com/pitwall-tray/pitwall/monitor/clock"
+	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
+	"github.com/pitwall-tray/pitwall/ui/kit"
+)
+
+// historyFilters is the range, project and model that the history is narrowed to. It holds what the
+// command line's flags would, and reads the range as they do.
+type historyFilters struct {
+	w              *Window
+	since, until   string
+	project, model choice
+	// choices fills the menu that is open.
+	choices query[state.UsageQuery, state.UsageReport]
+}
+
+// A choice is a project or a model, as a report's row names it. The zero value is all of them.
+type choice struct{ key, label string }
+
+var ranges = []struct{ label, since, until string }{
+	{"Today", "today", ""},
+	{"Yesterday", "yesterday", "yesterday"},
+	{"Last 7 days", "7d", ""},
+	{"Last 30 days", "30d", ""},
+	{"Last 90 days", "90d", ""},
+	{"All time", "", ""},
+}
+
+func (f *historyFilters) filter() state.Filter {
+	since, until, _ := clock.Between(f.since, f.until, f.w.now) // The dialog lets no bad range through.
+	return state.Filter{Since: since, Until: until, Project: f.project.key, Model: f.model.key}
+}
+
+func (f *historyFilters) rangeName() string {
+	for _, r := range ranges {
+		if r.since == f.since && r.until == f.until {
+			return r.label
+		}
+	}
+	filter := f.filter()
+	return words.Days(filter.Since, filter.Until)
+}
+
+// summary says what else narrows the sessions of an opened row.
+func (f *historyFilters) summary(by state.Grouping) string {
+	return words.Join(
+		words.When(by == state.ByModel || by == state.ByProject, f.rangeName()),
+		words.When(by != state.ByProject, f.project.label),
+		words.When(by != state.ByModel, f.model.label),
+	)
+}
+
+func (f *historyFilters) buttons() []kit.Node {
+	button := func(label string, narrows bool, items func() []kit.Item) kit.Node {
+		b := kit.Button(words.Cut(label, 26), func() { f.w.Menu(280, items) }).Icon(kit.IconDown)
+		if !narrows {
+			b = b.Quiet()
+		}
+		return kit.Inset(0, 4, 0, 0, b)
+	}
+	return []kit.Node{
+		button(f.rangeName(), f.since != "" || f.until != "", f.rangeItems),
+		button(cmp.Or(f.project.label, "All projects"), f.project.key != "", func() []kit.Item { return f.items(state.ByProject, &f.project) }),
+		button(cmp.Or(f.model.label, "All models"), f.model.key != "", func() []kit.Item { return f.items(state.ByModel, &f.model) }),
+	}
+}
+
+// widen is the button that drops every filter, if there is any.
+func (f *historyFilters) widen() kit.Node {
+	return kit.If(f.filter() != state.Filter{}, kit.Button("Look in all history", func() {
+		f.setRange("", "")
+		f.project = choice{}
+		f.model = choice{}
+	}))
+}
+
+func (f *historyFilters) setRange(since, until string) {
+	f.since = since
+	f.until = until
+}
+
+func (f *historyFilters) rangeItems() (items []kit.Item) {
+	for _, r := range ranges {
+		items = append(items, kit.Item{Label: r.label, Chosen: r.label == f.rangeName(), Pick: func() { f.setRange(r.since, r.until) }})
+	}
+	return append(items, kit.Item{Label: "Other dates…", Pick: f.askForDates})
+}
+
+// items offers the projects or models that were used in the range, dearest first.
+func (f *historyFilters) items(by state.Grouping, chosen *choice) []kit.Item {
+	item := func(c choice, label, note string) kit.Item {
+		return kit.Item{Label: label, Note: note, Chosen: c.key == chosen.key, Pick: func() { *chosen = c }}
+	}
+	items := []kit.Item{item(choice{}, "All "+string(by)+"s", "")}
+	inRange := f.filter()
+	asked := state.UsageQuery{By: by, Filter: state.Filter{Since: inRange.Since, Until: inRange.Until}}
+	switch loaded := f.choices.get(f.w, state.Usage, asked, nil); {
+	case f.choices.err != nil:
+		items = append(items, kit.Item{Label: words.Capital(f.choices.err.Error())})
+	case !loaded:
+		items = append(items, kit.Item{Label: "Reading the history…"})
+	}
+	for _, row := range f.choices.value.Rows {
+		items = append(items, item(choice{row.Key, row.Label}, row.Label, words.Cost(row.CostUSD)))
+	}
+	return items
+}
+
+func (f *historyFilters) askForDates() {
+	since := kit.NewField(1, "The beginning", func(string) {})
+	until := kit.NewField(1, "Today", func(string) {})
+	since.Show(f.since)
+	until.Show(f.until)
+	var mistake string
+	f.w.Open(func(dismiss func()) kit.Dialog {
+		apply := func() {
+			if _, _, err := clock.Between(since.Value(), until.Value(), f.w.now); err != nil {
+				mistake = words.Capital(err.Error()) + "."
+				return
+			}
+			f.setRange(since.Value(), until.Value())
+			dismiss()
+		}
+		since.OnEnter(apply)
+		until.OnEnter(apply)
+		return kit.Dialog{
+			Title: "Choose the dates",
+			Body: kit.Column(
+				kit.Row(kit.Grow(kit.Column(kit.Note("First day"), since).Gap(3)), kit.Grow(kit.Column(kit.Note("Last day"), until).Gap(3))),
+				kit.Note("Write a date such as 2027-01-31, or an age such as 14d.").Wrap(),
+				kit.Text(mistake).Tone(kit.Bad).Wrap(),
+			),
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Show", apply).Primary()},
+		}
+	})
+	since.Focus()
+}

@@ -1,0 +1,125 @@
+package window
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
+
+func sampleSessions(_ context.Context, q state.SessionsQuery) (report state.UsageReport, _ error) {
+	report.Rows = []state.UsageRow{
+		{Key: "shop", Project: "shop", Title: "cart tax fix", Branch: "fix/tax", Resume: "claude --resume shop"},
+		{Key: "ancient", Project: "work/api", Title: "Design the webhook retry queue", Branch: "main", Resume: "claude --resume ancient"},
+		{Key: "5f0c91d2-gone", Project: "blog"},
+	}
+	for i := range report.Rows {
+		row := &report.Rows[i]
+		row.LastAt = minutesAgo(float64(5 + 2000*i))
+		row.Totals = state.Totals{Requests: int64(40 + 71*i), CostUSD: new(1.25 + 3*float64(i))}
+	}
+	report.Total = state.Totals{Requests: 333, CostUSD: new(12.75)}
+	if q.Text != "" {
+		report.Rows = report.Rows[:2]
+		report.Rows[0].Match = &state.Match{In: state.InAnswer, Line: "A failed charge now goes to the retry queue.", Marks: [][2]int{{32, 37}}}
+		report.Rows[1].Match = &state.Match{In: state.InFile, Line: "hooks/retry.go", Marks: [][2]int{{6, 11}}}
+	}
+	return report, nil
+}
+
+func onHistory(t *testing.T) *rig {
+	r := furnished(t, state.TabUsage)
+	answer(r, state.Sessions, sampleSessions)
+	r.press("History")
+	return r
+}
+
+func lastAsked[In, Out any](r *rig, op state.Op[In, Out]) In {
+	all := asked(r, op)
+	return all[len(all)-1]
+}
+
+func TestADayOpensToItsSessionsAndASessionToItsTab(t *testing.T) {
+	r := onHistory(t)
+	r.shoot("history")
+	r.press("Mon 9 Mar")
+	if got, want := lastAsked(r, state.Sessions).Since, noon.AddDate(0, 0, -1); !got.Equal(want) {
+		t.Errorf("asked for sessions since %v, want the row's own %v", got, want)
+	}
+	r.sees("3 sessions", "Live shop · fix/tax", "Today 11:55", "Transcript deleted blog · 5f0c91d2")
+	r.shoot("history-day")
+	r.press("Design the webhook retry queue")
+	r.sees("claude --resume ancient", "work/api · Design the webhook retry queue")
+	r.open(state.View{Tab: state.TabUsage})
+	r.lacks("Export CSV…")
+	r.press("History")
+	r.press("Days")
+	r.sees("Cache read")
+}
+
+func TestAHeadingSortsTheTableAndItsExport(t *testing.T) {
+	r := onHistory(t)
+	r.press("Last 30 days")
+	r.press("Last 7 days")
+	r.press("Cost")
+	r.press("Cost")
+	path := filepath.Join(t.TempDir(), "usage.csv")
+	r.chooses(path)
+	r.press("Export CSV…")
+	r.until("the file", func() bool { return strings.Contains(r.text(), "Saved") })
+	text, _ := os.ReadFile(path)
+	if lines := strings.Split(string(text), "\n"); len(lines) != 9 || !strings.HasPrefix(lines[1], "2026-03-08,40,") {
+		t.Errorf("got %q, want seven days with the cheapest, 8 March, first", text)
+	}
+	if r.find("Sun 8 Mar").Y > r.find("Tue 10 Mar").Y {
+		t.Error("got the latest day above the cheapest, want the cheapest first")
+	}
+}
+
+func TestDatesAreReadAsTheCommandLineReadsThem(t *testing.T) {
+	r := onHistory(t)
+	r.press("Last 30 days")
+	r.press("Other dates…")
+	test.Type(r.w.native.Canvas().Focused(), "x")
+	r.press("Show")
+	r.sees("is not a date such as")
+	r.shoot("history-dates")
+	r.press("Cancel")
+	r.press("Last 30 days")
+	r.press("Yesterday")
+	if got := lastAsked(r, state.Usage); got.Until.Sub(got.Since) != 24*time.Hour || got.Since.Day() != 9 {
+		t.Errorf("got %v to %v, want 9 March", got.Since, got.Until)
+	}
+}
+
+func TestASearchShowsResultsAsTheyComeAndTypingCancelsIt(t *testing.T) {
+	r := furnished(t, state.TabOverview)
+	answer(r, state.Sessions, func(ctx context.Context, q state.SessionsQuery) (state.UsageReport, error) {
+		report, _ := sampleSessions(ctx, q)
+		if q.Text == "retry" {
+			return report, nil
+		}
+		state.Sessions.ReportPartial(ctx, state.Progress{Done: 1, Total: 2}, state.UsageReport{Rows: report.Rows[:1]})
+		<-ctx.Done()
+		return report, ctx.Err()
+	})
+	r.w.typed('/')
+	field := r.w.native.Canvas().Focused()
+	test.Type(field, "retr")
+	r.until("the first result", func() bool { return strings.Contains(r.text(), "A failed charge") })
+	r.sees("Searching…")
+	test.Type(field, "y")
+	r.settle() // This returns only once the earlier searches have been cancelled.
+	r.sees("2 sessions", "File hooks/retry.go")
+	r.shoot("history-search")
+	field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
+	r.settle()
+	r.sees("Tue 10 Mar")
+}
