@@ -67,7 +67,8 @@ func (p boldParser) Parse(parent ast.Node, reader text.Reader, context parser.Co
 	}
 	inWord := func(r rune) bool { return r <= unicode.MaxASCII && util.IsAlphaNumeric(byte(r)) }
 	inPattern := strings.ContainsAny(string([]rune{before, after}), "*/")
-	if !twoStars || inPattern || inWord(before) && inWord(after) {
+	midWord := inWord(before) && inWord(after)
+	if !twoStars || inPattern || midWord {
 		return nil
 	}
 	return p.InlineParser.Parse(parent, reader, context)

@@ -113,7 +113,8 @@ func (a *textArea) textOf(s span) string {
 func (a *textArea) offsetAt(at fyne.Position) int {
 	offset := 0
 	for _, part := range a.parts {
-		if at.Y < part.box.y || part.separator == " " && at.X < part.box.x {
+		leftOfIt := part.separator == " " && at.X < part.box.x
+		if at.Y < part.box.y || leftOfIt {
 			break
 		}
 		lines := part.label.lines(part.box.w)

@@ -90,7 +90,7 @@ func (t *spot) release() {
 }
 
 // Disabled keeps Tab from stopping at a spot that does nothing, or that has a key of its own.
-func (t *spot) Disabled() bool { return t.skipTab || t.press == nil && t.steps == 0 }
+func (t *spot) Disabled() bool { return t.skipTab || (t.press == nil && t.steps == 0) }
 func (t *spot) Disable()       {}
 func (t *spot) Enable()        {}
 

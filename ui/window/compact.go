@@ -58,7 +58,7 @@ func (w *Window) compactWindow(page kit.Node) kit.Node {
 	header := kit.Row(
 		w.nameplate(13),
 		kit.Spacer(),
-		kit.Button("", func() { act(w, state.Quit, state.None{}) }).Icon(kit.IconPower).Quiet().Tip("Quit Pitwall"),
+		kit.Button("Quit", func() { act(w, state.Quit, state.None{}) }).Icon(kit.IconPower).Quiet().Tip("Quit Pitwall, with its tray and its alerts"),
 		kit.Button("Full window", func() { w.setCompact(false) }).Icon(kit.IconExpand).Quiet().Tip("Back to all the tabs (C)"),
 	).Gap(2)
 	return kit.Keyed("compact", kit.Column(

@@ -158,16 +158,16 @@ func TestSelectedTextCanBePastedAfterTheWindowHasClosed(t *testing.T) {
 		text, _, _ := w.try("xclip", "-selection", "clipboard", "-o")
 		return text
 	}
-	// With no session, the Session tab has one sentence, in the middle of the page.
-	w.pitwall("open", "session")
+	// With no memory, the Memory tab has one sentence, in the middle of the page.
+	w.pitwall("open", "memory")
 	b := e.window()
-	e.awaitTab(b, 1, "light")
+	e.awaitTab(b, slices.Index(state.Tabs, state.TabMemory), "light")
 	const sentenceY = 198
 	eventually(t, "a drag to select the sentence", func() bool {
 		e.point(b.x+b.width/2+92, b.y+sentenceY)
 		w.run("xdotool", "mousedown", "1", "sleep", "0.1", "mousemove_relative", "--", "-20", "0", "sleep", "0.1",
 			"mousemove_relative", "--", "-300", "0", "sleep", "0.1", "mouseup", "1", "key", "ctrl+c", "sleep", "0.2")
-		return strings.HasPrefix(paste(), "Start claude in")
+		return strings.HasPrefix(paste(), "When Claude saves")
 	})
 	e.shoot("selection")
 	dragged := paste()
