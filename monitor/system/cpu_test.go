@@ -14,10 +14,10 @@ func TestASessionsCPUCountsEachSecondOnce(t *testing.T) {
 	shell := state.ProcessID{PID: 11, Start: 2}
 	compiler := state.ProcessID{PID: 12, Start: 3}
 	newcomer := state.ProcessID{PID: 12, Start: 200}
-	used := func(seconds time.Duration, parent state.ProcessID) cpuUse {
-		return cpuUse{seconds * time.Second, parent}
+	used := func(seconds int, parent state.ProcessID) cpuUse {
+		return cpuUse{time.Duration(seconds) * time.Second, parent}
 	}
-	own := func(seconds time.Duration) cpuUse { return used(seconds, state.ProcessID{}) }
+	own := func(seconds int) cpuUse { return used(seconds, state.ProcessID{}) }
 	// The shell and the compiler end, having used 62 s in all. Only some systems hand that on.
 	afterBuild, buildShare := own(100), 0.0
 	if countsReapedChildren {
