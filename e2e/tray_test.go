@@ -74,7 +74,7 @@ func TestTheColdCacheNotificationComesOnceAndOnTime(t *testing.T) {
 	if !strings.Contains(alert.Body, "$") || !slices.Contains(alert.Buttons, "Handoff") {
 		t.Errorf("it lacks the cost or a remedy: %+v", alert)
 	}
-	if row := s.row("cache expiring"); !strings.HasSuffix(row, "cache expiring 4m · 450k · rewrite ≈ $1.13") {
+	if row := s.row("cache cold in"); !strings.HasSuffix(row, "— cache cold in 4m") {
 		t.Errorf("the row is %q", row)
 	}
 	if s.icon("IconPixmap") == plain || !strings.Contains(s.icon("ToolTip"), "Cache expiring") {
@@ -107,15 +107,15 @@ func TestAnAlertIsNotSentAgainAfterARestart(t *testing.T) {
 	tray := w.tray()
 	term := w.terminal()
 	term.send("fetch it")
-	s.notified("needs you")
+	s.notified("asks permission")
 	s.row("● shop")
 
 	s.stop(tray, fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", tray.Pid))
 	w.tray()
-	s.row("needs you")
+	s.row("● shop")
 	s.pick("shop", "Compact") // Its answer comes after any alert that the new tray had to send.
 	s.notified("pitwall connect")
-	if sent := s.notifications("needs you"); len(sent) != 1 {
+	if sent := s.notifications("asks permission"); len(sent) != 1 {
 		t.Errorf("sent %+v", sent)
 	}
 }
@@ -173,7 +173,7 @@ func (s *screen) leak(port int, setUp string) {
 		w.t.Fatalf("while its session runs, the server is listed as %s", listener)
 	}
 	term.kill()
-	s.row(fmt.Sprintf("on :%d in ~/shop", port))
+	s.row(fmt.Sprintf("on :%d", port))
 }
 
 func listening(port int) bool {
@@ -188,7 +188,7 @@ func TestClickingKillFreesALeakedPort(t *testing.T) {
 	s.leak(4321, "")
 	s.leak(4322, "")
 
-	s.pick(":4322", "Keep")
+	s.pick(":4322", "Keep node on :4322")
 	eventually(t, "the kept server to leave the menu", func() bool { return s.menu().find(":4322") < 0 })
 	s.hover("Leaked: node on :4321", "Kill node on :4321 in ~/shop")
 	s.shoot("leak")
@@ -242,7 +242,7 @@ func TestCompactFromTheNotificationReachesTheSession(t *testing.T) {
 	w.pitwall("connect")
 	w.tray()
 	w.connected().turn("read it all")
-	s.row("62% used / 50% gone · Over pace")
+	s.row("5h 62% · ")
 
 	s.notified("cold")
 	s.press("Compact")

@@ -91,8 +91,8 @@ func TestTwoClonesOfABranchShareOneRowAndOneAlert(t *testing.T) {
 	p.github.Edit(func() { p.checks[0].State = "FAILURE" })
 	p.awaitLine(one, "tax · clean · no upstream · PR #42 · CI 0/1 · 1 failed")
 	p.heard("CI failed on shop #42")
-	if menu := fmt.Sprint(glance.Menu(p.status(), p.clock())); strings.Count(menu, "#42 ·") != 1 {
-		t.Errorf("got the menu %s, want one row for the pull request", menu)
+	if menu := fmt.Sprint(glance.Menu(p.status(), p.clock())); strings.Count(menu, "#42 ·") != 2 {
+		t.Errorf("got the menu %s, want the pull request in one row and once in its submenu", menu)
 	}
 
 	before := len(p.github.Requests())

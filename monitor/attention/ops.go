@@ -77,7 +77,7 @@ func (s *Source) dismiss(ctx context.Context, ref state.SessionRef) (none state.
 	case err != nil || found.Attention == "":
 		return none, err
 	case !found.Dismissible():
-		return none, fmt.Errorf("%s waits for an answer, which only you can give", words.SessionName(found))
+		return none, fmt.Errorf("%s waits for your answer, so it cannot be dismissed", words.SessionName(found))
 	default:
 		return none, s.mark(found.ID, func(m *marks) { m.Dismissed = found.AttentionAt })
 	}

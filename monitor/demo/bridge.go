@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -58,12 +59,19 @@ func (s *Stage) bridge(ctx context.Context) error {
 			short: "Search is half built.",
 		},
 	}
+	working := mods[len(mods)-1]
+	for _, live := range s.Live[len(mods):] {
+		mods = append(mods, &mod{
+			live: live, asked: "A task in " + filepath.Base(live.Cwd) + ".", done: "Its files have been read, and the work has begun.",
+			next: "Look at where it stopped.", short: "It waits for you.",
+		})
+	}
 	for _, m := range mods {
 		m.report = bridge.Report{Session: m.live.Session, Transcript: m.live.Path(), FollowsGuards: true}
 		err = errors.Join(err, m.tick(folder, s.Now))
 		s.ticks = append(s.ticks, func() error { return m.tick(folder, s.Now) })
 	}
-	s.ticks = append(s.ticks, func() error { return s.readPlan(folder, mods[len(mods)-1]) })
+	s.ticks = append(s.ticks, func() error { return s.readPlan(folder, working) })
 
 	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var answering sync.WaitGroup

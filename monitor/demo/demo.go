@@ -30,8 +30,9 @@ type Stage struct {
 	Paths         config.Paths
 	// Now is the time of the set-up, and then of each tick.
 	Now time.Time
-	// The live sessions: Shop waits for permission, API idles on a large cache, and Blog has
-	// subagents at work.
+	// Live has the eight live sessions. Of those, Shop waits for permission, API idles on a large
+	// cache, and Blog has subagents at work.
+	Live            []*Live
 	Shop, API, Blog *Live
 	// Readings are the latest of each plan window.
 	Readings []state.Reading

@@ -112,6 +112,12 @@ func (s *Stage) makeTree(ctx context.Context, tree workTree) (err error) {
 		git("update-ref", "refs/remotes/origin/"+pull.Branch, "HEAD")
 		git("branch", "--set-upstream-to=origin/"+pull.Branch)
 	}
+	for _, live := range s.Live {
+		if filepath.Dir(live.Cwd) == filepath.Join(s.dir(tree.project), ".worktrees") {
+			write(".worktrees\n", []string{".git/info/exclude"})
+			git("worktree", "add", "-b", live.Branch, live.Cwd)
+		}
+	}
 	for range tree.unpushed {
 		git("commit", "--allow-empty", "--message=Go on")
 	}

@@ -27,6 +27,7 @@ func (s *Stage) changeOfTopic() {
 	t.Say("The branch is one commit now.")
 	t.Prompt("Draft a newsletter about our spring conference in Lisbon")
 	t.Say("Here is a draft: join us in Lisbon this spring.")
+	t.Command("/context", "Context usage")
 	t.status("idle")
 }
 

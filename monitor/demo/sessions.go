@@ -10,24 +10,31 @@ import (
 // sessions starts the live ones.
 func (s *Stage) sessions(ctx context.Context) error {
 	for _, cast := range []struct {
-		live          **Live
-		project, name string
-		ago           time.Duration
-		script        func(*Live)
+		folder, name string
+		ago          time.Duration
+		script       func(*Live)
 	}{
-		{&s.Shop, "shop", "cart tax fix", 50 * time.Minute, s.shop},
-		{&s.API, "api", "rate limiter", 140 * time.Minute, s.api},
-		{&s.Blog, "blog", "site search", 25 * time.Minute, s.blog},
+		{"shop", "cart tax fix", 50 * time.Minute, s.shop},
+		{"api", "rate limiter", 140 * time.Minute, s.api},
+		{"blog", "site search", 25 * time.Minute, s.blog},
+		{"shop/.worktrees/coupons", "coupon codes", 20 * time.Minute, s.coupons},
+		{"billing", "invoice export", 200 * time.Minute, s.invoices},
+		{"handbook", "broken links", 15 * time.Minute, s.handbook},
+		{"blog/.worktrees/comments", "reader comments", 11 * time.Minute, s.comments},
+		{"infra", "staging upgrade", 2 * time.Minute, s.staging},
 	} {
-		process, err := s.spawn(ctx, cast.project, nil, nil)
+		process, err := s.spawn(ctx, cast.folder, nil, nil)
 		if err != nil {
 			return err
 		}
-		live := &Live{s.thread(cast.project, cast.name, cast.ago), process.Process.Pid}
+		live := &Live{s.thread(cast.folder, cast.name, cast.ago), process.Process.Pid}
 		live.Name(cast.name)
 		cast.script(live)
-		*cast.live = live
+		s.Live = append(s.Live, live)
 	}
+	s.Shop = s.Live[0]
+	s.API = s.Live[1]
+	s.Blog = s.Live[2]
 	return nil
 }
 
@@ -79,11 +86,11 @@ func (s *Stage) api(t *Live) {
 	turn("Load-test the rate limiter", 5)
 	t.Compact(12_000)
 	turn("Let the rate limiter allow short bursts", 3)
-	t.At = s.Now.Add(-55 * time.Minute)
+	t.At = s.Now.Add(-57 * time.Minute)
 	t.Prompt("Test the rate limiter and its bursts")
 	browse(t.Thread, "limit/bucket.go", 3)
 	t.Write("limit/bucket_test.go", "package limit\n\nfunc TestBurst(t *testing.T) {}\n")
-	t.At = s.Now.Add(-53 * time.Minute)
+	t.At = s.Now.Add(-55*time.Minute - 20*time.Second)
 	t.Growth = 0
 	t.Bash("go test ./...", "ok  \texample.com/api/limit\t0.212s", 0)
 	t.Say("The limiter is in, with tests.")

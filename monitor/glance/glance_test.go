@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -24,7 +25,7 @@ func busyDay() *state.Snapshot {
 			{Window: state.SevenDay, UsedPercent: 41, ElapsedPercent: new(43.0), Pace: new(state.OnPace), ResetsAt: now.Add(96 * time.Hour)},
 		},
 		Sessions: []state.Session{
-			{ID: "a", Project: "shop", Title: "cart tax fix", State: state.Waiting, WaitingFor: "permission prompt", Cache: cache(state.CacheWarm, 5*time.Minute, false)},
+			{ID: "a", Project: "shop", Title: "cart tax fix", State: state.Waiting, Need: state.Need{Attention: state.Asks, Says: "Bash: git push"}, Cache: cache(state.CacheWarm, 5*time.Minute, false)},
 			{ID: "b", Project: "api", State: state.Idle, Cache: cache(state.CacheWarm, 12*time.Minute, true), Context: state.Context{ContextTokens: new(int64(109_000))}},
 			{ID: "c", Project: "blog", State: state.Idle, Muted: true, Cache: cache(state.CacheCold, -time.Hour, true)},
 		},
@@ -54,17 +55,16 @@ func written(sections []Section) string {
 }
 
 func TestMenuOfABusyDay(t *testing.T) {
-	const want = `5h  ███░░  62% used / 48% gone · Over pace · limit at 15:40
-7d  ██░░░  41% used / 43% gone · On pace · resets Sat 14:00
+	const want = `5h 62% · full at 15:40
+7d 41% · on pace · resets Saturday 14:00
 --
-● shop · cart tax fix — needs you: permission · cache warm 5m [Show terminal] [Details…] [Handoff…] [Compact now] [Mute alerts]
-○ api — cache warm 12m · 109k · rewrite ≈ $0.87 [Show terminal] [Details…] [Handoff…] [Compact now] [Mute alerts]
-○ blog — cache cold · muted [Show terminal] [Details…] [Handoff…] [Compact (cold ≈ $0.87)] [Unmute alerts]
+● shop · cart tax fix — Bash: git push [Go to its terminal] [Details (cache warm 5m)…] [Handoff…] [Compact now] [Mute alerts]
+○ api [Go to its terminal] [Details (cache warm 12m)…] [Handoff…] [Compact now] [Mute alerts]
+○ blog (muted) [Go to its terminal] [Details (cache cold)…] [Handoff…] [Compact (cold ≈ $0.87)] [Unmute alerts]
 --
-RAM 13 / 16 GB
 Leaked: node on :4321, 2h [Kill node on :4321, and 1 related process] [Keep it running]
+Today $14.20 · RAM 13 / 16 GB
 --
-Today $14.20
 Open Pitwall
 Pause alerts [For an hour] [Until tomorrow]
 Quit
@@ -72,11 +72,44 @@ Quit
 	if diff := cmp.Diff(want, written(Menu(busyDay(), now))); diff != "" {
 		t.Error(diff)
 	}
-	if got := Title(busyDay(), now); got != "62% · 12m" {
-		t.Errorf("the title is %q", got)
+	for name, c := range map[string]struct{ got, want string }{
+		"title":   {Title(busyDay(), now), "62% · 12m"},
+		"tooltip": {Tooltip(busyDay(), now), "Pitwall\n5h 62% · full at 15:40\n7d 41% · on pace\n1 needs you\nCache warm 12m · rewrite ≈ $0.87"},
+		"line":    {Line(busyDay(), now), "5h 62% full at 15:40 · 7d 41% · 1 needs you · cache 12m"},
+		"classes": {strings.Join(Classes(busyDay()), " "), "caution needs-you"},
+	} {
+		if c.got != c.want {
+			t.Errorf("the %s: got %q, want %q", name, c.got, c.want)
+		}
 	}
-	if got := Tooltip(busyDay(), now); got != "Pitwall\nA session needs you\nCache warm 12m · rewrite ≈ $0.87\n5h 62% used / 48% gone · Over pace" {
-		t.Errorf("the tooltip is %q", got)
+}
+
+func TestTheWindowThatStopsYouFirstLeadsAndBothLengthsShow(t *testing.T) {
+	snap := &state.Snapshot{Limits: []state.Limit{
+		{Window: state.FiveHour, UsedPercent: 26, Pace: new(state.UnderPace), LimitAt: now.Add(90 * time.Minute), ReadAt: now},
+		{Window: state.SevenDay, UsedPercent: 70, Pace: new(state.OnPace)},
+		{Window: "seven_day_opus", UsedPercent: 50, Pace: new(state.OnPace)},
+	}}
+	if got, want := Line(snap, now), "5h 26% full at 15:30 · 7d 70%"; got != want {
+		t.Errorf("with a forecast: got %q, want %q", got, want)
+	}
+	if icon := IconOf(snap, now); !icon.Hot || icon.Ring != 8 {
+		t.Errorf("got %+v, want a hot ring at 26%%", icon)
+	}
+	snap.Limits[0].LimitAt = time.Time{}
+	if got, want := Line(snap, now), "7d 70% · 5h 26%"; got != want {
+		t.Errorf("with none: got %q, want %q", got, want)
+	}
+}
+
+func TestOnlyASessionThatIsHeldUpBadgesTheIcon(t *testing.T) {
+	for need, want := range map[state.Need]bool{
+		{Attention: state.Asks}: true, {Attention: state.Failed}: true, {Attention: state.Limited}: true, {Attention: state.Doubtful}: true,
+		{Attention: state.Limited, ResumesAt: now}: false, {Attention: state.Finished}: false, {}: false,
+	} {
+		if got := IconOf(&state.Snapshot{Sessions: []state.Session{{Need: need}}}, now).Badge; got != want {
+			t.Errorf("%+v: got %t, want %t", need, got, want)
+		}
 	}
 }
 
@@ -107,19 +140,38 @@ func TestAnEmptyMenuShowsNoZeroAndNoTwoLinesTogether(t *testing.T) {
 	}
 }
 
-func TestOfManySessionsThoseThatNeedYouKeepTheirRows(t *testing.T) {
-	snap := &state.Snapshot{}
-	for i := range 50 {
-		snap.Sessions = append(snap.Sessions, state.Session{ID: fmt.Sprint(i), Project: fmt.Sprintf("p%02d", i), State: state.Idle, StateSince: now.Add(time.Duration(i) * time.Second)})
-	}
-	snap.Sessions[3].State = state.Waiting
-	snap.Sessions[5].Cache = cache(state.CacheExpiring, time.Minute, true)
-	var kept []string
-	for _, row := range sessionRows(snap, now) {
-		kept = append(kept, row.Key)
-	}
-	if got := strings.Join(kept, " "); got != "3 5 42 43 44 45 46 47 48 49" || !strings.Contains(written(Menu(snap, now)), "\n40 more sessions…\n") {
-		t.Errorf("kept %s in\n%s", got, written(Menu(snap, now)))
+func TestTheMenuIsShortOnAnyDayAndLeadsWithWhatIsUrgent(t *testing.T) {
+	for count := range 60 {
+		snap := busyDay()
+		snap.Problems = []state.Problem{{Text: "one"}, {Text: strings.Repeat("long ", 40)}}
+		snap.Limits = append(snap.Limits, snap.Limits...)
+		snap.Sessions = nil
+		for i := range count {
+			name := fmt.Sprint(i)
+			snap.Sessions = append(snap.Sessions, state.Session{ID: name, Project: strings.Repeat(name, 50), State: state.Busy})
+			snap.System.Leaks = append(snap.System.Leaks, snap.System.Leaks[0])
+			snap.Repos = append(snap.Repos, state.Repo{PR: &state.PullRequest{URL: name}})
+		}
+		if count > 9 {
+			snap.Sessions[9].Attention = state.Asks
+			snap.Sessions[8].Attention = state.Finished
+			snap.Sessions[7].Cache = cache(state.CacheExpiring, time.Minute, true)
+		}
+		var keys []string
+		for _, section := range Menu(snap, now) {
+			for _, row := range section.Rows {
+				keys = append(keys, row.Key)
+				if length := utf8.RuneCountInString(row.Label); length > 60 || len(row.Submenu) > 11 {
+					t.Fatalf("%q has %d characters and %d choices, want at most 60 and 11", row.Label, length, len(row.Submenu))
+				}
+			}
+		}
+		if len(keys) > 14 {
+			t.Fatalf("%d sessions: got %d rows, want at most 14", count, len(keys))
+		}
+		if got := strings.Join(keys[3:], " "); count > 9 && !strings.HasPrefix(got, "9 8 7 0 ") {
+			t.Fatalf("%d sessions: got the rows %s, want 9 8 7 0 first", count, got)
+		}
 	}
 }
 
@@ -138,7 +190,7 @@ func TestIcon(t *testing.T) {
 		"nothing known":   {state.Snapshot{}, Icon{Ring: Unknown, Tick: Unknown, Cache: state.CacheNone}},
 		"busy day":        {*busyDay(), Icon{Ring: 20, Tick: 15, Hot: true, Cache: state.CacheWarm, Left: 3, Badge: true}},
 		"barely used":     {limit(state.Limit{UsedPercent: 1, Stale: true}), Icon{Ring: 1, Tick: Unknown, Dim: true, Cache: state.CacheNone}},
-		"nearly full":     {limit(state.Limit{UsedPercent: 99.5}), Icon{Ring: RingSteps - 1, Tick: Unknown, Cache: state.CacheNone}},
+		"nearly full":     {limit(state.Limit{UsedPercent: 99.5}), Icon{Ring: RingSteps - 1, Tick: Unknown, Hot: true, Cache: state.CacheNone}},
 		"over the limit":  {limit(state.Limit{UsedPercent: 104}), Icon{Ring: RingSteps, Tick: Unknown, Hot: true, Cache: state.CacheNone}},
 		"half the budget": {state.Snapshot{Today: state.Today{CostUSD: new(5.0), BudgetUSD: 10}}, Icon{Ring: 16, Tick: Unknown, Cache: state.CacheNone}},
 		"only cold":       {sessions(cache(state.CacheCold, -time.Minute, true)), Icon{Ring: Unknown, Tick: Unknown, Cache: state.CacheCold}},
@@ -173,9 +225,8 @@ func TestOnlyDriftAndGrowthWaitToBeDrawn(t *testing.T) {
 	}{
 		"RAM":          {func(s *state.Snapshot) { s.System.RAM.Used /= 2 }, time.Minute},
 		"not shown":    {func(s *state.Snapshot) { s.SettingsRevision++ }, time.Minute},
-		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, figuresEvery},
-		"a response":   {func(s *state.Snapshot) { *s.Sessions[1].ContextTokens += 5000 }, figuresEvery},
-		"a compaction": {func(s *state.Snapshot) { *s.Sessions[1].ContextTokens /= 2 }, time.Second},
+		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, 2 * time.Second},
+		"a response":   {func(s *state.Snapshot) { *s.Sessions[1].ContextTokens += 5000 }, time.Minute},
 		"a new day":    {func(s *state.Snapshot) { s.Today.CostUSD = new(0.0) }, time.Second},
 		"state":        {func(s *state.Snapshot) { s.Sessions[1].State = state.Busy }, time.Second},
 		"phase":        {func(s *state.Snapshot) { s.Sessions[0].Cache.Phase = state.CacheExpiring }, time.Second},

@@ -3,12 +3,9 @@ package glance
 
 import (
 	"math"
-	"strings"
 	"time"
 
-	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 // The steps of a full circle. They are as fine as a 22-pixel icon can show, so that it is seldom redrawn.
@@ -22,26 +19,25 @@ const Unknown = -1
 
 // Icon is what the tray icon shows.
 type Icon struct {
-	// Ring is how much of the fuller plan window is used, or of the day's budget, and Tick how much
-	// of the window has passed. Both are in RingSteps.
+	// Ring is how much is used of the plan window that will stop the user first, or of the day's
+	// budget, and Tick how much of the window has passed. Both are in RingSteps.
 	Ring, Tick int
-	// Hot is set when the ring is over pace or full, and Dim when its reading is stale.
+	// Hot is set when the window is over pace, will fill or is full, and Dim when its reading is stale.
 	Hot, Dim bool
 	// Cache is the phase of the soonest cache worth an alert, and Left what remains of it in DiscSteps.
 	Cache state.CachePhase
 	Left  int
-	// Badge is set when a session needs the user.
+	// Badge is set when a session is held up until the user acts.
 	Badge bool
 }
 
 // IconOf decides the icon.
 func IconOf(snap *state.Snapshot, now time.Time) Icon {
-	icon := Icon{Ring: Unknown, Tick: Unknown, Cache: state.CacheNone, Badge: waiting(snap) > 0}
-	if limit := fullest(snap); limit != nil {
+	icon := Icon{Ring: Unknown, Tick: Unknown, Cache: state.CacheNone, Badge: snap.Pressing() > 0}
+	if limit := state.FirstLimit(snap.Limits); limit != nil {
 		icon.Ring = steps(limit.UsedPercent)
 		icon.Dim = limit.Stale
-		overPace := limit.Pace != nil && *limit.Pace == state.OverPace
-		icon.Hot = overPace || limit.Reached()
+		icon.Hot = limit.Level() != state.Fine
 		if limit.ElapsedPercent != nil {
 			icon.Tick = steps(*limit.ElapsedPercent)
 		}
@@ -71,56 +67,6 @@ func steps(percent float64) int {
 	}
 }
 
-// Title is the text beside the icon, where the OS has one: "41% · 12m".
-func Title(snap *state.Snapshot, now time.Time) string {
-	var used, left string
-	if limit := fullest(snap); limit != nil {
-		used = words.Percent(limit.UsedPercent)
-	} else if snap.Today.CostUSD != nil && *snap.Today.CostUSD > 0 {
-		used = words.TodayCost(snap.Today)
-	}
-	if cache := soonest(snap); cache != nil && cache.Phase != state.CacheCold {
-		left = words.Minutes(cache.ExpiresAt.Sub(now))
-	}
-	return words.Join(used, left)
-}
-
-// Tooltip says in words what the icon shows, the most pressing first. It holds no session's text,
-// because some panels read it as markup.
-func Tooltip(snap *state.Snapshot, now time.Time) string {
-	lines := []string{words.Join(name(snap), paused(snap, now))}
-	if n := waiting(snap); n == 1 {
-		lines = append(lines, "A session needs you")
-	} else if n > 1 {
-		lines = append(lines, words.Plural(n, "session")+" need you")
-	}
-	if cache := soonest(snap); cache != nil {
-		lines = append(lines, words.Capital(words.Join(words.CachePhase(*cache, now), words.Rewrite(*cache))))
-	}
-	if limit := fullest(snap); limit != nil {
-		lines = append(lines, words.PlanWindowShort(limit.Window)+" "+words.Join(words.Used(*limit), words.Pace(*limit), words.Age(*limit, now)))
-	} else {
-		lines = append(lines, today(snap.Today))
-	}
-	return strings.Join(lines, "\n")
-}
-
-func name(snap *state.Snapshot) string {
-	if snap.Demo {
-		return pitwall.App().Name + " demo"
-	}
-	return pitwall.App().Name
-}
-
-func fullest(snap *state.Snapshot) (limit *state.Limit) {
-	for i := range snap.Limits {
-		if limit == nil || snap.Limits[i].UsedPercent > limit.UsedPercent {
-			limit = &snap.Limits[i]
-		}
-	}
-	return limit
-}
-
 // soonest picks, of the caches worth an alert, the next to go cold, or else one that has.
 func soonest(snap *state.Snapshot) (cache *state.Cache) {
 	for i := range snap.Sessions {
@@ -131,13 +77,4 @@ func soonest(snap *state.Snapshot) (cache *state.Cache) {
 		}
 	}
 	return cache
-}
-
-func waiting(snap *state.Snapshot) (n int) {
-	for i := range snap.Sessions {
-		if snap.Sessions[i].State == state.Waiting {
-			n++
-		}
-	}
-	return n
 }

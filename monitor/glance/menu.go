@@ -10,19 +10,19 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// The most rows of each kind, which keeps the menu on a laptop's screen. The window has the rest.
 const (
-	mostProblems = 2
-	mostLimits   = 6
-	mostSessions = 10
-	mostPRs      = 5
-	mostLeaks    = 5
-)
+	// mostRows keeps the menu on a laptop's screen with a submenu open, since GNOME's does not scroll.
+	mostRows = 14
+	// mostInSubmenu does the same for a submenu. The window has the rest.
+	mostInSubmenu = 10
+	mostLimits    = 2
+	// mostSessions is what is left when only the rows that are always there show.
+	mostSessions = mostRows - 5
 
-// The most characters of a session's name and of a whole row.
-const (
-	nameLength = 36
-	rowLength  = 96
+	// The most characters of a session's name, of a row, and of a line in a submenu.
+	nameLength    = 28
+	rowLength     = 60
+	submenuLength = 80
 )
 
 // Row is a line of the menu. It has an Op to perform, or a Submenu.
@@ -43,21 +43,26 @@ type Section struct {
 }
 
 // Menu decides the menu. Its sections are always the same, and no two lines are ever adjacent.
+// The sessions get the rows that all else leaves.
 func Menu(snap *state.Snapshot, now time.Time) []Section {
-	return []Section{
-		section(mostProblems, problemRows(snap)),
+	above := []Section{
+		section(1, problemRows(snap)),
 		section(mostLimits, limitRows(snap, now)),
-		divided(section(mostSessions, sessionRows(snap, now))),
-		section(1, sessionNote(snap)),
-		divided(section(mostPRs, prRows(snap, now))),
-		single(opens("ram", cmp.Or(words.RAM(snap.System.RAM), "RAM "+words.Unknown), state.View{Tab: state.TabSystem})),
-		section(mostLeaks, leakRows(snap, now)),
-		section(1, more(len(snap.System.Leaks)-mostLeaks, "more leak", state.TabSystem)),
-		divided(single(opens("today", today(snap.Today), state.View{Tab: state.TabUsage}))),
-		single(opens("open", "Open "+name(snap), state.View{})),
+	}
+	below := []Section{
+		section(1, noSessionRows(snap)),
+		divided(section(1, leakRows(snap, now))),
+		section(1, pullRequestRows(snap, now)),
+		single(opens("today", words.Join(today(snap.Today), words.RAM(snap.System.RAM)), state.View{Tab: state.TabUsage})),
+		divided(single(opens("open", "Open "+name(snap), state.View{}))),
 		single(pauseRow(snap, now)),
 		single(Row{Key: "quit", Button: state.Quit.Button("Quit", state.None{})}),
 	}
+	room := mostRows
+	for _, s := range slices.Concat(above, below) {
+		room -= len(s.Rows)
+	}
+	return slices.Concat(above, []Section{divided(section(mostSessions, sessionRows(snap, room, now)))}, below)
 }
 
 func section(most int, rows []Row) Section {
@@ -79,26 +84,27 @@ func opens(key, label string, view state.View) Row {
 	return Row{Key: key, Button: state.Open.Button(label, view)}
 }
 
-// more is the row that stands for n others, if there are any.
-func more(n int, noun string, tab state.Tab) []Row {
-	if n <= 0 {
-		return nil
+// bounded cuts a submenu to its length, and ends it with a way to the tab that has the rest.
+func bounded(buttons []state.Button, tab state.Tab) []state.Button {
+	if len(buttons) <= mostInSubmenu {
+		return buttons
 	}
-	return []Row{opens("more", words.Plural(n, noun)+"…", state.View{Tab: tab})}
+	return append(buttons[:mostInSubmenu], state.Open.Button("More in the window…", state.View{Tab: tab}))
 }
 
-func problemRows(snap *state.Snapshot) (rows []Row) {
-	for _, problem := range slices.Backward(snap.Problems) { // The result of a click comes last.
-		rows = append(rows, opens(problem.Source, "⚠ "+problem.Text, state.View{Tab: state.TabOverview}))
+// problemRows has the last problem only, which is the result of a click if there is one.
+func problemRows(snap *state.Snapshot) []Row {
+	if len(snap.Problems) == 0 {
+		return nil
 	}
-	return rows
+	problem := snap.Problems[len(snap.Problems)-1]
+	return []Row{opens(problem.Source, "⚠ "+problem.Text, state.View{Tab: state.TabOverview})}
 }
 
 func limitRows(snap *state.Snapshot, now time.Time) (rows []Row) {
-	for _, limit := range snap.Limits {
-		when := cmp.Or(words.Forecast(limit, now), words.Resets(limit, now))
-		label := fmt.Sprintf("%s  %s  %s", words.PlanWindowShort(limit.Window), words.TextMeter(limit.UsedPercent),
-			words.Join(words.Used(limit), words.Pace(limit), when, words.Age(limit, now), words.AccountName(snap, limit.Account)))
+	for _, limit := range leadingLimits(snap) {
+		when := cmp.Or(words.Age(limit, now), words.Reset(limit, now))
+		label := words.Join(limitFigure(snap, limit), words.Outlook(limit, now), when)
 		rows = append(rows, opens(limit.Account+"\n"+string(limit.Window), label, state.View{Tab: state.TabUsage}))
 	}
 	if len(rows) == 0 {
@@ -107,94 +113,24 @@ func limitRows(snap *state.Snapshot, now time.Time) (rows []Row) {
 	return rows
 }
 
-func sessionRows(snap *state.Snapshot, now time.Time) (rows []Row) {
-	for _, s := range listed(snap) {
-		ref := state.SessionRef{Name: s.ID}
-		mute := "Mute alerts"
-		muted := ""
-		if s.Muted {
-			mute = "Unmute alerts"
-			muted = "muted"
+// leakRows has one row, whose submenu kills or keeps each leak.
+func leakRows(snap *state.Snapshot, now time.Time) []Row {
+	leaks := snap.System.Leaks
+	if len(leaks) == 0 {
+		return nil
+	}
+	row := Row{Button: state.Button{Label: leakLabel(leaks[0], now)}}
+	for _, leak := range leaks {
+		keep := "Keep it running"
+		if len(leaks) > 1 {
+			row.Label = leaksLabel(leaks)
+			keep = "Keep " + words.Process(leak.Name, leak.Ports, "") + " running"
 		}
-		mark := "○"
-		status := words.CacheLine(s, now)
-		switch s.State {
-		case state.Waiting:
-			mark = "●"
-			status = words.Join(words.SessionState(s), words.CachePhase(s.Cache, now))
-		case state.Busy:
-			mark = "◐"
-			status = words.Join(words.SessionState(s), status)
-		default:
-		}
-		label := cmp.Or(words.Cut(words.SessionName(s), nameLength), "New session")
-		rows = append(rows, Row{
-			Key:    s.ID,
-			Button: state.Button{Label: mark + " " + label + " — " + words.Join(status, muted)},
-			Submenu: []state.Button{
-				state.Show.Button("Show terminal", s.ID),
-				state.Open.Button("Details…", state.View{Tab: state.TabSession, Session: s.ID}),
-				state.Open.Button("Handoff…", state.View{Tab: state.TabSession, Session: s.ID, Dialog: "handoff"}),
-				state.Compact.Button(compactChoice(s.Cache), ref),
-				state.Mute.Button(mute, state.Muting{Session: s.ID, Muted: !s.Muted}),
-			},
-		})
+		row.Key += fmt.Sprint(leak.Processes)
+		row.Submenu = append(row.Submenu, killButton(leak), state.Keep.Button(keep, leak.Processes))
 	}
-	return rows
-}
-
-// listed picks the sessions that get a row, in their order. Of too many, it keeps those that need
-// the user, then those whose cache is expiring, then the most recently active.
-func listed(snap *state.Snapshot) []*state.Session {
-	all := make([]*state.Session, len(snap.Sessions))
-	for i := range all {
-		all[i] = &snap.Sessions[i]
-	}
-	if len(all) <= mostSessions {
-		return all
-	}
-	urgency := func(s *state.Session) int {
-		switch {
-		case s.State == state.Waiting:
-			return 2
-		case s.Cache.Phase == state.CacheExpiring:
-			return 1
-		default:
-			return 0
-		}
-	}
-	kept := slices.SortedStableFunc(slices.Values(all), func(a, b *state.Session) int {
-		return cmp.Or(urgency(b)-urgency(a), b.StateSince.Compare(a.StateSince))
-	})[:mostSessions]
-	return slices.DeleteFunc(all, func(s *state.Session) bool { return !slices.Contains(kept, s) })
-}
-
-func sessionNote(snap *state.Snapshot) []Row {
-	if len(snap.Sessions) == 0 {
-		return []Row{opens("none", "No Claude Code session is running", state.View{Tab: state.TabOverview})}
-	}
-	return more(len(snap.Sessions)-mostSessions, "more session", state.TabOverview)
-}
-
-func prRows(snap *state.Snapshot, now time.Time) (rows []Row) {
-	for _, pr := range pullRequestLines(snap, now) {
-		rows = append(rows, opens(pr.URL, pr.Text, pr.View))
-	}
-	return rows
-}
-
-func leakRows(snap *state.Snapshot, now time.Time) (rows []Row) {
-	for _, leak := range snap.System.Leaks {
-		rows = append(rows, Row{
-			Key:    fmt.Sprint(leak.Processes),
-			Button: state.Button{Label: leakLabel(leak, now)},
-			Submenu: []state.Button{
-				killButton(leak),
-				state.Keep.Button("Keep it running", leak.Processes),
-			},
-		})
-	}
-	return rows
+	row.Submenu = bounded(row.Submenu, state.TabSystem)
+	return []Row{row}
 }
 
 // killButton ends a leak at the first click only if Pitwall is sure of it. For any other, the
@@ -204,6 +140,27 @@ func killButton(leak state.Leak) state.Button {
 		return state.Open.Button(killLeak(leak)+"…", state.View{Tab: state.TabSystem, Kill: leak.Processes})
 	}
 	return state.Kill.Button(killLeak(leak), state.KillOrder{Processes: leak.Processes})
+}
+
+// pullRequestRows has one row, which names the pull request that is worst off. Its submenu has them all.
+func pullRequestRows(snap *state.Snapshot, now time.Time) []Row {
+	var repos []*state.Repo
+	for _, r := range snap.ReposByUrgency() {
+		if r.PR != nil && !slices.ContainsFunc(repos, func(seen *state.Repo) bool { return seen.PR.URL == r.PR.URL }) {
+			repos = append(repos, r)
+		}
+	}
+	if len(repos) == 0 {
+		return nil
+	}
+	row := Row{Key: "pull requests"}
+	for _, r := range repos {
+		label := words.Cut(words.RepoName(r)+" "+words.RepoLine(r, now), submenuLength)
+		row.Submenu = append(row.Submenu, state.Open.Button(label, snap.RepoView(r)))
+	}
+	row.Label = row.Submenu[0].Label
+	row.Submenu = bounded(row.Submenu, state.TabCI)
+	return []Row{row}
 }
 
 func today(t state.Today) string {

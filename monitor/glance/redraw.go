@@ -2,7 +2,6 @@ package glance
 
 import (
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -10,8 +9,8 @@ import (
 
 // A panel reads the whole menu again after each change, which costs more than all else that the
 // tray does. So what only drifts, the countdowns and the RAM in use, is drawn together once a
-// minute, and the figures that grow with each response at most once in figuresEvery.
-const figuresEvery = 15 * time.Second
+// minute, and today's cost, which grows with each response, at most once in costEvery.
+const costEvery = 2 * time.Second
 
 // Due is when snap is to take the place of what was drawn at drawnAt.
 func Due(drawn *state.Snapshot, drawnAt time.Time, snap *state.Snapshot, now time.Time) time.Time {
@@ -19,13 +18,13 @@ func Due(drawn *state.Snapshot, drawnAt time.Time, snap *state.Snapshot, now tim
 	was.System.RAM.Used = snap.System.RAM.Used
 	next := recount(drawn, drawnAt)
 	wanted := lookOf(snap, now)
-	switch figures := drawnAt.Add(figuresEvery); {
+	switch costDue := drawnAt.Add(costEvery); {
 	case reflect.DeepEqual(lookOf(&was, now), wanted):
 		return next
 	case !reflect.DeepEqual(lookOf(grown(was, snap), now), wanted):
 		return now
-	case figures.Before(next):
-		return figures
+	case costDue.Before(next):
+		return costDue
 	default:
 		return next
 	}
@@ -43,20 +42,10 @@ func lookOf(snap *state.Snapshot, now time.Time) []any {
 	return []any{IconOf(snap, now), Tooltip(snap, now), Menu(snap, now)}
 }
 
-// grown is was with those figures of snap that have only grown, as they do with each response.
+// grown is was with today's cost as in snap, if that has only grown.
 func grown(was state.Snapshot, snap *state.Snapshot) *state.Snapshot {
 	if was.Today.CostUSD != nil && snap.Today.CostUSD != nil && *snap.Today.CostUSD > *was.Today.CostUSD {
 		was.Today.CostUSD = snap.Today.CostUSD
-	}
-	was.Sessions = slices.Clone(was.Sessions)
-	for i := range was.Sessions {
-		old := &was.Sessions[i]
-		s := snap.Session(was.Sessions[i].ID)
-		if s != nil && s.Cache.Phase == state.CacheWarm && old.Cache.Phase == state.CacheWarm &&
-			old.ContextTokens != nil && s.ContextTokens != nil && *s.ContextTokens >= *old.ContextTokens {
-			old.ContextTokens = s.ContextTokens
-			old.Cache = s.Cache
-		}
 	}
 	return &was
 }

@@ -49,6 +49,7 @@ func (s *Source) detail(ctx context.Context, ref state.SessionRef) (detail state
 		return detail, err
 	}
 	detail.Session = *found
+	detail.Answer = view.Answer()
 	detail.Tools, detail.Skills, detail.Servers = view.Usage()
 	if found.State == state.Ended {
 		s.chargeEnded(ctx, &detail.Session, view)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -61,7 +60,9 @@ func (s *Source) Open(ctx context.Context, ref state.SessionRef) (*state.Session
 		return nil, nil, err
 	}
 	current := s.needs.Settings.Current()
-	ended, _ := view.Present(Inputs{WindowCap: s.windowCap(view, client.Entry{}), Settings: current.Config, Prices: current.Prices()}, s.host.Now())
+	ended, _ := view.Present(Inputs{
+		ProjectRoot: s.projects.Of(view.session.Cwd).Root, WindowCap: s.windowCap(view, client.Entry{}), Settings: current.Config, Prices: current.Prices(),
+	}, s.host.Now())
 	return &ended, view, nil
 }
 
@@ -87,7 +88,7 @@ func (s *Source) Resolve(ctx context.Context, ref state.SessionRef) (Target, err
 	if ref.Name == "" {
 		return latestIn(all, ref.Dir, s.needs.Home)
 	}
-	return named(ctx, all, ref.Name)
+	return s.named(ctx, all, ref.Name)
 }
 
 // liveTargets lists the live sessions, the most lately active first.
@@ -129,39 +130,4 @@ func latestIn(targets []Target, dir, home string) (Target, error) {
 			return Target{}, fmt.Errorf("no session has run in %s; name one by its id or its name", words.Path(dir))
 		}
 	}
-}
-
-// named picks by id, then by a unique prefix of an id, and then the first with that title.
-func named(ctx context.Context, targets []Target, name string) (Target, error) {
-	var matches []Target
-	for _, target := range targets {
-		id := target.Main.Session
-		if id == name {
-			return target, nil
-		}
-		isNew := func() bool { return !slices.ContainsFunc(matches, func(t Target) bool { return t.Main.Session == id }) }
-		if strings.HasPrefix(id, name) && isNew() {
-			matches = append(matches, target)
-		}
-	}
-	if len(matches) == 1 {
-		return matches[0], nil
-	}
-	for _, target := range targets {
-		if strings.EqualFold(target.title(ctx), name) {
-			return target, nil
-		}
-	}
-	if len(matches) > 1 {
-		first, second := matches[0].Main.Session, matches[1].Main.Session
-		return Target{}, fmt.Errorf("%q starts %d session ids, such as %s and %s; give more of it", name, len(matches), first, second)
-	}
-	return Target{}, fmt.Errorf("no session has the id or the name %q", name)
-}
-
-func (t Target) title(ctx context.Context) string {
-	if t.Live != nil {
-		return t.Live.Title
-	}
-	return t.Main.Client.ReadTitle(ctx, t.Main.Path)
 }

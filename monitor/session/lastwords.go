@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // closingBlocks is how far from the end of an answer a question still counts as its last words.
@@ -17,12 +18,12 @@ type block struct {
 }
 
 // lastWords gives the part of an answer that best says what is wanted next, on one line: the
-// question that it closes with, else its last paragraph that stands by itself.
+// question that it closes with and what follows that, else its last paragraph that stands by itself.
 func lastWords(answer string) string {
 	blocks := splitBlocks(answer)
 	for i, b := range slices.Backward(blocks) {
 		if question := fromFirstQuestion(b.text); question != "" && b.prose && i >= len(blocks)-closingBlocks {
-			return question
+			return strings.TrimSpace(question + " " + runTogether(blocks[i+1:]))
 		}
 	}
 	// A paragraph that ends in a colon only leads to what follows, as does a heading.
@@ -31,6 +32,10 @@ func lastWords(answer string) string {
 			return b.text
 		}
 	}
+	return runTogether(blocks)
+}
+
+func runTogether(blocks []block) string {
 	var all []string
 	for _, b := range blocks {
 		all = append(all, b.text)
@@ -48,11 +53,11 @@ func fromFirstQuestion(paragraph string) string {
 		return ""
 	}
 	start := 0
-	for _, stop := range []string{". ", "! ", "。"} {
-		before := paragraph[:mark]
-		at := strings.LastIndex(before, stop)
-		if at >= 0 && startsSentence(before[at+len(stop):]) {
-			start = max(start, at+len(stop))
+	for at := range paragraph[:mark] {
+		for _, stop := range []string{". ", "! ", "。"} {
+			if next, stops := strings.CutPrefix(paragraph[at:], stop); stops && startsSentence(next) {
+				start = at + len(stop)
+			}
 		}
 	}
 	return paragraph[start:]
@@ -60,7 +65,8 @@ func fromFirstQuestion(paragraph string) string {
 
 // startsSentence tells a full stop from the one in "e.g. this".
 func startsSentence(text string) bool {
-	return strings.IndexFunc(text, unicode.IsLower) != 0
+	first, _ := utf8.DecodeRuneInString(text)
+	return !unicode.IsLower(first)
 }
 
 var emphasis = strings.NewReplacer("**", "", "`", "")

@@ -31,6 +31,8 @@ type Inputs struct {
 	// Elsewhere names the place of a session whose pids are not this machine's.
 	Elsewhere string
 	Reported  client.Reported
+	// ProjectRoot is the main folder of the repository that it works in.
+	ProjectRoot string
 	// WindowCap is the size to which the user has shrunk the window, or 0.
 	WindowCap int64
 	Settings  *config.Config
@@ -78,7 +80,10 @@ func (v *View) Present(in Inputs, now time.Time) (s state.Session, next time.Tim
 func (v *View) presentProcess(s *state.Session, in Inputs) {
 	entry := in.Entry
 	s.Cwd = cmp.Or(entry.Cwd, s.Cwd)
-	s.Project = words.Project(s.Cwd)
+	s.Project = words.Project(cmp.Or(in.ProjectRoot, s.Cwd))
+	if folder := words.Project(s.Cwd); folder != s.Project {
+		s.Subfolder = folder
+	}
 	s.Title = cmp.Or(label(entry.Name), s.Title)
 	s.Version = cmp.Or(label(entry.Version), s.Version)
 	s.StartedAt = v.startedAt(entry)

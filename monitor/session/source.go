@@ -8,6 +8,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/engine"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -46,6 +47,7 @@ type Source struct {
 	needs     Needs
 	discovery discovery
 	followed  map[string]*followed
+	projects  *project.Finder
 }
 
 // followed is a session that is, or may be, live.
@@ -55,8 +57,9 @@ type followed struct {
 	// view is nil until it has been read.
 	view *View
 	// entry is zero for a session of a version that keeps no registry.
-	entry     client.Entry
-	elsewhere string
+	entry       client.Entry
+	elsewhere   string
+	projectRoot string
 	// windowCap is as the settings had it at cappedAt.
 	windowCap int64
 	cappedAt  time.Time
@@ -67,7 +70,7 @@ func (f *followed) hasProcess() bool { return f.entry.PID > 0 && f.elsewhere == 
 
 // NewSource follows no session yet.
 func NewSource(host *engine.Host, needs Needs) *Source {
-	s := &Source{host: host, needs: needs, discovery: newDiscovery(host), followed: map[string]*followed{}}
+	s := &Source{host: host, needs: needs, discovery: newDiscovery(host), followed: map[string]*followed{}, projects: project.NewFinder(needs.Home)}
 	engine.Handle(host, state.Recent, s.recent)
 	engine.Handle(host, state.Work, s.agentWork)
 	engine.Handle(host, state.Models, s.models)
@@ -95,7 +98,7 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 		}
 		live, changesAt := f.view.Present(Inputs{
 			Live: true, Entry: f.entry, Elsewhere: f.elsewhere, Reported: s.needs.Reported(id, f.view.startedAt(f.entry)),
-			WindowCap: f.windowCap, Settings: current.Config, Prices: current.Prices(),
+			ProjectRoot: f.projectRoot, WindowCap: f.windowCap, Settings: current.Config, Prices: current.Prices(),
 		}, now)
 		snap.Sessions = append(snap.Sessions, live)
 		s.host.WakeAt(changesAt)
@@ -120,8 +123,10 @@ func (s *Source) read(f *followed, now time.Time) engine.Work {
 		if settingsDue {
 			windowCap = s.windowCap(view, entry)
 		}
+		root := s.projects.Of(cmp.Or(entry.Cwd, view.session.Cwd)).Root
 		return func() {
 			f.view = view
+			f.projectRoot = root
 			f.windowCap = windowCap
 			f.job.Watch(view.watched...)
 		}, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -32,8 +33,6 @@ type View struct {
 	Dirs    []string
 	// Asks are the user's last three prompts, oldest first. They are raw.
 	Asks []string
-	// Answer is the last that Claude has said in the latest turn. It is raw.
-	Answer string
 
 	// watched are the files and folders in which more will appear.
 	watched []string
@@ -46,6 +45,7 @@ type View struct {
 	openCalls []openCall
 	// ended is what the latest turn wants of the user, once it has ended.
 	ended   state.Need
+	answer  string
 	session state.Session
 	last    *client.Response
 	cache   cacheFacts
@@ -114,7 +114,7 @@ func (v *viewer) view(ctx context.Context, fold *Fold) *View {
 	c, thread := v.main, fold.Main()
 	main := fold.own
 	view := &View{
-		Main: main, Asks: slices.Clone(c.asks), Answer: c.outcome.answer, watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache,
+		Main: main, Asks: slices.Clone(c.asks), answer: c.outcome.answer, watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache,
 		tools: map[client.Tool]int{}, skills: map[string]int{}, servers: maps.Clone(c.servers), Predecessor: v.predecessor(ctx, fold),
 		asking: slices.ContainsFunc(thread.Running(), func(call *Call) bool { return call.Kind == client.AsksUser }),
 	}
@@ -200,6 +200,9 @@ func (v *View) add(a *activity) {
 		v.skills[skill] += count
 	}
 }
+
+// Answer is the last that Claude has said in the latest turn.
+func (v *View) Answer() string { return redact.Cut(redact.Text(v.answer), longText) }
 
 // Usage counts what the session and its agents have used so far. A server that was loaded and never
 // called is listed too.

@@ -116,6 +116,18 @@ func (s *Snapshot) Needing(kinds ...Attention) (count int) {
 	return count
 }
 
+// Pressing counts the sessions that are held up until the user acts. An answer that is only unread
+// does not press, and neither does a session that will carry on by itself.
+func (s *Snapshot) Pressing() (count int) {
+	for i := range s.Sessions {
+		need := s.Sessions[i].Need
+		if need.Attention != "" && need.Attention != Finished && need.ResumesAt.IsZero() {
+			count++
+		}
+	}
+	return count
+}
+
 // Visit is the result of going to a session.
 type Visit struct {
 	// Session is as it was before the visit. It is nil when none needs the user.

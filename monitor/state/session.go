@@ -24,7 +24,9 @@ type Session struct {
 	// Cwd and Transcript are real paths. Show them through words.Path.
 	Cwd        string `json:"cwd"`
 	Transcript string `json:"transcript"`
-	Project    string `json:"project"`
+	// Project names its repository, and Subfolder the worktree or the folder in it, if it is in one.
+	Project   string `json:"project"`
+	Subfolder string `json:"subfolder"`
 	// Title is the name that the user gave, else Claude Code's title, else the first prompt.
 	Title   string `json:"title"`
 	Version string `json:"version"`
@@ -213,6 +215,8 @@ type SessionDetail struct {
 	Skills   []Count     `json:"skills"`
 	Servers  []MCPServer `json:"mcp_servers"`
 	Rewrites []Rewrite   `json:"rewrites"`
+	// Answer is the last that Claude has said in the latest turn, as Markdown.
+	Answer string `json:"answer"`
 	// Resume is the command that reopens an ended session.
 	Resume string `json:"resume"`
 }

@@ -70,3 +70,45 @@ func Attention(need state.Need) string {
 		return string(need.Attention)
 	}
 }
+
+// NobodyNeedsYou answers a request for the next session when there is none.
+const NobodyNeedsYou = "No session needs you."
+
+// Lane is "Needs you", "Working" or "Idle".
+func Lane(lane state.Lane) string {
+	return map[state.Lane]string{state.NeedsYou: "Needs you", state.Working: "Working", state.Resting: "Idle"}[lane]
+}
+
+// CacheAtStake is "cache cold in 4m, $2.10 at stake".
+func CacheAtStake(c state.Cache, now time.Time) string {
+	text := "cache cold in " + Minutes(c.ExpiresAt.Sub(now))
+	if c.RewriteUSD != nil {
+		text += ", " + USD(*c.RewriteUSD) + " at stake"
+	}
+	return text
+}
+
+// SessionMark is the character that stands for a session's state, where only text can be drawn.
+func SessionMark(s *state.Session) string {
+	marks := map[state.Attention]string{state.Asks: "●", state.Failed: "✗", state.Limited: "◔", state.Doubtful: "△", state.Finished: "✓"}
+	switch {
+	case s.Attention != "":
+		return marks[s.Attention]
+	case s.State == state.Busy:
+		return "◐"
+	default:
+		return "○"
+	}
+}
+
+// PlanWindowBrief is "5 hours", "Week" or "Week, Opus".
+func PlanWindowBrief(w state.PlanWindow) string {
+	switch w {
+	case state.FiveHour:
+		return "5 hours"
+	case state.SevenDay:
+		return "Week"
+	default:
+		return PlanWindowName(w)
+	}
+}

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -9,13 +10,11 @@ import (
 )
 
 // SessionName is "shop · cart tax fix".
-func SessionName(s *state.Session) string { return Join(s.Project, s.Title) }
+func SessionName(s *state.Session) string { return Join(s.Project, cmp.Or(s.Title, s.Subfolder)) }
 
 // SessionState is "working", "idle", "ended", or why it needs the user, such as "asks permission".
 func SessionState(s *state.Session) string {
 	switch {
-	case s.State == state.Waiting:
-		return "needs you: " + strings.TrimSuffix(s.WaitingFor, " prompt")
 	case s.Attention != "":
 		return Attention(s.Need)
 	case s.State == state.Busy:

@@ -38,15 +38,24 @@ func show(cmd *cobra.Command, document public.Document, text func(w io.Writer)) 
 	return err
 }
 
-// writeJSON writes an unknown time as null and an empty list as [].
+// jsonOptions write an unknown time as null and an empty list as [].
+func jsonOptions() json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.Deterministic(true), json.WithMarshalers(json.MarshalToFunc(writeTime)))
+}
+
 func writeJSON(w io.Writer, value any) error {
-	text, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true),
-		json.WithMarshalers(json.MarshalToFunc(writeTime)))
+	text, err := json.Marshal(value, jsonOptions(), jsontext.WithIndent("  "))
 	if err != nil {
 		return err
 	}
 	_, err = w.Write(append(text, '\n'))
 	return err
+}
+
+// jsonLine writes a document on one line.
+func jsonLine(document public.Document) string {
+	text, _ := json.Marshal(document.Value(), jsonOptions()) // A Document is of plain types, which always encode.
+	return string(text) + "\n"
 }
 
 func writeTime(e *jsontext.Encoder, t time.Time) error {

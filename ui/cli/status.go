@@ -3,23 +3,79 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall/monitor/clock"
+	"github.com/pitwall-tray/pitwall/monitor/glance"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
+// statusFlags choose the form of the status command.
+type statusFlags struct {
+	watch, line, waybar bool
+}
+
 func (a *app) statusCommands() []*cobra.Command {
+	var flags statusFlags
 	status := withJSON(&cobra.Command{
-		Use: "status", Short: "Plan limits and live sessions", GroupID: groupLook, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.printStatus(cmd) },
+		Use: "status", Short: "Plan limits and live sessions, most urgent first", GroupID: groupLook, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.status(cmd, flags) },
 	})
-	return []*cobra.Command{status, a.sessionCommand(), a.windowsCommand()}
+	status.Flags().BoolVar(&flags.watch, "watch", false, "keep the board on screen; with another form, print a line at each change")
+	status.Flags().BoolVar(&flags.line, "line", false, "print one short line, for tmux or another status bar")
+	status.Flags().BoolVar(&flags.waybar, "waybar", false, "print that line as waybar's JSON")
+	status.MarkFlagsMutuallyExclusive("line", "waybar", "json")
+	return slices.Concat([]*cobra.Command{status, a.sessionCommand(), a.windowsCommand()}, a.attentionCommands())
+}
+
+func (a *app) status(cmd *cobra.Command, flags statusFlags) error {
+	asJSON, _ := cmd.Flags().GetBool("json")
+	var draw view
+	switch {
+	case flags.line:
+		draw = barLine
+	case flags.waybar:
+		draw = waybarLine
+	case flags.watch && asJSON:
+		draw = func(snap *state.Snapshot, _ time.Time) string { return jsonLine(public.Status(snap)) }
+	case flags.watch:
+		return a.watchBoard(cmd)
+	default:
+		return a.printStatus(cmd)
+	}
+	if flags.watch {
+		return a.watchStatus(cmd, draw)
+	}
+	snap, err := ask(a, cmd, state.Glance, state.None{})
+	if err == nil {
+		_, err = io.WriteString(cmd.OutOrStdout(), draw(snap, clock.Now()))
+	}
+	return err
+}
+
+func barLine(snap *state.Snapshot, now time.Time) string {
+	return redact.Plain(glance.Line(snap, now)) + "\n"
+}
+
+var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+func waybarLine(snap *state.Snapshot, now time.Time) string {
+	const tooltipWidth = 90
+	board := strings.Join(textBoard{width: tooltipWidth}.lines(snap, now), "\n")
+	text := markup.Replace(glance.Line(snap, now))
+	return jsonLine(public.Waybar(text, "<tt>"+markup.Replace(board)+"</tt>", glance.Classes(snap), state.FirstLimit(snap.Limits)))
+}
+
+// limitName is "5h", after the account's name where there are several.
+func limitName(snap *state.Snapshot, l state.Limit) string {
+	return strings.TrimSpace(words.AccountName(snap, l.Account) + " " + words.PlanWindowShort(l.Window))
 }
 
 // printStatus is the status command.
@@ -32,19 +88,19 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 	return show(cmd, public.Status(snap), func(w io.Writer) {
 		now := clock.Now()
 		var rows [][]string
-		for _, l := range snap.Limits {
-			rows = append(rows, []string{
-				strings.TrimSpace(words.AccountName(snap, l.Account) + " " + words.PlanWindowShort(l.Window)),
-				words.TextMeter(l.UsedPercent) + " " + words.Join(limitLine(l, now), words.LastTurn(l)),
-			})
+		for _, l := range state.LimitsByUrgency(snap.Limits) {
+			line := words.Join(words.LimitLine(l, now), words.LastTurn(l))
+			rows = append(rows, []string{limitName(snap, l), words.TextMeter(l.UsedPercent) + " " + line})
 		}
 		table(w, "ll", rows)
-		if len(rows) == 0 {
+		if first := state.FirstLimit(snap.Limits); first == nil {
 			fmt.Fprintln(w, words.NoLimits(snap))
+		} else if burner := words.Burner(snap, *first); burner != "" {
+			fmt.Fprintln(w, burner)
 		}
 		fmt.Fprintln(w)
-		for i := range snap.Sessions {
-			writeSession(w, &snap.Sessions[i], now)
+		for _, s := range snap.Board() {
+			writeSession(w, s, now)
 			fmt.Fprintln(w)
 		}
 		if len(snap.Sessions) == 0 {
@@ -57,8 +113,16 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 	})
 }
 
-func writeSession(w io.Writer, s *state.Session, now time.Time) {
+// writeHeadline names a session, and says how it stands.
+func writeHeadline(w io.Writer, s *state.Session) {
 	fmt.Fprintf(w, "%s  %s — %s\n", words.ShortID(s.ID), words.Join(words.SessionName(s), s.Elsewhere), words.SessionState(s))
+	if s.Attention != "" && s.Says != "" {
+		fmt.Fprintln(w, " ", s.Says)
+	}
+}
+
+func writeSession(w io.Writer, s *state.Session, now time.Time) {
+	writeHeadline(w, s)
 	model := ""
 	if s.Model != nil {
 		model = words.Model(*s.Model)

@@ -5,7 +5,13 @@ func Card(children ...Node) Node { return Outlined(Border, children...) }
 
 // Outlined is a Card whose edge draws the eye.
 func Outlined(edge Tone, children ...Node) Node {
-	content := Pad(cardPadding+2, cardPadding, Column(children...))
+	return onPaper(edge, Pad(cardPadding+2, cardPadding, Column(children...)))
+}
+
+// Sheet is the paper of a Card with no margin, for rows that run from edge to edge.
+func Sheet(content Node) Node { return onPaper(Border, content) }
+
+func onPaper(edge Tone, content Node) Node {
 	return behind(content, func(s *surface, b box) { s.frame(b, cardRadius, s.color(Paper), s.solid(edge), 1) })
 }
 

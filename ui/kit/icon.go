@@ -22,6 +22,7 @@ const (
 	IconFail    Icon = ring + "M9 9L15 15M15 9L9 15"
 	IconPending Icon = ring + "M12 7V12L15.5 14"
 	IconSkipped Icon = ring + "M8 12H16"
+	IconPause   Icon = ring + "M9.8 9V15M14.2 9V15"
 	IconIdle    Icon = ring
 	IconInfo    Icon = ring + "M12 11.5V16.5M12 7.8V8"
 	IconAlert   Icon = "M12 3.5L21.5 20H2.5ZM12 10V13.5M12 16.8V17"

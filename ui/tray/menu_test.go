@@ -110,14 +110,13 @@ func TestAKillNeverLandsOnTheLeakThatTookItsPlace(t *testing.T) {
 	draw := func(snap state.Snapshot) { m.draw(glance.Menu(&snap, time.Now()), time.Now().Add(time.Hour)) }
 
 	draw(leaking(1, 2))
-	first, second := root.find("server1").find("Kill"), root.find("server2").find("Kill")
-	draw(leaking(2))
-	first.click()
+	first, second := root.find("server1").find("Kill server1"), root.find("server2").find("Kill server2")
 	second.click()
-	draw(leaking(3, 2))
-	first.click()
-	draw(leaking(4, 2))
-	first.click()
+	for _, leaks := range [][]int{{2}, {3, 2}, {4, 5}} {
+		draw(leaking(leaks...))
+		first.click()
+		second.click()
+	}
 	if !slices.Equal(pressed, []string{"Kill server2"}) {
 		t.Errorf("pressed %q, want only Kill server2", pressed)
 	}

@@ -9,41 +9,41 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// sessionCard is a live session on the Overview.
+const terminalTip = "Bring its terminal forward"
+
+// sessionCard is what a row of the board opens to.
 func (w *Window) sessionCard(s *state.Session) kit.Node {
-	edge := kit.Border
-	if s.State == state.Waiting {
-		edge = kit.Accent
+	details := kit.Button("Details", func() { w.open(state.View{Tab: state.TabSession, Session: s.ID}) })
+	dismiss := kit.Button("Dismiss", func() { w.dismiss(s) }).Icon(kit.IconClose).Quiet()
+	indent := float32(36)
+	if w.compact {
+		indent = 10
 	}
-	name := kit.Tap(func() { w.open(state.View{Tab: state.TabSession, Session: s.ID}) }, kit.Row(
-		kit.Mark(stateLook(s.State)), kit.Heading(s.Project), kit.Text(s.Title).Size(14),
-	))
-	return kit.Outlined(edge,
-		kit.Column(
-			kit.Row(kit.Grow(name), w.showButton(s).Quiet(), w.muteButton(s)).Gap(2),
-			kit.Row(stateChip(s), modelChip(s.Model), w.originChips(s), kit.Grow(kit.Note(w.activityLine(s))), w.agentFaces(s)).Gap(6),
-		).Gap(2),
-		kit.Row(
-			kit.Grow(contextGauge(s)),
-			kit.Grow(w.cacheGauge(s.Cache)),
-			kit.Width(84, kit.Column(kit.Note("Cost").Right(), kit.Text(words.SessionCost(s)).Size(16).Bold().Right()).Gap(1)),
-		).Gap(24).Top(),
+	return kit.Inset(2, 12, 12, indent, kit.Column(
+		saysText(s, kit.Prose(s.Says)),
+		kit.Grid(170, contextGauge(s), w.cacheGauge(s.Cache), costGauge(s)),
 		w.gitLine(s),
 		w.driftRow(s),
-	)
+		kit.Flow(details, w.terminalButton(s), w.muteButton(s), kit.If(w.compact && s.Dismissible(), dismiss)),
+	).Gap(10))
+}
+
+func costGauge(s *state.Session) kit.Node {
+	return gauge(kit.Note("Cost"), kit.Text(words.SessionCost(s)), words.Join(words.When(s.Model != nil, words.Maybe(s.Model, words.Model)), s.Effort), nil)
 }
 
 // originChips mark a session that is not an ordinary one of the only account.
 func (w *Window) originChips(s *state.Session) kit.Node {
 	return kit.Row(
+		kit.If(s.Title != "", kit.Chip(s.Subfolder, kit.Muted)),
 		kit.Chip(words.AccountName(w.snap, s.Account), kit.Muted),
 		kit.Chip(s.Elsewhere, kit.Muted),
 		kit.If(s.Headless, kit.Chip("claude -p", kit.Muted)),
 	).Gap(6)
 }
 
-func (w *Window) showButton(s *state.Session) *kit.ButtonNode {
-	return kit.Button("Show", func() { act(w, state.Show, s.ID) }).Icon(kit.IconOpen).Tip("Bring its terminal forward")
+func (w *Window) terminalButton(s *state.Session) *kit.ButtonNode {
+	return kit.Button("Terminal", func() { act(w, state.Show, s.ID) }).Tip(terminalTip)
 }
 
 func (w *Window) muteButton(s *state.Session) kit.Node {
@@ -63,11 +63,13 @@ func (w *Window) activityLine(s *state.Session) string {
 	switch {
 	case len(s.Running) > 0:
 		call := s.Running[len(s.Running)-1]
-		return words.Join(timeTaken(call.StartedAt, call.EndedAt, w.now), words.Call(call))
+		return words.Join(words.Call(call), timeTaken(call.StartedAt, call.EndedAt, w.now))
+	case s.State == state.Busy && !turn.EndedAt.IsZero() && len(s.RunningAgents()) > 0:
+		return "Waits for its agents"
 	case turn.StartedAt.IsZero():
 		return "No prompt yet"
 	case turn.EndedAt.IsZero() && active:
-		return timeTaken(turn.StartedAt, turn.EndedAt, w.now) + " into this turn"
+		return words.Join("Thinking", timeTaken(turn.StartedAt, turn.EndedAt, w.now)+" into this turn")
 	case turn.EndedAt.IsZero():
 		return ""
 	default:
@@ -83,9 +85,17 @@ func (w *Window) agentFaces(s *state.Session) kit.Node {
 		return nil
 	}
 	faces := kit.Each(running[:min(len(running), most)], func(a state.Agent) kit.Node { return kit.Portrait(a, 1) })
-	return kit.Tap(func() { w.open(state.View{Tab: state.TabAgents}) }, kit.Pad(4, 0, kit.Row(
-		kit.Row(faces...).Gap(1), kit.Note(words.Plural(len(running), "agent")),
-	).Gap(4)))
+	if len(running) > most {
+		faces[most-1] = kit.Note(" +" + words.Count(len(running)-most+1))
+	}
+	toAgents := kit.Tap(func() { w.open(state.View{Tab: state.TabAgents}) }, kit.Pad(6, 2, kit.Row(faces...).Gap(2)))
+	return kit.Rigid(kit.Tip(agentCount(s)+" at work", toAgents))
+}
+
+// agentCount is "3 agents", or empty with none running.
+func agentCount(s *state.Session) string {
+	running := len(s.RunningAgents())
+	return words.When(running > 0, words.Plural(running, "agent"))
 }
 
 func gauge(name kit.Node, figure *kit.Label, note string, meter kit.Node) kit.Node {

@@ -152,6 +152,7 @@ func TestGitLineOnACardLeadsToTheBranchsChecks(t *testing.T) {
 	r := newRig(t)
 	reply(r, state.StrayDev, nil)
 	r.show(ciSnapshot())
+	r.press("shop")
 	r.sees("17-cart-tax", "±4", "2 ahead", "also changed: docs main ±3")
 	r.shoot("ci-cards")
 	r.press("PR #42 draft · CI 2/4 · 1 failed · 2 threads")

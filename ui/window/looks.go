@@ -8,16 +8,25 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-func stateLook(s state.SessionState) (kit.Icon, kit.Tone) {
-	switch s {
-	case state.Busy:
-		return kit.IconPulse, kit.Good
-	case state.Waiting:
-		return kit.IconBell, kit.Accent
-	case state.Idle:
-		return kit.IconIdle, kit.Muted
+// sessionLook gives each state a shape of its own, as well as a colour.
+func sessionLook(s *state.Session) (kit.Icon, kit.Tone) {
+	switch {
+	case s.Attention == state.Asks:
+		return kit.IconComment, kit.Accent
+	case s.Attention == state.Failed:
+		return kit.IconFail, kit.Bad
+	case s.Attention == state.Limited:
+		return kit.IconPause, kit.Warn
+	case s.Attention == state.Doubtful:
+		return kit.IconAlert, kit.Warn
+	case s.Attention == state.Finished:
+		return kit.IconPass, kit.Good
+	case s.State == state.Busy:
+		return kit.IconPulse, kit.Blue
+	case s.State == state.Ended:
+		return kit.IconSkipped, kit.Faint
 	default:
-		return kit.IconSkipped, kit.Muted
+		return kit.IconIdle, kit.Faint
 	}
 }
 
@@ -84,7 +93,10 @@ func modelChip(id *string) kit.Node {
 }
 
 func stateChip(s *state.Session) kit.Node {
-	_, tone := stateLook(s.State)
+	_, tone := sessionLook(s)
+	if tone == kit.Faint {
+		tone = kit.Muted
+	}
 	return kit.Chip(words.Capital(words.SessionState(s)), tone)
 }
 

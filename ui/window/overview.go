@@ -1,50 +1,81 @@
 package window
 
 import (
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// overviewTab shows what is wrong, the plan limits, the day's cost and a card for each live session.
+// overviewTab shows what is wrong, the plan limits and the board.
 type overviewTab struct {
-	w        *Window
-	throttle throttle
-	days     dailyCosts
+	w     *Window
+	board board
+	// notices are those that stand above the board. They wait while its rows are held, since they would move them.
+	notices kit.Node
 }
 
 func init() { registerTab(state.TabOverview, newOverviewTab) }
 
-func newOverviewTab(w *Window) tab { return &overviewTab{w: w} }
+func newOverviewTab(w *Window) tab {
+	return &overviewTab{w: w, board: board{w: w, controls: controls{w: w}}}
+}
 
 func (t *overviewTab) icon() kit.Icon { return kit.IconOverview }
 
 func (t *overviewTab) figure() (string, kit.Tone) {
-	fullest := state.FullestLimit(t.w.snap.Limits)
-	if fullest == nil {
+	first := state.FirstLimit(t.w.snap.Limits)
+	if first == nil {
 		return "", kit.Muted
 	}
-	return words.Percent(fullest.UsedPercent), kit.Muted
+	_, tone := outlookTones(*first)
+	return words.Percent(first.UsedPercent), tone
 }
 
 func (t *overviewTab) needsAttention() bool {
-	waiting := slices.ContainsFunc(t.w.snap.Sessions, func(s state.Session) bool { return s.State == state.Waiting })
-	return waiting || len(t.w.snap.Problems) > 0
+	return t.w.snap.Pressing() > 0 || len(t.w.snap.Problems) > 0
+}
+
+func (t *overviewTab) toolbar() kit.Node {
+	w := t.w
+	next := kit.Button("Go to next", t.next).Icon(kit.IconSession).Tip("Go to the terminal of the session that most needs you (N)")
+	return kit.Row(
+		kit.Button("Recent alerts", w.showRecentAlerts).Icon(kit.IconBell).Quiet(),
+		next.Enabled(w.snap.Needing(state.Attentions...) > 0),
+	)
+}
+
+// next goes to the session that most needs the user.
+func (t *overviewTab) next() {
+	call(t.w, state.Next, state.None{}, func(visit state.Visit, err error) {
+		if err == nil && visit.Session == nil {
+			visit.Whereabouts = words.NobodyNeedsYou
+		}
+		t.w.tell(visit.Whereabouts, err)
+	})
 }
 
 func (t *overviewTab) draw() kit.Node {
 	w := t.w
 	if len(w.snap.Accounts) == 0 {
-		return kit.Sections(t.notices(), t.noFolders())
+		return kit.Sections(t.troubles(), t.noFolders())
 	}
-	return kit.Sections(t.notices(), w.welcome(), w.reloadNotice(), t.figures(), t.sessions())
+	held := t.board.order.holds(w.now)
+	if !held {
+		t.notices = kit.Sections(t.troubles(), kit.If(!w.compact, w.welcome()), kit.If(!w.compact, w.reloadNotice()))
+	}
+	head := kit.Sections(t.notices, w.limitStrip())
+	if len(w.snap.Sessions) == 0 && !held {
+		return kit.Column(head, t.noSessions())
+	}
+	return kit.Column(head, t.board.draw(held)).Gap(2)
 }
 
-func (t *overviewTab) notices() kit.Node {
+// compactPage is the same page, whose parts draw themselves narrow.
+func (t *overviewTab) compactPage() kit.Node { return t.draw() }
+
+func (t *overviewTab) troubles() kit.Node {
 	w := t.w
 	notices := kit.Each(w.snap.Problems, problemBanner)
 	for _, account := range w.snap.Accounts {
@@ -70,46 +101,13 @@ func (t *overviewTab) notices() kit.Node {
 	return kit.Sections(notices...)
 }
 
-func (t *overviewTab) figures() kit.Node {
-	w := t.w
-	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, nil) })
-	revision := t.throttle.limit(w, time.Minute, []any{w.snap.Today, w.snap.Indexing.Total})
-	cards = append(cards, w.todayCard(t.days.draw(w, 34, revision)))
-	if len(w.snap.Limits) == 0 && !w.showsWelcome() {
-		cards = append(cards, kit.Card(
-			kit.Note("Plan limits"), kit.Text(words.NoLimits(w.snap)).Wrap(),
-			kit.If(!w.connected(), kit.Button("Connect…", func() { w.askToConnect("") }).Icon(kit.IconPlug)),
-		))
-	}
-	return kit.Grid(168, cards...)
-}
-
-func (t *overviewTab) sessions() kit.Node {
-	w := t.w
-	if len(w.snap.Sessions) == 0 {
-		return kit.Empty(
-			kit.IconSession,
-			"No session is running",
-			"Start `claude` in any folder and it shows up here. Watching "+t.watched()+".",
-			w.addFolderButton(),
-		)
-	}
-	// Cards keep their places, so those that need the user are also named above them all.
-	var cards, waiting []kit.Node
-	for i := range w.snap.Sessions {
-		s := &w.snap.Sessions[i]
-		cards = append(cards, kit.Keyed(s.ID, w.sessionCard(s)))
-		if s.State == state.Waiting {
-			waiting = append(waiting, kit.Keyed("waiting "+s.ID, kit.Link(kit.Text(s.Project), func() { act(w, state.Show, s.ID) })))
-		}
-	}
-	heading := kit.Row(
-		kit.Heading(words.Plural(len(cards), "session")),
-		kit.Spacer(),
-		kit.If(len(waiting) > 0, kit.Text("Waiting for you:").Tone(kit.Muted)),
-		kit.Row(waiting...),
+func (t *overviewTab) noSessions() kit.Node {
+	return kit.Empty(
+		kit.IconSession,
+		"No session is running",
+		"Start `claude` in any folder and it shows up here. Watching "+t.watched()+".",
+		t.w.addFolderButton(),
 	)
-	return kit.Column(kit.Pad(2, 0, heading), kit.Grid(520, cards...))
 }
 
 func (t *overviewTab) watched() string {

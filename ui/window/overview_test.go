@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"testing"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -12,19 +11,11 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-func TestOverviewShowsPaceAndCountsDown(t *testing.T) {
-	r := furnished(t, state.TabOverview)
-	r.sees("62% Full at 13:28", "Resets in 2h 36m", "Last turn +3%", "Week, all models", "$14.20",
-		"Needs you: permission", "Sonnet 5.5", "109k 55% of 200k", "41:00 rewrite ≈ $0.87", "Cache expiring 3:00", "4 agents")
-	r.shoot("overview")
-	r.pass(7 * time.Second)
-	r.sees("40:53")
-}
-
 func TestUnknownFiguresAreNotShownAsZero(t *testing.T) {
 	r, snap := furnished(t, state.TabOverview), sampleSnapshot()
 	snap.Sessions, snap.Today, snap.Limits = []state.Session{{ID: "new", Project: "new", State: state.Idle}}, state.Today{}, nil
 	r.show(snap)
+	r.press("new")
 	r.sees("no reply yet", "No cache yet", "Plan limits arrive with Claude's next reply")
 	r.lacks("$0", "0%", "0:00")
 }
@@ -36,36 +27,14 @@ func TestOverviewGivesAStaleReadingsAgeAndAnAPIKeysBudget(t *testing.T) {
 	r.sees("read 2h ago")
 	snap.Limits, snap.Accounts[0].Connection.APIKey, snap.Today.BudgetUSD = nil, true, 20
 	r.show(snap)
-	r.sees("No plan limits with an API key", "71% of your $20.00 budget")
+	r.sees("No plan limits with an API key", "Today, of $20.00 $14.20")
 }
 
 func TestOverviewShowsProblemsAndIndexing(t *testing.T) {
 	r, snap := furnished(t, state.TabOverview), sampleSnapshot()
 	snap.Problems, snap.Indexing = []state.Problem{{Text: "no tray host", Remedy: "Install one."}}, state.Progress{Done: 1 << 28, Total: 1 << 30}
 	r.show(snap)
-	r.sees("No tray host Install one.", "25% of 1 GB", "41:00")
-}
-
-func TestShowAndMuteWorkByKeyboard(t *testing.T) {
-	r := furnished(t, state.TabOverview)
-	reply(r, state.Show, "It is in xterm on pts/3.")
-	reply(r, state.Mute, state.None{})
-	r.tabTo("Show")
-	r.key(fyne.KeyReturn)
-	r.sees("It is in xterm on pts/3.")
-	r.key(fyne.KeyTab)
-	r.key(fyne.KeySpace)
-	askedOnly(r, state.Show, "api")
-	askedOnly(r, state.Mute, state.Muting{Session: "api", Muted: true})
-}
-
-func TestTheFocusNeverPassesToAnotherSessionsButton(t *testing.T) {
-	r, snap := furnished(t, state.TabOverview), sampleSnapshot()
-	r.tabTo("Mute")
-	snap.Sessions[1] = sampleSession("other", 0)
-	r.show(snap)
-	r.key(fyne.KeyReturn)
-	askedOnly(r, state.Mute)
+	r.sees("No tray host Install one.", "25% of 1 GB", "Needs you")
 }
 
 func TestFirstRunOffersBothLevelsAndThenNamesSessionsToReload(t *testing.T) {

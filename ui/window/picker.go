@@ -74,7 +74,7 @@ func (w *Window) pickerItems() (items []kit.Item) {
 	}
 	for i := range w.snap.Sessions {
 		s := &w.snap.Sessions[i]
-		add(s.ID, kit.Item{Label: words.SessionName(s), Note: words.SessionState(s), Lead: kit.Mark(stateLook(s.State))})
+		add(s.ID, kit.Item{Label: words.SessionName(s), Note: words.SessionState(s), Lead: kit.Mark(sessionLook(s))})
 	}
 	for i, past := range w.endedSessions() {
 		if i == 0 {
@@ -83,7 +83,7 @@ func (w *Window) pickerItems() (items []kit.Item) {
 		add(past.ID, kit.Item{
 			Label: words.Join(past.Project, past.Title),
 			Note:  words.Ago(past.LastAt, w.now),
-			Lead:  kit.Mark(stateLook(state.Ended)),
+			Lead:  kit.Mark(kit.IconSkipped, kit.Faint),
 		})
 	}
 	return append(items, kit.Item{Label: "Search all sessions…", Lead: kit.Mark(kit.IconAudit, kit.Muted), Pick: w.search})

@@ -28,12 +28,24 @@ type reviewSection struct {
 
 func newReviewSection(w *Window) *reviewSection { return &reviewSection{w: w} }
 
+func (r *reviewSection) load(s *state.Session) (loaded bool) {
+	revision := s.Turn
+	revision.RespondedAt = revision.RespondedAt.Truncate(reviewEvery)
+	return r.review.get(r.w, state.ReviewTurns, state.SessionRef{Name: s.ID}, revision)
+}
+
+// latest is the session's last turn, or nil while none is known.
+func (r *reviewSection) latest(s *state.Session) *state.TurnReview {
+	if !r.load(s) || len(r.review.value.Turns) == 0 {
+		return nil
+	}
+	return &r.review.value.Turns[len(r.review.value.Turns)-1]
+}
+
 // draw gives its cards for a live or ended session.
 func (r *reviewSection) draw(s *state.Session) kit.Node {
 	const title = "Turn review"
-	revision := s.Turn
-	revision.RespondedAt = revision.RespondedAt.Truncate(reviewEvery)
-	if !r.review.get(r.w, state.ReviewTurns, state.SessionRef{Name: s.ID}, revision) {
+	if !r.load(s) {
 		return kit.Section(title, r.review.pending("the turns"))
 	}
 	turns := r.review.value.Turns

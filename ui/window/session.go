@@ -18,6 +18,8 @@ type sessionTab struct {
 	controls controls
 	agents   agentList
 	review   *reviewSection
+	// wholeAnswerOf is the session whose long answer the user has opened.
+	wholeAnswerOf string
 }
 
 func init() { registerTab(state.TabSession, newSessionTab) }
@@ -69,37 +71,35 @@ func (t *sessionTab) draw() kit.Node {
 	live := w.snap.Session(id) != nil
 	return kit.Keyed(id, kit.Sections(
 		t.header(s, live),
+		t.latestTurn(s),
 		kit.If(live, t.controls.draw(s)),
 		kit.If(
 			!live && detail.Resume != "",
 			kit.Section("Resume it", kit.Row(kit.Grow(kit.Code(detail.Resume)), w.copyButton("Copy", detail.Resume))),
 		),
 		kit.If(live, t.activity(s)),
+		t.review.draw(s),
+		costCard(s),
 		kit.Grid(340, contextCard(s), kit.Sections(kit.Grow(t.cache(s, detail.Rewrites)), serversCard(detail.Servers))),
 		kit.If(t.detail.err != nil, kit.Card(t.detail.pending("the session's tools"))),
 		kit.Grid(340, countsCard("Tools", detail.Tools), countsCard("Skills", detail.Skills)),
 		kit.If(!live && len(s.Agents) > 0, t.agents.card(kit.Heading("Subagents"), id, s.Agents)),
-		t.review.draw(s),
 	))
 }
 
 func (t *sessionTab) header(s *state.Session, live bool) kit.Node {
 	w := t.w
-	var own, version string
-	if s.OwnCostUSD != nil {
-		own = "Claude Code's own figure is " + words.USD(*s.OwnCostUSD) + "; for a fork, that includes its parent's."
-	}
+	var version string
 	if s.Version != "" {
 		version = "Claude Code " + s.Version
 	}
-	stat := func(name, value string) kit.Node { return kit.Grow(kit.Stat(name, value)) }
 	return kit.Card(
 		kit.Row(
 			kit.Grow(kit.Column(
 				kit.Text(cmp.Or(s.Title, s.Project)).Size(16).Bold().Lines(2),
 				kit.Note(words.Join(words.Path(s.Cwd), version)),
 			).Gap(1)),
-			kit.If(live, w.showButton(s)), kit.If(live, w.muteButton(s)),
+			kit.If(live, w.terminalButton(s)), kit.If(live, w.muteButton(s)),
 		).Top(),
 		kit.Flow(
 			stateChip(s),
@@ -108,13 +108,6 @@ func (t *sessionTab) header(s *state.Session, live bool) kit.Node {
 			w.originChips(s),
 		),
 		w.gitLine(s),
-		kit.Rule(),
-		kit.Row(
-			stat("Cost", words.SessionCost(s)), stat("Input", words.Tokens(s.Tokens.Input)), stat("Output", words.Tokens(s.Tokens.Output)),
-			stat("Cache read", words.Tokens(s.Tokens.CacheRead)), stat("Cache write", words.Tokens(s.Tokens.Written())),
-		),
-		kit.Note("At list prices, with subagents. "+own).Wrap(),
-		unpricedNote(s.Unpriced),
 	)
 }
 

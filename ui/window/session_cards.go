@@ -8,6 +8,22 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
+func costCard(s *state.Session) kit.Node {
+	var own string
+	if s.OwnCostUSD != nil {
+		own = "Claude Code's own figure is " + words.USD(*s.OwnCostUSD) + "; for a fork, that includes its parent's."
+	}
+	stat := func(name, value string) kit.Node { return kit.Grow(kit.Stat(name, value)) }
+	return kit.Card(
+		kit.Row(
+			stat("Cost", words.SessionCost(s)), stat("Input", words.Tokens(s.Tokens.Input)), stat("Output", words.Tokens(s.Tokens.Output)),
+			stat("Cache read", words.Tokens(s.Tokens.CacheRead)), stat("Cache write", words.Tokens(s.Tokens.Written())),
+		),
+		kit.Note("At list prices, with subagents. "+own).Wrap(),
+		unpricedNote(s.Unpriced),
+	)
+}
+
 func contextCard(s *state.Session) kit.Node {
 	meter, note := contextMeter(s)
 	var compaction string

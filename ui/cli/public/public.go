@@ -38,11 +38,3 @@ func nullIfZero[T comparable](value T) *T {
 	}
 	return &value
 }
-
-// orNull gives null for text that is empty.
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
-}

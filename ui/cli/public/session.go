@@ -14,6 +14,7 @@ type session struct {
 	Cwd              string         `json:"cwd"`
 	Transcript       string         `json:"transcript"`
 	Project          string         `json:"project"`
+	Subfolder        string         `json:"subfolder"`
 	Title            string         `json:"title"`
 	Version          string         `json:"version"`
 	Headless         bool           `json:"headless"`
@@ -59,6 +60,7 @@ func newSession(s state.Session) session {
 		Cwd:              s.Cwd,
 		Transcript:       s.Transcript,
 		Project:          s.Project,
+		Subfolder:        s.Subfolder,
 		Title:            s.Title,
 		Version:          s.Version,
 		Headless:         s.Headless,
@@ -67,9 +69,9 @@ func newSession(s state.Session) session {
 		WaitingFor:       s.WaitingFor,
 		StateSince:       s.StateSince,
 		StartedAt:        s.StartedAt,
-		Attention:        orNull(string(s.Attention)),
+		Attention:        nullIfZero(string(s.Attention)),
 		AttentionAt:      s.AttentionAt,
-		Says:             orNull(s.Says),
+		Says:             nullIfZero(s.Says),
 		ResumesAt:        s.ResumesAt,
 		Muted:            s.Muted,
 		Model:            s.Model,

@@ -1,6 +1,7 @@
 package scribe
 
 import (
+	"net/http"
 	"strings"
 	"time"
 
@@ -72,15 +73,36 @@ func (t *Thread) Compact(to int64) {
 
 // Refuse records a request that the five-hour limit refused.
 func (t *Thread) Refuse(resetsAt time.Time) {
-	t.Ask()
-	t.Record("assistant", Object{
-		"isApiErrorMessage": true, "apiErrorStatus": 429, "error": "rate_limit",
-		"quotaLimits": Object{"status": "rejected", "rateLimitType": state.FiveHour, "resetsAt": resetsAt.Unix()},
-		"message": Object{
-			"id": t.id(), "model": "<synthetic>", "usage": Object{"input_tokens": 0, "output_tokens": 0},
-			"content": []Object{{"type": "text", "text": "You've hit your 5-hour limit"}},
-		},
+	t.failure(http.StatusTooManyRequests, "You've hit your 5-hour limit", Object{
+		"error": "rate_limit", "quotaLimits": Object{"status": "rejected", "rateLimitType": state.FiveHour, "resetsAt": resetsAt.Unix()},
 	})
+}
+
+// Fail records a request that ended in an error of the API.
+func (t *Thread) Fail(status int, text string) {
+	t.failure(status, text, Object{"error": "server_error"})
+}
+
+func (t *Thread) failure(status int, text string, fields Object) {
+	t.Ask()
+	fields["isApiErrorMessage"] = true
+	fields["apiErrorStatus"] = status
+	fields["message"] = Object{
+		"id": t.id(), "model": "<synthetic>", "usage": Object{"input_tokens": 0, "output_tokens": 0},
+		"content": []Object{{"type": "text", "text": text}},
+	}
+	t.Record("assistant", fields)
+}
+
+// Notice adds a line that Claude Code shows the user, and not the model.
+func (t *Thread) Notice(text string) {
+	t.Record("system", Object{"subtype": "informational", "content": text})
+}
+
+// Command runs a slash command that Claude Code answers by itself.
+func (t *Thread) Command(name, output string) {
+	t.Record("system", Object{"subtype": "local_command", "content": "<command-name>" + name + "</command-name>"})
+	t.Record("system", Object{"subtype": "local_command", "content": "<local-command-stdout>" + output + "</local-command-stdout>"})
 }
 
 // Name gives the session a name, as /rename does.
