@@ -9,8 +9,10 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/actions"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/answers"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/band"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude/idle"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/memory"
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
@@ -89,6 +91,13 @@ func Start(o Options) *Monitor {
 		Level: func(account string) state.ConnectLevel { return folder.Inspect(account, o.Paths.Config).Level },
 	})
 	engine.Add(e, "actions", actions.NewSource, actions.Needs{Settings: set, Bridge: reports, Folder: folder, Sessions: sessions, Reviews: reviews})
+	engine.Add(e, "when idle", idle.NewSource, idle.Needs{
+		Settings: set, Bridge: reports, Folder: folder, Sessions: sessions, History: history, Paths: o.Paths, Resident: o.Tray != nil, Demo: o.Demo,
+	})
+	engine.Add(e, "answers", answers.NewSource, answers.Needs{
+		Settings: set, Bridge: reports, Folder: folder, Sessions: sessions, Clients: clients, Home: o.Home, Paths: o.Paths,
+		Resident: o.Tray != nil, Demo: o.Demo,
+	})
 	app := engine.Add(e, "desktop", desktop.NewSource, desktop.Needs{Tray: o.Tray, Paths: o.Paths, Home: o.Home, Flags: o.Flags(), Demo: o.Demo})
 	engine.Add(e, "doctor", doctor.NewSource, doctor.Needs{
 		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Home: o.Home, Places: o.Places(), Scope: o.Scope(), Demo: o.Demo,

@@ -63,10 +63,12 @@ type Session struct {
 	// Agents are in tree order: each comes after the agent that started it.
 	Agents []Agent `json:"agents"`
 
-	Link    Link          `json:"link"`
-	Process SessionUsage  `json:"process"`
-	Git     SessionGit    `json:"git"`
-	Review  SessionReview `json:"review"`
+	Link     Link          `json:"link"`
+	WhenIdle WhenIdle      `json:"when_idle"`
+	Prompt   *Prompt       `json:"prompt"`
+	Process  SessionUsage  `json:"process"`
+	Git      SessionGit    `json:"git"`
+	Review   SessionReview `json:"review"`
 }
 
 // Context is how full the conversation is.

@@ -23,6 +23,7 @@ export type Guards = {
   pasted?: { instruction: string; words: string[] }
   facts?: boolean
   threads?: boolean
+  answers?: boolean
   band?: { arm_ms: number }
 }
 
