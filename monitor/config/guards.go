@@ -32,6 +32,8 @@ type Guards struct {
 	PastedInstruction string   `toml:"pasted_instruction" under:"pasted" label:"Attach this instruction to my prompt"`
 	PastedWords       []string `toml:"pasted_words" under:"pasted" rare:"true" label:"Take a long prompt for a review if it holds one of these words" help:"Put one on each line. A * stands for any ending."`
 
+	Answers bool `toml:"answers" label:"Let me answer permission prompts and questions from Pitwall"`
+
 	Facts   bool `toml:"facts" label:"Tell Claude the current branch, issue, pull request and dev server"`
 	Threads bool `toml:"threads" label:"Let Claude read the open review comments of its pull request"`
 	Band    bool `toml:"band" label:"Show Pitwall's figures in a band above Claude Code's prompt box"`
