@@ -22,6 +22,7 @@ func TestPastSessionsAreDatedFilteredAndForgottenWithTheirTranscripts(t *testing
 		if model != "" {
 			s.Model = model
 			s.Say("done")
+			s.Agent("Explore", "look", model).Write("by-"+model+".txt", "x")
 		}
 		p.must(s.Flush())
 		return s
@@ -51,6 +52,7 @@ func TestPastSessionsAreDatedFilteredAndForgottenWithTheirTranscripts(t *testing
 		const unanswered, toy = `work/api "unanswered retry" 30h`, `play/api "toy retry" 25h`
 		const fix, design = `work/api "fix paging" 1h`, `work/api "design retry" 0h`
 		expect(state.SessionsQuery{Text: "RETRY"}, unanswered+", "+toy+", "+design)
+		expect(state.SessionsQuery{Text: "by-claude-sonnet design"}, design)
 		expect(only(state.Filter{Project: "work/api"}), unanswered+", "+fix+", "+design)
 		expect(only(state.Filter{Project: "api"}), `"api" fits the projects play/api, work/api; name one`)
 		expect(only(state.Filter{Model: "opus"}), toy+", "+fix)

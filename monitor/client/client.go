@@ -101,8 +101,8 @@ type Marks struct{ Session, PID string }
 
 // Head is what the start of a transcript says. What it does not say stays empty.
 type Head struct {
-	Cwd, Version, FirstPrompt string
-	StartedAt                 time.Time
+	Session, Cwd, Version, FirstPrompt string
+	StartedAt                          time.Time
 	// ClearedAt is when the session took the place of another in the same process, if it did.
 	ClearedAt time.Time
 }

@@ -25,9 +25,10 @@ const (
 	maxPartial = 100
 )
 
-// transcripts has the main transcripts of each session that still has any, the newest first.
+// transcripts has the files of each session that still has any.
 type transcripts map[string][]client.File
 
+// transcripts lists the main ones. A session that has several has its newest first.
 func (s *Source) transcripts(ctx context.Context) (transcripts, error) {
 	files, err := s.needs.Sessions.Transcripts(ctx)
 	all := make(transcripts, len(files))
@@ -35,6 +36,23 @@ func (s *Source) transcripts(ctx context.Context) (transcripts, error) {
 		all[file.Session] = append(all[file.Session], file)
 	}
 	return all, err
+}
+
+// agentFiles lists the transcripts of every session's subagents. Asking for each session's by itself
+// would list a folder of an old version once for every session in it.
+func (s *Source) agentFiles(ctx context.Context) transcripts {
+	files, _ := s.ledger.clients.list(ctx, s.scope().Accounts) // The sweep reports what cannot be listed.
+	all := transcripts{}
+	for _, file := range files {
+		if file.Agent == "" {
+			continue
+		}
+		if file.Session == "" {
+			file.Session = file.Client.ReadHead(ctx, file.Path).Session
+		}
+		all[file.Session] = append(all[file.Session], file)
+	}
+	return all
 }
 
 // addOutlines completes the rows of sessions from their transcripts.
@@ -68,12 +86,22 @@ func (s *Source) sessions(ctx context.Context, query state.SessionsQuery) (repor
 	if err != nil {
 		return report, err
 	}
+	var agents transcripts
+	var beside errgroup.Group
+	if !wanted.Empty() { // The ledger's sums keep only one core busy.
+		beside.Go(func() error {
+			return panics.Catch(ctx, func() error {
+				agents = s.agentFiles(ctx)
+				return nil
+			})
+		})
+	}
 	files, err := s.transcripts(ctx)
 	if err != nil {
 		return report, err
 	}
 	rows, sums, err := s.candidates(ctx, query.Filter, files)
-	if err != nil {
+	if err := cmp.Or(err, beside.Wait()); err != nil {
 		return report, err
 	}
 	current := s.needs.Settings.Current()
@@ -82,7 +110,7 @@ func (s *Source) sessions(ctx context.Context, query state.SessionsQuery) (repor
 		report.Rows = rows
 		err = inParallel(ctx, len(rows), func(i int) { s.addOutline(ctx, &rows[i], files[rows[i].Key]) })
 	} else {
-		err = s.search(ctx, wanted, rows, files, &report)
+		err = s.search(ctx, wanted, rows, files, agents, &report)
 	}
 	if err != nil {
 		return report, err
@@ -141,14 +169,14 @@ func (s *selection) admits(session listing) bool {
 }
 
 // search adds to the report the rows that match, in their order, and reports the first as they are found.
-func (s *Source) search(ctx context.Context, wanted search.Query, rows []state.UsageRow, files transcripts, report *state.UsageReport) error {
+func (s *Source) search(ctx context.Context, wanted search.Query, rows []state.UsageRow, files, agents transcripts, report *state.UsageReport) error {
 	rows = slices.DeleteFunc(rows, func(row state.UsageRow) bool { return len(files[row.Key]) == 0 })
 	failures := make([]error, len(rows))
 	for start, size := 0, firstBatch; start < len(rows); start, size = start+size, min(2*size, largestBatch) {
 		batch := rows[start:min(start+size, len(rows))]
 		err := inParallel(ctx, len(batch), func(i int) {
 			row := &batch[i]
-			row.Match, failures[start+i] = wanted.Find(ctx, files[row.Key])
+			row.Match, failures[start+i] = wanted.Find(ctx, slices.Concat(files[row.Key], agents[row.Key]))
 			if row.Match != nil {
 				s.addOutline(ctx, row, files[row.Key])
 			}

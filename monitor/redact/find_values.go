@@ -1,9 +1,11 @@
 package redact
 
 import (
+	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 const (
@@ -63,7 +65,7 @@ func (r *Rules) secretOf(text string, name span) (span, bool) {
 		return span{}, false
 	}
 	words := nameWords(name.of(text))
-	index := slices.IndexFunc(r.Names, func(kind nameKind) bool { return kind.Match.matches(words) })
+	index := r.kindOf(words)
 	if index < 0 || r.Names[index].Ordinary || r.Qualifier.matches(windowBefore(text, name.start)) {
 		return span{}, false
 	}
@@ -76,6 +78,26 @@ func (r *Rules) secretOf(text string, name span) (span, bool) {
 		}
 	}
 	return span{}, false
+}
+
+// knownKinds remembers what kindOf gave, since it is most of the cost of masking prose and the same
+// names recur. Each entry is a name's hash with the answer in its last byte, so it keeps no text.
+var (
+	knownKinds [1024]atomic.Uint64
+	kindSeed   = maphash.MakeSeed()
+)
+
+// kindOf gives the index of the first of Names that matches, or -1.
+func (r *Rules) kindOf(words string) int {
+	const lastByte = 0xff
+	hash := maphash.String(kindSeed, words)
+	entry := &knownKinds[hash%uint64(len(knownKinds))]
+	if known := entry.Load(); known&^lastByte == hash&^lastByte {
+		return int(known&lastByte) - 1
+	}
+	index := slices.IndexFunc(r.Names, func(kind nameKind) bool { return kind.Match.matches(words) })
+	entry.Store(hash&^lastByte | uint64(index+1))
+	return index
 }
 
 // secretAt reads a value in one syntax, and reports whether it is a secret that passes the tests.

@@ -69,13 +69,13 @@ func (q Query) in(folded []byte) (held wordSet) {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// Find searches one session, given its main transcripts, of which there is nearly always one. It gives
+// Find searches one session, given its main transcript and then those of its subagents. It gives
 // nil unless the session holds all the words. With an error, it has searched all that it could read.
-func (q Query) Find(ctx context.Context, mains []client.File) (*state.Match, error) {
+func (q Query) Find(ctx context.Context, files []client.File) (*state.Match, error) {
 	buffer := buffers.Get().(*[]byte) //nolint:errcheck // The pool holds nothing else.
 	defer buffers.Put(buffer)
 	raw := scan{query: q, buffer: buffer}
-	err := raw.session(ctx, mains)
+	err := raw.session(ctx, files)
 	if !raw.hasAll() {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (q Query) Find(ctx context.Context, mains []client.File) (*state.Match, err
 		}
 	}
 	if !masked.hasAll() { // A word lay in a secret, but may be somewhere else too.
-		err = masked.session(ctx, mains)
+		err = masked.session(ctx, files)
 	}
 	if !masked.hasAll() {
 		return nil, err
@@ -120,14 +120,10 @@ type scan struct {
 	buffer *[]byte
 }
 
-func (s *scan) session(ctx context.Context, mains []client.File) (failure error) {
-	for _, main := range mains {
-		failure = cmp.Or(failure, s.read(ctx, main))
-		if s.hasAll() {
-			break
-		}
-		for _, agent := range main.Client.AgentFiles(ctx, main) {
-			failure = cmp.Or(failure, s.read(ctx, agent))
+func (s *scan) session(ctx context.Context, files []client.File) (failure error) {
+	for _, file := range files {
+		if !s.hasAll() {
+			failure = cmp.Or(failure, s.read(ctx, file))
 		}
 	}
 	return failure

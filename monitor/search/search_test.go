@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,8 +28,8 @@ func must(tb testing.TB, err error) {
 }
 
 func sessionsOf(tb testing.TB, account string) []client.File {
-	files, err := new(claude.Client).Sessions(tb.Context(), account)
-	must(tb, err)
+	files, _ := new(claude.Client).List(tb.Context(), account)
+	slices.SortFunc(files, func(a, b client.File) int { return strings.Compare(a.Agent, b.Agent) })
 	return files
 }
 

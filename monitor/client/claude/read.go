@@ -91,6 +91,7 @@ func (c *Client) ReadHead(ctx context.Context, path string) (head client.Head) {
 	const reach = 1 << 20
 	begun := false
 	follower := c.Records(func(r *client.Record) {
+		head.Session = cmp.Or(head.Session, r.Session)
 		head.Cwd = cmp.Or(head.Cwd, r.Cwd)
 		head.StartedAt = cmp.Or(head.StartedAt, r.At)
 		head.Version = cmp.Or(head.Version, r.Version)
