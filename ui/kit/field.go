@@ -58,7 +58,9 @@ func NewSearchField(placeholder string, changed func(string)) *Field {
 	f.clearable = true
 	e := f.entry
 	e.Icon = theme.NewDisabledResource(theme.SearchIcon())
-	e.ActionItem = canvas.NewRectangle(color.Transparent) // It keeps the text from under the button.
+	underButton := canvas.NewRectangle(color.Transparent)
+	underButton.SetMinSize(fyne.NewSquareSize(controlHeight))
+	e.ActionItem = underButton
 	e.OnChanged = func(text string) {
 		changed(text)
 		if e.surface != nil {
