@@ -21,8 +21,8 @@ type Sum struct {
 	Agent            string
 	// Cause is set for a cold rewrite.
 	Cause state.Cause
-	// accounts lists the ids of the config folders that hold them.
-	accounts string
+	// Accounts lists the ids of the config folders that hold them.
+	Accounts string
 }
 
 // Span is a stretch of time that includes Since and leaves out Until. A zero end is open.
@@ -100,8 +100,8 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query strin
 		var s Sum
 		var class, at, cause int64
 		sums = nil
-		return eachSound(v.tx, query, args, s.targets(&s.accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() bool {
-			if s.Requests == 0 || !covered(s.accounts) {
+		return eachSound(v.tx, query, args, s.targets(&s.Accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() bool {
+			if s.Requests == 0 || !covered(s.Accounts) {
 				return true
 			}
 			var known bool

@@ -75,7 +75,7 @@ func (w *windows) narrow(span Span, key string) (Span, error) {
 // keyOf gives the key of the round that a slot's sum lies in. A slot that two rounds share goes to the
 // one that has its middle.
 func (w *windows) keyOf(sum Sum) string {
-	for id := range strings.FieldsSeq(sum.accounts) {
+	for id := range strings.FieldsSeq(sum.Accounts) {
 		keys := w.keys[id]
 		at := sort.Search(len(keys), func(i int) bool { return w.rounds[keys[i]].EndsAt.After(sum.At.Add(Slot / 2)) })
 		if at < len(keys) && w.rounds[keys[at]].StartsAt.Before(sum.At.Add(Slot-time.Second)) {
