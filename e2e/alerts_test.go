@@ -19,7 +19,6 @@ func TestAnErrorAndALimitEachAlertOnce(t *testing.T) {
 	s := w.screen()
 	w.tray()
 	release, tax := w.terminal("--name", "release"), w.terminal("--name", "tax")
-	tax.turn("hello")
 
 	release.send("break it")
 	failed := s.notified("shop · release stopped on an error")

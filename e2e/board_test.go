@@ -19,7 +19,7 @@ func (term *terminal) needs(attention, says string) (session gjson.Result) {
 	w.t.Helper()
 	defer func() {
 		if w.t.Failed() {
-			w.t.Logf("the session was last %s", session)
+			w.t.Logf("the session was last %s", session.Get("{state,attention,says,turn}"))
 		}
 	}()
 	eventually(w.t, fmt.Sprintf("the attention %q, saying %q", attention, says), func() bool {
@@ -74,6 +74,9 @@ func TestARealSessionAsksFailsIsLimitedAndFinishes(t *testing.T) {
 		t.Errorf("got no resumes_at in %s", limited)
 	}
 
+	term.keys("Escape")
+	term.needs("limited", "Stopped by the 5-hour limit until")
+
 	eventually(t, "a line of --watch for each attention", func() bool {
 		seen := gjson.Get(w.read("~/changes"), "..#.sessions.0.attention").Raw
 		return strings.Contains(seen, "finished") && strings.Contains(seen, "asks") && strings.Contains(seen, "failed") && strings.Contains(seen, "limited")
@@ -94,7 +97,6 @@ func TestTheBoardInATerminalFollowsASessionAndOutlivesTheTray(t *testing.T) {
 	w.pitwall("quit")
 	term.turn("second")
 	board.await("The second is done.")
-	t.Log(board.screen())
 
 	board.keys("C-c")
 	board.await("ended with 0")

@@ -72,6 +72,11 @@ func TestEachWayThatATurnCanStand(t *testing.T) {
 			r.Ask()
 		}, "busy", "", ""},
 		"limit": {refuse, "idle", state.Limited, "Stopped by the 5-hour limit until 11:00"},
+		"limit, with its request written last": {func(r *racer) {
+			refuse(r)
+			r.Wait(-17 * time.Millisecond)
+			r.Ask()
+		}, "idle", state.Limited, "Stopped by the 5-hour limit until 11:00"},
 		"limit, and it will carry on": {func(r *racer) {
 			refuse(r)
 			r.Notice(continuing)

@@ -11,6 +11,9 @@ import (
 // maxOpen bounds the calls of a thread that have no result. It is far more than can run at once.
 const maxOpen = 256
 
+// requestLag is how much older than an answer the record of its request can be, and still come after it.
+const requestLag = 5 * time.Second
+
 // A Thread is one line of work in a session: its main conversation, or a subagent's. It pairs each
 // call with its result, and knows where the work stands. While an Event is observed, Dir and Branch
 // are still those from before its record, which is where a call that has just ended began.
@@ -29,6 +32,8 @@ type Thread struct {
 	Last *client.Response
 
 	open []*Call
+	// answeredAt is when its latest request was answered, or failed.
+	answeredAt time.Time
 }
 
 // A Call is one use of a tool, from its start to its result.
@@ -82,6 +87,9 @@ func (t *Thread) begin(e *Event, readsResults bool) {
 	if t.Dir == "" {
 		t.Dir = e.Cwd
 	}
+	if t.isAnswered(e.Record) {
+		e.Kind = client.Other
+	}
 	switch e.Kind {
 	case client.Prompt, client.Plan:
 		t.Outcome = ""
@@ -89,6 +97,7 @@ func (t *Thread) begin(e *Event, readsResults bool) {
 	case client.Request:
 		t.Outcome = ""
 	case client.Reply:
+		t.answeredAt = e.At
 		t.reply(e)
 		if !readsResults {
 			t.open = t.open[:0]
@@ -96,6 +105,7 @@ func (t *Thread) begin(e *Event, readsResults bool) {
 	case client.Results:
 		t.results(e)
 	case client.Failure:
+		t.answeredAt = e.At
 		t.Outcome = state.AgentFailed
 		t.abandon()
 	case client.Interrupt:
@@ -105,6 +115,12 @@ func (t *Thread) begin(e *Event, readsResults bool) {
 		t.drop()
 	default:
 	}
+}
+
+// isAnswered reports whether a record is of a request that is over. When the answer comes at once,
+// as a refusal does, the client may write that first.
+func (t *Thread) isAnswered(r *client.Record) bool {
+	return r.Kind == client.Request && r.At.Before(t.answeredAt) && t.answeredAt.Sub(r.At) < requestLag
 }
 
 // finish takes a record once it has been observed. A result carries the folder that its command ended in.

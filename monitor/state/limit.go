@@ -115,16 +115,6 @@ func compareLimits(a, b Limit) int {
 	}
 }
 
-// FullestLimit returns the limit of which most is used, or nil if there are none.
-func FullestLimit(limits []Limit) (fullest *Limit) {
-	for i := range limits {
-		if fullest == nil || limits[i].UsedPercent > fullest.UsedPercent {
-			fullest = &limits[i]
-		}
-	}
-	return fullest
-}
-
 // TurnShare is how much of a window the latest turn took.
 type TurnShare struct {
 	Session   string    `json:"session"`

@@ -151,39 +151,6 @@ func WindowResult(peakPercent float64, reachedAt, now time.Time) string {
 	return "limit reached " + Clock(reachedAt, now)
 }
 
-// Pace is "Over pace" or "Limit reached", or empty when there is none.
-func Pace(l state.Limit) string {
-	switch {
-	case l.Reached():
-		return "Limit reached"
-	case l.Pace == nil, l.WillFill() && *l.Pace != state.OverPace:
-		return ""
-	default:
-		return Capital(string(*l.Pace)) + " pace"
-	}
-}
-
-// Used is "62% used / 48% gone".
-func Used(l state.Limit) string {
-	if l.ElapsedPercent == nil {
-		return Percent(l.UsedPercent) + " used"
-	}
-	return Percent(l.UsedPercent) + " used / " + Percent(*l.ElapsedPercent) + " gone"
-}
-
-// Resets is "resets 17:00", or empty when that is unknown.
-func Resets(l state.Limit, now time.Time) string { return timed("resets ", l.ResetsAt, now) }
-
-// Forecast is "limit at 15:40", or empty when the window will last.
-func Forecast(l state.Limit, now time.Time) string { return timed("limit at ", l.LimitAt, now) }
-
-func timed(phrase string, t, now time.Time) string {
-	if t.IsZero() {
-		return ""
-	}
-	return phrase + Clock(t, now)
-}
-
 // LastTurn is "last turn +3%", with "all sessions" when turns overlapped, or empty.
 func LastTurn(l state.Limit) string {
 	switch {

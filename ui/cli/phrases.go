@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -30,11 +29,6 @@ func autostartText(on bool) string {
 		return "Pitwall starts at login"
 	}
 	return "Pitwall does not start at login"
-}
-
-// limitLine is "62% used / 48% gone · Over pace · limit at 15:40 · resets 17:00".
-func limitLine(l state.Limit, now time.Time) string {
-	return words.Join(words.Used(l), words.Pace(l), words.Forecast(l, now), words.Resets(l, now), words.Age(l, now))
 }
 
 // noMemory explains an empty memory folder.

@@ -2,7 +2,6 @@ package window
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -117,7 +116,7 @@ func (t *auditTab) dismissedRow(f state.Finding) kit.Node {
 // body is a finding's instances, its remedies, and how it was estimated.
 func (t *auditTab) body(f state.Finding) kit.Node {
 	instances := kit.Each(f.Instances, func(instance state.Instance) kit.Node { return t.instanceRow(f, instance) })
-	remedy := kit.Text(strings.ReplaceAll(f.Remedy, "`", "")).Wrap() // The marks of code are for Markdown.
+	remedy := kit.Phrase(f.Remedy).Wrap()
 	return kit.Column(
 		kit.Fill(kit.Page, 6, kit.Pad(10, 8, kit.Column(instances...).Gap(6))),
 		kit.Note(f.Detail).Wrap(),

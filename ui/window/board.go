@@ -129,7 +129,7 @@ func sessionName(s *state.Session) kit.Node {
 func (w *Window) rowChips(s *state.Session) kit.Node {
 	var burning, muted kit.Node
 	if limit := state.FirstLimit(w.snap.Limits); limit != nil && limit.Burner == s.ID && len(w.snap.Sessions) > 1 {
-		_, tone := outlookTones(*limit)
+		tone := warningTone(*limit, kit.Muted)
 		burning = kit.Tip(words.PlanWindowName(limit.Window)+": "+words.Burner(w.snap, *limit), kit.Chip("Using the most", tone))
 	}
 	if s.Muted {

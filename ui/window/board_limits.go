@@ -57,16 +57,15 @@ func (w *Window) limitDetails(l state.Limit) string {
 }
 
 func (w *Window) outlook(l state.Limit) kit.Node {
-	text, _ := outlookTones(l)
-	return kit.Rigid(kit.Text(words.Capital(words.Outlook(l, w.now))).Tone(text))
+	return kit.Rigid(kit.Text(words.Capital(words.Outlook(l, w.now))).Tone(warningTone(l, kit.Plain)))
 }
 
-// outlookTones gives the tones of a window's words and of its marks. A window that needs nothing has plain ones.
-func outlookTones(l state.Limit) (text, mark kit.Tone) {
-	if l.Stale || l.Level() == state.Fine {
-		return kit.Plain, kit.Muted
+// warningTone is outlookTone for words and marks, which stay calm until there is cause.
+func warningTone(l state.Limit, calm kit.Tone) kit.Tone {
+	if l.Level() == state.Fine {
+		return calm
 	}
-	return levelTone(l.Level()), levelTone(l.Level())
+	return outlookTone(l)
 }
 
 func limitPercent(l state.Limit) *kit.Label {
@@ -78,7 +77,7 @@ func limitPercent(l state.Limit) *kit.Label {
 }
 
 func limitMeter(l state.Limit) *kit.Gauge {
-	meter := kit.Meter(l.UsedPercent/100, limitTone(l))
+	meter := kit.Meter(l.UsedPercent/100, outlookTone(l))
 	if l.ElapsedPercent != nil {
 		meter = meter.Tick(*l.ElapsedPercent / 100)
 	}

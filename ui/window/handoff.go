@@ -59,7 +59,7 @@ func (h *handoff) draw(dismiss func()) kit.Dialog {
 		kit.Text("A fresh context starts from this text. It goes into the prompt box, and you send it.").Wrap(),
 		h.summaryRow(live),
 		kit.If(obstacle != "", kit.Text(words.Capital(obstacle)+".").Tone(kit.Warn).Wrap()),
-		kit.Text(h.problem).Tone(kit.Bad).Wrap(),
+		kit.Phrase(h.problem).Tone(kit.Bad).Wrap(),
 		kit.Code(text),
 	)
 	return d

@@ -55,21 +55,6 @@ func cacheLook(phase state.CachePhase) (kit.Icon, kit.Tone) {
 	}
 }
 
-func limitTone(l state.Limit) kit.Tone {
-	switch {
-	case l.Stale:
-		return kit.Muted
-	case l.Reached():
-		return kit.Bad
-	case l.Pace == nil:
-		return kit.Accent
-	case *l.Pace == state.OverPace:
-		return kit.Warn
-	default:
-		return kit.Good
-	}
-}
-
 var (
 	familyTones = map[string]kit.Tone{"haiku": kit.Teal, "sonnet": kit.Blue, "opus": kit.Purple, "fable": kit.Accent}
 	effortTones = map[string]kit.Tone{"low": kit.Teal, "medium": kit.Good, "high": kit.Blue, "xhigh": kit.Warn, "max": kit.Bad}

@@ -29,8 +29,7 @@ func (t *overviewTab) figure() (string, kit.Tone) {
 	if first == nil {
 		return "", kit.Muted
 	}
-	_, tone := outlookTones(*first)
-	return words.Percent(first.UsedPercent), tone
+	return words.Percent(first.UsedPercent), warningTone(*first, kit.Muted)
 }
 
 func (t *overviewTab) needsAttention() bool {

@@ -68,7 +68,7 @@ func (c *controls) openExplain(id string) {
 				return kit.Button(words.Capital(ask), c.ifConnected(s, again)).Enabled(!e.writing).Tip("Costs " + forkPrice(s.Cache))
 			})...)
 		}
-		d.Body = kit.Sections(offer, kit.Text(e.problem).Tone(kit.Bad).Wrap(), kit.If(offer != nil, kit.Rule()), recapBody(recap), followUps)
+		d.Body = kit.Sections(offer, kit.Phrase(e.problem).Tone(kit.Bad).Wrap(), kit.If(offer != nil, kit.Rule()), recapBody(recap), followUps)
 		d.Buttons = append(d.Buttons, kit.If(len(recap.Sections) > 0, w.copyButton("Copy", recapText(recap))))
 		return d
 	})
@@ -85,7 +85,7 @@ func recapBody(recap state.Recap) kit.Node {
 	return kit.Sections(
 		kit.Note(covers+strconv.Itoa(recap.Turn)),
 		kit.Sections(kit.Each(recap.Sections, func(section state.RecapSection) kit.Node {
-			return kit.Column(kit.Text(words.Capital(section.Heading)).Bold(), kit.Text(section.Text).Wrap()).Gap(2)
+			return kit.Column(kit.Text(words.Capital(section.Heading)).Bold(), kit.Markdown(section.Text)).Gap(2)
 		})...),
 		kit.If(len(recap.Files) > 0, kit.Column(kit.Text("Changed files").Bold(), kit.Code(strings.Join(recap.Files, "\n"))).Gap(4)),
 	)

@@ -213,10 +213,10 @@ func (l *line) readSystem(r *client.Record) {
 // readNotice takes the notices that say whether a session will carry on after a limit.
 func readNotice(r *client.Record, text string) {
 	switch {
-	case strings.Contains(strings.ToLower(text), "continuing automatically"):
-		r.Kind = client.WillContinue
-	case strings.HasPrefix(text, "Automatic continue"):
+	case strings.HasPrefix(text, "Automatic continue"): // It was cancelled, stopped or turned off.
 		r.Kind = client.WontContinue
+	case strings.Contains(text, "continuing automatically"), strings.Contains(text, "continue automatically"):
+		r.Kind = client.WillContinue
 	}
 }
 
