@@ -135,6 +135,13 @@ type Cache struct {
 	RewriteUSD *float64 `json:"rewrite_usd"`
 	// ReadUSD is what each request pays to carry the context while it is warm.
 	ReadUSD *float64 `json:"read_usd"`
+	// WarmUSD is the likely price of one renewal, and CompactUSD that of a compaction with the rewrite after it.
+	WarmUSD    *float64 `json:"warm_usd"`
+	CompactUSD *float64 `json:"compact_usd"`
+	// RequestedAt is the start of the conversation's last answered request. A fork may have renewed the cache since.
+	RequestedAt time.Time `json:"requested_at"`
+	// Fast is set when that request ran in fast mode.
+	Fast bool `json:"fast"`
 	// SideUSD is the most that a compaction or a fork pays for the context while Pitwall has
 	// changed the session's model, since those still go to its own. It is nil otherwise.
 	SideUSD *float64 `json:"side_request_usd"`
@@ -142,7 +149,8 @@ type Cache struct {
 	SideWarm bool `json:"side_request_is_warm"`
 	// WorthAlert says that enough is at stake for a notification and for the tray icon.
 	WorthAlert bool `json:"worth_alert"`
-	// Renewing is set while a request that will restart the countdown awaits its answer.
+	// Renewing is set while a request that will restart the countdown awaits its answer, and
+	// while Pitwall is seeing to the cache by itself.
 	Renewing bool `json:"renewing"`
 	// WarnAt is when the phase turns to expiring.
 	WarnAt time.Time `json:"warn_at"`
