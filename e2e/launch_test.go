@@ -233,7 +233,7 @@ func TestTheDemoFillsTheTray(t *testing.T) {
 	for _, text := range []string{"5h 62%", "● shop", "● infra", "✗ handbook", "◔ billing", "△ shop", "3 more sessions", "PR #", "Leaked", "Open Pitwall demo"} {
 		s.row(text)
 	}
-	s.notified("asks permission")
+	s.notified("needs you")
 	w.run("xdotool", "windowminimize", "--sync", s.window().id)
 	s.hover("● shop", "Go to its terminal")
 	if menu := s.menu(); len(menu.rows) > 14 || len(menu.rows[menu.find("Leaked")].rows) != 4 {

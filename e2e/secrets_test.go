@@ -168,7 +168,7 @@ func TestNoSurfaceShowsASecret(t *testing.T) {
 	w.api.On("pay with", fakeapi.Use(fakeapi.Bash(withSecrets("echo DB_PASS=…"))),
 		fakeapi.Use(fakeapi.Bash(withSecrets("echo np¦m_… > .claude/settings.json"))))
 	w.terminal().send(withSecrets("pay with sk_¦live_…"))
-	alert := s.notified("asks permission")
+	alert := s.notified("needs you")
 	s.row("pay with")
 	eventually(t, "the server to listen", func() bool { return listening(4391) })
 

@@ -107,7 +107,7 @@ func TestAnAlertIsNotSentAgainAfterARestart(t *testing.T) {
 	tray := w.tray()
 	term := w.terminal()
 	term.send("fetch it")
-	s.notified("asks permission")
+	s.notified("needs you")
 	s.row("● shop")
 
 	s.stop(tray, fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", tray.Pid))
@@ -115,7 +115,7 @@ func TestAnAlertIsNotSentAgainAfterARestart(t *testing.T) {
 	s.row("● shop")
 	s.pick("shop", "Compact") // Its answer comes after any alert that the new tray had to send.
 	s.notified("pitwall connect")
-	if sent := s.notifications("asks permission"); len(sent) != 1 {
+	if sent := s.notifications("needs you"); len(sent) != 1 {
 		t.Errorf("sent %+v", sent)
 	}
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/limits"
 	"github.com/pitwall-tray/pitwall/monitor/project"
+	"github.com/pitwall-tray/pitwall/monitor/relay"
 	"github.com/pitwall-tray/pitwall/monitor/review"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
@@ -65,7 +66,7 @@ func Start(o Options) *Monitor {
 	})
 	sessions := engine.Add(e, "sessions", session.NewSource, session.Needs{
 		Settings: set, Home: o.Home, Alive: system.Alive, Elsewhere: system.Elsewhere, Variables: system.Variables,
-		Reported: reports.Reported, Observers: observers,
+		Projects: projects, Reported: reports.Reported, Observers: observers,
 	})
 	history := engine.Add(e, "history", ledger.NewSource, ledger.Needs{
 		Settings: set, Sessions: sessions, Side: reports, Clients: clients, Projects: projects, Paths: o.Paths,
@@ -102,7 +103,8 @@ func Start(o Options) *Monitor {
 	engine.Add(e, "doctor", doctor.NewSource, doctor.Needs{
 		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Home: o.Home, Places: o.Places(), Scope: o.Scope(), Demo: o.Demo,
 	})
-	engine.Add(e, "alerts", alert.NewSource, alert.Needs{Settings: set, Paths: o.Paths, Notifier: o.Notifier})
+	alerts := engine.Add(e, "alerts", alert.NewSource, alert.Needs{Settings: set, Paths: o.Paths, Notifier: o.Notifier})
+	engine.Add(e, "relay", relay.NewSource, relay.Needs{Settings: set, Alerts: alerts, Paths: o.Paths, Demo: o.Demo})
 	engine.Add(e, "band", band.NewSource, band.Needs{Settings: set, Folder: folder, Repo: hub.Report, Listeners: servers.Listeners})
 	e.Start()
 	return &Monitor{Engine: e, Desktop: app}

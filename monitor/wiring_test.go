@@ -12,6 +12,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/engine"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -56,6 +57,7 @@ func TestALineThatPanicsIsSkippedAndSaidAlsoAfterARestart(t *testing.T) {
 			Paths: p.Paths, Home: p.home, Clients: []client.Client{&claude.Client{Home: p.home}}, GuardsOn: bridge.GuardsOn,
 		})
 		sessions := engine.Add(e, "sessions", session.NewSource, session.Needs{
+			Projects: project.NewFinder(p.home),
 			Settings: set, Alive: system.Alive, Elsewhere: system.Elsewhere, Variables: system.Variables,
 			Reported:  func(string, time.Time) client.Reported { return client.Reported{} },
 			Observers: []func() session.Observer{func() session.Observer { return faultyObserver{} }},

@@ -98,6 +98,10 @@ func runawayAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 				a := newSessionAlert(s, "runaway", agent.ID)
 				a.Title, a.Body = runawayAlert(snap, s, agent)
 				a.View.Tab = state.TabAgents
+				if s.Link.Level == state.ConnectMod {
+					asking := state.View{Tab: state.TabAgents, Session: s.ID, StopAgent: agent.ID}
+					a.Buttons = append(a.Buttons, state.Open.Button("Stop agent…", asking))
+				}
 				alerts = append(alerts, a)
 			}
 		}

@@ -60,6 +60,8 @@ type Alerts struct {
 	Runaway       bool      `toml:"runaway" group:"money" label:"Warn me when a subagent runs away"`
 	RunawayUSD    float64   `toml:"runaway_usd" under:"runaway" unit:"$" min:"0.01" label:"once it has cost {}"`
 	RunawayTokens int64     `toml:"runaway_tokens" under:"runaway" unit:"tokens" min:"1" label:"or has read {}"`
+	NtfyURL       string    `toml:"ntfy_url" group:"away" kind:"line" button:"Test=test-relay" label:"Send urgent alerts to my phone, through this ntfy topic" help:"Such as https://ntfy.sh/my-secret-topic. After two minutes unanswered, it is told the project and the reason, and nothing else."`
+	Command       Command   `toml:"command" group:"away" rare:"true" kind:"line" button:"Test=test-relay" label:"Give every alert to this program" help:"It gets the alert as JSON on its input, and has 10 seconds. No shell runs it."`
 	MergeWithin   Duration  `toml:"merge_within" group:"app" rare:"true" label:"Show alerts that come within {} as one notification"`
 }
 

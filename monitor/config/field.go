@@ -129,6 +129,8 @@ func parse(text, unit string, into reflect.Value) (err error) {
 	switch target := into.Addr().Interface().(type) {
 	case *string:
 		*target = text
+	case *Command:
+		*target = Command(text)
 	case *Duration:
 		target.Duration, err = parseDuration(text)
 	case *bool:

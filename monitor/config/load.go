@@ -86,7 +86,7 @@ func decode(text string) (*Config, error) {
 	}
 	// Text of several lines is the same on whichever system it was saved.
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(c); err != nil {
+	if err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().EnableUnmarshalerInterface().Decode(c); err != nil {
 		return nil, explain(err, text)
 	}
 	if key, err := c.check(); err != nil {

@@ -59,7 +59,7 @@ func (s *Stage) shop(t *Live) {
 	t.Bash("pytest -q", "24 passed in 0.38s", 0)
 	t.Say("All tests pass.")
 
-	t.At = s.Now.Add(-75 * time.Second)
+	t.At = s.Now.Add(-150 * time.Second)
 	t.Prompt("Push the cart tax fix")
 	t.Call("Skill", scribe.Object{"skill": "release"}, "Launching skill: release")
 	t.Use("Bash", scribe.Object{"command": "git push origin 42-cart-tax"})
@@ -86,11 +86,11 @@ func (s *Stage) api(t *Live) {
 	turn("Load-test the rate limiter", 5)
 	t.Compact(12_000)
 	turn("Let the rate limiter allow short bursts", 3)
-	t.At = s.Now.Add(-57 * time.Minute)
+	t.At = s.Now.Add(-58 * time.Minute)
 	t.Prompt("Test the rate limiter and its bursts")
 	browse(t.Thread, "limit/bucket.go", 3)
 	t.Write("limit/bucket_test.go", "package limit\n\nfunc TestBurst(t *testing.T) {}\n")
-	t.At = s.Now.Add(-55*time.Minute - 20*time.Second)
+	t.At = s.Now.Add(-56 * time.Minute)
 	t.Growth = 0
 	t.Bash("go test ./...", "ok  \texample.com/api/limit\t0.212s", 0)
 	t.Say("The limiter is in, with tests.")

@@ -2,7 +2,10 @@
 
 package programs
 
-import "syscall"
+import (
+	"os/exec"
+	"syscall"
+)
 
 var programDirs = []string{
 	"$HOME/.local/bin", "/opt/homebrew/bin", "/usr/local/bin", "/home/linuxbrew/.linuxbrew/bin", "/opt/local/bin", "/snap/bin",
@@ -10,3 +13,9 @@ var programDirs = []string{
 }
 
 func childAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{} }
+
+// EndWithChildren makes the end of a command's context kill what it has started too.
+func EndWithChildren(cmd *exec.Cmd) {
+	cmd.SysProcAttr.Setpgid = true
+	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+}

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -15,3 +16,6 @@ var programDirs = []string{
 func childAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }
+
+// EndWithChildren does nothing here, where the end of a command's context kills only the command.
+func EndWithChildren(*exec.Cmd) {}

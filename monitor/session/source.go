@@ -25,6 +25,7 @@ const (
 type Needs struct {
 	Settings *settings.Source
 	Home     string
+	Projects *project.Finder
 	// Alive reports whether an entry's process runs. Elsewhere names the place of one whose pids are
 	// not this machine's, and is otherwise empty.
 	Alive     func(client.Entry) bool
@@ -70,7 +71,7 @@ func (f *followed) hasProcess() bool { return f.entry.PID > 0 && f.elsewhere == 
 
 // NewSource follows no session yet.
 func NewSource(host *engine.Host, needs Needs) *Source {
-	s := &Source{host: host, needs: needs, discovery: newDiscovery(host), followed: map[string]*followed{}, projects: project.NewFinder(needs.Home)}
+	s := &Source{host: host, needs: needs, discovery: newDiscovery(host), followed: map[string]*followed{}, projects: needs.Projects}
 	engine.Handle(host, state.Recent, s.recent)
 	engine.Handle(host, state.Work, s.agentWork)
 	engine.Handle(host, state.Models, s.models)

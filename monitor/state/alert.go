@@ -52,7 +52,9 @@ const (
 
 // Actions on alerts.
 const (
-	Mute Op[Muting, None] = "mute"
+	// TestRelay sends a test alert by the route whose setting has that key, and says how it went.
+	TestRelay Op[string, string] = "test-relay"
+	Mute      Op[Muting, None]   = "mute"
 	// Pause gives the time at which alerts resume.
 	Pause Op[PauseSpan, time.Time] = "pause"
 )

@@ -10,6 +10,8 @@ type View struct {
 	Dialog string
 	// Kill names processes to ask about killing.
 	Kill []ProcessID
+	// StopAgent names an agent of the Session to ask about stopping, on the Agents tab.
+	StopAgent string
 	// Mode is empty to leave it to the Tab: the window stays compact only for the tab that it shows then.
 	Mode WindowMode
 }

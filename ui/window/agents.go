@@ -14,6 +14,8 @@ type agentsTab struct {
 	w           *Window
 	list        agentList
 	onlyRunning bool
+	// toAsk is an agent to ask about stopping. A window that has just opened must first have a Snapshot.
+	toAsk state.AgentRef
 }
 
 func init() { registerTab(state.TabAgents, newAgentsTab) }
@@ -35,7 +37,21 @@ func (t *agentsTab) toolbar() kit.Node {
 	return kit.Segments([]bool{false, true}, t.onlyRunning, func(only bool) string { return labels[only] }, func(only bool) { t.onlyRunning = only })
 }
 
+func (t *agentsTab) receive(view state.View) {
+	if view.StopAgent != "" {
+		t.list.opened = state.AgentRef{Session: view.Session, Agent: view.StopAgent}
+		t.toAsk = t.list.opened
+	}
+}
+
 func (t *agentsTab) draw() kit.Node {
+	if ref := t.toAsk; ref.Agent != "" {
+		t.toAsk = state.AgentRef{}
+		t.w.NextFrame(func() {
+			t.w.askToStopAgent(ref.Session, ref.Agent)
+			t.w.Redraw()
+		})
+	}
 	var cards []kit.Node
 	for i := range t.w.snap.Sessions {
 		s := &t.w.snap.Sessions[i]
@@ -147,8 +163,11 @@ func (l *agentList) details(a state.Agent) kit.Node {
 		return l.work.pending("its transcript")
 	}
 	work := l.work.value
+	opened := l.opened
+	stop := kit.Button("Stop this agent…", func() { l.w.askToStopAgent(opened.Session, opened.Agent) }).Danger()
 	calls := kit.List(len(work.Calls), 22, func(i int) kit.Node { return l.w.callRow(work.Calls[i], a.State == state.AgentRunning) })
 	return kit.Fill(kit.Page, 8, kit.Pad(12, 10, kit.Column(
+		kit.If(a.State == state.AgentRunning, kit.Row(kit.Spacer(), stop)),
 		kit.If(work.Prompt != "", kit.Column(kit.Note("Asked"), kit.MarkdownLine(work.Prompt).Lines(6)).Gap(2)),
 		kit.If(work.Result != "", kit.Column(
 			kit.Row(kit.Grow(kit.Note("Result")), l.w.copyButton("Copy", work.Result).Quiet()), kit.Markdown(work.Result),

@@ -70,3 +70,15 @@ func TestScrollingMovesWhatIsHeldUnderThePointer(t *testing.T) {
 		t.Errorf("the row's y: got %v, want the pointer's %v", at.Y, pointer.Y)
 	}
 }
+
+func TestTheRunawayAlertLeadsToTheQuestionAboutStoppingItsAgent(t *testing.T) {
+	r := furnished(t, state.TabOverview)
+	reply(r, state.StopAgent, "Stopped.")
+	r.open(state.View{Tab: state.TabAgents, Session: "shop", StopAgent: "agent1"})
+	r.w.tick(nil)
+	r.sees("Map module 1")
+	askedOnly(r, state.StopAgent)
+	r.press("Stop agent")
+	askedOnly(r, state.StopAgent, state.AgentRef{Session: "shop", Agent: "agent1"})
+	r.sees("Stop this agent…")
+}

@@ -74,7 +74,7 @@ func (b *board) row(p place) kit.Node {
 // fullRow has two lines: who the session is, and what it says or does.
 func (b *board) fullRow(s *state.Session, roomy bool) kit.Node {
 	w := b.w
-	top := kit.Row(sessionName(s), w.waited(s), w.rowChips(s)).Gap(8)
+	top := kit.Row(sessionName(s), w.waited(s), w.tags(s)).Gap(8)
 	return kit.Height(46, kit.Row(
 		kit.Mark(sessionLook(s)), kit.Grow(twoLines(top, w.statusLine(s, roomy))), w.figures(s, roomy && s.Attention == ""), b.actions(s),
 	).Gap(10))
@@ -86,7 +86,7 @@ func twoLines(top, bottom kit.Node) kit.Node {
 
 // waited is how long a session has needed the user.
 func (w *Window) waited(s *state.Session) kit.Node {
-	return kit.If(s.Attention != "", kit.Rigid(kit.Note(words.Ago(s.AttentionAt, w.now)).Size(11)))
+	return kit.If(s.Attention != "", kit.Rigid(tag(words.Ago(s.AttentionAt, w.now), kit.Muted)))
 }
 
 // restingRow has one line, since it needs nothing.
@@ -96,7 +96,7 @@ func (b *board) restingRow(s *state.Session, roomy bool) kit.Node {
 		name = kit.Width(restingName*2/3, sessionName(s))
 	}
 	return kit.Height(36, kit.Row(
-		kit.Mark(sessionLook(s)), name, kit.Grow(b.w.statusLine(s, false)), kit.If(!s.CacheAtRisk(), b.w.rowChips(s)), b.w.figures(s, roomy), b.actions(s),
+		kit.Mark(sessionLook(s)), name, kit.Grow(b.w.statusLine(s, false)), kit.If(!s.CacheAtRisk(), b.w.tags(s)), b.w.figures(s, roomy), b.actions(s),
 	).Gap(10))
 }
 
@@ -109,7 +109,7 @@ func (b *board) compactRow(p place) kit.Node {
 	var lines kit.Node = kit.Row(kit.Grow(kit.Row(sessionName(s), kit.If(!s.CacheAtRisk(), w.waited(s)))), cache)
 	height := float32(32)
 	if p.lane != state.Resting {
-		lines = twoLines(lines, kit.Row(kit.Grow(w.statusLine(s, false)), kit.Rigid(kit.Note(agentCount(s)))))
+		lines = twoLines(lines, w.statusLine(s, false))
 		height = 46
 	}
 	terminal := kit.Button("", func() { act(w, state.Show, s.ID) }).Icon(kit.IconSession).Quiet().Tip(terminalTip)
@@ -125,26 +125,24 @@ func sessionName(s *state.Session) kit.Node {
 	return kit.Row(project.Bold(), title).Gap(7)
 }
 
-// rowChips mark what sets a session apart.
-func (w *Window) rowChips(s *state.Session) kit.Node {
-	var burning, muted kit.Node
+// tags mark what sets a session apart.
+func (w *Window) tags(s *state.Session) kit.Node {
+	var atRisk, burning, muted kit.Node
+	if s.CacheAtRisk() {
+		atRisk = tag(words.Capital(words.CacheAtStake(s.Cache, w.now)), kit.Warn)
+	}
 	if limit := state.FirstLimit(w.snap.Limits); limit != nil && limit.Burner == s.ID && len(w.snap.Sessions) > 1 {
-		tone := warningTone(*limit, kit.Muted)
-		burning = kit.Tip(words.PlanWindowName(limit.Window)+": "+words.Burner(w.snap, *limit), kit.Chip("Using the most", tone))
+		tip := words.PlanWindowName(limit.Window) + ": " + words.Burner(w.snap, *limit)
+		burning = kit.Tip(tip, tag("Using the most", warningTone(*limit, kit.Muted)))
 	}
 	if s.Muted {
 		muted = kit.Tip("Its alerts are muted", kit.Mark(kit.IconMuted, kit.Faint))
 	}
-	var atRisk kit.Node
-	if s.CacheAtRisk() {
-		atRisk = kit.Chip(words.Capital(words.CacheAtStake(s.Cache, w.now)), kit.Warn)
-	}
-	return kit.Row(atRisk, w.originChips(s), burning, driftChip(s), muted).Gap(6)
+	drift := kit.If(s.Review.Drift != nil, tag("New topic?", kit.Blue))
+	return kit.Row(tag(words.Join(w.origins(s)...), kit.Muted), atRisk, burning, drift, muted).Gap(8)
 }
 
-func driftChip(s *state.Session) kit.Node {
-	return kit.If(s.Review.Drift != nil, kit.Chip("New topic?", kit.Muted))
-}
+func tag(text string, tone kit.Tone) kit.Node { return kit.Note(text).Size(11).Tone(tone) }
 
 // statusLine is what a session says, or does, or has at stake.
 func (w *Window) statusLine(s *state.Session, roomy bool) kit.Node {

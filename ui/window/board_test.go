@@ -168,7 +168,7 @@ func TestTheCompactBoardHoldsTheLimitsAndEverySession(t *testing.T) {
 	r.w.setCompact(true)
 	r.w.native.Resize(fyne.NewSize(360, 700))
 	r.w.Redraw()
-	r.inOrder("5 hours 62% Full at 13:28", "Week 41%", "Needs you", "shop release", "Bash: git push", "Working", "api", "4 agents", "Idle", "docs")
+	r.inOrder("5 hours 62% Full at 13:28", "Week 41%", "Needs you", "shop release", "Bash: git push", "Working", "api", "Edit: limit.go", "Idle", "docs")
 }
 
 func TestTheSessionTabLeadsWithWhatWasAskedSaidAndChanged(t *testing.T) {

@@ -32,14 +32,14 @@ func costGauge(s *state.Session) kit.Node {
 	return gauge(kit.Note("Cost"), kit.Text(words.SessionCost(s)), words.Join(words.When(s.Model != nil, words.Maybe(s.Model, words.Model)), s.Effort), nil)
 }
 
-// originChips mark a session that is not an ordinary one of the only account.
-func (w *Window) originChips(s *state.Session) kit.Node {
-	return kit.Row(
-		kit.If(s.Title != "", kit.Chip(s.Subfolder, kit.Muted)),
-		kit.Chip(words.AccountName(w.snap, s.Account), kit.Muted),
-		kit.Chip(s.Elsewhere, kit.Muted),
-		kit.If(s.Headless, kit.Chip("claude -p", kit.Muted)),
-	).Gap(6)
+// origins mark a session that is not an ordinary one of the only account.
+func (w *Window) origins(s *state.Session) []string {
+	return []string{
+		words.When(s.Title != "" && s.Subfolder != "", "in "+s.Subfolder),
+		words.AccountName(w.snap, s.Account),
+		s.Elsewhere,
+		words.When(s.Headless, "claude -p"),
+	}
 }
 
 func (w *Window) terminalButton(s *state.Session) *kit.ButtonNode {
@@ -64,12 +64,12 @@ func (w *Window) activityLine(s *state.Session) string {
 	case len(s.Running) > 0:
 		call := s.Running[len(s.Running)-1]
 		return words.Join(words.Call(call), timeTaken(call.StartedAt, call.EndedAt, w.now))
-	case s.State == state.Busy && !turn.EndedAt.IsZero() && len(s.RunningAgents()) > 0:
-		return "Waits for its agents"
+	case s.State == state.Busy && len(s.RunningAgents()) > 0:
+		return words.Join(agentCount(s)+" at work", timeTaken(turn.StartedAt, time.Time{}, w.now)+" into this turn")
 	case turn.StartedAt.IsZero():
 		return "No prompt yet"
 	case turn.EndedAt.IsZero() && active:
-		return words.Join("Thinking", timeTaken(turn.StartedAt, turn.EndedAt, w.now)+" into this turn")
+		return timeTaken(turn.StartedAt, turn.EndedAt, w.now) + " into this turn"
 	case turn.EndedAt.IsZero():
 		return ""
 	default:

@@ -105,7 +105,7 @@ func (t *sessionTab) header(s *state.Session, live bool) kit.Node {
 			stateChip(s),
 			modelChip(s.Model),
 			kit.If(s.Effort != "", kit.Chip(s.Effort+" effort", cmp.Or(effortTones[s.Effort], kit.Muted))),
-			w.originChips(s),
+			kit.Row(kit.Each(w.origins(s), func(origin string) kit.Node { return kit.Chip(origin, kit.Muted) })...).Gap(6),
 		),
 		w.gitLine(s),
 	)

@@ -73,7 +73,7 @@ func TestChildrenFollowTheirSwitchAndRareSettingsAreFolded(t *testing.T) {
 		{Key: "a.after", Group: "away", Label: "after {}", Kind: state.SettingDuration, Value: "2m", Shown: "2 minutes", Parent: "a.on", ParentValue: "true"},
 		{Key: "a.tone", Group: "away", Label: "Ring tone", Kind: state.SettingLine, Value: "bell", Rare: true},
 	})
-	r.sees("When I am away", "after 2 minutes")
+	r.sees("after 2 minutes")
 	r.lacks("Ring tone")
 	r.press("1 more setting, 1 changed")
 	r.sees("Ring tone")
