@@ -24,11 +24,11 @@ func HasDisplay() bool { return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND
 
 // Bus opens a connection of the caller's own to the session bus. It never starts a bus, and looks
 // for one that the environment does not name only when there is a display.
-func Bus() (*dbus.Conn, error) {
+func Bus(options ...dbus.ConnOption) (*dbus.Conn, error) {
 	if !HasDisplay() && os.Getenv("DBUS_SESSION_BUS_ADDRESS") == "" {
 		return nil, errors.New("there is no desktop session")
 	}
-	conn, err := dbus.SessionBusPrivateNoAutoStartup()
+	conn, err := dbus.SessionBusPrivateNoAutoStartup(options...)
 	if err != nil {
 		return nil, err
 	}

@@ -21,9 +21,6 @@ type Style struct {
 	Size int
 	// Template draws in black and transparency alone, for macOS to colour like its menu bar.
 	Template bool
-	// HardEdge leaves every pixel opaque or empty. On Linux, systray garbles the colour of a pixel
-	// that is partly transparent.
-	HardEdge bool
 }
 
 // An ink is what a part of the gauge is drawn with.
@@ -108,12 +105,6 @@ func pixel(gauge glance.Icon, style Style, x, y int) color.NRGBA {
 		coverage += int(c.A)
 	}
 	alpha := uint8(coverage / (samples * samples))
-	if style.HardEdge {
-		if alpha < 0x80 {
-			return color.NRGBA{}
-		}
-		alpha = 0xff
-	}
 	if alpha == 0 {
 		return color.NRGBA{}
 	}

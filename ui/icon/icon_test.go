@@ -58,17 +58,6 @@ func TestStatesDifferAt16PixelsWithoutColour(t *testing.T) {
 	}
 }
 
-func TestAHardEdgeHasNoPartlyTransparentPixel(t *testing.T) {
-	gauge := plain
-	gauge.Badge = true
-	img := Draw(gauge, Style{Size: 64, HardEdge: true})
-	for i := 3; i < len(img.Pix); i += 4 {
-		if alpha := img.Pix[i]; alpha != 0 && alpha != 0xff {
-			t.Fatalf("pixel %d has alpha %d, want 0 or 255", i/4, alpha)
-		}
-	}
-}
-
 func TestICOPointsAtItsPicture(t *testing.T) {
 	file := ICO(plain, Style{Size: 32})
 	size, offset := binary.LittleEndian.Uint32(file[14:]), binary.LittleEndian.Uint32(file[18:])
@@ -102,6 +91,6 @@ func TestShownIconsStopGrowingAndKeepTheMarks(t *testing.T) {
 
 func BenchmarkPNG(b *testing.B) {
 	for b.Loop() {
-		PNG(plain, Style{Size: 64, HardEdge: true})
+		PNG(plain, Style{Size: 64})
 	}
 }

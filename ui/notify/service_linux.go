@@ -17,9 +17,6 @@ import (
 
 // daemon is the desktop's org.freedesktop.Notifications service. It names each notification by a
 // number, which holds only until that notification closes or the daemon is replaced.
-//
-// The connection is not the shared one, because systray stops watching for the panel when the
-// daemon's signals reach that.
 type daemon struct {
 	conn *dbus.Conn
 	icon string

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"fyne.io/systray"
-
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -14,23 +12,36 @@ import (
 // minDrawInterval is the least time between two drawings.
 const minDrawInterval = 250 * time.Millisecond
 
+// A nativeIcon is the OS's icon in the tray.
+type nativeIcon interface {
+	setIcon(glance.Icon)
+	setTitle(string)
+	setTooltip(string)
+	menu() nativeMenu
+	// flush follows the changes of one drawing.
+	flush()
+	// opened tells when the user opens the menu, where the OS does.
+	opened() <-chan struct{}
+}
+
 // statusItem is what the tray shows: the icon, its texts and its menu. It remembers what it last gave
 // the OS, and passes on only what differs. One goroutine draws it.
 type statusItem struct {
+	native         nativeIcon
 	menu           *menu
 	icon           glance.Icon
 	title, tooltip string
 }
 
-func newStatusItem(press func(state.Button)) *statusItem {
-	s := &statusItem{menu: newMenu(systrayMenu{}, press)}
+func newStatusItem(native nativeIcon, press func(state.Button)) *statusItem {
+	s := &statusItem{native: native, menu: newMenu(native.menu(), press)}
 	s.draw(&state.Snapshot{}, clock.Now())
 	return s
 }
 
-// follow draws the backend's Snapshots until ctx ends, with new submenus whenever renew asks. A
-// Snapshot is drawn when glance.Due says so, or at once when the menu opens.
-func (s *statusItem) follow(ctx context.Context, backend state.Backend, renew <-chan struct{}) {
+// follow draws the backend's Snapshots until ctx ends. A Snapshot is drawn when glance.Due says
+// so, or at once when the menu opens.
+func (s *statusItem) follow(ctx context.Context, backend state.Backend) {
 	snapshots := newestSnapshots(ctx, backend)
 	drawn := new(state.Snapshot)
 	drawnAt := clock.Now()
@@ -44,9 +55,7 @@ func (s *statusItem) follow(ctx context.Context, backend state.Backend, renew <-
 		case latest = <-snapshots:
 			drawNow = false
 		case <-time.After(wait):
-		case <-systray.TrayOpenedCh:
-		case <-renew:
-			s.menu.dropSubmenus()
+		case <-s.native.opened():
 		case <-ctx.Done():
 			return
 		}
@@ -80,10 +89,11 @@ func newestSnapshots(ctx context.Context, backend state.Backend) <-chan *state.S
 }
 
 func (s *statusItem) draw(snap *state.Snapshot, now time.Time) {
-	setIfChanged(&s.icon, glance.IconOf(snap, now), setIcon)
-	setIfChanged(&s.title, glance.Title(snap, now), setTitle)
-	setIfChanged(&s.tooltip, glance.Tooltip(snap, now), setTooltip)
+	setIfChanged(&s.icon, glance.IconOf(snap, now), s.native.setIcon)
+	setIfChanged(&s.title, glance.Title(snap, now), s.native.setTitle)
+	setIfChanged(&s.tooltip, glance.Tooltip(snap, now), s.native.setTooltip)
 	s.menu.draw(glance.Menu(snap, now), now)
+	s.native.flush()
 }
 
 // setIfChanged calls set, and remembers the value, unless the OS has that value already.

@@ -26,7 +26,6 @@ type nativeItem interface {
 	setLabel(label string)
 	show()
 	hide()
-	remove()
 }
 
 // menu is the tray's menu. Making native items anew would reset an open menu on Linux and use up
@@ -73,16 +72,6 @@ func (m *menu) draw(sections []glance.Section, now time.Time) {
 		for at, row := range assignRows(m.sections[i], section.Rows) {
 			m.fill(m.sections[i][at], row, now)
 		}
-	}
-}
-
-// dropSubmenus has the next draw make the items of every submenu anew.
-func (m *menu) dropSubmenus() {
-	for _, s := range slices.Concat(m.sections...) {
-		for _, child := range s.children {
-			child.remove()
-		}
-		s.children = nil
 	}
 }
 

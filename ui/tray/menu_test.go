@@ -28,7 +28,6 @@ func (p *fakeItem) add(clicked func()) nativeItem {
 }
 
 func (p *fakeItem) addSeparator() {}
-func (p *fakeItem) remove()       { p.hide() }
 func (p *fakeItem) hide()         { p.setHidden(true) }
 func (p *fakeItem) show()         { p.setHidden(false) }
 

@@ -7,11 +7,11 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/icon"
 )
 
-func setIcon(gauge glance.Icon) {
+func (systrayIcon) setIcon(gauge glance.Icon) {
 	picture := icon.PNG(gauge, icon.Style{Size: 32, Template: true})
 	systray.SetTemplateIcon(picture, picture)
 }
 
-func setTitle(text string)            { systray.SetTitle(text) }
-func setTooltip(text string)          { systray.SetTooltip(text) }
-func escapeLabel(label string) string { return label }
+func (systrayIcon) setTitle(text string)   { systray.SetTitle(text) }
+func (systrayIcon) setTooltip(text string) { systray.SetTooltip(text) }
+func escapeLabel(label string) string      { return label }

@@ -3,92 +3,52 @@ package tray
 import (
 	"context"
 	"log/slog"
-	"strings"
-	"time"
-
-	"fyne.io/systray"
-	"github.com/godbus/dbus/v5"
 
 	"github.com/pitwall-tray/pitwall"
-	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/ui/icon"
+	"github.com/pitwall-tray/pitwall/ui/notifieritem"
 )
 
 // showIcon keeps the icon up until ctx ends, or the session's bus does, as at logout.
 func showIcon(ctx context.Context, backend state.Backend, press func(state.Button)) {
-	shared, err := sharedBus()
+	item, err := notifieritem.New(pitwall.App().Name, func() { press(state.Open.Button("", state.View{})) })
 	if err != nil {
 		slog.Info("running with no icon", "reason", err)
 		<-ctx.Done()
 		return
 	}
-	defer shared.Close()
+	defer item.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	stopWatchingBus := context.AfterFunc(shared.Context(), cancel)
+	stopWatchingBus := context.AfterFunc(item.Gone(), cancel)
 	defer stopWatchingBus()
 
-	// All of this is read once, when the item is exported. The title becomes its id.
-	systray.SetTitle(pitwall.App().Name)
-	systray.SetOnTapped(func() { press(state.Open.Button("", state.View{})) })
-	s := newStatusItem(press)
-	start, _ := systray.RunWithExternalLoop(nil, nil)
-	start()
-	s.follow(ctx, backend, afterNewPanels(ctx, shared))
+	s := newStatusItem(panelIcon{item}, press)
+	if err := item.Show(ctx); err != nil {
+		slog.Warn("cannot offer the icon to the panel", "error", err)
+	}
+	s.follow(ctx, backend)
 }
 
-// afterNewPanels asks for new submenus once a restarted panel has read the menu. Panels built on
-// libdbusmenu drop the items of a submenu that reach them together with their parent. systray works
-// around that only for the first panel, by leaving submenus out of its first answer to GetLayout.
-// Nothing tells when a later panel has read the menu, and so this asks twice.
-func afterNewPanels(ctx context.Context, conn *dbus.Conn) <-chan struct{} {
-	renew := make(chan struct{}, 1)
-	signals := make(chan *dbus.Signal, 16)
-	conn.Signal(signals)
-	if err := conn.AddMatchSignalContext(ctx, desktop.OwnerChanges(desktop.TrayWatcher)...); err != nil {
-		slog.Warn("cannot follow the panel", "error", err)
-	}
-	ask := func() {
-		select {
-		case renew <- struct{}{}:
-		default:
-		}
-	}
-	go func() {
-		for signal := range signals { // It closes with the connection.
-			// The body of NameOwnerChanged is the name, its old owner and its new one.
-			hasNewOwner := len(signal.Body) == 3 && signal.Body[0] == desktop.TrayWatcher && signal.Body[2] != ""
-			if hasNewOwner {
-				time.AfterFunc(time.Second, ask)
-				time.AfterFunc(5*time.Second, ask)
-			}
-		}
-	}()
-	return renew
-}
+// panelIcon is the icon in a Linux panel, and panelEntry a row of its menu.
+type (
+	panelIcon  struct{ item *notifieritem.Item }
+	panelEntry struct{ entry *notifieritem.Entry }
+)
 
-// sharedBus gives the connection that systray will use. It first sees that there is a bus, because
-// dbus.SessionBus would otherwise launch one.
-func sharedBus() (*dbus.Conn, error) {
-	trial, err := desktop.Bus()
-	if err != nil {
-		return nil, err
-	}
-	_ = trial.Close()
-	return dbus.SessionBus()
-}
-
-func setIcon(gauge glance.Icon) {
-	defer func() { _ = recover() }() // systray panics when the bus has just closed.
-	systray.SetIcon(icon.PNG(gauge, icon.Style{Size: 64, HardEdge: true}))
-}
+func (p panelIcon) menu() nativeMenu          { return panelEntry{p.item.Menu.Root()} }
+func (p panelIcon) opened() <-chan struct{}   { return p.item.Menu.Opened }
+func (p panelIcon) flush()                    { p.item.Menu.Flush() }
+func (p panelIcon) setTooltip(text string)    { p.item.SetTooltip(text) }
+func (p panelIcon) setIcon(gauge glance.Icon) { p.item.SetIcon(icon.Draw(gauge, icon.Style{Size: 64})) }
 
 // setTitle does nothing: panels show no text beside an icon.
-func setTitle(string) {}
+func (panelIcon) setTitle(string) {}
 
-func setTooltip(text string) { systray.SetTooltip(text) }
-
-// escapeLabel keeps an underscore from marking a shortcut.
-func escapeLabel(label string) string { return strings.ReplaceAll(label, "_", "__") }
+func (p panelEntry) add(clicked func()) nativeItem { return panelEntry{p.entry.Add(clicked)} }
+func (p panelEntry) addSeparator()                 { p.entry.AddSeparator() }
+func (p panelEntry) setLabel(label string)         { p.entry.SetLabel(label) }
+func (p panelEntry) show()                         { p.entry.SetVisible(true) }
+func (p panelEntry) hide()                         { p.entry.SetVisible(false) }

@@ -20,6 +20,6 @@ func showIcon(ctx context.Context, backend state.Backend, press func(state.Butto
 	onOpen(func() { press(state.Open.Button("", state.View{})) })
 	systray.Run(func() {
 		defer systray.Quit()
-		newStatusItem(press).follow(ctx, backend, nil)
+		newStatusItem(systrayIcon{}, press).follow(ctx, backend)
 	}, nil)
 }

@@ -1,6 +1,17 @@
+//go:build !linux
+
 package tray
 
 import "fyne.io/systray"
+
+// systrayIcon is the icon on macOS and Windows. What differs between them is in each one's file.
+type systrayIcon struct{}
+
+func (systrayIcon) menu() nativeMenu        { return systrayMenu{} }
+func (systrayIcon) opened() <-chan struct{} { return systray.TrayOpenedCh }
+
+// flush has nothing to do, since each change shows at once.
+func (systrayIcon) flush() {}
 
 // systrayMenu is the tray's menu, and systrayItem one of its items.
 type (
@@ -16,7 +27,6 @@ func (systrayMenu) addSeparator() { systray.AddSeparator() }
 func (i systrayItem) add(clicked func()) nativeItem { return listen(i.AddSubMenuItem("", ""), clicked) }
 func (i systrayItem) addSeparator()                 { i.AddSeparator() }
 func (i systrayItem) hide()                         { i.Hide() }
-func (i systrayItem) remove()                       { i.Remove() }
 func (i systrayItem) show()                         { i.Show() }
 func (i systrayItem) setLabel(label string)         { i.SetTitle(escapeLabel(label)) }
 

@@ -1,0 +1,117 @@
+package notifieritem
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/godbus/dbus/v5"
+)
+
+// A Menu is a tree of entries, to which more can be added but from which none is ever removed.
+//
+// A change shows when Flush announces it. A new label, or an entry that is shown or hidden, is
+// announced as a change of properties only, because GNOME closes an open submenu at any change of the
+// layout. Only new entries change the layout.
+type Menu struct {
+	// Opened gets a value, if it has room, when the user opens the menu.
+	Opened chan struct{}
+
+	mu   sync.Mutex
+	conn *dbus.Conn
+	// entries is by id, and the first is the root.
+	entries  []*Entry
+	revision uint32
+	// changed holds the entries whose properties have changed since the last Flush, and grown those that have new children.
+	changed, grown map[int32]bool
+}
+
+// An Entry is a row of a Menu, and the submenu that it opens.
+type Entry struct {
+	menu       *Menu
+	id         int32
+	properties map[string]dbus.Variant
+	children   []*Entry
+	clicked    func()
+}
+
+func newMenu() *Menu {
+	m := &Menu{Opened: make(chan struct{}, 1), changed: map[int32]bool{}, grown: map[int32]bool{}}
+	m.entries = []*Entry{{menu: m, properties: map[string]dbus.Variant{}}}
+	return m
+}
+
+// Root stands for the Menu itself.
+func (m *Menu) Root() *Entry {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.entries[0]
+}
+
+// Add puts a row at the end of the Entry's submenu. clicked is called on a goroutine of its own.
+func (e *Entry) Add(clicked func()) *Entry {
+	return e.add(clicked, map[string]dbus.Variant{"label": dbus.MakeVariant(""), "visible": dbus.MakeVariant(true)})
+}
+
+// AddSeparator puts a line at the end of the Entry's submenu.
+func (e *Entry) AddSeparator() {
+	e.add(nil, map[string]dbus.Variant{"type": dbus.MakeVariant("separator")})
+}
+
+func (e *Entry) add(clicked func(), properties map[string]dbus.Variant) *Entry {
+	e.set("children-display", "submenu")
+	m := e.menu
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	child := &Entry{menu: m, id: int32(len(m.entries)), properties: properties, clicked: clicked}
+	m.entries = append(m.entries, child)
+	e.children = append(e.children, child)
+	m.grown[e.id] = true
+	return child
+}
+
+// SetLabel takes plain text.
+func (e *Entry) SetLabel(label string) {
+	e.set("label", strings.ReplaceAll(label, "_", "__")) // A single one would mark a shortcut.
+}
+
+// SetVisible shows or hides the Entry.
+func (e *Entry) SetVisible(visible bool) { e.set("visible", visible) }
+
+func (e *Entry) set(property string, value any) {
+	e.menu.mu.Lock()
+	defer e.menu.mu.Unlock()
+	if e.properties[property].Value() != value {
+		e.properties[property] = dbus.MakeVariant(value)
+		e.menu.changed[e.id] = true
+	}
+}
+
+// Flush announces what has changed. A row is known to open a submenu before that submenu's rows are.
+func (m *Menu) Flush() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	// A signal fails only once the bus has gone.
+	if len(m.changed) > 0 {
+		updated := m.describe(slices.Sorted(maps.Keys(m.changed)))
+		_ = m.conn.Emit(menuPath, menuInterface+".ItemsPropertiesUpdated", updated, []removedProperties{})
+	}
+	if len(m.grown) > 0 {
+		m.revision++
+	}
+	// Plasma sizes a submenu only when it is told of that one's own layout.
+	for _, id := range slices.Sorted(maps.Keys(m.grown)) {
+		_ = m.conn.Emit(menuPath, menuInterface+".LayoutUpdated", m.revision, id)
+	}
+	clear(m.changed)
+	clear(m.grown)
+}
+
+// entry is nil for an id that is none of ours. The caller holds mu.
+func (m *Menu) entry(id int32) *Entry {
+	if id < 0 || int(id) >= len(m.entries) {
+		return nil
+	}
+	return m.entries[id]
+}
