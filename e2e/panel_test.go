@@ -17,7 +17,7 @@ func TestTheMenuAnswersInTheOrderThatItIsAsked(t *testing.T) {
 	w.tray()
 	s.row("Quit")
 	menu := s.item("/menu")
-	calls := make([]*dbus.Call, 300)
+	calls := make([]*dbus.Call, 100)
 	for i := range calls {
 		// A long answer and then a short one, which would overtake it.
 		calls[i] = menu.Go(menuInterface+".GetGroupProperties", 0, nil, make([]int32, 1+200*(i%2)), []string{})

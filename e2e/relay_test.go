@@ -38,7 +38,7 @@ func TestAnUnansweredPromptReachesARealNtfyAndTheCommand(t *testing.T) {
 	t.Parallel() // It spends two minutes waiting.
 	const topic = "http://127.0.0.1:4590/hush"
 	w := newWorld(t)
-	w.start("ntfy", "serve", "--listen-http", "127.0.0.1:4590", "--cache-file", w.path("~/ntfy.db"), "--config", w.write("~/ntfy.yml", ""))
+	w.start("ntfy", "serve", "--listen-http", "127.0.0.1:4590", "--cache-file", w.path("~/ntfy.db"), "--config", w.write("~/ntfy.yml", "visitor-request-limit-burst: 100000"))
 	eventually(t, "ntfy to listen", func() bool { return listening(4590) })
 	w.write(w.paths.Config, "[alerts]\nwaiting_after = \"1s\"\nntfy_url = \""+topic+"\"\ncommand = \"tee -a ~/heard\"\n")
 	w.dir = w.path("~/café")

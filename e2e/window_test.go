@@ -110,6 +110,7 @@ func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 			}
 		}
 	}
+	e.point(b.x+90, b.y+b.height-90) // There it is over no row.
 	tour("light", "light")
 	tour("dark", "dark")
 	b = e.resize(b, 760, 480)
