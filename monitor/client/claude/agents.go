@@ -3,7 +3,6 @@ package claude
 import (
 	"bytes"
 	"context"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,8 +17,6 @@ const (
 	agentPrefix = "agent-"
 	// journalName is the file beside a workflow's agents that records their ends.
 	journalName = "journal.jsonl"
-	// headSize is enough of a transcript to reach its first record of the conversation.
-	headSize = 32 << 10
 )
 
 // AgentFiles lists the transcripts of a session's subagents, at any depth.
@@ -28,37 +25,10 @@ func (c *Client) AgentFiles(ctx context.Context, main client.File) []client.File
 	w.helpers.SetLimit(0)
 	w.walk(client.File{Client: c, Account: main.Account, Session: main.Session}, agentsDir(main.Path), 1)
 	files := slices.Concat(w.files...)
-	if keepsAgentsBeside(main) {
-		files = append(files, c.agentsBeside(ctx, main)...)
+	if c.beside.isUsedBy(main) {
+		files = append(files, c.beside.agentsOf(ctx, main)...)
 	}
 	return slices.DeleteFunc(files, func(file client.File) bool { return !strings.HasPrefix(filepath.Base(file.Path), agentPrefix) })
-}
-
-// keepsAgentsBeside reports whether a session was begun by version 2.0, which writes its agents'
-// files into the project's own folder.
-func keepsAgentsBeside(main client.File) bool {
-	return bytes.Contains(head(main.Path), []byte(`"version":"2.0.`))
-}
-
-func (c *Client) agentsBeside(ctx context.Context, main client.File) []client.File {
-	w := walker{ctx: ctx}
-	w.walk(client.File{Client: c, Account: main.Account, Session: main.Session}, filepath.Dir(main.Path), 0)
-	ownSession := []byte(`"sessionId":"` + main.Session + `"`)
-	return slices.DeleteFunc(slices.Concat(w.files...), func(file client.File) bool {
-		return file.Agent == "" || !bytes.Contains(head(file.Path), ownSession)
-	})
-}
-
-// head is the start of a file, or nothing if it cannot be read.
-func head(path string) []byte {
-	file, err := tail.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	text := make([]byte, headSize)
-	size, _ := io.ReadFull(file, text) // Most agents' files are shorter.
-	return text[:size]
 }
 
 // workflowOf gives the run that an agent belongs to, or nothing.

@@ -32,6 +32,8 @@ type Client struct {
 	OtherHomes func() []string
 	// Alive reports whether an entry's process runs. With none, no process does.
 	Alive func(client.Entry) bool
+
+	beside besideIndex
 }
 
 var _ client.Client = (*Client)(nil)

@@ -21,11 +21,18 @@ func (*Client) Said(mayMatter func(line []byte) bool, take func(*client.Record))
 	decode := passOn(new(decoder).decode, take)
 	var values []byte
 	return tail.Follower{
-		Skips: func(start []byte) bool { return isBulky(start) || isResult(start) },
-		Wants: func(text []byte) bool { return maySay(text) || mayName(text) },
+		Skips: func(start []byte) bool { return isResult(start) || (replyBlocks(start) == nil && isBulky(start)) },
+		Wants: func(text []byte) bool { return replyBlocks(text) != nil || maySay(text) || mayName(text) },
 		Line: func(line []byte, offset int64) error {
 			said := line
-			if tokenCount.in(line) { // Most of a reply's line is its counts and the content of its edits.
+			switch only, isPlain := onlyBlock(replyBlocks(line)); {
+			case isPlain && only == nil:
+				return nil
+			case isPlain:
+				branch, _ := nextValue(line, branchField)
+				values = append(append(values[:0], only...), branch...)
+				said = values
+			case tokenCount.in(line): // Most of a reply's line is its counts and the content of its edits.
 				values = appendValues(values[:0], line, textType, pathField, branchField)
 				said = values
 			}
@@ -37,16 +44,75 @@ func (*Client) Said(mayMatter func(line []byte) bool, take func(*client.Record))
 	}
 }
 
+// firstList cuts a line at the first list near its start, which in a message is that of its blocks.
+func firstList(start []byte) (before, list []byte) {
+	const reach = 1024
+	at := bytes.IndexByte(start[:min(len(start), reach)], '[')
+	if at < 0 {
+		return nil, nil
+	}
+	return start[:at], start[at:]
+}
+
+// replyBlocks gives a reply's line from its blocks on, if it is written as Claude Code does it.
+func replyBlocks(start []byte) []byte {
+	before, list := firstList(start)
+	if !bytes.HasSuffix(before, []byte(`"role":"assistant","content":`)) {
+		return nil
+	}
+	// Only the line and its message may be open. A line of progress quotes an agent's reply deeper down.
+	if bytes.Count(before, []byte{'{'}) != 2 {
+		return nil
+	}
+	return list
+}
+
+// onlyBlock reads the usual reply, which has one block, without searching the whole line again and
+// again. It gives the JSON string of its text or of the file that it writes, or nil if it has neither.
+// Any other reply is not plain, and takes the slower way.
+func onlyBlock(blocks []byte) (said []byte, isPlain bool) {
+	if rest, isText := bytes.CutPrefix(blocks, []byte(`[{"type":"text","text":`)); isText {
+		text := leadingString(rest)
+		return text, text != nil && bytes.HasPrefix(rest[len(text):], []byte("}]"))
+	}
+	if bytes.Contains(blocks, []byte("},{")) {
+		return nil, false
+	}
+	if bytes.HasPrefix(blocks, []byte(`[{"type":"thinking",`)) {
+		return nil, true
+	}
+	call, isCall := bytes.CutPrefix(blocks, []byte(`[{"type":"tool_use",`))
+	naming, input, _ := bytes.Cut(call, []byte{'{'})
+	if !isCall || !bytes.HasSuffix(naming, []byte(`","input":`)) || !bytes.Contains(naming, []byte(`"name":"`)) {
+		return nil, false
+	}
+	if !mayWrite(naming) {
+		return nil, true
+	}
+	path, _ := nextValue(input, pathField)
+	return path, path != nil
+}
+
 // appendValues appends the strings of a line's fields with those names, at any depth, as JSON writes them.
 func appendValues(values, line []byte, names ...marker) []byte {
 	for _, name := range names {
-		for rest, found := name.after(line); found; rest, found = name.after(rest) {
-			if value, isField := bytes.CutPrefix(bytes.TrimLeft(rest, " \t"), []byte{':'}); isField {
-				values = append(values, leadingString(bytes.TrimLeft(value, " \t"))...)
-			}
+		for value, rest := nextValue(line, name); value != nil; value, rest = nextValue(rest, name) {
+			values = append(values, value...)
 		}
 	}
 	return values
+}
+
+// nextValue gives the first JSON string in text that is the value of a field with that name, or nil.
+func nextValue(text []byte, name marker) (value, rest []byte) {
+	for rest, found := name.after(text); found; rest, found = name.after(rest) {
+		after, isField := bytes.CutPrefix(bytes.TrimLeft(rest, " \t"), []byte{':'})
+		after = bytes.TrimLeft(after, " \t")
+		if value := leadingString(after); isField && value != nil {
+			return value, after[len(value):]
+		}
+	}
+	return nil, nil
 }
 
 // leadingString gives the JSON string that text starts with, if it starts with one.
@@ -69,15 +135,15 @@ func leadingString(text []byte) []byte {
 // isResult reports whether the start of a line shows a tool's result, in the order that Claude Code
 // writes one. Any other takes the slower way.
 func isResult(start []byte) bool {
-	const reach = 1024
-	top := start[:min(len(start), reach)]
-	at := bytes.IndexByte(top, '[')
-	return at >= 0 && (bytes.HasPrefix(top[at:], []byte(`[{"tool_use_id":`)) || bytes.HasPrefix(top[at:], []byte(`[{"type":"tool_result"`)))
+	_, list := firstList(start)
+	return bytes.HasPrefix(list, []byte(`[{"tool_use_id":`)) || bytes.HasPrefix(list, []byte(`[{"type":"tool_result"`))
 }
+
+func mayWrite(text []byte) bool { return editToolNames.in(text) || writeToolName.in(text) }
 
 // maySay reports whether text may be, or be part of, a prompt, an answer or a call that writes a file.
 func maySay(text []byte) bool {
-	if textType.in(text) || editToolNames.in(text) || writeToolName.in(text) {
+	if textType.in(text) || mayWrite(text) {
 		return true
 	}
 	// A prompt may also be a plain string.
