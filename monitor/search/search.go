@@ -131,6 +131,9 @@ func (s *scan) session(ctx context.Context, files []client.File) (failure error)
 
 func (s *scan) hasAll() bool { return s.found.count() == len(s.query.words) }
 
+// hasBest reports whether one line has all the words, so that no other can be better.
+func (s *scan) hasBest() bool { return s.best.count == len(s.query.words) }
+
 // isNews reports whether a text with those words could add to what is found, or have a better line.
 func (s *scan) isNews(held wordSet) bool { return held&^s.found != 0 || held.count() > s.best.count }
 
@@ -157,7 +160,7 @@ func (s *scan) read(ctx context.Context, file client.File) error {
 			s.take(r)
 		}
 	})
-	follower.Full = func() bool { return s.best.count == len(s.query.words) }
+	follower.Full = s.hasBest
 	_, err := follower.Follow(ctx, file.Path, tail.Cursor{})
 	s.look(state.InTitle, cmp.Or(name, chosenTitle))
 	if errors.Is(err, fs.ErrNotExist) { // It was deleted since it was listed.
@@ -216,7 +219,7 @@ func (q Query) paths() (set wordSet) {
 
 // look takes the words of a raw text. It is masked as a whole, since a key may span lines.
 func (s *scan) look(in state.Field, text string) {
-	if !s.isNews(s.wordsOf(text)) {
+	if s.hasBest() || !s.isNews(s.wordsOf(text)) {
 		return
 	}
 	from := passage{in, text}
@@ -231,6 +234,9 @@ func (s *scan) look(in state.Field, text string) {
 			s.best.from = from
 			s.best.line = line
 			s.best.count = held.count()
+		}
+		if s.hasBest() {
+			break
 		}
 	}
 	if s.found != before {

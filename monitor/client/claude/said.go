@@ -75,7 +75,7 @@ func onlyBlock(blocks []byte) (said []byte, isPlain bool) {
 		text := leadingString(rest)
 		return text, text != nil && bytes.HasPrefix(rest[len(text):], []byte("}]"))
 	}
-	if bytes.Contains(blocks, []byte("},{")) {
+	if mayHaveSeveral(blocks) {
 		return nil, false
 	}
 	if bytes.HasPrefix(blocks, []byte(`[{"type":"thinking",`)) {
@@ -91,6 +91,17 @@ func onlyBlock(blocks []byte) (said []byte, isPlain bool) {
 	}
 	path, _ := nextValue(input, pathField)
 	return path, path != nil
+}
+
+// mayHaveSeveral reports whether anything but a field follows an object, as a second block would.
+func mayHaveSeveral(blocks []byte) bool {
+	for {
+		_, rest, found := bytes.Cut(blocks, []byte("},"))
+		if !found || !bytes.HasPrefix(rest, []byte{'"'}) {
+			return found
+		}
+		blocks = rest
+	}
 }
 
 // appendValues appends the strings of a line's fields with those names, at any depth, as JSON writes them.
