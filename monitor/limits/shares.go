@@ -26,7 +26,7 @@ const (
 func Starts(limit state.Limit) time.Time { return Ends(limit).Add(-plan.Length(limit.Window)) }
 
 // Apportion splits a window among what ran in it, by cost. slots are the account's, oldest first.
-// The shares are labelled by project only.
+// A session's share has its folder for a label, which is not yet fit to show.
 func Apportion(limit state.Limit, readings []state.Reading, slots []ledger.Sum, prices *price.List) state.PlanWindowReport {
 	report := state.PlanWindowReport{Limit: limit, StartsAt: Starts(limit), Readings: readings}
 	if full := slices.IndexFunc(readings, func(r state.Reading) bool { return r.UsedPercent >= 100 }); full >= 0 {
@@ -142,7 +142,6 @@ func shares(spent []spending, percentPerUSD float64) (sessions []state.Share) {
 	largest := func(a, b state.Share) int { return cmp.Compare(b.CostUSD, a.CostUSD) }
 	slices.SortStableFunc(sessions, largest)
 	for i := range sessions {
-		sessions[i].Label = words.Project(sessions[i].Label)
 		slices.SortStableFunc(sessions[i].Parts, largest)
 	}
 	return sessions

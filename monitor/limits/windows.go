@@ -8,6 +8,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/plan"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -46,12 +47,13 @@ func (s *Source) windows(ctx context.Context, _ state.None) (reports []state.Pla
 	return reports, s.label(ctx, snap, reports)
 }
 
-// label adds the titles of sessions and the tasks of agents, which the ledger does not keep.
+// label names each session by its project and title, and each agent by its task. The ledger keeps none of those.
 func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []state.PlanWindowReport) error {
 	if len(reports) == 0 {
 		return nil
 	}
 	files, err := s.needs.Sessions.Transcripts(ctx)
+	projects := s.needs.Sessions.Projects().Group(foldersOf(reports))
 	labels := map[string]session.Labels{}
 	for _, report := range reports {
 		for i := range report.Shares {
@@ -62,11 +64,20 @@ func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []stat
 				found = session.ReadLabels(ctx, files[at], snap.Session(share.ID))
 				labels[share.ID] = found
 			}
-			share.Label = words.Join(share.Label, cmp.Or(found.Title, words.ShortID(share.ID)))
+			share.Label = words.Join(redact.Line(projects[share.Label].Name, 60), cmp.Or(found.Title, words.ShortID(share.ID)))
 			for j, part := range share.Parts {
 				share.Parts[j].Label = cmp.Or(found.Agents[part.ID], part.Label)
 			}
 		}
 	}
 	return err
+}
+
+func foldersOf(reports []state.PlanWindowReport) (folders []string) {
+	for _, report := range reports {
+		for _, share := range report.Shares {
+			folders = append(folders, share.Label)
+		}
+	}
+	return folders
 }

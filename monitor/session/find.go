@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -19,6 +21,9 @@ type Target struct {
 	Live   *state.Session
 	Reader *Reader
 }
+
+// Projects maps folders to projects as the sessions are mapped. Any goroutine may call it.
+func (s *Source) Projects() *project.Finder { return s.projects }
 
 // Transcripts lists every session's main transcript, newest first. A copy of a config folder adds
 // only the sessions that no other has. The owner may not call it.
@@ -114,16 +119,45 @@ func (s *Source) liveTargets(ctx context.Context) (live []Target, err error) {
 	return live, nil
 }
 
-// latestIn picks the first session that started in dir, or else in the nearest folder above it
+// lastAt dates a session by its last message, since copying or renaming one also changes its file.
+func lastAt(main client.File) time.Time { return cmp.Or(main.Client.ReadEnd(main).At, main.Modified) }
+
+// latest picks the most recent of some targets. They come with the live ones first, and then in the
+// order of their files' times. No message is later than its file, so few of those need to be read.
+type latest struct {
+	Target
+	found bool
+	at    time.Time
+}
+
+// mayYieldTo reports whether this target, or any after it, could be more recent.
+func (l *latest) mayYieldTo(next Target) bool {
+	return !l.found || (l.Live == nil && next.Main.Modified.After(l.at))
+}
+
+func (l *latest) offer(next Target) {
+	if at := lastAt(next.Main); !l.found || at.After(l.at) {
+		*l = latest{Target: next, found: true, at: at}
+	}
+}
+
+// latestIn picks the most recent session that started in dir, or else in the nearest folder above it
 // that is not the home folder.
 func latestIn(targets []Target, dir, home string) (Target, error) {
 	resolved, _ := filepath.EvalSymlinks(dir)
 	at := cmp.Or(resolved, dir)
 	for {
+		var newest latest
 		for _, target := range targets {
-			if target.Main.Client.StartedIn(target.Main, at) {
-				return target, nil
+			if !newest.mayYieldTo(target) {
+				break
 			}
+			if target.Main.Client.StartedIn(target.Main, at) {
+				newest.offer(target)
+			}
+		}
+		if newest.found {
+			return newest.Target, nil
 		}
 		at = filepath.Dir(at)
 		if at == filepath.Dir(at) || at == home {

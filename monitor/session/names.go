@@ -88,18 +88,26 @@ func withIDFrom(targets []Target, prefix string) (matches []Target) {
 // latestEnded gives the newest of the ended sessions that the name fits best.
 func (s *Source) latestEnded(ctx context.Context, targets []Target, name string) (match Target, found bool) {
 	best := noFit
+	var newest latest
 	for _, target := range targets {
-		if target.Live != nil || best == fitsTitle {
+		if target.Live != nil {
 			continue
 		}
+		if best == fitsTitle && !newest.mayYieldTo(target) {
+			break
+		}
 		cwd, title := Title(ctx, target.Main)
-		ended := state.Session{ID: target.Main.Session, Project: words.Project(s.projects.Of(cwd).Root), Subfolder: words.Project(cwd), Title: title}
-		if got := fitOf(&ended, name); got > best {
+		ended := state.Session{ID: target.Main.Session, Project: words.Project(s.projects.Of(cwd).Name), Subfolder: words.Project(cwd), Title: title}
+		got := fitOf(&ended, name)
+		if got > best {
 			best = got
-			match = target
+			newest = latest{}
+		}
+		if got == best && got > noFit && newest.mayYieldTo(target) {
+			newest.offer(target)
 		}
 	}
-	return match, best > noFit
+	return newest.Target, newest.found
 }
 
 func fitOf(s *state.Session, name string) fit {

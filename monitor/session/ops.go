@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/price"
-	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -17,7 +15,7 @@ import (
 // switchWarningTokens is the warm context above which a change of model shows its cost.
 const switchWarningTokens = 50_000
 
-// recent dates sessions by their last message, since copying or renaming one also changes its file.
+// recent lists the sessions that ended last.
 func (s *Source) recent(ctx context.Context, most int) (past []state.PastSession, err error) {
 	snap, err := s.host.Current(ctx)
 	if err != nil {
@@ -34,17 +32,16 @@ func (s *Source) recent(ctx context.Context, most int) (past []state.PastSession
 	var all []ended
 	for _, file := range files {
 		if snap.Session(file.Session) == nil {
-			all = append(all, ended{file, cmp.Or(file.Client.ReadEnd(file).At, file.Modified)})
+			all = append(all, ended{file, lastAt(file)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b ended) int { return b.lastAt.Compare(a.lastAt) })
-	projects := project.NewFinder(s.needs.Home)
 	for _, one := range all {
 		if len(past) == most {
 			break
 		}
 		if cwd, title := Title(ctx, one.file); cwd != "" {
-			name := words.Project(projects.Of(cwd).Name)
+			name := words.Project(s.projects.Of(cwd).Name)
 			past = append(past, state.PastSession{ID: one.file.Session, Project: name, Title: title, LastAt: one.lastAt})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/git/dotgit"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -35,7 +36,8 @@ func Locate(home, account, cwd string) Folder {
 		cwd = target
 	}
 	root := cmp.Or(dotgit.Locate(cwd).MainRoot(), cwd)
-	f := At(home, filepath.Join(claude.FindProject(account, root), folderName), words.Project(root))
+	name := words.Project(project.NewFinder(home).Of(root).Name)
+	f := At(home, filepath.Join(claude.FindProject(account, root), folderName), name)
 
 	var moved, enabled gjson.Result
 	for _, path := range claude.SettingsFiles(account, cwd, root) {
