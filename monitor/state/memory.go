@@ -130,21 +130,12 @@ type MemoryProject struct {
 // MemoryPage names a file in a memory folder.
 type MemoryPage struct{ Dir, Path string }
 
-// Passage is a paragraph of a memory as plain text. Links and images are only their words and addresses.
-type Passage struct {
-	Text          string
-	Heading, Code bool
-	// Marker is the bullet or number of a list item, and Depth how far it is nested.
-	Marker string
-	Depth  int
-}
-
 // Queries about memory.
 const (
 	// MemoryProjects lists the projects that have memory, by name.
 	MemoryProjects Op[None, []MemoryProject] = "memory-projects"
 	// MemoryFor reads the memory of a project. Its Cwd is enough.
 	MemoryFor Op[MemoryProject, Memory] = "memory"
-	// MemoryText gives a file's text, without its frontmatter.
-	MemoryText Op[MemoryPage, []Passage] = "memory-text"
+	// MemoryText gives a file's Markdown, without its frontmatter.
+	MemoryText Op[MemoryPage, string] = "memory-text"
 )

@@ -23,7 +23,7 @@ type memoryTab struct {
 	w        *Window
 	projects query[state.None, []state.MemoryProject]
 	memory   query[state.MemoryProject, state.Memory]
-	page     query[state.MemoryPage, []state.Passage]
+	page     query[state.MemoryPage, string]
 	// chosen is the user's pick, and session the one that a View led to.
 	chosen    *state.MemoryProject
 	session   string

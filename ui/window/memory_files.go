@@ -83,24 +83,8 @@ func (t *memoryTab) read(dir string, file state.MemoryFile) {
 		body := t.page.pending("the file")
 		if loaded {
 			about := kit.Note(words.Join(words.Path(file.Path), file.Type, "changed "+words.Ago(file.Modified, t.w.now)))
-			body = kit.Column(about, kit.Selectable(kit.Column(kit.Each(t.page.value, memoryPassage)...)))
+			body = kit.Column(about, kit.Markdown(t.page.value))
 		}
 		return kit.Dialog{Title: file.Name, Width: 680, Body: body, Buttons: []kit.Node{kit.Button("Close", dismiss)}}
 	})
-}
-
-func memoryPassage(passage state.Passage) kit.Node {
-	switch {
-	case passage.Heading:
-		return kit.Inset(6, 0, 0, 0, kit.Heading(passage.Text).Wrap())
-	case passage.Code:
-		return kit.Code(passage.Text)
-	case passage.Marker != "":
-		return kit.Row(
-			kit.Width(float32(18+16*passage.Depth), kit.Text(passage.Marker).Tone(kit.Muted).Right()),
-			kit.Grow(kit.Text(passage.Text).Wrap()),
-		).Top()
-	default:
-		return kit.Text(passage.Text).Wrap()
-	}
 }

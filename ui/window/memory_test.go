@@ -41,7 +41,7 @@ func TestMemoryTabShowsTheCutTheThreadsAndTheFiles(t *testing.T) {
 
 	reply(r, state.MemoryProjects, []state.MemoryProject{{Dir: "/m/blog", Name: "blog"}, {Dir: "/m/shop", Name: "shop"}})
 	reply(r, state.Fill, state.DraftResult{})
-	reply(r, state.MemoryText, []state.Passage{{Text: "Findings", Heading: true}, {Text: "Short ones first."}, {Text: "Name the file", Marker: "•"}, {Text: "make lint", Code: true}})
+	reply(r, state.MemoryText, "# Findings\nShort ones first. See [the guide](https://example.com/guide).\n\n- Name the **file**\n- Give its `line`\n\n```\nmake lint\n```")
 	answer(r, state.MemoryFor, func(_ context.Context, project state.MemoryProject) (state.Memory, error) {
 		if project.Dir == "/m/blog" {
 			return state.Memory{}, errors.New("permission denied")

@@ -165,13 +165,13 @@ func TestAHostileFileStaysText(t *testing.T) {
 		"MEMORY.md": "# Active this week\n- [" + evil + "](" + evil + ") Q: " + evil,
 		"a.md":      "---\nname: " + evil + "\ndescription: " + evil + "\ntype: " + evil + "\n---\n# Top\n![pixel](https://example.com/p.png)\n**more**\n\n  - item\n```\n\n# code\n```\n" + evil,
 	})
-	passages, err := Text(state.MemoryPage{Dir: memory.Dir, Path: "a.md"})
-	if shown := fmt.Sprint(memory, passages); err != nil || strings.ContainsAny(shown, "\x1b\a\u202e") || strings.Contains(strings.ToLower(shown), "ab3ab3") {
+	text, err := Text(state.MemoryPage{Dir: memory.Dir, Path: "a.md"})
+	if shown := fmt.Sprint(memory, text); err != nil || strings.ContainsAny(shown, "\x1b\a\u202e") || strings.Contains(strings.ToLower(shown), "ab3ab3") {
 		t.Fatalf("got %q, %v; want no control characters and no secret", shown, err)
 	}
-	same(t, []state.Passage{
-		{Text: "Top", Heading: true}, {Text: "image: pixel (https://example.com/p.png)\nmore"}, {Text: "item", Marker: "•", Depth: 1}, {Text: "\n# code", Code: true},
-	}, passages[:4])
+	if want := "# Top\n![pixel]"; !strings.HasPrefix(text, want) {
+		t.Errorf("got %q, want it to start with %q", text, want)
+	}
 	if _, err := Text(state.MemoryPage{Dir: filepath.Join(memory.Dir, "sub"), Path: "../a.md"}); err == nil {
 		t.Error("read a file outside the folder, want an error")
 	}

@@ -66,7 +66,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	engine.Handle(host, state.MemoryProjects, func(ctx context.Context, _ state.None) ([]state.MemoryProject, error) {
 		return Projects(ctx, needs.Client, s.accounts()), ctx.Err()
 	})
-	engine.Handle(host, state.MemoryText, func(_ context.Context, page state.MemoryPage) ([]state.Passage, error) {
+	engine.Handle(host, state.MemoryText, func(_ context.Context, page state.MemoryPage) (string, error) {
 		return Text(page)
 	})
 	engine.Handle(host, state.MemoryFor, s.describe)
