@@ -56,9 +56,12 @@ type doctor struct {
 	host *engine.Host
 }
 
-// NewSource answers the Doctor Op.
+// NewSource answers the Ops that check things.
 func NewSource(host *engine.Host, needs Needs) engine.OnlyOps {
 	engine.Handle(host, state.Doctor, doctor{Needs: needs, host: host}.diagnose)
+	engine.Handle(host, state.CheckFolder, func(_ context.Context, dir string) (state.None, error) {
+		return state.None{}, (&claude.Client{Home: needs.Home}).CheckFolder(config.Expand(dir, needs.Home))
+	})
 	return engine.OnlyOps{}
 }
 

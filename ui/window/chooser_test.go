@@ -11,6 +11,7 @@ import (
 func TestAFolderIsAddedFromTheChooser(t *testing.T) {
 	r := newRig(t)
 	reply(r, state.Set, state.None{})
+	reply(r, state.CheckFolder, state.None{})
 	r.showPage("", func() kit.Node { return r.w.addFolderButton() })
 	r.press("Add folder…")
 	r.shoot("add-folder")

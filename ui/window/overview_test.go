@@ -76,6 +76,7 @@ func TestWithNoFolderOverviewListsThoseSearchedAndAddsOne(t *testing.T) {
 	r.show(&state.Snapshot{Searched: []string{"/a/.claude", "/a/.config/claude"}})
 	r.sees("/a/.claude /a/.config/claude")
 	r.shoot("nowhere")
+	reply(r, state.CheckFolder, state.None{})
 	r.press("Add folder…")
 	test.Type(r.w.native.Canvas().Focused(), "/wörk 1")
 	r.key(fyne.KeyReturn)

@@ -10,43 +10,26 @@ import (
 )
 
 func (w *Window) addFolderButton() *kit.ButtonNode {
-	const key = "general.folders"
-	const hint = "The folder where Claude Code keeps its settings and its projects folder, such as ~/.claude-work."
-	return kit.Button("Add folder…", func() {
-		w.askForPath("Add a config folder", hint, "Add", "", func(path string, done func(error)) {
-			if !w.settings.loaded { // The new list would lack the folders added before.
-				done(errors.New("the settings could not be read"))
-				return
-			}
-			folders := strings.TrimSpace(w.setting(key) + "\n" + path)
-			call(w, state.Set, state.Change{Key: key, Value: folders}, func(_ state.None, err error) { done(err) })
-		})
-	}).Icon(kit.IconPlus)
+	return kit.Button("Add folder…", w.askForFolder).Icon(kit.IconPlus)
 }
 
-// askForPath asks for a path until use is done with it without an error. The path can be typed as
-// well as chosen, since choosers hide the folders whose names start with a dot.
-func (w *Window) askForPath(title, help, action, suggested string, use func(path string, done func(error))) {
+// askForFolder asks for a config folder until one has been added. Its path can be typed as well as
+// chosen, since choosers hide the folders whose names start with a dot.
+func (w *Window) askForFolder() {
+	const help = "The folder where Claude Code keeps its settings and its transcripts, such as ~/.claude-work."
 	var problem string
-	var submit func()
 	field := kit.NewField(1, "~/", func(string) {})
-	field.Show(suggested)
-	field.OnEnter(func() { submit() })
 	w.Open(func(dismiss func()) kit.Dialog {
-		submit = func() {
-			path := strings.TrimSpace(field.Value())
-			if path == "" {
-				problem = "Type a path."
-				return
-			}
-			use(path, func(err error) {
+		submit := func() {
+			w.addFolder(strings.TrimSpace(field.Value()), func(err error) {
 				if err == nil {
 					dismiss()
 				} else {
-					problem = words.Capital(err.Error())
+					problem = words.Capital(err.Error()) + "."
 				}
 			})
 		}
+		field.OnEnter(submit)
 		browse := kit.Button("Browse…", func() {
 			w.chooseFolder(func(path string) {
 				w.native.Canvas().Unfocus() // A Field is not overwritten while it is being typed in.
@@ -55,10 +38,30 @@ func (w *Window) askForPath(title, help, action, suggested string, use func(path
 			})
 		}).Icon(kit.IconFolder)
 		return kit.Dialog{
-			Title: title, Width: 520,
+			Title: "Add a config folder", Width: 520,
 			Body:    kit.Column(kit.Text(help).Wrap(), kit.Row(kit.Grow(field), browse), kit.Phrase(problem).Size(12).Tone(kit.Bad).Wrap()),
-			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button(action, submit).Primary()},
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Add", submit).Primary()},
 		}
 	})
 	w.native.Canvas().FocusNext()
+}
+
+// addFolder puts a folder on the list of those to watch, if it is one of Claude Code's.
+func (w *Window) addFolder(path string, done func(error)) {
+	const key = "general.folders"
+	if path == "" {
+		done(errors.New("type a path"))
+		return
+	}
+	call(w, state.CheckFolder, path, func(_ state.None, err error) {
+		switch {
+		case err != nil:
+			done(err)
+		case !w.settings.loaded: // The new list would lack the folders added before.
+			done(errors.New("the settings could not be read"))
+		default:
+			folders := strings.TrimSpace(w.setting(key) + "\n" + path)
+			call(w, state.Set, state.Change{Key: key, Value: folders}, func(_ state.None, err error) { done(err) })
+		}
+	})
 }

@@ -44,8 +44,7 @@ func (c *Client) FindAccounts(ctx context.Context, added []string) client.Accoun
 			s.searchHome(home)
 		}
 		for _, dir := range added {
-			s.try(dir)
-			s.require(dir, "Correct it or take it out, in Settings or under general.folders.")
+			s.add(dir, c.CheckFolder(dir))
 		}
 		for _, home := range homes {
 			s.searchApps(home)
@@ -151,6 +150,18 @@ func (s *search) take(dir string) {
 	if !slices.Contains(s.dirs, dir) {
 		s.dirs = append(s.dirs, dir)
 	}
+}
+
+// add takes a folder that the user has listed, unless something is wrong with it.
+func (s *search) add(dir string, wrong error) {
+	if wrong == nil {
+		s.take(dir)
+		return
+	}
+	s.Searched = append(s.Searched, dir)
+	s.Problems = append(s.Problems, state.Problem{
+		Source: "folders", Text: wrong.Error(), Remedy: "Correct it or take it out, in Settings or under general.folders.",
+	})
 }
 
 // require reports a folder that the user has named and that is not there.
