@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
+	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 func sampleSessions(_ context.Context, q state.SessionsQuery) (report state.UsageReport, _ error) {
@@ -122,4 +123,52 @@ func TestASearchShowsResultsAsTheyComeAndTypingCancelsIt(t *testing.T) {
 	field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
 	r.settle()
 	r.sees("Tue 10 Mar")
+}
+
+// sampleGroups gives the rows of a report by window, project or model.
+func sampleGroups(_ context.Context, q state.UsageQuery) (report state.UsageReport, _ error) {
+	add := func(row state.UsageRow, usd float64) {
+		n := int64(usd * 9)
+		row.Totals = state.Totals{Requests: n, Tokens: state.Tokens{Input: 40 * n, Output: 700 * n, CacheRead: 90_000 * n, CacheWrite1h: 3000 * n}, CostUSD: &usd}
+		row.LastAt = minutesAgo(float64(5 + 1900*len(report.Rows)))
+		row.Opens = &state.Filter{}
+		report.Rows = append(report.Rows, row)
+		report.Total.Requests += n
+	}
+	switch q.By {
+	case state.ByWindow:
+		for i := range 9 {
+			start := noon.Add(time.Duration(11*i-90) * time.Hour)
+			round := state.Round{StartsAt: start, EndsAt: start.Add(5 * time.Hour), PeakPercent: min(float64(22+i*37%90), 100)}
+			if round.PeakPercent == 100 {
+				round.ReachedAt = start.Add(4 * time.Hour)
+			}
+			add(state.UsageRow{Key: start.Format(time.RFC3339), Label: words.RoundSpan(round, noon.Location()), Round: &round}, round.PeakPercent*0.31)
+		}
+		add(state.UsageRow{Key: state.OutsideWindows, Label: words.OutsideWindows}, 1204.5)
+	case state.ByProject:
+		for i, name := range strings.Fields("shop work/api customer-billing-service blog play/api docs infra theme dotfiles mobile-app scraper notes cli") {
+			add(state.UsageRow{Key: "/home/me/" + name, Label: name}, 1420/float64(1+i*i))
+		}
+	case state.ByModel:
+		for i, id := range []string{"claude-opus-4-5", "claude-sonnet-4-5", "claude-haiku-4-5"} {
+			add(state.UsageRow{Key: id, Label: words.Model(id)}, 1420/float64(1+4*i*i))
+		}
+	}
+	report.Total.CostUSD = new(float64(report.Total.Requests) / 9)
+	return report, nil
+}
+
+func TestEachGroupingHasItsOwnColumns(t *testing.T) {
+	r := onHistory(t)
+	answer(r, state.Usage, sampleGroups)
+	r.press("Window")
+	r.sees("Peak", "100%", words.OutsideWindows)
+	r.shoot("history-by-window")
+	r.press("Project")
+	r.sees("Last used", "work/api")
+	r.shoot("history-by-project")
+	r.press("Model")
+	r.sees("Last used", "Haiku 4.5")
+	r.shoot("history-by-model")
 }
