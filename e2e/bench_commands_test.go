@@ -173,7 +173,7 @@ func BenchmarkCommands(b *testing.B) {
 			w := newWorld(b)
 			w.dir = w.liveSessions(configDir, 10, 2*megabyte)[0].Cwd
 			w.watching(configDir).pitwall("usage")
-			lines := []string{"statusline", "status", "session", "usage", "usage --by session", "where", "review", "audit", "memory", "ci", "ports", "system"}
+			lines := []string{"statusline", "status", "status --line", "status --waybar", "session", "sessions", "usage", "usage --by session", "where", "review", "audit", "memory", "ci", "ports", "system"}
 			var laps []lap
 			for _, line := range lines {
 				laps = append(laps, pitwallLap(line))

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"io"
 	"os"
@@ -93,9 +92,18 @@ func (s *screen) resize(b box, width, height int) box {
 func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 	e := newWorld(t).screen().eye()
 	b, demo := e.demo()
-	tour := func(theme, name string) {
+	setTheme := func(theme string) {
 		_, err := state.Set.Call(t.Context(), demo, state.Change{Key: "general.theme", Value: theme})
 		must(t, err)
+	}
+	shoot := func(name string) {
+		if dir := os.Getenv("E2E_SHOTS"); dir != "" {
+			time.Sleep(time.Second) // Nothing says when a tab has all its answers.
+			e.w.run("import", "-window", b.id, filepath.Join(dir, name+".png"))
+		}
+	}
+	tour := func(theme, name string) {
+		setTheme(theme)
 		for i, tab := range state.Tabs {
 			e.keys(tab.Key())
 			e.awaitTab(b, i, theme)
@@ -104,10 +112,7 @@ func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 				card := []byte{byte(paper[theme]), byte(paper[theme] >> 8), byte(paper[theme] >> 16), 0}
 				return bytes.Contains(e.pixels(b.column(212)), card)
 			})
-			if dir := os.Getenv("E2E_SHOTS"); dir != "" {
-				time.Sleep(time.Second) // Nothing says when a tab has all its answers.
-				e.w.run("import", "-window", b.id, filepath.Join(dir, fmt.Sprintf("%s-%s.png", tab, name)))
-			}
+			shoot(string(tab) + "-" + name)
 		}
 	}
 	e.point(b.x+90, b.y+b.height-90) // There it is over no row.
@@ -117,6 +122,14 @@ func TestWindowDrawsEveryTabOfTheDemo(t *testing.T) {
 	tour("light", "small")
 	b = e.resize(b, 1200, 730)
 	tour("dark", "large")
+
+	_, err := state.Open.Call(t.Context(), demo, state.View{Mode: state.ModeCompact})
+	must(t, err)
+	eventually(t, "the compact window", func() bool { return e.window().width < 400 })
+	for _, theme := range []string{"dark", "light"} {
+		setTheme(theme)
+		shoot("compact-" + theme)
+	}
 
 	e.keys("ctrl+w")
 	eventually(t, "the window to close", func() bool { return len(e.pitwallWindows()) == 0 })

@@ -3,10 +3,10 @@ package config
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
@@ -15,7 +15,7 @@ type Duration struct{ time.Duration }
 
 var (
 	// durationPart is the next number of a length of time, with its unit and what joins it to the rest.
-	durationPart  = regexp.MustCompile(`^([\d.,]+) ?([a-z]+)\.?,? ?(?:and )?`)
+	durationPart  = lazy.Regexp(`^([\d.,]+) ?([a-z]+)\.?,? ?(?:and )?`)
 	durationUnits = map[string]time.Duration{
 		"s": time.Second, "sec": time.Second, "secs": time.Second, "second": time.Second, "seconds": time.Second,
 		"m": time.Minute, "min": time.Minute, "mins": time.Minute, "minute": time.Minute, "minutes": time.Minute,
@@ -31,7 +31,7 @@ func parseDuration(text string) (time.Duration, error) {
 	var total float64
 	rest := tidy(text)
 	for first := true; first || rest != ""; first = false {
-		part := durationPart.FindStringSubmatch(rest)
+		part := durationPart().FindStringSubmatch(rest)
 		if part == nil || durationUnits[part[2]] == 0 {
 			return 0, fmt.Errorf(`%q is not a length of time with its unit, such as "90 seconds" or "5 min"`, text)
 		}

@@ -6,25 +6,27 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 // Numbers are read as people type them, whichever of the comma and the point they use for decimals.
 // One that could be meant in two ways is refused, since the user's habit is not known.
 var (
-	scaled = regexp.MustCompile(`^([-+]?)(.*?) ?(k|thousand|m|million)?$`)
+	scaled = lazy.Regexp(`^([-+]?)(.*?) ?(k|thousand|m|million)?$`)
 	// plain has at most one mark, which then starts the decimals.
-	plain = regexp.MustCompile(`^(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?$`)
+	plain = lazy.Regexp(`^(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?$`)
 	// twoWays is a plain number whose mark could as well set off thousands.
-	twoWays = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	twoWays = lazy.Regexp(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	// Each of grouped gives the digits with their marks, and the decimals. The last is the Indian way.
-	grouped = []*regexp.Regexp{
-		regexp.MustCompile(`^([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$`),
-		regexp.MustCompile(`^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$`),
-		regexp.MustCompile(`^([1-9]\d{0,2}(?:[ _'’]\d{3})+)(?:[.,](\d+))?$`),
-		regexp.MustCompile(`^([1-9]\d?(?:,\d{2})+,\d{3})(?:\.(\d+))?$`),
+	grouped = []func() *regexp.Regexp{
+		lazy.Regexp(`^([1-9]\d{0,2}(?:,\d{3})+)(?:\.(\d+))?$`),
+		lazy.Regexp(`^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$`),
+		lazy.Regexp(`^([1-9]\d{0,2}(?:[ _'’]\d{3})+)(?:[.,](\d+))?$`),
+		lazy.Regexp(`^([1-9]\d?(?:,\d{2})+,\d{3})(?:\.(\d+))?$`),
 	}
-	notDigit     = regexp.MustCompile(`\D`)
-	listBreak    = regexp.MustCompile(`(?:,?\s+(?:and\s+)?|[;/]\s*)+`)
+	notDigit     = lazy.Regexp(`\D`)
+	listBreak    = lazy.Regexp(`(?:,?\s+(?:and\s+)?|[;/]\s*)+`)
 	scales       = map[string]int64{"": 1, "k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6}
 	unitsAsWords = map[string][]string{"$": {"usd", "dollars", "dollar"}, "%": {"percent"}, "tokens": {"token"}}
 )
@@ -38,12 +40,12 @@ func parseNumber(text, unit string, whole bool) (*big.Rat, error) {
 	for _, name := range append([]string{unit}, unitsAsWords[unit]...) {
 		bare = strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(bare, name), name))
 	}
-	parts := scaled.FindStringSubmatch(bare)
+	parts := scaled().FindStringSubmatch(bare)
 	sign, digits, scale := parts[1], parts[2], parts[3]
 	mayHaveDecimals := !whole || scale != ""
-	if mayHaveDecimals && twoWays.MatchString(digits) {
+	if mayHaveDecimals && twoWays().MatchString(digits) {
 		small, _ := strconv.ParseFloat(strings.ReplaceAll(digits, ",", "."), 64) // It has matched as a number.
-		return nil, fmt.Errorf("%q can be read in two ways: write %s or %s", text, notDigit.ReplaceAllString(digits, "")+scale, writeDecimal(small, false)+scale)
+		return nil, fmt.Errorf("%q can be read in two ways: write %s or %s", text, notDigit().ReplaceAllString(digits, "")+scale, writeDecimal(small, false)+scale)
 	}
 	n, ok := new(big.Rat).SetString(sign + withDecimalPoint(digits))
 	if ok {
@@ -61,11 +63,11 @@ func parseNumber(text, unit string, whole bool) (*big.Rat, error) {
 // withDecimalPoint writes digits and their marks as Go does, and gives nothing for what is no number.
 func withDecimalPoint(digits string) string {
 	for _, form := range grouped {
-		if parts := form.FindStringSubmatch(digits); parts != nil {
-			return notDigit.ReplaceAllString(parts[1], "") + "." + parts[2] + "0"
+		if parts := form().FindStringSubmatch(digits); parts != nil {
+			return notDigit().ReplaceAllString(parts[1], "") + "." + parts[2] + "0"
 		}
 	}
-	if plain.MatchString(digits) {
+	if plain().MatchString(digits) {
 		return strings.ReplaceAll(digits, ",", ".")
 	}
 	return ""
@@ -99,7 +101,7 @@ func parseDecimals(text, unit string) ([]float64, error) {
 		spaced = strings.NewReplacer(" "+unit, " ", unit, " ").Replace(text)
 		spaced = strings.ReplaceAll(spaced, " ,", ", ")
 	}
-	for _, part := range listBreak.Split(spaced, -1) {
+	for _, part := range listBreak().Split(spaced, -1) {
 		items := strings.FieldsFunc(part, func(r rune) bool { return r == ',' })
 		if len(items) == 2 && !strings.Contains(part, ".") {
 			return nil, fmt.Errorf("%q can be read in two ways: write %q for two numbers, or %s for one", part, strings.Join(items, ", "), strings.Join(items, "."))
@@ -120,7 +122,7 @@ func writeDecimal(value float64, money bool) string {
 	text := strconv.FormatFloat(value, 'f', -1, 64)
 	_, decimals, _ := strings.Cut(text, ".")
 	lacksCent := money && len(decimals) == 1
-	if twoWays.MatchString(text) || lacksCent {
+	if twoWays().MatchString(text) || lacksCent {
 		return text + "0"
 	}
 	return text
