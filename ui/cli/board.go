@@ -75,6 +75,9 @@ func (b textBoard) lines(snap *state.Snapshot, now time.Time) []string {
 		}
 		lines = append(lines, b.sessionLine(snap, s, nameWidth, now))
 	}
+	if b.height > 0 {
+		lines = lines[:min(len(lines), b.height)]
+	}
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(ansi.Truncate(line, b.width, "…"), " ")
 	}
@@ -92,7 +95,7 @@ func (b textBoard) limitLines(snap *state.Snapshot, now time.Time) (lines []stri
 	} else {
 		burner = words.Burner(snap, limits[0])
 	}
-	return append(lines, b.paint(nil, words.Join("Today "+words.TodayCost(snap.Today), burner)))
+	return append(lines, b.paint(nil, strings.TrimSpace("Today "+words.TodayCost(snap.Today)+"   "+burner)))
 }
 
 func (b textBoard) sessionLine(snap *state.Snapshot, s *state.Session, nameWidth int, now time.Time) string {
@@ -154,7 +157,7 @@ func cacheFigure(s *state.Session, now time.Time) string {
 
 // fitted cuts or pads text to that many cells.
 func fitted(text string, width int) string {
-	text = ansi.Truncate(text, max(width, 0), "…")
+	text = ansi.Truncate(redact.Plain(text), max(width, 0), "…")
 	return text + strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
 }
 
