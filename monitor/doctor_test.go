@@ -42,7 +42,7 @@ func TestTheDoctorFindsEachFaultWithItsRemedy(t *testing.T) {
 	r := p.racer("shop")
 	r.turn()
 	p.diagnosed(map[string]state.Health{
-		"ledger: 1 response": state.Healthy, "skipped lines: none": state.Healthy, "every model is priced": state.Healthy,
+		"ledger: 1 request": state.Healthy, "skipped lines: none": state.Healthy, "every model is priced": state.Healthy,
 		"pitwall connect": state.HealthNote, "no tray running": state.HealthNote,
 	})
 

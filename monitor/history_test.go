@@ -266,12 +266,12 @@ func TestTheDoctorLetsADamagedFileGoOnlyWhenNothingWasLost(t *testing.T) {
 	p, _ := archived(t)
 	cut := func(path string) { p.must(os.Truncate(path, int64(len(p.content(path))/2))) }
 	cut(p.Paths.Ledger())
-	p.diagnosed(map[string]state.Health{"ledger: 301 responses": state.Healthy, "backup: checked": state.Healthy, "you can delete it": state.HealthNote})
+	p.diagnosed(map[string]state.Health{"ledger: 301 requests": state.Healthy, "backup: checked": state.Healthy, "you can delete it": state.HealthNote})
 	cut(p.Paths.Ledger())
 	cut(p.backupPath())
 	p.diagnosed(map[string]state.Health{"lost requests": state.HealthNote, "Keep it": state.HealthNote})
 
 	p.must(os.Remove(p.Paths.Ledger()))
 	p.must(os.Remove(p.backupPath()))
-	p.diagnosed(map[string]state.Health{"ledger: 0 responses": state.Healthy, "Keep it": state.HealthNote})
+	p.diagnosed(map[string]state.Health{"ledger: 0 requests": state.Healthy, "Keep it": state.HealthNote})
 }

@@ -137,7 +137,7 @@ func (f *findings) claudeVersion(version string) {
 	const check = "Claude Code"
 	switch {
 	case version == "":
-		f.note(check, "no transcript yet names a version", "Send Claude Code a prompt.")
+		f.note(check, "its version is unknown until it has written a transcript", "Send Claude Code a prompt.")
 	case semver.Compare("v"+version, "v"+claude.Newest) > 0:
 		f.note(check, version+" is newer than "+claude.Newest+", the last that Pitwall was tested with", "If figures go missing, update Pitwall.")
 	default:
@@ -153,16 +153,16 @@ func (f *findings) connections(snap *state.Snapshot) {
 		case c.Trouble != "":
 			f.fault(check, where+" is connected, but that does not work", c.Trouble)
 		case c.Level == state.NotConnected:
-			f.note(check, where+" is not connected, so plan limits and actions are missing", "Run `pitwall connect`, or `pitwall connect --light` for limits alone.")
+			f.note(check, where+" is not connected, so plan limits and buttons such as Compact are missing", "Run `pitwall connect`, or `pitwall connect --light` for limits alone.")
 		case c.Level == state.ConnectLight:
-			f.ok(check, where+" is connected through the status line")
+			f.ok(check, where+" is connected through the status line, for plan limits only")
 		default:
-			f.ok(check, where+" is connected through the mod")
+			f.ok(check, where+" is connected through "+words.Mod)
 		}
 	}
 	for i := range snap.Sessions {
 		if s := &snap.Sessions[i]; s.Link.NeedsReload {
-			f.note(check, words.SessionName(s)+" has not loaded the mod", "Type /reload-plugins in that session.")
+			f.note(check, words.SessionName(s)+" has not loaded "+words.Mod, "Type /reload-plugins in that session.")
 		}
 	}
 }
@@ -172,7 +172,7 @@ func (d doctor) checkTray(ctx context.Context, f *findings) {
 	version := pitwall.App().Version
 	switch hello, err := ipc.Locate(ctx, d.Places).Hello(ctx); {
 	case err != nil:
-		f.note(check, version+", with no tray running, so no alert is sent", "Run `pitwall`.")
+		f.note(check, version+", with no tray running, so no alerts are sent", "Run `pitwall`.")
 	case hello.Version != version:
 		f.fault(check, "this is "+version+", but the running tray is "+hello.Version, "Run `pitwall` to replace it.")
 	case hello.Scope != d.Scope:
@@ -183,7 +183,7 @@ func (d doctor) checkTray(ctx context.Context, f *findings) {
 	if desktop.Autostarts(d.Home) {
 		f.ok("autostart", "on")
 	} else {
-		f.note("autostart", "off", "Run `pitwall autostart on` to start the tray at login.")
+		f.note("autostart", "off", "Run `pitwall autostart on` to start Pitwall at login.")
 	}
 }
 
@@ -223,7 +223,7 @@ func (d doctor) checkGitHub(ctx context.Context) (f findings) {
 }
 
 func (f *findings) ledger(h ledger.Health) {
-	f.ok("ledger", words.Plural(h.Usage.Total.Requests, "response")+" in "+words.Path(h.Path))
+	f.ok("ledger", words.Plural(h.Usage.Total.Requests, "request")+" of history in "+words.Path(h.Path))
 	f.safety(h)
 	for _, reason := range h.Unreadable {
 		f.fault("transcripts", reason, "Give your user read access; until then its usage is missing.")
@@ -256,7 +256,7 @@ func (f *findings) safety(h ledger.Health) {
 	if len(h.SetAside) == 0 {
 		return
 	}
-	remedy := "Every response in it was restored and backed up, so you can delete it."
+	remedy := "Every request in it was restored and backed up, so you can delete it."
 	if !h.Restored || h.BackupErr != nil {
 		remedy = "Keep it: it may hold history that is nowhere else."
 	}
@@ -266,7 +266,7 @@ func (f *findings) safety(h ledger.Health) {
 func (d doctor) checkLog(f *findings) {
 	crash := d.Paths.File(desktop.CrashFile)
 	if info, err := os.Stat(crash); err == nil && info.Size() > 0 {
-		f.note("log", "the tray last crashed "+words.Ago(info.ModTime(), d.host.Now()), "The trace is in "+words.Path(crash)+". Delete it to clear this note.")
+		f.note("log", "the tray last crashed "+words.Ago(info.ModTime(), d.host.Now()), "The details are in "+words.Path(crash)+". Delete it to clear this note.")
 	}
 	f.ok("log", words.Path(d.Paths.File(desktop.LogFile)))
 }

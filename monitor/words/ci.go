@@ -38,7 +38,7 @@ func PRMerge(pr *state.PullRequest) string {
 		return ""
 	}
 	return map[string]string{
-		"clean": "can be merged", "conflicts": "has conflicts", "behind": "behind its base", "blocked": "merge blocked",
+		"clean": "can be merged", "conflicts": "has conflicts", "behind": "behind its base branch", "blocked": "merge blocked",
 	}[pr.Merge]
 }
 

@@ -31,6 +31,14 @@ func DirtyMark(t state.Tree) string {
 	return "±" + Count(t.Changes.Files)
 }
 
+// ChangedFiles is DirtyMark in words, for where there is room: "3 changed files".
+func ChangedFiles(t state.Tree) string {
+	if !t.Dirty() {
+		return ""
+	}
+	return Plural(t.Changes.Files, "changed file")
+}
+
 // BranchMarked is Branch and DirtyMark: "main ±3".
 func BranchMarked(t state.Tree) string { return strings.TrimSpace(Branch(t) + " " + DirtyMark(t)) }
 

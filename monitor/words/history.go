@@ -13,6 +13,14 @@ const dateLayout = "2 Jan 2006"
 // OutsideWindows labels the use that lies in no round of the 5-hour limit that Pitwall has a reading of.
 const OutsideWindows = "Outside any known window"
 
+// GroupingName is "Day", "Project" or "5-hour window".
+func GroupingName(by state.Grouping) string {
+	if by == state.ByWindow {
+		return PlanWindowName(state.FiveHour)
+	}
+	return Capital(string(by))
+}
+
 // RoundSpan is "Tue 10 Mar 2026, 09:00 to 14:00".
 func RoundSpan(r state.Round, zone *time.Location) string {
 	const minute = time.Minute // A reset is often reported a moment before the hour.
@@ -72,9 +80,9 @@ func Lost(loss state.Loss) string {
 // LossCause goes with Lost.
 func LossCause(loss state.Loss) string {
 	if loss.Requests == nil {
-		return "The ledger was damaged and had no sound backup, so requests whose transcripts are gone may be missing."
+		return "Pitwall's history file was damaged and had no usable backup, so requests whose transcripts are gone may be missing."
 	}
-	return "The ledger was damaged, and neither its backup nor the remaining transcripts could make up for all of it."
+	return "Pitwall's history file was damaged, and neither its backup nor the remaining transcripts could make up for all of it."
 }
 
 // FolderState says in a word or two whether a folder's history still grows.
@@ -125,7 +133,7 @@ func ForgetEffects(f state.HistoryFolder) (removed string, left []string) {
 	if f.Readings > 0 {
 		going = append(going, Plural(f.Readings, "reading")+" of the plan limits")
 	}
-	removed = "This removes " + cmp.Or(strings.Join(going, " and "), "only its name") + " from the ledger and its backup."
+	removed = "This removes " + cmp.Or(strings.Join(going, " and "), "only its name") + " from Pitwall's history and its backup."
 	if len(f.OtherPaths) > 0 {
 		removed += " That includes its history as " + PathList(f.OtherPaths) + "."
 	}

@@ -2,7 +2,7 @@ package words
 
 // Why a process is never offered for killing.
 const (
-	RefusedInDemo    = "not the demo's own"
+	RefusedInDemo    = "not started by the demo"
 	RefusedFirst     = "the system's first process"
 	RefusedPitwall   = "part of Pitwall"
 	RefusedAncestor  = "Pitwall runs under it"
@@ -12,5 +12,5 @@ const (
 	RefusedForwarder = "forwards for a container or WSL; stop the server there"
 	RefusedElsewhere = "belongs to a session in a container"
 	// RefusedSessionPort refuses only the port: the session can still be ended by its pid.
-	RefusedSessionPort = "the session's own port, for tools that add-ons such as Pitwall give it"
+	RefusedSessionPort = "the session's own port, which serves the tools of its plugins"
 )

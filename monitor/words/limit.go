@@ -130,6 +130,9 @@ func Expectation(report state.PlanWindowReport) string {
 // UsedElsewhere names the part of a window that no transcript here explains.
 const UsedElsewhere = "Elsewhere, such as claude.ai or another machine"
 
+// HowShared says how a window's shares are estimated.
+const HowShared = "Each share is estimated from what its requests would cost at list prices."
+
 // WindowSpan is "Mon 4 Jan, 09:00 to 14:00", or for a week "Mon 4 Jan to Mon 11 Jan".
 func WindowSpan(start, end, now time.Time) string {
 	start, end = start.In(now.Location()), end.In(now.Location())

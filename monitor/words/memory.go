@@ -6,6 +6,9 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
+// MemoryIndexIs explains the index where it is shown.
+const MemoryIndexIs = "The index of Claude's memory, which each session loads as it starts. Lines beyond either limit are cut."
+
 // MemoryLines writes "178 of 200 lines".
 func MemoryLines(m *state.MemorySummary) string {
 	return Count(m.Lines) + " of " + Plural(state.MemoryLineLimit, "line")
@@ -36,9 +39,9 @@ func MemoryVerdict(m *state.MemorySummary) string {
 	case m.Cut() > 0:
 		return fmt.Sprintf("Claude does not see the last %s", Plural(m.Cut(), "line"))
 	case m.Level == state.Caution:
-		return "Every line is loaded, but the index is nearly full"
+		return "Claude sees every line, but " + state.MemoryIndexName + " is nearly full"
 	default:
-		return "Every line is loaded"
+		return "Claude sees every line of " + state.MemoryIndexName
 	}
 }
 
@@ -49,9 +52,9 @@ const MemoryRemedy = "Ask Claude to shorten MEMORY.md and move detail into topic
 func MemoryEntry(file state.MemoryFile) string {
 	switch file.Entry {
 	case "":
-		return "not in the index"
+		return "not in " + state.MemoryIndexName
 	case state.FateCut:
-		return "its line is cut"
+		return "its line in " + state.MemoryIndexName + " is cut"
 	default:
 		return ""
 	}

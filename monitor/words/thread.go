@@ -8,9 +8,9 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// ThreadsWaiting is "2 threads waiting for you".
+// ThreadsWaiting is "2 review threads waiting for you".
 func ThreadsWaiting(r *state.Repo) string {
-	return Plural(len(r.Threads), "thread") + " waiting for you"
+	return Plural(len(r.Threads), "review thread") + " waiting for you"
 }
 
 // ThreadPlace is "src/cart.ts:42", with "(outdated)" once the code has changed.

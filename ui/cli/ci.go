@@ -20,7 +20,7 @@ func (a *app) ciCommands() []*cobra.Command {
 	var watch bool
 	cmd := withJSON(&cobra.Command{
 		Use:     "ci [DIR]",
-		Short:   "Show a folder's branch, pull request, checks and review threads",
+		Short:   "A folder's branch, pull request, checks and review threads",
 		GroupID: groupLook,
 		Args:    cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -22,7 +22,7 @@ func (a *app) desktopCommands() []*cobra.Command {
 	places := slices.Concat(tabs, []string{string(state.ModeCompact), string(state.ModeFull)})
 	return []*cobra.Command{
 		{
-			Use: "tray", Short: "Run the tray in the foreground, with no window", GroupID: groupApp, Args: cobra.NoArgs,
+			Use: "tray", Short: "Run Pitwall in this terminal, with its tray icon and no window", GroupID: groupApp, Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				err := a.tray(cmd.Context(), a.options, nil)
 				if errors.Is(err, ipc.ErrRunning) {
@@ -32,8 +32,8 @@ func (a *app) desktopCommands() []*cobra.Command {
 			},
 		},
 		{
-			Use: "open [TAB|compact|full]", Short: "Show the window, starting the tray if need be", GroupID: groupApp,
-			Long: "Show the window as you left it, starting the tray if need be.\nTAB is one of " + strings.Join(tabs, ", ") + ".\n" +
+			Use: "open [TAB|compact|full]", Short: "Show the window, starting Pitwall if it is not running", GroupID: groupApp,
+			Long: "Show the window as you left it, starting Pitwall if it is not running.\nTAB is one of " + strings.Join(tabs, ", ") + ".\n" +
 				"`compact` shows the narrow window that stays on top, and `full` shows the whole one.",
 			Args: cobra.MaximumNArgs(1), ValidArgs: places,
 			RunE: func(cmd *cobra.Command, args []string) error {
@@ -51,7 +51,7 @@ func (a *app) desktopCommands() []*cobra.Command {
 			},
 		},
 		{
-			Use: "quit", Short: "Stop the tray", GroupID: groupApp, Args: cobra.NoArgs,
+			Use: "quit", Short: "Stop Pitwall, with its tray icon and its window", GroupID: groupApp, Args: cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
 				ran, err := a.stopTray(cmd.Context())
 				if !ran && err == nil {
@@ -61,11 +61,11 @@ func (a *app) desktopCommands() []*cobra.Command {
 			},
 		},
 		withJSON(&cobra.Command{
-			Use: "autostart [on|off]", Short: "Start the tray at login, or say whether it does", GroupID: groupSet,
+			Use: "autostart [on|off]", Short: "Start Pitwall at login, or say whether it does", GroupID: groupSet,
 			Args: cobra.MaximumNArgs(1), ValidArgs: switchPositions, RunE: a.autostart,
 		}),
 		withJSON(&cobra.Command{
-			Use: "doctor", Short: "Check all that Pitwall depends on, and say how to mend it", GroupID: groupSet,
+			Use: "doctor", Short: "Check everything that Pitwall needs, and say how to fix what is wrong", GroupID: groupSet,
 			Args: cobra.NoArgs, RunE: a.doctor,
 		}),
 	}

@@ -22,7 +22,7 @@ func (a *app) historyCommands() []*cobra.Command {
 
 func (a *app) foldersCommand() *cobra.Command {
 	return withJSON(&cobra.Command{
-		Use: "folders", Short: "The config folders that have history", GroupID: groupLook, Args: cobra.NoArgs,
+		Use: "folders", Short: "Claude Code's config folders, such as ~/.claude, that Pitwall has history of", GroupID: groupLook, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			folders, err := ask(a, cmd, state.HistoryFolders, state.None{})
 			if err != nil {
@@ -53,7 +53,7 @@ func (a *app) forgetCommand() *cobra.Command {
 	cmd := withJSON(&cobra.Command{
 		Use:   "forget FOLDER",
 		Short: "Remove a config folder's history, after asking",
-		Long: "Removes a config folder's history from the ledger and its backup, for good. Requests that\n" +
+		Long: "Remove a config folder's usage from Pitwall's history and its backup, for good. Requests that\n" +
 			"another folder also holds stay, and no transcript is touched. `pitwall folders` lists the folders.",
 		Example: "  pitwall forget ~/.claude-old",
 		GroupID: groupSet,
@@ -65,7 +65,7 @@ func (a *app) forgetCommand() *cobra.Command {
 		},
 		RunE: func(cmd *cobra.Command, args []string) error { return a.forget(cmd, args[0], yes) },
 	})
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "answer yes to the question")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask first")
 	return cmd
 }
 

@@ -18,7 +18,7 @@ const cutShown = 10
 func (a *app) memoryCommands() []*cobra.Command {
 	var everyLine bool
 	cmd := withJSON(&cobra.Command{
-		Use: "memory [DIR]", Short: "How much of a project's memory index Claude loads", GroupID: groupLook, Args: cobra.MaximumNArgs(1),
+		Use: "memory [DIR]", Short: "What Claude remembers of a project, and how much of its MEMORY.md it loads", GroupID: groupLook, Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := dirArg(args)
 			if err != nil {
@@ -31,7 +31,7 @@ func (a *app) memoryCommands() []*cobra.Command {
 			return show(cmd, public.Memory(memory), func(w io.Writer) { writeMemory(w, &memory, everyLine) })
 		},
 	})
-	cmd.Flags().BoolVar(&everyLine, "lines", false, "print each line of the index, marked loaded or cut")
+	cmd.Flags().BoolVar(&everyLine, "lines", false, "print each line of MEMORY.md, marked loaded or cut")
 	return []*cobra.Command{cmd}
 }
 

@@ -31,7 +31,7 @@ func (a *app) reviewCommands() []*cobra.Command {
 			return show(cmd, public.Review(review), func(w io.Writer) { writeReview(w, &review) })
 		},
 	})
-	cmd.Flags().IntVar(&turn, "turn", 0, "print the calls and diffs of turn `N`")
+	cmd.Flags().IntVar(&turn, "turn", 0, "print the tool calls and diffs of turn `N`")
 	return []*cobra.Command{cmd, a.auditCommand()}
 }
 

@@ -17,8 +17,8 @@ import (
 func (a *app) sessionsCommand() *cobra.Command {
 	var flags historyFlags
 	cmd := withJSON(&cobra.Command{
-		Use: "sessions [TEXT]", Short: "Past and live sessions, or those that hold some words", GroupID: groupLook,
-		Long: "Lists sessions, newest first. With TEXT, it lists those that hold all of its words in their\n" +
+		Use: "sessions [TEXT]", Short: "List or search past and live sessions", GroupID: groupLook,
+		Long: "List sessions, newest first. With TEXT, list those that hold all of its words in their\n" +
 			"prompts, answers, title, branch or changed files.",
 		Example:           "  pitwall sessions --since 7d\n  pitwall sessions retry queue --project api",
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -82,8 +82,8 @@ func writeSessionsTotal(w io.Writer, query state.SessionsQuery, report state.Usa
 		fmt.Fprintf(w, "\n%s, %s. `pitwall session ID` shows one, with the command that resumes it.\n",
 			words.Plural(len(report.Rows), "session"), words.Cost(report.Total.CostUSD))
 	case strings.TrimSpace(query.Text) != "":
-		fmt.Fprintln(w, "No session holds all of those words.")
+		fmt.Fprintf(w, "No session%s holds all of those words.\n", words.When(query.Filter != state.Filter{}, " within those filters"))
 	default:
-		fmt.Fprintln(w, "No sessions recorded.")
+		fmt.Fprintln(w, noneRecorded("sessions", query.Filter))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,26 +21,58 @@ func (a *app) usageCommand() *cobra.Command {
 	var by string
 	var flags historyFlags
 	cmd := withJSON(&cobra.Command{
-		Use: "usage", Short: "Tokens and list-price cost over all history", GroupID: groupLook, Args: cobra.NoArgs,
+		Use: "usage", Short: "Tokens used and their cost at list prices, by day, model, project and more", GroupID: groupLook,
+		Args:    refuseGrouping,
 		Example: "  pitwall usage --by project --since 7d\n  pitwall usage --project shop --model opus --csv",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			filter, err := flags.filter()
 			if err != nil {
 				return err
 			}
-			query := state.UsageQuery{By: state.Grouping(by), Filter: filter}
+			query := state.UsageQuery{By: groupingOf(by), Filter: filter}
 			report, err := ask(a, cmd, state.Usage, query)
 			if err != nil {
 				return err
 			}
-			return flags.show(cmd, report, public.Usage(report), func(w io.Writer) { writeUsage(w, query.By, report) })
+			return flags.show(cmd, report, public.Usage(report), func(w io.Writer) { writeUsage(w, query, report) })
 		},
 	})
-	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each day, week, month, window (of 5 hours), model, project or session")
+	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each `GROUP`: day, week, month, window (of 5 hours), model, project or session")
 	flags.addTo(cmd)
 	groupings := each(state.Groupings, func(g state.Grouping) string { return string(g) })
 	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(groupings, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 	return cmd
+}
+
+// groupingOf also takes a grouping as people say it, such as "Projects" or "daily". Any other is left
+// as it is, for the error to name.
+func groupingOf(typed string) state.Grouping {
+	name := strings.Replace(strings.ToLower(typed), "daily", "day", 1)
+	for _, by := range state.Groupings {
+		if slices.Contains([]string{string(by), string(by) + "s", string(by) + "ly"}, name) {
+			return by
+		}
+	}
+	return state.Grouping(typed)
+}
+
+// refuseGrouping takes no argument, and says how to ask for what was probably meant.
+func refuseGrouping(_ *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if by := groupingOf(args[0]); slices.Contains(state.Groupings, by) {
+		return fmt.Errorf("usage takes only flags; try `pitwall usage --by %s`", by)
+	}
+	return fmt.Errorf("usage takes only flags, and not %q; see `pitwall usage --help`", args[0])
+}
+
+// refuseBoth says in plain words what cobra's own check of exclusive flags does not.
+func refuseBoth(cmd *cobra.Command, one, other string) error {
+	if cmd.Flags().Changed(one) && cmd.Flags().Changed(other) {
+		return fmt.Errorf("give --%s or --%s, not both", one, other)
+	}
+	return nil
 }
 
 // historyFlags are those that `usage` and `sessions` share.
@@ -50,13 +83,13 @@ type historyFlags struct {
 
 func (f *historyFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.since, "since", "", "the first local day, as 2027-01-31, or 7d for the last seven")
-	flags.StringVar(&f.until, "until", "", "the last local day, which is included")
-	flags.StringVar(&f.project, "project", "", "only this project: its name, or any folder in it")
-	flags.StringVar(&f.model, "model", "", "only this model: its id, or a part such as opus")
-	flags.StringVar(&f.window, "window", "", "only this 5-hour window: the key of its row")
+	flags.StringVar(&f.since, "since", "", "from that `DAY` on: 2027-01-31, yesterday, or 7d for the last seven days")
+	flags.StringVar(&f.until, "until", "", "up to and including that `DAY`")
+	flags.StringVar(&f.project, "project", "", "only that `PROJECT`: its name, or any folder in it")
+	flags.StringVar(&f.model, "model", "", "only that `MODEL`: its id, or a part such as opus")
+	flags.StringVar(&f.window, "window", "", "only one 5-hour window, by the `KEY` that usage --by window --csv gives it")
 	flags.BoolVar(&f.asCSV, "csv", false, "print CSV")
-	cmd.MarkFlagsMutuallyExclusive("csv", "json")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return refuseBoth(cmd, "csv", "json") }
 }
 
 func (f *historyFlags) filter() (filter state.Filter, err error) {
@@ -87,10 +120,16 @@ const minuteLayout = "2006-01-02 15:04"
 
 func localMinute(t time.Time) string { return words.When(!t.IsZero(), t.Local().Format(minuteLayout)) }
 
-func writeUsage(w io.Writer, by state.Grouping, report state.UsageReport) {
+// noneRecorded does not let a filter that nothing passes look like an empty history.
+func noneRecorded(what string, filter state.Filter) string {
+	return "No " + what + " recorded" + words.When(filter != state.Filter{}, " within those filters") + "."
+}
+
+func writeUsage(w io.Writer, query state.UsageQuery, report state.UsageReport) {
+	by := query.By
 	defer writeGaps(w, report)
 	if len(report.Rows) == 0 {
-		fmt.Fprintln(w, "No usage recorded.")
+		fmt.Fprintln(w, noneRecorded("usage", query.Filter))
 		return
 	}
 	figures := func(label string, t state.Totals) []string {

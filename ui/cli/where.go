@@ -26,7 +26,7 @@ type whereFlags struct {
 func (a *app) windowsCommand() *cobra.Command {
 	var flags whereFlags
 	cmd := withJSON(&cobra.Command{
-		Use: "where", Short: "Where a plan window went, now or in the past, as an estimate", GroupID: groupLook, Args: cobra.NoArgs,
+		Use: "where", Short: "Which sessions used up the 5-hour and weekly limits, now or in the past", GroupID: groupLook, Args: cobra.NoArgs,
 		Example: "  pitwall where\n  pitwall where --window 7d --past 1\n  pitwall where --window 5h --on 2027-01-04",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			reports, err := a.chosenWindows(cmd, flags)
@@ -42,8 +42,8 @@ func (a *app) windowsCommand() *cobra.Command {
 	})
 	cmd.Flags().StringVar(&flags.window, "window", "", "only the windows of that `LENGTH`: 5h or 7d")
 	cmd.Flags().IntVar(&flags.past, "past", 0, "the last `N` windows of each kind that have ended, newest first")
-	cmd.Flags().StringVar(&flags.on, "on", "", "the windows that were open on that `DAY`, such as 2027-01-04")
-	cmd.MarkFlagsMutuallyExclusive("past", "on")
+	cmd.Flags().StringVar(&flags.on, "on", "", "the windows that were open on that `DAY`, such as 2027-01-04 or yesterday")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return refuseBoth(cmd, "past", "on") }
 	return cmd
 }
 
@@ -57,12 +57,11 @@ func (f whereFlags) check() (day time.Time, err error) {
 	case f.on == "":
 		return day, nil
 	}
-	day, err = time.Parse(time.DateOnly, f.on)
-	if err != nil {
-		return day, fmt.Errorf("--on takes a day such as 2027-01-04, not %q", f.on)
+	day, _, err = clock.Between(f.on, "", clock.Now())
+	if err != nil || day.IsZero() {
+		return day, fmt.Errorf("--on takes a day such as 2027-01-04 or yesterday, not %q", f.on)
 	}
-	noon := time.Date(day.Year(), day.Month(), day.Day(), 12, 0, 0, 0, clock.Now().Location())
-	return clock.Midnight(noon, 0), nil
+	return clock.Midnight(day, 0), nil
 }
 
 func (f whereFlags) wants(window state.PlanWindow) bool {
@@ -115,14 +114,14 @@ func writeWindows(w io.Writer, snap *state.Snapshot, reports []state.PlanWindowR
 		fmt.Fprintln(w, words.NoLimits(snap))
 		return
 	default:
-		fmt.Fprintln(w, "Pitwall has no reading of such a window. It has them from the time you connect it.")
+		fmt.Fprintln(w, "Pitwall knows of no such window. It sees the limits only from the time that you run `pitwall connect`.")
 		return
 	}
 	for _, report := range reports {
 		writeWindow(w, snap, report, clock.Now())
 		fmt.Fprintln(w)
 	}
-	fmt.Fprintln(w, "Shares are estimates, apportioned by list-price cost.")
+	fmt.Fprintln(w, words.HowShared)
 }
 
 func writeWindow(w io.Writer, snap *state.Snapshot, report state.PlanWindowReport, now time.Time) {

@@ -18,7 +18,7 @@ func (w *Window) showRecentAlerts() {
 		case !recent.get(w, state.RecentAlerts, state.None{}, w.every(2*time.Second)):
 			dialog.Body = recent.pending("the alerts")
 		case len(recent.value) == 0:
-			dialog.Body = kit.Empty(kit.IconBell, "No recent alerts", "Alerts stay here for a day, or until Pitwall quits. So do those that a pause holds back.")
+			dialog.Body = kit.Empty(kit.IconBell, "No recent alerts", "Alerts stay here for a day, or until Pitwall quits, even while they are paused.")
 		default:
 			// A new alert joins at the end while the dialog is open, so that no button moves from under the pointer.
 			alerts := order.Keep(true, recent.value, func(a state.RecentAlert) string { return a.Key })
@@ -42,7 +42,7 @@ func (w *Window) recentAlert(a state.RecentAlert) kit.Node {
 	return kit.Row(mark, kit.Grow(kit.Column(
 		kit.Row(
 			kit.Grow(kit.Tap(func() { w.open(a.View) }, kit.Text(a.Title).Bold().Lines(2))),
-			kit.Note(words.Join(words.When(a.Paused, "Held back by the pause"), words.Clock(a.At, w.now))),
+			kit.Note(words.Join(words.When(a.Paused, "Not sent: alerts were paused"), words.Clock(a.At, w.now))),
 		).Top(),
 		kit.If(a.Body != "", kit.Text(a.Body).Tone(kit.Muted).Lines(4)),
 		kit.If(len(buttons) > 0, kit.Inset(4, 0, 0, 0, kit.Flow(buttons...))),

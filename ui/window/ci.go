@@ -56,13 +56,13 @@ func (t *ciTab) draw() kit.Node {
 		return kit.Sections(
 			kit.Empty(
 				kit.IconBranch,
-				"No live session picked",
+				"No live session is selected",
 				"The branch, pull request, checks and dev server of a session show here while it is open.",
 			),
 			t.dev.orphans(), t.otherBranches(nil))
 	}
 	if !s.Git.Known {
-		return kit.Loading("Asking git…", 0, 0)
+		return kit.Loading("Reading the repository…", 0, 0)
 	}
 	r := w.snap.Repo(s.ID)
 	cards := []kit.Node{kit.Grid(300, ciTreeCard(s), t.dev.card(s.Git.Dev))}
@@ -79,14 +79,14 @@ func ciTreeCard(s *state.Session) kit.Node {
 			kit.Note(words.Path(s.Cwd)), kit.Note(words.Capital(words.AlsoChanged(git.Also))).Wrap())
 	}
 	return kit.Section("Working tree",
-		kit.Row(kit.Mark(kit.IconBranch, kit.Muted), kit.Text(words.Branch(git.Tree)).Bold(), ciDirtyChip(git.Tree)),
+		kit.Row(kit.Mark(kit.IconBranch, kit.Muted), kit.Text(words.Branch(git.Tree)).Bold(), kit.If(git.Dirty(), kit.Chip(words.ChangedFiles(git.Tree), kit.Accent))),
 		kit.Text(words.Capital(words.Join(words.Changes(git.Tree), words.Upstream(git.Tree)))).Wrap(),
 		kit.Phrase(git.Trouble).Tone(kit.Warn).Wrap(),
 		kit.Note(words.Join(words.Path(git.Root), words.AlsoChanged(git.Also))).Wrap())
 }
 
 func ciDirtyChip(tree state.Tree) kit.Node {
-	return kit.If(tree.Dirty(), kit.Chip(words.DirtyMark(tree), kit.Accent))
+	return kit.If(tree.Dirty(), kit.Tip(words.ChangedFiles(tree), kit.Chip(words.DirtyMark(tree), kit.Accent)))
 }
 
 func (t *ciTab) trouble(r *state.Repo) kit.Node {
@@ -126,7 +126,7 @@ func (t *ciTab) pullCard(s *state.Session, r *state.Repo) kit.Node {
 			chips = append(chips, kit.Chip(merge, ciStandingTone(pr.Merge)))
 		}
 		return kit.Card(
-			kit.Row(kit.Grow(kit.Heading(pr.Title).Size(15).Lines(2)), kit.Button("Open", func() { t.w.OpenLink(pr.URL) }).Icon(kit.IconOpen)),
+			kit.Row(kit.Grow(kit.Heading(pr.Title).Size(15).Lines(2)), kit.Button("Open on GitHub", func() { t.w.OpenLink(pr.URL) }).Icon(kit.IconOpen)),
 			kit.Flow(append(chips, kit.Note(r.Name))...), issue)
 	case r.LacksPR():
 		return kit.Card(kit.Row(kit.Heading(words.Capital(words.NoPR(r))), kit.Note(r.Name), kit.Spacer(),
@@ -194,7 +194,7 @@ func (t *ciTab) checksCard(r *state.Repo) kit.Node {
 			kit.Note(words.Join(words.Capital(words.CheckTally(r)), words.ShortCommit(r.Commit), "read "+words.Ago(r.ReadAt, w.now))).Wrap(),
 		).Gap(2)),
 			t.refreshButton("Refresh", r).Quiet(),
-			kit.Tip("Poll every 15 seconds, and notify as each check finishes", kit.Text("Watch")),
+			kit.Tip("Ask GitHub every 15 seconds, and send an alert as each check finishes", kit.Text("Watch")),
 			kit.Switch(r.Watched, func(on bool) { act(w, state.WatchCI, state.Watching{Root: r.Root, On: on}) })),
 		kit.If(parts != nil, kit.Split(parts...).Thin()),
 		kit.If(len(checks) > 0, kit.List(len(checks), 30, func(i int) kit.Node { return t.checkRow(checks[i], w.now) })))
@@ -243,7 +243,7 @@ func (t *ciTab) otherBranches(shown *state.Repo) kit.Node {
 				words.Join(words.RepoName(r), r.Branch), cmp.Or(words.RepoLine(r, w.now), r.Trouble)))))
 		}
 	}
-	return kit.If(rows != nil, kit.Section("Other branches", kit.Rows(rows...)))
+	return kit.If(rows != nil, kit.Section("Other sessions' branches", kit.Rows(rows...)))
 }
 
 // gitLine is a session's branch and working tree, on its card and in the Session tab. It may be nil.

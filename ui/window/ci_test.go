@@ -66,9 +66,9 @@ func ciRig(t *testing.T, snap *state.Snapshot) *rig {
 
 func TestCITabShowsTheBranchItsChecksAndThreads(t *testing.T) {
 	r := ciRig(t, ciSnapshot())
-	r.sees("17-cart-tax", "±4", "1 staged, 2 modified, 1 untracked · 2 ahead", "also changed: docs main ±3",
+	r.sees("17-cart-tax", "4 changed files", "1 staged, 2 modified, 1 untracked · 2 ahead", "also changed: docs main ±3",
 		"PR #42 draft", "changes requested", "#17 Cart tax is a cent off", "1 failed, 1 pending, 2 passed, 1 skipped", "2/4",
-		"2m 14s", "2 threads waiting for you", "src/cart.ts:42", "[image: x] <b>Please</b>", "no PR · no checks")
+		"2m 14s", "2 review threads waiting for you", "src/cart.ts:42", "[image: x] <b>Please</b>", "no PR · no checks")
 	r.until("the tab to hold its topic", func() bool { return r.holds(state.TopicCI) })
 	r.shoot("ci")
 
@@ -140,7 +140,7 @@ func TestDevServerCanBeStoppedAfterItsSessionHasEnded(t *testing.T) {
 	reply(r, state.StopDev, state.None{})
 	r.show(&state.Snapshot{})
 	r.open(state.View{Tab: state.TabCI})
-	r.sees("No live session picked", "npm run dev")
+	r.sees("No live session is selected", "npm run dev")
 	r.shoot("ci-empty")
 	r.press("Stop")
 	if got := asked(r, state.StopDev); !slices.Equal(got, []string{"/src/shop"}) {

@@ -156,7 +156,7 @@ func devHint(d state.DevServer) string {
 	case d.Command != "":
 		return words.Excerpt(d.Command, 120)
 	case d.Dir == "":
-		return "This folder is not a project."
+		return "This folder is not a project, so it has no dev server."
 	default:
 		return "No dev script in package.json. Set a command in Settings."
 	}

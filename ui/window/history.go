@@ -15,7 +15,7 @@ import (
 
 // history is the Usage tab's second pane: what was used, by any grouping, and the sessions behind it.
 //
-// It shows one of two things. A report has a chart and a row for each day, model or other group. A list
+// It shows one of two things. A report has a row for each day, model or other group. A list
 // of sessions is shown for the grouping by session, for a search, and for a row that has been opened.
 // Both take the same filters, and the export is whichever is on the screen.
 type history struct {
@@ -38,12 +38,9 @@ type history struct {
 	groupOrder, sessionOrder historyOrder
 }
 
-// mostBars is how many models or projects the chart shows; the table has them all.
-const mostBars = 12
-
 func newHistory(w *Window) *history {
 	h := &history{w: w, by: state.ByDay, filters: historyFilters{w: w, since: "30d"}}
-	h.field = kit.NewSearchField("Search prompts, answers, titles, branches and changed files", func(string) { h.sessionOrder.forgetPlaces() })
+	h.field = kit.NewSearchField("Search prompts, answers and changed files", func(string) { h.sessionOrder.forgetPlaces() })
 	h.field.OnEnter(h.visitFirst)
 	return h
 }
@@ -70,14 +67,14 @@ func (h *history) draw(spent any) kit.Node {
 
 func (h *history) controls() kit.Node {
 	if h.opened != nil {
-		back := kit.Button(words.Capital(string(h.by))+"s", h.back).Icon(kit.IconLeft)
+		back := kit.Button(words.GroupingName(h.by)+"s", h.back).Icon(kit.IconLeft)
 		return kit.Row(back, kit.Heading(h.opened.Label), kit.Note(h.filters.summary(h.by)))
 	}
 	chosen := h.by
 	if h.text() != "" {
 		chosen = state.BySession
 	}
-	groupings := kit.Segments(state.Groupings, chosen, func(by state.Grouping) string { return words.Capital(string(by)) }, h.group)
+	groupings := kit.Segments(state.Groupings, chosen, words.GroupingName, h.group)
 	filters := h.filters.buttons()
 	return kit.Flow(groupings, kit.Row(filters...).Gap(0))
 }
@@ -127,15 +124,16 @@ func (h *history) drawReport(spent any) (body kit.Node, export func()) {
 	}
 	var aboutWindows kit.Node
 	if h.by == state.ByWindow {
-		aboutWindows = kit.Note("A 5-hour window is known only if Pitwall had a reading of the limit during it. Peak is the highest reading.").Wrap()
+		aboutWindows = kit.Note("Peak is how full the limit got. Only windows in which Pitwall saw the limit are listed.").Wrap()
 	}
 	body = kit.Card(lost, h.chart(report.Rows), h.groupTable(rows, report.Total), aboutWindows, reportNotes(report))
 	return body, func() { h.export("by-"+string(h.by), rows) }
 }
 
+// chart is only for periods. Names do not fit under bars, so models and projects have theirs in the table.
 func (h *history) chart(rows []state.UsageRow) kit.Node {
 	if !h.inTime() {
-		rows = rows[:min(len(rows), mostBars)]
+		return nil
 	}
 	if h.by == state.ByWindow && rows[len(rows)-1].Round == nil { // All the rest would dwarf any one window.
 		rows = rows[:len(rows)-1]
@@ -183,7 +181,7 @@ func (h *history) drawSessions(spent any) (body kit.Node, export func()) {
 	case !loaded:
 		body = kit.Loading("Searching…", h.sessions.progress.Done, h.sessions.progress.Total)
 	case searching:
-		const where = "A session is found if it holds every word. Tools' output is not searched, and neither is a session whose transcript is deleted."
+		const where = "A session must hold every word. Commands and their output are not searched, nor are sessions that Claude Code has deleted."
 		body = kit.Empty(kit.IconAudit, "No session found", where, kit.If(h.opened == nil, h.filters.widen()))
 	default:
 		body = kit.Empty(kit.IconSession, "No sessions in this time", "Each session of Claude Code is listed here.", kit.If(h.opened == nil, h.filters.widen()))

@@ -2,6 +2,8 @@ package window
 
 import (
 	"cmp"
+	"errors"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -114,17 +116,17 @@ func (f *historyFilters) items(by state.Grouping, chosen *choice) []kit.Item {
 func (f *historyFilters) askForDates() {
 	since := kit.NewField(1, "The beginning", func(string) {})
 	until := kit.NewField(1, "Today", func(string) {})
-	since.Show(f.since)
-	until.Show(f.until)
+	shown := f.filter()
+	since.Show(words.When(!shown.Since.IsZero(), shown.Since.Format(time.DateOnly)))
+	until.Show(words.When(!shown.Until.IsZero(), shown.Until.Add(-time.Second).Format(time.DateOnly)))
 	var mistake string
 	f.w.Open(func(dismiss func()) kit.Dialog {
 		apply := func() {
-			if _, _, err := clock.Between(since.Value(), until.Value(), f.w.now); err != nil {
-				mistake = words.Capital(err.Error()) + "."
-				return
+			mistake = mistakeInDates(since.Value(), until.Value(), f.w.now)
+			if mistake == "" {
+				f.setRange(since.Value(), until.Value())
+				dismiss()
 			}
-			f.setRange(since.Value(), until.Value())
-			dismiss()
 		}
 		since.OnEnter(apply)
 		until.OnEnter(apply)
@@ -132,11 +134,26 @@ func (f *historyFilters) askForDates() {
 			Title: "Choose the dates",
 			Body: kit.Column(
 				kit.Row(kit.Grow(kit.Column(kit.Note("First day"), since).Gap(3)), kit.Grow(kit.Column(kit.Note("Last day"), until).Gap(3))),
-				kit.Note("Write a date such as 2027-01-31, or an age such as 14d.").Wrap(),
-				kit.Text(mistake).Tone(kit.Bad).Wrap(),
+				kit.Note("Write a date such as 2027-01-31, or 14d for the last 14 days.").Wrap(),
+				kit.Text(mistake).Size(12).Tone(kit.Bad).Wrap(),
 			),
-			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Show", apply).Primary()},
+			Buttons: []kit.Node{kit.Button("Cancel", dismiss), kit.Button("Apply", apply).Primary()},
 		}
 	})
 	since.Focus()
+}
+
+// mistakeInDates names the field that is wrong as the dialog does, if any is.
+func mistakeInDates(since, until string, now time.Time) string {
+	_, _, inFirst := clock.Between(since, "", now)
+	switch _, _, err := clock.Between(since, until, now); {
+	case err == nil:
+		return ""
+	case inFirst != nil:
+		return "The first day is not a date."
+	case errors.Is(err, clock.ErrBackwards):
+		return "The last day is before the first."
+	default:
+		return "The last day is not a date."
+	}
 }

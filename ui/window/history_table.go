@@ -20,6 +20,8 @@ type column struct {
 	// value is what it sorts by.
 	value func(*state.UsageRow) float64
 	text  func(row *state.UsageRow, now time.Time) string
+	// draw, if set, draws a row's cell in place of its text.
+	draw func(*state.UsageRow) kit.Node
 }
 
 func countColumn(heading string, width float32, minor bool, count func(state.Totals) int64, write func(int64) string) column {
@@ -49,14 +51,35 @@ var (
 	peakColumn = column{
 		heading: "Peak", width: 56,
 		value: func(r *state.UsageRow) float64 { return cmp.Or(r.Round, &state.Round{PeakPercent: -1}).PeakPercent },
-		text: func(r *state.UsageRow, _ time.Time) string {
+		draw: func(r *state.UsageRow) kit.Node {
 			if r.Round == nil {
-				return ""
+				return nil
 			}
-			return words.Percent(r.Round.PeakPercent)
+			peak := kit.Text(words.Percent(r.Round.PeakPercent))
+			if !r.Round.ReachedAt.IsZero() {
+				peak.Tone(kit.Bad).Bold()
+			}
+			return peak
 		},
 	}
 )
+
+// shareColumn draws each row's part of the total cost.
+func shareColumn(total state.Totals) column {
+	return column{heading: "Share", width: 124, value: costColumn.value, draw: func(r *state.UsageRow) kit.Node {
+		if r.CostUSD == nil || total.CostUSD == nil || *total.CostUSD == 0 {
+			return nil
+		}
+		share := *r.CostUSD / *total.CostUSD
+		return kit.Row(kit.Width(72, kit.Meter(share, kit.Accent).Thin()), figureCell(44, kit.Note(sharePoints(100*share)))).Gap(2)
+	}}
+}
+
+// asMinor gives the column for a table that has a better use for a narrow window.
+func (c column) asMinor() column {
+	c.minor = true
+	return c
+}
 
 // historyOrder is the order of a table's rows: the report's own, or that of the heading that was
 // clicked. It sorts once for each answer, not for each drawing, and rows hold still under the pointer.
@@ -152,7 +175,7 @@ func (t historyTable) headings(name kit.Node) kit.Node {
 // total has no figures while totals is nil.
 func (t historyTable) total(name string, totals *state.Totals) kit.Node {
 	return t.line(kit.Text(name).Bold(), func(c column) kit.Node {
-		if totals == nil {
+		if totals == nil || c.text == nil {
 			return nil
 		}
 		return kit.Text(c.text(&state.UsageRow{Totals: *totals}, t.now)).Bold()
@@ -160,7 +183,12 @@ func (t historyTable) total(name string, totals *state.Totals) kit.Node {
 }
 
 func (t historyTable) row(row *state.UsageRow, name, end kit.Node) kit.Node {
-	return t.line(name, func(c column) kit.Node { return kit.Text(c.text(row, t.now)) }, end)
+	return t.line(name, func(c column) kit.Node {
+		if c.draw != nil {
+			return c.draw(row)
+		}
+		return kit.Text(c.text(row, t.now))
+	}, end)
 }
 
 func byLabel(a, b *state.UsageRow) int {
@@ -173,13 +201,16 @@ func (h *history) groupTable(rows []state.UsageRow, total state.Totals) kit.Node
 	compare := func(a, b *state.UsageRow) int { return cmp.Compare(a.Key, b.Key) }
 	switch {
 	case h.by == state.ByWindow:
-		t.columns = slices.Insert(t.columns, 0, peakColumn)
-	case !h.inTime():
-		t.columns = slices.Insert(t.columns, 0, lastColumn)
+		t.columns = []column{peakColumn, requestsColumn, inputColumn, outputColumn, readColumn.asMinor(), writeColumn, costColumn}
+	case h.by == state.ByModel:
+		t.columns = []column{shareColumn(total), requestsColumn, inputColumn, outputColumn, readColumn.asMinor(), writeColumn, costColumn}
+		compare = byLabel
+	case h.by == state.ByProject:
+		t.columns = []column{shareColumn(total), lastColumn, requestsColumn, outputColumn.asMinor(), readColumn.asMinor(), costColumn}
 		compare = byLabel
 	}
 	return kit.Column(
-		t.headings(t.order.headingCell(words.Capital(string(h.by)), false, compare)),
+		t.headings(t.order.headingCell(words.GroupingName(h.by), false, compare)),
 		t.total("Total", &total),
 		kit.Rule(),
 		kit.List(len(rows), 28, func(i int) kit.Node {

@@ -89,8 +89,8 @@ func TestDatesAreReadAsTheCommandLineReadsThem(t *testing.T) {
 	r.press("Last 30 days")
 	r.press("Other dates…")
 	test.Type(r.w.native.Canvas().Focused(), "x")
-	r.press("Show")
-	r.sees("is not a date such as")
+	r.press("Apply")
+	r.sees("The first day is not a date.")
 	r.shoot("history-dates")
 	r.press("Cancel")
 	r.press("Last 30 days")
@@ -127,13 +127,18 @@ func TestASearchShowsResultsAsTheyComeAndTypingCancelsIt(t *testing.T) {
 
 // sampleGroups gives the rows of a report by window, project or model.
 func sampleGroups(_ context.Context, q state.UsageQuery) (report state.UsageReport, _ error) {
+	tokens := func(n int64) state.Tokens {
+		return state.Tokens{Input: 40 * n, Output: 700 * n, CacheRead: 90_000 * n, CacheWrite1h: 3000 * n}
+	}
+	var total float64
 	add := func(row state.UsageRow, usd float64) {
 		n := int64(usd * 9)
-		row.Totals = state.Totals{Requests: n, Tokens: state.Tokens{Input: 40 * n, Output: 700 * n, CacheRead: 90_000 * n, CacheWrite1h: 3000 * n}, CostUSD: &usd}
+		row.Totals = state.Totals{Requests: n, Tokens: tokens(n), CostUSD: &usd}
 		row.LastAt = minutesAgo(float64(5 + 1900*len(report.Rows)))
 		row.Opens = &state.Filter{}
 		report.Rows = append(report.Rows, row)
 		report.Total.Requests += n
+		total += usd
 	}
 	switch q.By {
 	case state.ByWindow:
@@ -155,20 +160,21 @@ func sampleGroups(_ context.Context, q state.UsageQuery) (report state.UsageRepo
 			add(state.UsageRow{Key: id, Label: words.Model(id)}, 1420/float64(1+4*i*i))
 		}
 	}
-	report.Total.CostUSD = new(float64(report.Total.Requests) / 9)
+	report.Total.Tokens = tokens(report.Total.Requests)
+	report.Total.CostUSD = &total
 	return report, nil
 }
 
 func TestEachGroupingHasItsOwnColumns(t *testing.T) {
 	r := onHistory(t)
 	answer(r, state.Usage, sampleGroups)
-	r.press("Window")
+	r.press("5-hour window")
 	r.sees("Peak", "100%", words.OutsideWindows)
 	r.shoot("history-by-window")
 	r.press("Project")
-	r.sees("Last used", "work/api")
+	r.sees("Last used", "shop 50%", "work/api 25%")
 	r.shoot("history-by-project")
 	r.press("Model")
-	r.sees("Last used", "Haiku 4.5")
+	r.sees("Cache write", "Haiku 4.5 4.7%")
 	r.shoot("history-by-model")
 }

@@ -93,7 +93,7 @@ func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
 	meterTip := ""
 	if l.ElapsedPercent != nil {
 		meter = meter.Tick(*l.ElapsedPercent / 100)
-		meterTip = "The mark is the time that has passed: " + words.Percent(*l.ElapsedPercent)
+		meterTip = "The mark shows how much of the time has passed: " + words.Percent(*l.ElapsedPercent)
 	}
 	var burner kit.Node
 	if text := words.Burner(w.snap, l); text != "" {

@@ -91,7 +91,7 @@ func TestRecentAlertsCanBeReadAndActedOn(t *testing.T) {
 	reply(r, state.RecentAlerts, []state.RecentAlert{
 		{
 			Key: "a", At: minutesAgo(2), Title: "shop · release needs you", Body: "Allow this? Bash: git push --force origin release/2.4",
-			Pressing: true, Buttons: []state.Button{state.Show.Button("Its terminal", "release")},
+			Pressing: true, Buttons: []state.Button{state.Show.Button("Terminal", "release")},
 		},
 		{Key: "b", At: minutesAgo(20), Title: "CI failed on shop #42", Body: "lint, unit tests", Paused: true},
 		{
@@ -101,14 +101,14 @@ func TestRecentAlertsCanBeReadAndActedOn(t *testing.T) {
 	})
 	r.w.showRecentAlerts()
 	r.settle()
-	r.sees("shop · release needs you 11:58", "git push --force", "Held back by the pause · 11:40")
+	r.sees("shop · release needs you 11:58", "git push --force", "Not sent: alerts were paused · 11:40")
 	r.shoot("recent-alerts")
-	r.press("Its terminal")
+	r.press("Terminal")
 	if got := asked(r, state.Show); !slices.Equal(got, []string{"release"}) {
 		t.Errorf("got %q shown, want release", got)
 	}
 	r.press("5-hour window: full at 11:05")
-	r.lacks("Held back")
+	r.lacks("Not sent")
 	if r.w.current != state.TabUsage {
 		t.Errorf("got the tab %s, want Usage", r.w.current)
 	}

@@ -102,7 +102,7 @@ func (t *memoryTab) draw() kit.Node {
 		return kit.Empty(
 			kit.IconMemory,
 			"No memory yet",
-			"When Claude saves a memory for a project, its index and files show here. Ask it to remember something.",
+			"When Claude saves a memory for a project, its files show here, with how much of them it loads. Ask it to remember something.",
 		)
 	case !t.memory.get(t.w, state.MemoryFor, project, t.w.every(memoryRefresh)):
 		return t.memory.pending("the memory")
@@ -146,7 +146,7 @@ func (t *memoryTab) fullness(memory *state.Memory) kit.Node {
 
 func (t *memoryTab) threads(memory *state.Memory) kit.Node {
 	if len(memory.Threads) == 0 {
-		return kit.Section("This week's threads", kit.Note(noThreads(memory.Heading)).Wrap())
+		return kit.Section(memory.Heading, kit.Note(noThreads(memory.Heading)).Wrap())
 	}
 	session := t.sessionOf(memory.Dir)
 	rows := make([]kit.Node, len(memory.Threads))
@@ -156,7 +156,7 @@ func (t *memoryTab) threads(memory *state.Memory) kit.Node {
 			kit.If(session != "", t.w.promptButton(session, thread.Question).Quiet()),
 		))))
 	}
-	return kit.Card(kit.Row(kit.Heading(memory.Heading), kit.Spacer(), kit.Note("A click copies the question")), kit.Column(rows...).Gap(0))
+	return kit.Card(kit.Row(kit.Heading(memory.Heading), kit.Spacer(), kit.Note("Click one to copy its question")), kit.Column(rows...).Gap(0))
 }
 
 // sessionOf is the live session that loads this memory: the picked one if it does, else the newest.
@@ -175,11 +175,12 @@ func (t *memoryTab) sessionOf(dir string) string {
 
 func memoryDeadLinks(targets []string) kit.Node {
 	return kit.If(len(targets) > 0, kit.Section("Dead links", kit.List(len(targets), 26, func(i int) kit.Node {
-		return kit.Row(kit.Mark(kit.IconFail, kit.Bad), kit.Text(targets[i]), kit.Note("is in the index, but there is no such file"))
+		return kit.Row(kit.Mark(kit.IconFail, kit.Bad), kit.Text(targets[i]), kit.Note("is listed in "+state.MemoryIndexName+", but there is no such file"))
 	})))
 }
 
 // noThreads says how to have some.
 func noThreads(heading string) string {
-	return "List items under the heading “" + heading + "” in " + state.MemoryIndexName + " show here, each with a question to copy."
+	return "Nothing yet. Ask Claude to list open work under the heading “" + heading + "” in " + state.MemoryIndexName +
+		". Each item then shows here, with a question that picks it up again."
 }

@@ -30,6 +30,7 @@ func (t *memoryTab) index(memory *state.Memory) kit.Node {
 	}
 	return kit.Card(
 		kit.Row(kit.Heading(state.MemoryIndexName), kit.Spacer(), toggle),
+		kit.Note(words.MemoryIndexIs).Wrap(),
 		kit.List(len(lines), 21, func(i int) kit.Node { return memoryLine(lines[i]) }),
 	)
 }

@@ -50,7 +50,7 @@ func TestMemoryTabShowsTheCutTheThreadsAndTheFiles(t *testing.T) {
 	})
 	r.show(&state.Snapshot{Sessions: []state.Session{{ID: "s1", Link: state.Link{Level: state.ConnectMod}}}, Memory: []state.MemorySummary{live}})
 	r.sees("102%", "Claude does not see the last 4 lines", "204 of 200 lines", "14,210 of 25,000 characters", "3 files",
-		"[Note 200](note.md) - a thing to know loaded", "[Note 201](note.md) - a thing to know cut", "Project · 2", "its line is cut", "not in the index", "old_plan.md")
+		"[Note 200](note.md) - a thing to know loaded", "[Note 201](note.md) - a thing to know cut", "Project · 2", "its line in MEMORY.md is cut", "not in MEMORY.md", "old_plan.md")
 	r.lacks("[Note 1]")
 	r.shoot("memory")
 

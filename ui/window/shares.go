@@ -61,7 +61,7 @@ func (c *shares) kinds(lists []roundList, chosen windowKind) kit.Node {
 		kinds[i] = list.windowKind
 	}
 	name := func(kind windowKind) string {
-		return words.Join(words.PlanWindowShort(kind.window), words.AccountName(c.w.snap, kind.account))
+		return words.Join(words.PlanWindowBrief(kind.window), words.AccountName(c.w.snap, kind.account))
 	}
 	return kit.Segments(kinds, chosen, name, func(kind windowKind) {
 		c.kind = kind
@@ -121,7 +121,7 @@ func (c *shares) split(report state.PlanWindowReport) kit.Node {
 	return kit.Column(
 		kit.Split(parts...),
 		kit.Pad(-6, 0, kit.Column(rows...).Gap(0)),
-		kit.Note(words.PlanWindowName(report.Limit.Window)+": the "+words.Percent(report.Limit.UsedPercent)+" used, shared out by each request's list price.").Wrap(),
+		kit.Note(words.HowShared).Wrap(),
 	)
 }
 

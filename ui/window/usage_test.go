@@ -18,7 +18,7 @@ func TestUsageSaysWhereTheWindowWent(t *testing.T) {
 	r.press("shop · cart tax fix")
 	r.sees("Estimate", "shop · cart tax fix $9.00 30%", "Map module 1 $2.25 7.5%", "Cold rewrite $0.75 2.5%", "another machine 24%")
 	r.shoot("usage")
-	r.press("7d")
+	r.press("Week")
 	r.sees("another machine 3%")
 }
 
