@@ -3,6 +3,7 @@ package notifieritem
 import (
 	"errors"
 	"maps"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -10,6 +11,8 @@ import (
 const (
 	menuInterface                 = "com.canonical.dbusmenu"
 	menuPath      dbus.ObjectPath = itemPath + "/menu"
+	// submenusAfter lets the answer about the rows reach the panel before the news of their submenus.
+	submenusAfter = 50 * time.Millisecond
 )
 
 // The structures of the protocol.
@@ -91,14 +94,31 @@ func (m *Menu) describe(ids []int32) (described []entryProperties) {
 }
 
 // getLayout goes that many levels down, or all the way for a negative depth.
-func (m *Menu) getLayout(parent, depth int32, _ []string) (uint32, layout, *dbus.Error) {
+func (m *Menu) getLayout(panel dbus.Sender, parent, depth int32, _ []string) (uint32, layout, *dbus.Error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	e := m.entry(parent)
 	if e == nil {
 		return 0, layout{}, errNoEntry
 	}
+	// Announcing once is enough, and keeps a panel that answers each signal by asking again out of a loop.
+	if read := (reading{panel, m.revision}); parent == 0 && depth == 1 && m.announced != read {
+		m.announced = read
+		time.AfterFunc(submenusAfter, m.announceSubmenus)
+	}
 	return m.revision, e.layout(depth), nil
+}
+
+// announceSubmenus is for Plasma, which reads one level at a time. It reads a submenu only as that
+// opens, after it has placed it as an empty one, and so off the screen. This has it read them ahead.
+func (m *Menu) announceSubmenus() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, row := range m.entries[0].children {
+		if len(row.children) > 0 {
+			m.announceLayout(row.id)
+		}
+	}
 }
 
 func (e *Entry) layout(depth int32) layout {

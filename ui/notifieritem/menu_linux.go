@@ -25,6 +25,14 @@ type Menu struct {
 	revision uint32
 	// changed holds the entries whose properties have changed since the last Flush, and grown those that have new children.
 	changed, grown map[int32]bool
+	// announced is the last reading that announceSubmenus has followed.
+	announced reading
+}
+
+// A reading is a panel and the revision of the layout that it has read.
+type reading struct {
+	panel    dbus.Sender
+	revision uint32
 }
 
 // An Entry is a row of a Menu, and the submenu that it opens.
@@ -100,12 +108,16 @@ func (m *Menu) Flush() {
 	if len(m.grown) > 0 {
 		m.revision++
 	}
-	// Plasma sizes a submenu only when it is told of that one's own layout.
 	for _, id := range slices.Sorted(maps.Keys(m.grown)) {
-		_ = m.conn.Emit(menuPath, menuInterface+".LayoutUpdated", m.revision, id)
+		m.announceLayout(id)
 	}
 	clear(m.changed)
 	clear(m.grown)
+}
+
+// announceLayout has panels read the rows under an entry again. The caller holds mu.
+func (m *Menu) announceLayout(id int32) {
+	_ = m.conn.Emit(menuPath, menuInterface+".LayoutUpdated", m.revision, id) // It fails only once the bus has gone.
 }
 
 // entry is nil for an id that is none of ours. The caller holds mu.
