@@ -199,13 +199,13 @@ func (h *history) groupTable(rows []state.UsageRow, total state.Totals) kit.Node
 	t := historyTable{now: h.w.now, order: &h.groupOrder, endWidth: 22}
 	t.columns = []column{requestsColumn, inputColumn, outputColumn, readColumn, writeColumn, costColumn}
 	compare := func(a, b *state.UsageRow) int { return cmp.Compare(a.Key, b.Key) }
-	switch {
-	case h.by == state.ByWindow:
+	switch h.by {
+	case state.ByWindow:
 		t.columns = []column{peakColumn, requestsColumn, inputColumn, outputColumn, readColumn.asMinor(), writeColumn, costColumn}
-	case h.by == state.ByModel:
+	case state.ByModel:
 		t.columns = []column{shareColumn(total), requestsColumn, inputColumn, outputColumn, readColumn.asMinor(), writeColumn, costColumn}
 		compare = byLabel
-	case h.by == state.ByProject:
+	case state.ByProject:
 		t.columns = []column{shareColumn(total), lastColumn, requestsColumn, outputColumn.asMinor(), readColumn.asMinor(), costColumn}
 		compare = byLabel
 	}
