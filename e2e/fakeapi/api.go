@@ -56,6 +56,8 @@ type API struct {
 	requests []Request
 	// cached is the size of each conversation's prompt cache.
 	cached map[string]int64
+	// extraUsage is set once requests are said to be billed beyond the plan.
+	extraUsage bool
 }
 
 // Start serves until Close. It sends no limit headers until SetLimits.
@@ -86,6 +88,20 @@ func (a *API) SetLimits(fiveHour, sevenDay Window) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.limits = map[string]Window{"5h": fiveHour, "7d": sevenDay}
+}
+
+// DrawExtraUsage has later responses say that they were billed as extra usage.
+func (a *API) DrawExtraUsage() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.extraUsage = true
+}
+
+// DropCaches makes the next request of every conversation write it again.
+func (a *API) DropCaches() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	clear(a.cached)
 }
 
 // Requests lists the calls so far, oldest first.
@@ -258,6 +274,11 @@ func (a *API) writeLimits(header http.Header, rejected bool) {
 		set(name+"-status", "allowed")
 		set(name+"-utilization", window.Percent/100)
 		set(name+"-reset", window.ResetsAt.Unix())
+	}
+	if a.extraUsage {
+		set("status", "rejected")
+		set("overage-status", "allowed")
+		set("overage-in-use", true)
 	}
 	if rejected {
 		for _, name := range []string{"status", "5h-status", "overage-status"} {

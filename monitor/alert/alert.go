@@ -64,7 +64,7 @@ type rule func(snap *state.Snapshot, settings *config.Config, now time.Time) []A
 
 var rules = []rule{
 	cacheAlerts, sessionAlerts, runawayAlerts, fillingAlerts, forecastAlerts, resetAlerts,
-	ciAlerts, memoryAlerts, reviewAlerts, reachedAlerts,
+	ciAlerts, memoryAlerts, reviewAlerts, reachedAlerts, idleAlerts,
 }
 
 // Holding applies every rule.

@@ -32,6 +32,9 @@ func cacheAlert(snap *state.Snapshot, s *state.Session, now time.Time) (title, b
 	if s.Cache.RewriteUSD != nil {
 		stake += ", " + words.About(*s.Cache.RewriteUSD)
 	}
+	if hindered := words.IdleHindered(s.WhenIdle); hindered != "" {
+		stake += "\n" + hindered
+	}
 	return sessionName(snap, s) + ": cache goes cold at " + words.Clock(s.Cache.ExpiresAt, now), stake
 }
 

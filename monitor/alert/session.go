@@ -20,10 +20,14 @@ func newSessionAlert(s *state.Session, kind string, occurrence any) Alert {
 
 func terminalButton(session string) state.Button { return state.Show.Button("Terminal", session) }
 
+func compactButton(s *state.Session) state.Button {
+	return state.Compact.Button(words.CompactLabel(s.Cache)+" now", state.SessionRef{Name: s.ID})
+}
+
 // withRemedies adds the two ways to shed a large context.
 func (a Alert) withRemedies(s *state.Session) Alert {
 	a.Buttons = append(a.Buttons,
-		state.Compact.Button(words.CompactLabel(s.Cache)+" now", state.SessionRef{Name: s.ID}),
+		compactButton(s),
 		state.Open.Button("Handoff", state.View{Tab: state.TabSession, Session: s.ID, Dialog: "handoff"}))
 	return a
 }
@@ -35,6 +39,9 @@ func cacheAlerts(snap *state.Snapshot, settings *config.Config, now time.Time) (
 			continue
 		}
 		a := newSessionAlert(s, "cache", s.Cache.ExpiresAt.UnixMilli()).withRemedies(s)
+		if keepWarm, can := words.KeepWarmButton(s); can { // Few desktops show more than three buttons.
+			a.Buttons = []state.Button{keepWarm, compactButton(s), terminalButton(s.ID)}
+		}
 		a.Title, a.Body = cacheAlert(snap, s, now)
 		a.Urgent = true
 		if s.Cache.Lifetime < time.Hour {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/panics"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -25,7 +26,7 @@ const (
 )
 
 // Run audits the sessions with those main transcripts, which are newest first.
-func Run(ctx context.Context, mains []client.File, prices *price.List, now time.Time) (state.AuditReport, error) {
+func Run(ctx context.Context, mains []client.File, prices *price.List, settings config.Cache, now time.Time) (state.AuditReport, error) {
 	progress := &progressMeter{}
 	for _, main := range mains {
 		progress.total += main.Size
@@ -47,7 +48,7 @@ func Run(ctx context.Context, mains []client.File, prices *price.List, now time.
 			go func() { done <- scanSession(ctx, main, prices, progress) }()
 		}
 	}()
-	all := newHistory(now)
+	all := newHistory(settings, now)
 	report := state.AuditReport{Sessions: len(mains), Assumptions: auditAssumptions(), BuiltIn: auditBuiltIn()}
 	for done := range scans {
 		s := <-done
@@ -87,6 +88,8 @@ func scanSession(ctx context.Context, main client.File, prices *price.List, prog
 		s.finish(ctx)
 		return err
 	})
+	s.account = main.Account
+	s.modified = main.Modified
 	s.skipped = fold.Skipped()
 	if err != nil {
 		for reason := range strings.Lines(err.Error()) {

@@ -16,6 +16,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -43,7 +44,7 @@ func write(t testing.TB, sessions int, script func(s *scribe.Thread)) (files []c
 
 func run(t testing.TB, files []client.File) state.AuditReport {
 	t.Helper()
-	report, err := Run(t.Context(), files, price.NewList(nil, nil), now)
+	report, err := Run(t.Context(), files, price.NewList(nil, nil), config.Default().Cache, now)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -246,12 +247,12 @@ func TestProgressDamageAndCancelling(t *testing.T) {
 		defer mu.Unlock()
 		most = state.Progress{Done: max(most.Done, p.Done), Total: p.Total}
 	}))
-	report, err := Run(ctx, append(files, client.File{Client: new(claude.Client), Path: t.TempDir()}, client.File{Client: new(claude.Client), Path: "gone.jsonl"}), price.NewList(nil, nil), now)
+	report, err := Run(ctx, append(files, client.File{Client: new(claude.Client), Path: t.TempDir()}, client.File{Client: new(claude.Client), Path: "gone.jsonl"}), price.NewList(nil, nil), config.Default().Cache, now)
 	if err != nil || report.SkippedLines != 1 || len(report.Unreadable) != 1 || most.Done != most.Total || most.Done == 0 {
 		t.Errorf("got %+v, %+v, %v; want one skipped line, one unreadable file and complete progress", report, most, err)
 	}
 	cancel()
-	if _, err := Run(ctx, files, price.NewList(nil, nil), now); !errors.Is(err, context.Canceled) {
+	if _, err := Run(ctx, files, price.NewList(nil, nil), config.Default().Cache, now); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want %v", err, context.Canceled)
 	}
 }

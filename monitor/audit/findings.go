@@ -42,6 +42,9 @@ func (h *history) findings(prices *price.List) (found []state.Finding) {
 	hasSwitched := h.lifetimes.latest == other
 	verdict := words.When(h.lifetimes.actual > 0 && !hasSwitched, auditLifetime(other, saving))
 	add(state.ColdRewrites, &h.pauses, 1, "", strings.TrimSpace(auditRewrites(h.pauses.tokens, h.warmUSD)+" "+verdict))
+	if h.pauses.count > 0 {
+		found[len(found)-1].Replay = h.idle.replay(prices)
+	}
 	if !hasSwitched && saving >= max(minSaving, minShare*h.lifetimes.actual) {
 		add(state.CacheLifetime, h.lifetimeSaving(saving), 1, words.Span(other), auditBetween(h.lifetimes.between.count))
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,7 +28,9 @@ func (s Setup) fix(f state.Finding) *state.Fix {
 	case f.Kind == state.ColdRewrites && !settings.Cache.Alert:
 		return switchOn(f.Kind, "cache.alert", "Switch cache alerts on", "Pitwall can warn you before a cache goes cold.")
 	case f.Kind == state.ColdRewrites && s.Level != state.ConnectMod:
-		return connect("With the mod, the cache alert has a Compact button.")
+		return connect("With the mod, Pitwall can keep a cache warm or compact its session while you are away.")
+	case f.Kind == state.ColdRewrites:
+		return s.bestWhenIdle(f.Replay)
 
 	case f.Kind == state.CostlySubagents && !settings.Alerts.Runaway:
 		return switchOn(f.Kind, "alerts.runaway", "Switch the alert on", "Pitwall can warn you while a subagent runs away.")
@@ -48,6 +51,34 @@ func (s Setup) fix(f state.Finding) *state.Fix {
 		return s.guard("facts", settings.Guards.Facts, "The facts guard tells Claude the branch when it changes.")
 	default:
 		return nil
+	}
+}
+
+// bestWhenIdle offers the choice that would have saved most, unless that is little or it is the default already.
+func (s Setup) bestWhenIdle(replay *state.IdleReplay) *state.Fix {
+	if replay == nil {
+		return nil
+	}
+	best := replay.Best()
+	own := s.Config.Cache
+	wanted := settingsOf(best, own)
+	if wanted == own || best.NetUSD() < minSaving {
+		return nil
+	}
+	order := state.IdleOrder{Choice: best.Choice}
+	if wanted.AfterKeepWarm != own.AfterKeepWarm {
+		order.With = append(order.With, state.Change{Key: "cache.after_keep_warm", Value: wanted.AfterKeepWarm})
+	}
+	if wanted.KeepWarmFor != own.KeepWarmFor {
+		order.With = append(order.With, state.Change{Key: "cache.keep_warm_for", Value: wanted.KeepWarmFor.String()})
+	}
+	if wanted.ShortFromUSD != own.ShortFromUSD {
+		order.With = append(order.With, state.Change{Key: "cache.from_usd_5m", Value: fmt.Sprint(wanted.ShortFromUSD)})
+	}
+	return &state.Fix{
+		Effect:  auditBestWhenIdle(best, wanted.KeepWarmFor.Duration),
+		Button:  state.SetWhenIdle.Button("Make it the default", order),
+		Command: "pitwall audit --apply " + string(state.ColdRewrites),
 	}
 }
 

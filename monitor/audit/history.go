@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -29,13 +30,17 @@ type history struct {
 	models    models
 	contexts  tally
 	lifetimes lifetimes
+	idle      idleReplay
 	requests  tally
 	loaded    map[string]*tally
 	called    map[string]bool
 }
 
-func newHistory(now time.Time) *history {
-	return &history{now: now, seen: map[uint64]struct{}{}, loaded: map[string]*tally{}, called: map[string]bool{}}
+func newHistory(settings config.Cache, now time.Time) *history {
+	return &history{
+		now: now, seen: map[uint64]struct{}{}, loaded: map[string]*tally{}, called: map[string]bool{},
+		idle: idleReplay{settings: settings, requestTimes: map[string][]time.Time{}},
+	}
 }
 
 func (h *history) isNew(id uint64) bool {
@@ -72,6 +77,7 @@ func (h *history) add(s *scan) {
 		h.addRequest(s.id, r)
 	}
 	h.models.add(s.id, requests)
+	h.idle.add(s, requests, h.now)
 	if excess := contextExcess(requests); excess.usd >= minContextUSD {
 		h.contexts.list(s.id, excess)
 	}
@@ -132,7 +138,6 @@ func (h *history) addRequest(session string, r request) {
 	first := r.eachPass()[0]
 	if written := first.Written(); r.cause == state.CausePause && written >= state.AuditRewriteTokens {
 		h.warmUSD += float64(written) * r.rates.read
-		rewrite := r.rates.of(state.Tokens{CacheWrite5m: first.CacheWrite5m, CacheWrite1h: first.CacheWrite1h})
-		h.pauses.list(session, moment{at: r.at, quote: auditPause(r.gap, written, r.after), cost: rewrite})
+		h.pauses.list(session, moment{at: r.at, quote: auditPause(r.gap, written, r.after), cost: r.rewrite()})
 	}
 }

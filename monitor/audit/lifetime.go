@@ -43,10 +43,7 @@ func (l *lifetimes) add(r request, session string) {
 	}
 	if written > 0 && !r.at.Before(l.latestAt) {
 		l.latestAt = r.at
-		l.latest = shortLife
-		if r.tokens.CacheWrite1h > 0 {
-			l.latest = longLife
-		}
+		l.latest = r.lifetime()
 	}
 	l.written.Add(r.tokens, 1)
 	l.actual += usd(r.tokens)

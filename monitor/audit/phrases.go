@@ -120,6 +120,13 @@ func auditRewrites(tokens int64, warmUSD float64) string {
 	return words.Tokens(tokens) + " tokens were written again; reading them warm would have cost " + words.USD(warmUSD) + "."
 }
 
+// auditBestWhenIdle offers a choice as the default.
+func auditBestWhenIdle(best state.IdleTrial, keepWarmFor time.Duration) string {
+	threshold := words.When(best.ShortFromUSD > 0, " A 5-minute cache is then worth a warning from "+words.USD(best.ShortFromUSD)+".")
+	return "The best would have saved " + words.USD(best.NetUSD()) + ": before a cache goes cold, Pitwall " +
+		words.IdleEffect(best.Choice, keepWarmFor, best.Ending) + "." + threshold + " It spends usage while you are away."
+}
+
 // auditLifetime says whether the other cache lifetime would have been cheaper.
 func auditLifetime(other time.Duration, saving float64) string {
 	if saving > 0 {

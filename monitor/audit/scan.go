@@ -65,9 +65,11 @@ func (c cost) known() *float64 {
 
 // A scan is the session.Observer that gathers the moments of one session.
 type scan struct {
-	id      string
-	prices  *price.List
-	threads map[*session.Thread]*thread
+	id, account string
+	// modified is when its main transcript was last written.
+	modified time.Time
+	prices   *price.List
+	threads  map[*session.Thread]*thread
 
 	prompts, retries, pastes []moment
 	commands                 []command
@@ -121,6 +123,22 @@ type request struct {
 	cached int64
 	// after is the prompt that led to a rewrite.
 	after string
+	// inTurn is set if its turn went on after it, and left if the client was closed before the next.
+	headless, inTurn, left bool
+}
+
+// lifetime is that of the cache which it wrote to.
+func (r request) lifetime() time.Duration {
+	if r.tokens.CacheWrite1h > 0 {
+		return longLife
+	}
+	return shortLife
+}
+
+// rewrite is the cost of what it wrote to the cache as it began.
+func (r request) rewrite() cost {
+	first := r.eachPass()[0]
+	return r.rates.of(state.Tokens{CacheWrite5m: first.CacheWrite5m, CacheWrite1h: first.CacheWrite1h})
 }
 
 // eachPass gives the tokens of each time that the model went over the conversation.
@@ -150,6 +168,8 @@ type thread struct {
 	agentRequests []request
 
 	lastPrompt moment
+	// headless is set if a script gave the latest prompt.
+	headless bool
 	// repliedAt is when Claude last said something.
 	repliedAt time.Time
 	// carried adds up the price of keeping one token in the context, request after request.
@@ -162,6 +182,9 @@ type thread struct {
 
 func (t *thread) observe(e *session.Event) {
 	billed, counts := t.conversation.Take(e.Record)
+	if e.Kind == client.Prompt {
+		t.headless = e.Headless
+	}
 	switch {
 	case e.Kind == client.Reply:
 		t.reply(e, billed, counts)
@@ -174,6 +197,8 @@ func (t *thread) observe(e *session.Event) {
 		t.lastPrompt = momentOf(e.Record, e.Subject())
 	case e.Kind == client.Compaction:
 		t.dropPastes()
+	case e.Kind == client.OwnCost && len(t.requests) > 0:
+		t.requests[len(t.requests)-1].left = true
 	case e.Kind == client.Tools:
 		t.tools(e.Record)
 	}
@@ -222,6 +247,7 @@ func (t *thread) recount(of *session.Thread, response *client.Response) {
 	latest := &requests[len(requests)-1]
 	latest.tokens = response.Tokens
 	latest.passes = response.Passes
+	latest.inTurn = response.Stop == client.StopToContinue
 	latest.adviceUSD = 0
 	for _, advice := range response.Advice {
 		usd, _ := t.prices.Cost(price.Class{Model: advice.Model, Band: price.Band(advice.Tokens.Prompt())}, advice.Tokens, 0)
@@ -242,7 +268,7 @@ func (t *thread) shareCost(tokens state.Tokens) {
 }
 
 func (t *thread) request(tokens state.Tokens, billed ledger.Billed) {
-	next := request{id: billed.ID, at: billed.At, rates: t.rates, tokens: tokens, cause: billed.Cause}
+	next := request{id: billed.ID, at: billed.At, rates: t.rates, tokens: tokens, cause: billed.Cause, headless: t.headless}
 	if last := len(t.requests) - 1; last >= 0 {
 		previous := t.requests[last]
 		next.gap = next.at.Sub(previous.at)

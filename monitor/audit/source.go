@@ -53,7 +53,7 @@ func (s *source) audit(ctx context.Context, query state.AuditQuery) (state.Audit
 	defer s.host.FreeMemorySoon()
 	files = slices.DeleteFunc(files, func(f client.File) bool { return f.Session == query.Except || f.Size == 0 })
 	chosen, scripted := choose(ctx, files, query.Sessions)
-	report, err := Run(ctx, chosen, s.needs.Settings.Prices(), s.host.Now())
+	report, err := Run(ctx, chosen, s.needs.Settings.Prices(), s.needs.Settings.Config().Cache, s.host.Now())
 	report.Found = len(files)
 	report.Scripted = scripted
 	Advise(report.Findings, s.setup())

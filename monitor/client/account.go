@@ -90,14 +90,8 @@ type Reported struct {
 	SideModel          string
 	Window, CompactsAt int64
 	OwnCostUSD         *float64
-}
-
-// SideRequest is a billed request that no transcript records, such as a compaction.
-type SideRequest struct {
-	// ID keeps it from counting twice.
-	ID               string
-	Account, Session string
-	Model            string
-	At               time.Time
-	Tokens           state.Tokens
+	// Side lists the forks and compactions of the main conversation since about its last response, oldest first.
+	Side []SideRequest
+	// ForksDoubted is set for an account in which a fork has failed to renew a cache for its whole lifetime.
+	ForksDoubted bool
 }

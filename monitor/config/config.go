@@ -68,11 +68,15 @@ type Alerts struct {
 // Cache is the [cache] section.
 type Cache struct {
 	Alert        bool     `toml:"alert" label:"Warn me before a cache goes cold" help:"The next reply would cost much more."`
-	LongLead     Duration `toml:"lead_1h" under:"alert" rare:"true" max:"59m" label:"For a 1-hour cache, {} ahead,"`
+	LongLead     Duration `toml:"lead_1h" under:"alert" rare:"true" max:"59m59s" label:"For a 1-hour cache, {} ahead,"`
 	LongFromUSD  float64  `toml:"from_usd_1h" under:"alert" rare:"true" unit:"$" label:"if at least {} is at stake"`
 	ShortLead    Duration `toml:"lead_5m" under:"alert" rare:"true" max:"4m59s" label:"For a 5-minute cache, {} ahead,"`
 	ShortFromUSD float64  `toml:"from_usd_5m" under:"alert" rare:"true" unit:"$" label:"if at least {} is at stake,"`
 	ShortPerHour int64    `toml:"per_hour_5m" under:"alert" rare:"true" min:"1" label:"at most {} times an hour"`
+
+	WhenIdle      string   `toml:"when_idle" group:"away" choices:"warn,keep-warm,compact" label:"Before a cache goes cold" help:"Keeping warm and compacting spend usage, and need the mod. A session can have its own choice."`
+	KeepWarmFor   Duration `toml:"keep_warm_for" group:"away" rare:"true" min:"1s" max:"24h" label:"Keep a cache warm for at most {}"`
+	AfterKeepWarm string   `toml:"after_keep_warm" group:"away" rare:"true" choices:"warn,compact" label:"and then {}"`
 }
 
 // Context is the [context] section.
@@ -101,6 +105,7 @@ func Default() *Config {
 			Alert:    true,
 			LongLead: Duration{5 * time.Minute}, LongFromUSD: 0.25,
 			ShortLead: Duration{time.Minute}, ShortFromUSD: 1, ShortPerHour: 2,
+			WhenIdle: "warn", KeepWarmFor: Duration{3 * time.Hour}, AfterKeepWarm: "warn",
 		},
 		Context: Context{Alert: true, AlertPercent: 80},
 		Memory:  defaultMemory(),

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -30,6 +31,9 @@ type mod struct {
 	mu      sync.Mutex
 	report  bridge.Report
 	compact bool
+	// model and context are the session's as of the last tick.
+	model   string
+	context int64
 }
 
 // bridge connects the live sessions, and answers their actions with made-up results.
@@ -68,6 +72,7 @@ func (s *Stage) bridge(ctx context.Context) error {
 	}
 	for _, m := range mods {
 		m.report = bridge.Report{Session: m.live.Session, Transcript: m.live.Path(), FollowsGuards: true}
+		m.read(s.Readings)
 		err = errors.Join(err, m.tick(folder, s.Now))
 		s.ticks = append(s.ticks, func() error { return m.tick(folder, s.Now) })
 	}
@@ -93,17 +98,24 @@ func (s *Stage) readPlan(folder bridge.Folder, m *mod) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.report.RespondedAt = s.Now
-	m.report.Limits = nil
 	for i := range s.Readings {
 		reading := &s.Readings[i]
 		reading.At = s.Now
 		if reading.Window == state.FiveHour {
 			reading.UsedPercent = min(reading.UsedPercent+fiveHourRise, 99)
 		}
+	}
+	m.read(s.Readings)
+	return folder.Tell(m.report)
+}
+
+// read has the report say that the readings came with the session's last response.
+func (m *mod) read(readings []state.Reading) {
+	m.report.RespondedAt = readings[0].At
+	m.report.Limits = nil
+	for _, reading := range readings {
 		m.report.Limits = append(m.report.Limits, bridge.Limit{Window: reading.Window, UsedPercent: reading.UsedPercent, ResetsAt: reading.ResetsAt})
 	}
-	return folder.Tell(m.report)
 }
 
 // tick applies the orders that change the transcript, and reports the context if it has changed.
@@ -115,6 +127,8 @@ func (m *mod) tick(folder bridge.Folder, now time.Time) error {
 		m.compact = false
 		m.live.Compact(compactedTokens)
 	}
+	m.model = m.live.Model
+	m.context = m.live.Context - m.live.Growth
 	const prompt, tools, memory, skills = 3_100, 9_400, 1_800, 1_200
 	messages := max(m.live.Context-m.live.Growth-prompt-tools-memory-skills, 0)
 	if len(m.report.Categories) > 0 && m.report.Categories[0].Tokens == messages {
@@ -127,12 +141,26 @@ func (m *mod) tick(folder bridge.Folder, now time.Time) error {
 	return folder.Tell(m.report)
 }
 
+// spend records a request that reads the session's context, and gives the error if that fails.
+func (m *mod) spend(folder bridge.Folder, kind client.SideKind) (failure string) {
+	request := bridge.SideRequest{Kind: kind, Model: m.model, At: time.Now(), Tokens: state.Tokens{Input: 40, Output: 4, CacheRead: m.context}}
+	if err := folder.Spend(&m.report, request); err != nil {
+		return err.Error()
+	}
+	return ""
+}
+
 func (m *mod) perform(folder bridge.Folder, order bridge.Order) (result bridge.Result) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	switch order.Kind {
 	case bridge.Compact:
 		m.compact = true
+	case bridge.Warm:
+		result.Error = m.spend(folder, client.SideWarm)
+	case bridge.CompactIdle:
+		m.compact = true
+		result.Error = m.spend(folder, client.SideIdleCompaction)
 	case bridge.Model:
 		m.report.ChosenModel = order.Text
 	case bridge.Effort:

@@ -52,7 +52,7 @@ type Live struct {
 // Set builds the stage in home. standIn is a command that does nothing until its input closes.
 func Set(ctx context.Context, home string, standIn []string, now time.Time) (*Stage, error) {
 	s := &Stage{Home: home, Account: filepath.Join(home, ".claude"), Paths: config.PathsUnder(filepath.Join(home, ".pitwall")), Now: now, standIn: standIn}
-	for _, scene := range []func(context.Context) error{s.past, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge} {
+	for _, scene := range []func(context.Context) error{s.past, s.breaks, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge} {
 		if err := errors.Join(scene(ctx), s.flush()); err != nil {
 			s.Close()
 			return nil, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/audit"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/review"
 	"github.com/pitwall-tray/pitwall/monitor/session"
@@ -46,7 +47,7 @@ func TestTheDemoHasEveryFlagAndEveryFinding(t *testing.T) {
 			t.Error("the API session has no change of topic, want one")
 		}
 	}
-	report, err := audit.Run(t.Context(), files, prices, s.Now)
+	report, err := audit.Run(t.Context(), files, prices, config.Default().Cache, s.Now)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,6 +32,7 @@ type Conversation struct {
 	Cached    int64         `json:"t,omitempty"`
 	Lifetime  time.Duration `json:"l,omitempty"`
 	Compacted bool          `json:"x,omitempty"`
+	Late      bool          `json:"z,omitempty"`
 	// Unnamed are the latest responses that had no request id.
 	Unnamed []unnamed `json:"u,omitempty"`
 }
@@ -50,6 +51,17 @@ type Billed struct {
 	Sent bool
 	// Cause is empty unless the response rewrote a cold cache.
 	Cause state.Cause
+	// late is set for a response that is stored with markLate.
+	late bool
+}
+
+// storedCause is the cause of its row.
+func (b Billed) storedCause() int64 {
+	cause := int64(slices.Index(causes, b.Cause))
+	if b.late {
+		cause |= markLate
+	}
+	return cause
 }
 
 // Take is given each record of the transcript in order. It reports false for all but the lines
@@ -87,6 +99,8 @@ func (c *Conversation) reply(record *client.Record) Billed {
 	if billed.ID != c.ID {
 		model := hash(r.Model)
 		c.Cause = c.cause(r.FirstPass(), model, billed.At)
+		foundCache := c.Cause == "" && c.Cached > 0 && r.FirstPass().CacheRead >= c.Cached/2
+		c.Late = c.hasRunOut(billed.At) && (foundCache || c.Cause == state.CauseCompaction)
 		c.ID = billed.ID
 		c.At = billed.At.UnixMilli()
 		c.Model = model
@@ -95,6 +109,7 @@ func (c *Conversation) reply(record *client.Record) Billed {
 		c.Lifetime = cmp.Or(r.Lifetime, c.Lifetime)
 	}
 	billed.Cause = c.Cause
+	billed.late = c.Late
 	return billed
 }
 
@@ -120,9 +135,14 @@ func (c *Conversation) cause(tokens state.Tokens, model int64, at time.Time) sta
 		return state.CauseCompaction
 	case model != c.Model:
 		return state.CauseModel
-	case at.Sub(time.UnixMilli(c.At)) > cmp.Or(c.Lifetime, 5*time.Minute):
+	case c.hasRunOut(at):
 		return state.CausePause
 	default:
 		return state.CauseUnknown
 	}
+}
+
+// hasRunOut reports whether the latest response's cache has ended by then, unless something else has renewed it.
+func (c *Conversation) hasRunOut(at time.Time) bool {
+	return at.Sub(time.UnixMilli(c.At)) > cmp.Or(c.Lifetime, 5*time.Minute)
 }

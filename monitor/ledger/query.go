@@ -21,6 +21,8 @@ type Sum struct {
 	Agent            string
 	// Cause is set for a cold rewrite.
 	Cause state.Cause
+	// Marks are the bits of its stored cause above causeBits.
+	Marks int64
 	// Accounts lists the ids of the config folders that hold them.
 	Accounts string
 }
@@ -60,7 +62,7 @@ func (l *Ledger) Agents(ctx context.Context, scope Scope, session string) ([]Sum
 
 // Rewrites lists a session's cold rewrites, oldest first. It fills At, Agent and Cause.
 func (l *Ledger) Rewrites(ctx context.Context, scope Scope, session string) ([]Sum, error) {
-	return l.sums(ctx, scope, sessionSums, "SELECT accounts, class, at, '', '', agent, cause, "+sumColumns+" FROM session_sums WHERE session = ? AND cause > 0 ORDER BY at", hash(session))
+	return l.sums(ctx, scope, sessionSums, "SELECT accounts, class, at, '', '', agent, cause, "+sumColumns+" FROM session_sums WHERE session = ? AND cause & ? > 0 ORDER BY at", hash(session), causeBits)
 }
 
 // Slots gives the finest sums since then, oldest first, with every field filled.
@@ -107,7 +109,8 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query strin
 			var known bool
 			s.Class, known = classes[class]
 			s.At = time.UnixMilli(at)
-			s.Cause = causes[min(uint64(cause), uint64(len(causes)-1))]
+			s.Cause = causes[min(int(cause&causeBits), len(causes)-1)]
+			s.Marks = cause &^ causeBits
 			sums = append(sums, s)
 			return known
 		})

@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/djherbis/times"
 
@@ -118,7 +117,7 @@ func (s *scan) take(record *client.Record) {
 		id: billed.ID, former: billed.former, accounts: s.accounts, agent: cmp.Or(s.file.Agent, record.Agent), at: at,
 		session: s.batch.claim(session, record.Cwd, aside+claimPlain+at, at),
 		class:   s.batch.class(price.ClassOf(r)),
-		cause:   int64(slices.Index(causes, billed.Cause)),
+		cause:   billed.storedCause(),
 		Tokens:  r.Tokens, searches: r.Searches, partial: partial,
 		rank: aside + claim + cmp.Or(s.place.Opened, at), born: s.place.Born,
 	}

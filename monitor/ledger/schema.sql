@@ -28,7 +28,7 @@ CREATE TABLE classes (
 -- One row for each response. Ids are random, so rows lie in the order of their arrival: a commit
 -- then rewrites only the narrow index, not the whole table. packed holds, as Go's signed varints,
 --   session, at, class
---   cause: why it rewrote a cold cache, or 0
+--   cause: why it rewrote a cold cache, or 0; bits above the third are the marks of idle.go
 --   input, output, cache_read, cache_write_5m, cache_write_1h, searches
 --   partial: 1 while its output count is not final
 --   rank, born: they order the claims of several files to it
@@ -44,7 +44,7 @@ CREATE TABLE period_sums (
   PRIMARY KEY (at, accounts, class)
 ) WITHOUT ROWID;
 
--- By session and five minutes. A cold rewrite has a row of its own, at its exact time.
+-- By session and five minutes. A response with a cause has a row of its own, at its exact time.
 CREATE TABLE session_sums (
   session INTEGER NOT NULL, accounts TEXT NOT NULL, class INTEGER NOT NULL, agent TEXT NOT NULL,
   at INTEGER NOT NULL, cause INTEGER NOT NULL,

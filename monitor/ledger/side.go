@@ -24,7 +24,7 @@ func (l *Ledger) AddSide(ctx context.Context, requests []client.SideRequest) err
 			at := r.At.UnixMilli()
 			b.add(row{
 				id: hash("side\x00" + r.ID), accounts: accountName(ids[r.Account]), session: b.claim(r.Session, "", 0, at), agent: SideAgent, at: at,
-				class: b.class(price.Class{Model: r.Model, Band: price.Band(r.Tokens.Prompt())}), Tokens: r.Tokens,
+				class: b.class(price.Class{Model: r.Model, Band: price.Band(r.Tokens.Prompt())}), Tokens: r.Tokens, cause: sideMarks[r.Kind],
 			})
 		}
 		return s.write(ctx, b.commit)

@@ -222,7 +222,10 @@ func (v *View) presentCache(s *state.Session, in Inputs, model modelChoice, now 
 		s.Cache = state.Cache{Phase: state.CacheNone}
 		return next
 	}
-	s.Cache, next = cache.At(now, facts.warmedAt.Add(facts.lifetime), facts.lifetime, in.Settings.Cache)
+	expiresAt, lifetime := v.countdown(in.Reported)
+	s.Cache, next = cache.At(now, expiresAt, lifetime, in.Settings.Cache)
+	s.Cache.RequestedAt = facts.warmedAt
+	s.Cache.Fast = model.class.Fast
 	switch {
 	case !facts.compactedAt.IsZero():
 		s.Cache = cache.Cold(s.Cache, state.CauseCompaction, facts.compactedAt)
@@ -232,8 +235,11 @@ func (v *View) presentCache(s *state.Session, in Inputs, model modelChoice, now 
 	var tokens int64
 	if s.ContextTokens != nil {
 		tokens = *s.ContextTokens
-		s.Cache.RewriteUSD = in.Prices.Rewrite(model.class, tokens, facts.lifetime)
-		s.Cache.ReadUSD = in.Prices.Estimate(model.class, state.Tokens{CacheRead: tokens})
+		conversation := cache.Conversation{Class: model.class, Context: tokens, Lifetime: facts.lifetime}
+		if v.last != nil {
+			conversation.Reply = v.last.LastPass().Output
+		}
+		s.Cache = conversation.Priced(s.Cache, in.Prices)
 	}
 	s.Cache.WorthAlert = !s.Headless && cache.WorthAlert(s.Cache, tokens, in.Prices, in.Settings.Cache)
 	s.Cache.Renewing = facts.asking && s.State == state.Busy && s.Turn.EndedAt.IsZero()
@@ -243,6 +249,36 @@ func (v *View) presentCache(s *state.Session, in Inputs, model modelChoice, now 
 	return next
 }
 
+// countdown gives the end of the cache and the lifetime that it runs on, after the forks since the last
+// response. A fork that reads the cache restarts it. One that has to write it gets only what it asks for.
+func (v *View) countdown(reported client.Reported) (expiresAt time.Time, lifetime time.Duration) {
+	lifetime = v.cache.lifetime
+	expiresAt = v.cache.warmedAt.Add(lifetime)
+	isBrief := reported.ForksDoubted
+	for _, fork := range reported.Side {
+		if !fork.IsFork() || !fork.At.After(v.cache.warmedAt) || !v.answeredLast(fork.Model) {
+			continue
+		}
+		isBrief = isBrief || client.MissedCache(fork.Tokens)
+		renewedFor := v.cache.lifetime
+		if isBrief {
+			renewedFor = sideLifetime
+		}
+		if renewedUntil := fork.At.Add(renewedFor); renewedUntil.After(expiresAt) {
+			expiresAt = renewedUntil
+			lifetime = renewedFor
+		}
+	}
+	return expiresAt, lifetime
+}
+
+// answeredLast reports whether that model gave the last response, and so has the conversation in its cache.
+func (v *View) answeredLast(model string) bool {
+	return v.last != nil && slices.ContainsFunc([]string{v.last.Model, v.last.RequestedModel}, func(id string) bool {
+		return price.Canonical(id) == price.Canonical(model)
+	})
+}
+
 // presentSideRequest prices a compaction or a fork that goes to another model than the next request.
 // That model's cache is counted on only while it holds the whole conversation.
 func (v *View) presentSideRequest(s *state.Session, in Inputs, now time.Time) {
@@ -250,11 +286,8 @@ func (v *View) presentSideRequest(s *state.Session, in Inputs, now time.Time) {
 	if model == "" || s.ContextTokens == nil || v.last == nil {
 		return
 	}
-	answeredLast := slices.ContainsFunc([]string{v.last.Model, v.last.RequestedModel}, func(id string) bool {
-		return price.Canonical(id) == price.Canonical(model)
-	})
-	expired := !now.Before(v.cache.warmedAt.Add(v.cache.lifetime))
-	s.Cache.SideWarm = answeredLast && !expired && v.cache.compactedAt.IsZero()
+	expiresAt, _ := v.countdown(in.Reported)
+	s.Cache.SideWarm = v.answeredLast(model) && now.Before(expiresAt) && v.cache.compactedAt.IsZero()
 	if s.Cache.SideWarm {
 		s.Cache.SideUSD = in.Prices.Estimate(price.ClassOf(v.last), state.Tokens{CacheRead: *s.ContextTokens})
 	} else {

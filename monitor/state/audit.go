@@ -80,6 +80,8 @@ type Finding struct {
 	// Remedy is what the user can do, and Fix what Pitwall can do that is not done yet.
 	Remedy string `json:"remedy"`
 	Fix    *Fix   `json:"fix"`
+	// Replay is set for ColdRewrites.
+	Replay *IdleReplay `json:"replay"`
 	// Instances are the dearest few. The first is the Example.
 	Instances []Instance `json:"instances"`
 	// Minor is set when it costs too little to lead the report.

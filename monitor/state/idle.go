@@ -82,6 +82,8 @@ type WarmMiss struct {
 type IdleOrder struct {
 	Session *SessionRef
 	Choice  IdleChoice
+	// With are other settings that a new default comes with.
+	With []Change
 }
 
 // IdleOutcome is what one way of looking after idle caches has cost and saved, at list prices.
@@ -102,6 +104,35 @@ func (o IdleOutcome) NetUSD() float64 { return o.SavedUSD - o.SpentUSD }
 
 // Acted reports whether any request was made.
 func (o IdleOutcome) Acted() bool { return o.Renewals+o.Compactions > 0 }
+
+// IdleReplay is what each choice that acts would have made of past sessions.
+type IdleReplay struct {
+	// RewritesUSD is what all their rewrites after a pause cost, which is the price of only warning.
+	RewritesUSD float64     `json:"rewrites_usd"`
+	Trials      []IdleTrial `json:"trials"`
+}
+
+// IdleTrial is one choice in an IdleReplay. Only IdleKeepWarm has an Ending.
+type IdleTrial struct {
+	Choice IdleChoice `json:"choice"`
+	Ending IdleChoice `json:"ending"`
+	// KeepWarmFor and ShortFromUSD are set where they are not the user's own.
+	KeepWarmFor  time.Duration `json:"keep_warm_for"`
+	ShortFromUSD float64       `json:"from_usd_5m"`
+	IdleOutcome
+	// AfterLastUSD is the part of SpentUSD that came after sessions' last requests. Closing them would have spared it.
+	AfterLastUSD float64 `json:"after_last_usd"`
+}
+
+// Best is the first of the trials that would have saved most, net.
+func (r *IdleReplay) Best() (best IdleTrial) {
+	for i, trial := range r.Trials {
+		if i == 0 || trial.NetUSD() > best.NetUSD() {
+			best = trial
+		}
+	}
+	return best
+}
 
 // IdleDays is how many days, today among them, an IdleReport covers.
 const IdleDays = 30

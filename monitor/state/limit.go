@@ -3,6 +3,7 @@ package state
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -14,6 +15,11 @@ const (
 	FiveHour PlanWindow = "five_hour"
 	SevenDay PlanWindow = "seven_day"
 )
+
+// OfSubscription reports whether the window is one of a plan's, and not one such as a gateway's limit on spending.
+func (w PlanWindow) OfSubscription() bool {
+	return strings.HasPrefix(string(w), string(FiveHour)) || strings.HasPrefix(string(w), string(SevenDay))
+}
 
 // SignedIn stands in a Reading that marks a login. The account's earlier readings may be another plan's.
 const SignedIn PlanWindow = "signed_in"

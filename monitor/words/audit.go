@@ -117,6 +117,43 @@ func InstanceDay(instance state.Instance, now time.Time) string {
 	return instance.At.In(now.Location()).Format("2 Jan")
 }
 
+// IdleTrial is "Compact", "Keep warm, then compact" or "Keep warm for 20m, from $0.25".
+func IdleTrial(trial state.IdleTrial) string {
+	return IdleChoice(trial.Choice) +
+		When(trial.KeepWarmFor > 0, " for "+Span(trial.KeepWarmFor)) +
+		When(trial.ShortFromUSD > 0, ", from "+USD(trial.ShortFromUSD)) +
+		When(trial.Ending == state.IdleCompact, ", then compact")
+}
+
+// ReplayTitle introduces the trials of a replay.
+func ReplayTitle(replay *state.IdleReplay) string {
+	return "What Pitwall would have saved of the " + USD(replay.RewritesUSD) + " that all rewrites after a pause cost"
+}
+
+// ReplayShare is a trial's net saving as a part of all the rewrites, or empty for a loss.
+func ReplayShare(replay *state.IdleReplay, trial state.IdleTrial) string {
+	if trial.NetUSD() <= 0 || replay.RewritesUSD <= 0 {
+		return ""
+	}
+	return Percent(100 * trial.NetUSD() / replay.RewritesUSD)
+}
+
+// ReplayLines has one for each trial: "Keep warm: spent $0.90, saved $5.00, net $4.10 · 52%".
+func ReplayLines(replay *state.IdleReplay) (lines []string) {
+	for _, trial := range replay.Trials {
+		lines = append(lines, Join(IdleTrial(trial)+": "+IdleBalance(trial.IdleOutcome), ReplayShare(replay, trial)))
+	}
+	return lines
+}
+
+// ReplayBasis says what a replay assumes.
+func ReplayBasis(replay *state.IdleReplay) string {
+	best := replay.Best()
+	return "The replay takes the machine to be awake, the limits to have room, and each session to stay open after its last request" +
+		When(best.AfterLastUSD > 0, ", which costs the best choice "+USD(best.AfterLastUSD)) +
+		". A compaction pays for its request, its summary and the rewrite after it, and loses detail that no price covers."
+}
+
 // FixCommand says what a Fix brings, and how to apply it from a shell.
 func FixCommand(fix *state.Fix) string {
 	if fix == nil {
@@ -158,6 +195,9 @@ func AuditMarkdown(report *state.AuditReport, now time.Time) string {
 		}
 		if f.Detail != "" {
 			fmt.Fprintf(&page, "\n%s\n", literal(f.Detail))
+		}
+		if f.Replay != nil {
+			fmt.Fprintf(&page, "\n%s:\n\n- %s\n\n%s\n", ReplayTitle(f.Replay), literal(strings.Join(ReplayLines(f.Replay), "\n- ")), ReplayBasis(f.Replay))
 		}
 		fmt.Fprintf(&page, "\n- **Remedy:** %s\n- **Estimate:** %s\n", strings.TrimSpace(f.Remedy+" "+FixCommand(f.Fix)), f.Basis)
 	}

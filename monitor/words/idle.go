@@ -1,6 +1,7 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -80,10 +81,7 @@ func Hindrance(hindrance state.Hindrance) string { return hindrances[hindrance] 
 
 // IdleHindered is "Not kept warm: a limit is nearly used up.", or empty if nothing holds the choice back.
 func IdleHindered(idle state.WhenIdle) string {
-	reason := idle.Failure
-	if reason == "" {
-		reason = Hindrance(idle.Hindrance)
-	}
+	reason := cmp.Or(idle.Failure, Hindrance(idle.Hindrance))
 	switch {
 	case reason == "":
 		return ""
@@ -113,7 +111,7 @@ func WarmMiss(miss state.WarmMiss, now time.Time) string {
 func IdleEffect(choice state.IdleChoice, keepWarmFor time.Duration, ending state.IdleChoice) string {
 	switch {
 	case choice == state.IdleCompact:
-		return "compacts it"
+		return "compacts the session"
 	case choice != state.IdleKeepWarm:
 		return "warns you"
 	default:
@@ -149,3 +147,9 @@ func IdleBasis(o state.IdleOutcome) string {
 		When(o.Compactions > 0, " Spending includes the rewrite after each compaction.") +
 		When(o.Unpriced, " Models with no price are left out.")
 }
+
+// IdleNews is what holds a session's choice back, or else what has been done.
+func IdleNews(idle state.WhenIdle) string { return cmp.Or(IdleHindered(idle), IdleDone(idle)) }
+
+// IdleNeedsTray is said where a choice is made or shown with no tray.
+const IdleNeedsTray = "That needs the tray, which is not running: start it with `pitwall`."

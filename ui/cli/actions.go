@@ -26,7 +26,7 @@ func (a *app) actionCommands() []*cobra.Command {
 			Use: "compact [SESSION]", Short: "Compact a session, now or when its turn ends", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error { return say(a, cmd, state.Compact, sessionRef(args)) },
 		}),
-		a.explainCommand(), a.handoffCommand(),
+		a.warmCommand(), a.whenIdleCommand(), a.explainCommand(), a.handoffCommand(),
 		withJSON(&cobra.Command{
 			Use: "model MODEL [SESSION]", Short: "Change the model of one session", GroupID: groupAct, Args: cobra.RangeArgs(1, 2),
 			Long: "Change the model of one session, leaving your saved default alone.\nMODEL is a family such as opus or haiku, or an id.",

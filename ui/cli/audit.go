@@ -86,6 +86,13 @@ func writeFinding(w io.Writer, number int, f state.Finding) {
 		fmt.Fprintf(w, "    > %s (%s)\n", instance.Text, words.Join(words.InstanceCost(f, instance), words.InstanceSource(instance, clock.Now())))
 	}
 	paragraph(f.Detail)
+	if f.Replay != nil {
+		paragraph(words.ReplayTitle(f.Replay) + ":")
+		for _, line := range words.ReplayLines(f.Replay) {
+			fmt.Fprintln(w, "      "+line)
+		}
+		paragraph(words.ReplayBasis(f.Replay))
+	}
 	paragraph("Remedy: " + f.Remedy)
 	if f.Fix != nil {
 		paragraph(f.Fix.Effect)

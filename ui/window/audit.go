@@ -120,6 +120,7 @@ func (t *auditTab) body(f state.Finding) kit.Node {
 	return kit.Column(
 		kit.Fill(kit.Page, 6, kit.Pad(10, 8, kit.Column(instances...).Gap(6))),
 		kit.Note(f.Detail).Wrap(),
+		replayTable(f.Replay),
 		kit.Tint(kit.Good, kit.Pad(10, 8, kit.Column(remedy, t.fixRow(f.Fix)).Gap(6))),
 		kit.Row(
 			kit.Grow(kit.Note(f.Basis).Wrap()),

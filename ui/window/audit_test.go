@@ -35,7 +35,7 @@ func TestTheAuditTab(t *testing.T) {
 				mains = append(mains, file)
 			}
 		}
-		report, err := audit.Run(ctx, mains, price.NewList(nil, nil), noon.AddDate(5, 0, 0))
+		report, err := audit.Run(ctx, mains, price.NewList(nil, nil), config.Default().Cache, noon.AddDate(5, 0, 0))
 		report.Found = len(mains)
 		return report, err
 	})
@@ -71,7 +71,7 @@ func costlyReport(t *testing.T) state.AuditReport {
 		}
 	}
 	files, listErr := new(claude.Client).Sessions(t.Context(), account)
-	report, err := audit.Run(t.Context(), files, price.NewList(nil, nil), noon)
+	report, err := audit.Run(t.Context(), files, price.NewList(nil, nil), config.Default().Cache, noon)
 	if err := errors.Join(listErr, err); err != nil {
 		t.Fatal(err)
 	}

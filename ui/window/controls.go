@@ -57,6 +57,7 @@ func (c *controls) draw(s *state.Session) kit.Node {
 			kit.Button("Model…", func() { c.openModels(s.ID) }).Tip("Switch the model for this session only"),
 			c.effort(s),
 		),
+		kit.If(hint == nil, w.idleControls(s)),
 		kit.If(s.Link.Model != "", kit.Note("Pitwall runs this session on "+words.Model(s.Link.Model)+", until you use /model there.").Wrap()),
 		guard, hint,
 	)

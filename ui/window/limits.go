@@ -20,7 +20,7 @@ type limitsPane struct {
 func newLimitsPane(w *Window) limitsPane { return limitsPane{w: w, shares: shares{w: w}} }
 
 // draw asks again whenever spent changes. The card of the day's cost stands beside those of the windows.
-func (t *limitsPane) draw(spent any, today kit.Node) kit.Node {
+func (t *limitsPane) draw(spent any, today, savings kit.Node) kit.Node {
 	w := t.w
 	// The past grows only when a current window ends.
 	resets := make([]time.Time, len(w.snap.Limits))
@@ -42,7 +42,7 @@ func (t *limitsPane) draw(spent any, today kit.Node) kit.Node {
 		where = t.shares.draw(t.windows.value, t.rounds.value)
 	}
 	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, t.chart(l)) })
-	return kit.Sections(kit.Grid(168, append(cards, today)...), kit.Keyed("shares", where))
+	return kit.Sections(kit.Grid(168, append(cards, today)...), savings, kit.Keyed("shares", where))
 }
 
 func (t *limitsPane) chart(l state.Limit) kit.Node {

@@ -30,6 +30,7 @@ type usageTab struct {
 	pane     usagePane
 	throttle throttle
 	days     dailyCosts
+	savings  idleSavings
 	limits   limitsPane
 	history  *history
 }
@@ -69,11 +70,15 @@ func (t *usageTab) draw() kit.Node {
 	}
 	spent := t.throttle.limit(w, 5*time.Second, []any{w.snap.Today, w.snap.Limits, w.snap.SettingsRevision, w.snap.Indexing.Total})
 	if t.pane == paneHistory {
-		return kit.Keyed("history", t.history.draw(spent))
+		page := kit.Keyed("history", t.history.draw(spent))
+		if len(w.snap.Limits) > 0 {
+			return page
+		}
+		return kit.Sections(page, t.savings.draw(w, spent)) // With no limits, this is the page that the tab opens on.
 	}
 	days := t.days.draw(w, chartHeight, spent)
 	today := w.todayCard(kit.If(days != nil, captioned(days, words.Plural(sparkDays, "day"), words.Cost(t.days.value.Total.CostUSD))))
-	return t.limits.draw(spent, today)
+	return t.limits.draw(spent, today, t.savings.draw(w, spent))
 }
 
 // todayCard is the day's cost against the budget, over its chart if it has one.

@@ -1,10 +1,12 @@
 // Pitwall asks a session to act by putting ID.order in its inbox. The mod writes ID.taken before it acts,
 // and ID.result afterwards. An order therefore runs at most once, and is lost if a reload interrupts it.
 import type { EngineInterface } from 'claude-code'
+import { fork } from './fork'
 import { errorMessage, inBackground, readJSON, writeJSON } from './host'
+import { compactIdle, warm } from './idle'
 import { maskAll } from './mask'
 import { clearAndFill, fill } from './prompt-box'
-import { activity, currentReport, recordSpending, updateReport } from './report'
+import { activity, currentReport, updateReport } from './report'
 import { chooseEffort, chooseModel } from './steer'
 import type { Order, Result, Summary } from './wire'
 
@@ -44,7 +46,11 @@ async function perform($: EngineInterface, order: Order): Promise<Result> {
     case 'compact':
       return compact($)
     case 'fork':
-      return fork($, order.text)
+      return ask($, order.text)
+    case 'warm':
+      return warm($, order)
+    case 'compact-idle':
+      return compactIdle($, order)
     case 'fill':
       return fill($, order.text, order.replace)
     case 'clear-and-fill':
@@ -89,20 +95,17 @@ export async function compact($: EngineInterface): Promise<Result> {
   return {}
 }
 
-async function fork($: EngineInterface, prompt: string): Promise<Result> {
-  const reply = await $.model.fork({ prompt })
-  // A fork goes to the session's own model, whichever Pitwall has chosen.
-  if ('usage' in reply) await recordSpending($, await $.session.model(), reply.usage)
-  if (reply.isAnswered) return { text: reply.text }
-  if (reply.reason === 'nothing-to-fork') throw new Error('the session has had no reply since it was opened')
-  throw new Error(`Claude gave no answer (${reply.reason})`)
+async function ask($: EngineInterface, prompt: string): Promise<Result> {
+  const reply = await fork($, prompt, 'fork')
+  if (!reply.isAnswered) throw new Error(`Claude gave no answer (${reply.reason})`)
+  return { text: reply.text }
 }
 
 /** The mod keeps the summary itself, since whoever ordered it may be gone by the time that it is paid for. */
 async function summarise($: EngineInterface, prompt: string, turn: number): Promise<Result> {
   const { session, transcript } = await currentReport($)
   const at = new Date().toISOString()
-  const { text } = await fork($, prompt)
+  const { text } = await ask($, prompt)
   const summary: Summary = { ...maskAll({ text }), at, turn, transcript }
   // If it cannot be kept, it can still be given.
   await writeJSON($, `summaries/${session}.json`, summary).catch(() => {})

@@ -4,7 +4,7 @@ import { errorMessage } from './host'
 import { activity } from './report'
 import type { Result } from './wire'
 
-async function hasDraft($: EngineInterface) {
+export async function hasDraft($: EngineInterface) {
   return (await $.prompt.read()).text.trim() !== ''
 }
 
@@ -12,6 +12,11 @@ async function write($: EngineInterface, text: string, mode: 'append' | 'replace
   const { isFilled, refusal } = await $.prompt.fill({ text, mode })
   if (isFilled) return
   throw new Error(refusal === 'dialog' ? 'a dialog is open in the session' : 'the session has no prompt box')
+}
+
+/** Fails while a dialog is open. Adding nothing to the box shows whether it takes text. */
+export async function requireOpenBox($: EngineInterface) {
+  await write($, '', 'append')
 }
 
 export async function fill($: EngineInterface, text: string, replace: boolean): Promise<Result> {
@@ -22,8 +27,7 @@ export async function fill($: EngineInterface, text: string, replace: boolean): 
 
 /** Runs `/clear`, and puts the text in the prompt box of the session that it starts. */
 export async function clearAndFill($: EngineInterface, text: string, replace: boolean): Promise<Result> {
-  // Adding nothing shows that the box takes text, before anything is cleared for it.
-  await write($, '', 'append')
+  await requireOpenBox($)
   if (!replace && (await hasDraft($))) return { occupied: true }
   const before = await $.session.id()
   // Claude Code would queue the command, and so clear the turn's answer before anyone had read it.

@@ -12,8 +12,10 @@ import { policy } from './policy'
 import {
   activity,
   currentReport,
+  dropSideRequests,
   markEnded,
   measureContext,
+  noteCompaction,
   recordResponse,
   recordSpending,
   updateReport,
@@ -63,14 +65,17 @@ function followSession(on: On) {
     return next(e)
   })
   on('session.compact', async ($, e, next) => {
+    if (activity.compactingIdle && e.trigger === 'plugin') return next(e)
+    const sentAt = Date.now()
     const result = await next(e)
     if (result.skip !== undefined) return result
     const agent = e.agentId ? (await $.agent.list()).find(({ id }) => id === e.agentId) : undefined
-    if (result.usage) await recordSpending($, agent?.model ?? (await $.session.model()), result.usage)
-    if (e.agentId || e.trigger === 'precompute') return result
-    activity.compactions++
+    const compactsMain = !e.agentId && e.trigger !== 'precompute'
+    const kind = compactsMain ? 'compaction' : 'other'
+    if (result.usage) await recordSpending($, kind, sentAt, agent?.model ?? (await $.session.model()), result.usage)
+    if (!compactsMain) return result
     refreshViewSoon()
-    await updateReport($, { told: undefined, categories: undefined })
+    await noteCompaction($)
     return result
   }).catch((_, e, next) => next(e))
   on('session.end', async ($, e, next) => {
@@ -95,10 +100,12 @@ function followTurns(on: On) {
     if (isMain) {
       activity.working = true
       activity.streaming = true
+      activity.requestedAt = Date.now()
     }
     try {
       const result = yield* endWithLastCall(next(step))
       if (result.usage) inBackground($, recordResponse($))
+      if (result.usage && isMain) inBackground($, dropSideRequests($, activity.requestedAt))
       return result
     } finally {
       if (isMain) activity.streaming = false

@@ -47,6 +47,10 @@ export type Report = {
   agents_allowed?: boolean
   /** Says that this mod takes a change of the guards within a turn. */
   follows_guards?: boolean
+  /** The forks and compactions of the main conversation since its last response. */
+  side_requests?: SideRequest[]
+  /** The cache lifetime that the user has set for the main conversation, if any. */
+  asked_lifetime?: string
   // The rest is the mod's own, kept here so that it outlives a reload.
   /** The session's own model and effort when Pitwall's were chosen. */
   over_model?: string
@@ -57,7 +61,20 @@ export type Report = {
   told?: string
 }
 
+/** A billed request that no transcript holds. */
+export type SideRequest = {
+  kind: 'fork' | 'warm' | 'compaction' | 'idle-compaction' | 'other'
+  model: string
+  /** When it was sent. */
+  at: string
+  tokens: { input: number; output: number; cache_read: number; cache_write_5m: number }
+}
+
+/** `seen_until` is the latest thing that Pitwall knew the session to have done when it gave the order. */
+export type IdleOrder = { kind: 'warm' | 'compact-idle'; expires_at: string; seen_until: string }
+
 export type Order = { expires_at: string } & (
+  | IdleOrder
   | { kind: 'compact' | 'allow-agents' | 'block-agents' }
   | { kind: 'model' | 'fork' | 'stop-agent'; text: string }
   | { kind: 'summarise'; text: string; turn: number }

@@ -1,4 +1,4 @@
-import type { AgentSpawnInput, EngineInterface, On, SessionUsage, TurnStepInput } from 'claude-code'
+import type { AgentSpawnInput, EngineInterface, ModelUsage, On, SessionUsage, TurnStepInput } from 'claude-code'
 import { FakeHooks, type Stream } from './fake-hooks'
 import { type FakeMachine, MOD_ROOT, settle } from './fake-machine'
 
@@ -21,6 +21,8 @@ export class FakeSession {
   model = 'claude-sonnet-5'
   rateLimits: SessionUsage['rateLimits'] = []
   promptBox = ''
+  dialogIsOpen = false
+  readonly variables: Record<string, string> = {}
   /** The methods of `$` that throw, such as `session.usage`. */
   readonly failing = new Set<string>()
   /** The methods of `$` that are called but never answer. */
@@ -31,6 +33,9 @@ export class FakeSession {
   /** The prompt of each fork that the mod has asked for. */
   readonly forks: string[] = []
   forkAnswer = 'A summary.'
+  /** What each fork and compaction is billed. With none, they are free. */
+  sideUsage: ModelUsage | undefined
+  compactions = 0
 
   private hooks!: FakeHooks
   private loads = 0
@@ -121,20 +126,27 @@ export class FakeSession {
         info: async () => ({ transcriptPath: `/transcripts/${this.id}.jsonl` }),
         model: async () => this.model,
         usage: async () => ({ rateLimits: this.rateLimits, context: { window: 200_000 } }),
+        compact: async () => {
+          this.compactions++
+          return { usage: this.sideUsage }
+        },
       },
       model: {
         fork: async ({ prompt }) => {
           this.forks.push(prompt)
-          return { isAnswered: true, text: this.forkAnswer }
+          return { isAnswered: true, text: this.forkAnswer, ...(this.sideUsage && { usage: this.sideUsage }) }
         },
       },
       prompt: {
         read: async () => ({ text: this.promptBox }),
         fill: async ({ text, mode }) => {
+          if (this.dialogIsOpen) return { isFilled: false, refusal: 'dialog' }
           this.promptBox = mode === 'append' ? this.promptBox + text : text
           return { isFilled: true }
         },
       },
+      env: { get: async (name) => this.variables[name] },
+      settings: { read: (async () => undefined) as unknown as EngineInterface['settings']['read'] },
       command: { register: async () => ({}) },
       ui: { toast: (text) => this.toasts.push(text ?? ''), log: () => {} },
     }

@@ -41,8 +41,7 @@ func (*Client) ReadLimits(account, path string) (readings []state.Reading) {
 	}
 	seen := map[string]bool{}
 	add := func(name string, used *float64, resets json.RawMessage) {
-		isWindow := strings.HasPrefix(name, string(state.FiveHour)) || strings.HasPrefix(name, string(state.SevenDay))
-		if used == nil || seen[name] || !isWindow {
+		if used == nil || seen[name] || !state.PlanWindow(name).OfSubscription() {
 			return
 		}
 		seen[name] = true

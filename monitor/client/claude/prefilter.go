@@ -21,6 +21,7 @@ var (
 	titleType        = newMarker("custom-title", "ai-title")
 	folderField      = newMarker("cwd")
 	addedDirsField   = newMarker("additionalWorkingDirectories")
+	exitType         = newMarker("cost-state")
 	queuedType       = newMarker("queued_command")
 	continuationType = newMarker("continued-in")
 	otherTaskIDField = newMarker("taskId")
@@ -92,7 +93,8 @@ func mayTalk(text []byte) bool {
 	if toolResultField.in(text) && toolResultType.in(text) {
 		return false
 	}
-	return assistantType.in(text) || userType.in(text) || mayBill(text) || toolsChangeType.in(text) || commandType.in(text) || queuedType.in(text)
+	return assistantType.in(text) || userType.in(text) || mayBill(text) || toolsChangeType.in(text) ||
+		commandType.in(text) || queuedType.in(text) || exitType.in(text)
 }
 
 // mayCallShellOrServer reports whether a reply may call the shell or an MCP server.

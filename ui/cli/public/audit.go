@@ -40,22 +40,23 @@ func Audit(r state.AuditReport) Document {
 }
 
 type finding struct {
-	Kind           string     `json:"kind"`
-	Title          string     `json:"title"`
-	Count          int        `json:"count"`
-	Sessions       int        `json:"sessions"`
-	Example        string     `json:"example"`
-	ExampleSession string     `json:"example_session"`
-	ExampleAt      time.Time  `json:"example_at"`
-	Minutes        float64    `json:"minutes"`
-	USD            *float64   `json:"usd"`
-	Tokens         int64      `json:"tokens"`
-	Detail         string     `json:"detail"`
-	Basis          string     `json:"basis"`
-	Remedy         string     `json:"remedy"`
-	Fix            *fix       `json:"fix"`
-	Instances      []instance `json:"instances"`
-	Minor          bool       `json:"minor"`
+	Kind           string      `json:"kind"`
+	Title          string      `json:"title"`
+	Count          int         `json:"count"`
+	Sessions       int         `json:"sessions"`
+	Example        string      `json:"example"`
+	ExampleSession string      `json:"example_session"`
+	ExampleAt      time.Time   `json:"example_at"`
+	Minutes        float64     `json:"minutes"`
+	USD            *float64    `json:"usd"`
+	Tokens         int64       `json:"tokens"`
+	Detail         string      `json:"detail"`
+	Basis          string      `json:"basis"`
+	Remedy         string      `json:"remedy"`
+	Fix            *fix        `json:"fix"`
+	Replay         *idleReplay `json:"replay"`
+	Instances      []instance  `json:"instances"`
+	Minor          bool        `json:"minor"`
 }
 
 func newFinding(f state.Finding) finding {
@@ -74,6 +75,7 @@ func newFinding(f state.Finding) finding {
 		Basis:          f.Basis,
 		Remedy:         f.Remedy,
 		Fix:            newFix(f.Fix),
+		Replay:         newIdleReplay(f.Replay),
 		Instances:      list(f.Instances, newInstance),
 		Minor:          f.Minor,
 	}

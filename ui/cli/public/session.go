@@ -47,6 +47,7 @@ type session struct {
 	Shells           []shell        `json:"shells"`
 	Agents           []agent        `json:"agents"`
 	Link             link           `json:"link"`
+	WhenIdle         whenIdle       `json:"when_idle"`
 	Git              *sessionGit    `json:"git"`
 	Review           sessionReview  `json:"review"`
 }
@@ -93,6 +94,7 @@ func newSession(s state.Session) session {
 		Shells:           list(s.Shells, newShell),
 		Agents:           list(s.Agents, newAgent),
 		Link:             newLink(s.Link),
+		WhenIdle:         newWhenIdle(s.WhenIdle),
 		Git:              newSessionGit(s.Git),
 		Review:           newSessionReview(s.Review),
 	}

@@ -34,7 +34,7 @@ func compose(snap *state.Snapshot, s *state.Session, guards config.Guards, now t
 	}
 	lines.Compact = words.CompactLabel(s.Cache)
 	lines.Cache = state.BandRow{
-		Name: "cache", Figure: words.CacheMark(s.Cache) + " " + words.CachePhase(s.Cache, now), Detail: words.Rewrite(s.Cache),
+		Name: "cache", Figure: words.CacheMark(s.Cache) + " " + words.CachePhase(s.Cache, now), Detail: words.Join(words.Rewrite(s.Cache), words.IdleDone(s.WhenIdle)),
 		Level: map[state.CachePhase]state.Level{state.CacheWarm: state.Fine, state.CacheExpiring: state.Caution}[s.Cache.Phase],
 	}
 	return lines

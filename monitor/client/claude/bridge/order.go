@@ -37,6 +37,10 @@ const (
 	Summarise Kind = "summarise"
 	// ClearAndFill is a Fill of the session that /clear starts.
 	ClearAndFill Kind = "clear-and-fill"
+	// Warm is a fork that only renews the cache, and CompactIdle a compaction that is never queued. The mod
+	// refuses both if the session has gone on, and the second also over a dialog or a draft.
+	Warm        Kind = "warm"
+	CompactIdle Kind = "compact-idle"
 )
 
 // Order is an action for a session's mod, which runs it at most once and never after it expires.
@@ -45,7 +49,10 @@ type Order struct {
 	Text    string `json:"text"`
 	Replace bool   `json:"replace"`
 	// Turn is the one that a summary covers.
-	Turn      int       `json:"turn"`
+	Turn int `json:"turn"`
+	// SeenUntil is the latest thing that the session was known to have done, for Warm and CompactIdle.
+	SeenUntil time.Time `json:"seen_until,omitzero"`
+	// ExpiresAt is set by Send, unless the caller has set a sooner time.
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
@@ -64,7 +71,10 @@ var errSilent = errors.New("the session did not answer, so nothing was done: if 
 func (f Folder) Send(ctx context.Context, session string, order Order, alive func() bool) (Result, error) {
 	now := time.Now()
 	path := f.path("inbox", fileName(session), fmt.Sprintf("%d-%s", now.UnixMicro(), rand.Text()[:8]))
-	order.ExpiresAt = now.Add(orderLife).Round(time.Millisecond)
+	if latest := now.Add(orderLife); order.ExpiresAt.IsZero() || order.ExpiresAt.After(latest) {
+		order.ExpiresAt = latest
+	}
+	order.ExpiresAt = order.ExpiresAt.Round(time.Millisecond)
 	if err := writeJSON(path+".order", order); err != nil {
 		return Result{}, err
 	}

@@ -35,11 +35,16 @@ type Report struct {
 	AgentsAllowed bool             `json:"agents_allowed,omitzero"`
 	// FollowsGuards is set by a mod that takes a change of the guards within a turn.
 	FollowsGuards bool `json:"follows_guards,omitzero"`
+	// SideRequests are the forks and compactions of the main conversation since its last response.
+	SideRequests []SideRequest `json:"side_requests,omitempty"`
+	// AskedLifetime is the cache lifetime that the user has set, such as "5m", if any.
+	AskedLifetime string `json:"asked_lifetime,omitzero"`
 
 	Account   string             `json:"-"`
 	Level     state.ConnectLevel `json:"-"`
 	WrittenAt time.Time          `json:"-"`
 	size      int64
+	side      []client.SideRequest
 }
 
 // Limit is a plan window as a response gave it.
@@ -128,6 +133,9 @@ func (f Folder) readReport(file fs.FileInfo, accounts accounts) *Report {
 	report.Model = name(report.Model)
 	report.ChosenModel = name(report.ChosenModel)
 	report.ChosenEffort = name(report.ChosenEffort)
+	for _, request := range report.SideRequests {
+		report.side = append(report.side, request.of(report.Account, report.Session))
+	}
 	for i, category := range report.Categories {
 		report.Categories[i].Name = name(category.Name)
 	}
@@ -152,13 +160,26 @@ func (a accounts) of(transcript string) string {
 	return a[dir]
 }
 
+// SideRequest is a billed request that no transcript records, as the mod writes it.
+type SideRequest struct {
+	Kind   client.SideKind `json:"kind"`
+	Model  string          `json:"model"`
+	At     time.Time       `json:"at"`
+	Tokens state.Tokens    `json:"tokens"`
+}
+
+func (r SideRequest) of(account, session string) client.SideRequest {
+	return client.SideRequest{Account: account, Session: session, Kind: r.Kind, Model: name(r.Model), At: r.At, Tokens: r.Tokens}
+}
+
+// Side gives the Report's SideRequests.
+func (r *Report) Side() []client.SideRequest { return r.side }
+
 // spend is a file of the folder "spent".
 type spend struct {
-	Session    string       `json:"session"`
-	Transcript string       `json:"transcript"`
-	Model      string       `json:"model"`
-	At         time.Time    `json:"at"`
-	Tokens     state.Tokens `json:"tokens"`
+	Session    string `json:"session"`
+	Transcript string `json:"transcript"`
+	SideRequest
 }
 
 // Spent passes record the requests that wait in the folder, if any, and deletes those recorded. A
@@ -171,9 +192,9 @@ func (f Folder) Spent(ctx context.Context, leaveRecent bool, record func(context
 		path := f.path("spent", file.Name())
 		isReport := file.Mode().IsRegular() && filepath.Ext(path) == ".json" // Any other is a copy or half written.
 		if isReport && readJSON(path, &one) == nil && !one.At.IsZero() {
-			spent = append(spent, client.SideRequest{
-				ID: file.Name(), Account: accounts.of(one.Transcript), Session: one.Session, Model: name(one.Model), At: one.At, Tokens: one.Tokens,
-			})
+			request := one.of(accounts.of(one.Transcript), one.Session)
+			request.ID = file.Name()
+			spent = append(spent, request)
 		} else if time.Since(file.ModTime()) > keepUnread {
 			_ = os.Remove(path)
 		}

@@ -48,6 +48,8 @@ type Source struct {
 	accounts []string
 	setups   map[string]Setup
 	reports  Reports
+	// misses is by account.
+	misses map[string]*state.WarmMiss
 	// readings have come with new reports, and have yet to be taken.
 	readings     []state.Reading
 	sideRevision int
@@ -97,7 +99,7 @@ func (s *Source) Step(now time.Time, _ *state.Snapshot) {
 		s.inspecting.Start(now, s.inspect(s.accounts, needsUpdate))
 	}
 	if s.reading.Due(now) {
-		s.reading.Start(now, s.read(s.reports))
+		s.reading.Start(now, s.read(s.reports, s.accounts))
 	}
 }
 
@@ -119,11 +121,16 @@ func (s *Source) inspect(accounts []string, needsUpdate bool) engine.Work {
 	}
 }
 
-func (s *Source) read(known Reports) engine.Work {
+func (s *Source) read(known Reports, accounts []string) engine.Work {
 	return func(context.Context) (func(), error) {
 		reports := s.folder.Reports(known)
 		spent, _ := os.ReadDir(s.folder.path("spent")) // There is none before the first connection.
+		misses := map[string]*state.WarmMiss{}
+		for _, account := range accounts {
+			misses[account] = s.folder.Trust(account).Miss
+		}
 		return func() {
+			s.misses = misses
 			s.readings = append(s.readings, reports.readingsSince(known, s.accounts)...)
 			s.reports = reports
 			if len(spent) > 0 {
@@ -142,20 +149,21 @@ func (s *Source) Fresh(ctx context.Context) (*state.Snapshot, error) {
 // Reported gives what Claude Code says of the session whose process started then. Only the owner may call it.
 func (s *Source) Reported(id string, startedAt time.Time) client.Reported {
 	report := s.reports.Of(id, startedAt)
-	switch {
-	case report == nil:
+	if report == nil {
 		return client.Reported{}
-	case report.ChosenModel != "": // Claude Code's window is that of the model that it believes it uses.
-		return client.Reported{
-			At: report.WrittenAt, Model: report.ChosenModel, Effort: report.ChosenEffort, OwnCostUSD: report.CostUSD,
-			SideModel: report.Model,
-		}
-	default:
-		return client.Reported{
-			At: report.WrittenAt, Model: report.Model, Effort: report.ChosenEffort, OwnCostUSD: report.CostUSD,
-			Window: report.Window, CompactsAt: report.CompactsAt,
-		}
 	}
+	reported := client.Reported{
+		At: report.WrittenAt, Model: report.Model, Effort: report.ChosenEffort, OwnCostUSD: report.CostUSD,
+		Side: report.Side(), ForksDoubted: s.Miss(report.Account) != nil,
+	}
+	if report.ChosenModel != "" { // Claude Code's window is that of the model that it believes it uses.
+		reported.Model = report.ChosenModel
+		reported.SideModel = report.Model
+		return reported
+	}
+	reported.Window = report.Window
+	reported.CompactsAt = report.CompactsAt
+	return reported
 }
 
 // TakeReadings gives the readings of the limits that have come since the last call, oldest first.

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"crypto/rand"
 	"errors"
 	"strings"
 	"time"
@@ -11,6 +12,12 @@ import (
 // Tell writes a Report as the mod would.
 func (f Folder) Tell(report Report) error {
 	return writeJSON(f.path("reports", fileName(report.Session)+".json"), report)
+}
+
+// Spend records a billed request of a Report's session as the mod would, apart from writing the Report.
+func (f Folder) Spend(report *Report, request SideRequest) error {
+	report.SideRequests = append(report.SideRequests, request)
+	return writeJSON(f.path("spent", rand.Text()+".json"), spend{Session: report.Session, Transcript: report.Transcript, SideRequest: request})
 }
 
 // KeepSummary writes a Summary as the mod would.
