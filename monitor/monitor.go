@@ -95,10 +95,7 @@ func Start(o Options) *Monitor {
 	engine.Add(e, "when idle", idle.NewSource, idle.Needs{
 		Settings: set, Bridge: reports, Folder: folder, Sessions: sessions, History: history, Paths: o.Paths, Resident: o.Tray != nil, Demo: o.Demo,
 	})
-	engine.Add(e, "answers", answers.NewSource, answers.Needs{
-		Settings: set, Bridge: reports, Folder: folder, Sessions: sessions, Clients: clients, Home: o.Home, Paths: o.Paths,
-		Resident: o.Tray != nil, Demo: o.Demo,
-	})
+	engine.Add(e, "answers", answers.NewSource, answers.Needs{Settings: set, Resident: o.Tray != nil})
 	app := engine.Add(e, "desktop", desktop.NewSource, desktop.Needs{Tray: o.Tray, Paths: o.Paths, Home: o.Home, Flags: o.Flags(), Demo: o.Demo})
 	engine.Add(e, "doctor", doctor.NewSource, doctor.Needs{
 		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Home: o.Home, Places: o.Places(), Scope: o.Scope(), Demo: o.Demo,

@@ -72,5 +72,5 @@ func Holding(snap *state.Snapshot, settings *config.Config, now time.Time) (aler
 	for _, rule := range rules {
 		alerts = append(alerts, rule(snap, settings, now)...)
 	}
-	return alerts
+	return withPrompts(alerts, snap, settings.Alerts.WaitingAfter.Duration)
 }

@@ -110,13 +110,17 @@ func (d *Dispatcher) send(fresh []Alert, mergeWithin time.Duration, now time.Tim
 			n.amend(to)
 			continue
 		}
+		group := a.group()
+		if a.answers() {
+			group = a.Key
+		}
 		at := slices.IndexFunc(d.shown, func(n *notice) bool {
 			isRecent := now.Sub(n.at).Abs() < mergeWithin || slices.Contains(touched, n)
-			return isRecent && n.group == a.group()
+			return isRecent && n.group == group
 		})
 		if at < 0 {
 			at = len(d.shown)
-			d.shown = append(d.shown, &notice{id: a.Key, group: a.group(), at: now})
+			d.shown = append(d.shown, &notice{id: a.Key, group: group, at: now})
 		}
 		n := d.shown[at]
 		n.alerts = append(n.alerts, a)

@@ -61,7 +61,7 @@ func (d *Dispatcher) Recent(holding []Alert, isLive func(session string) bool) (
 		entry := state.RecentAlert{Key: e.Key, At: e.at, Title: e.Title, Body: e.Body, Paused: e.paused, View: e.View}
 		if at := slices.IndexFunc(holding, func(a Alert) bool { return a.Key == e.Key }); at >= 0 {
 			entry.Pressing = e.Urgent || e.Headline
-			entry.Buttons = holding[at].Buttons
+			entry.Buttons = holding[at].withoutAnswers()
 		} else if len(e.Buttons) > 0 && isLive(e.Session) {
 			entry.Buttons = []state.Button{terminalButton(e.Session)}
 		}

@@ -41,6 +41,9 @@ type Stage struct {
 	threads []*scribe.Thread
 	ticks   []func() error
 	undo    []func()
+	// asking are the calls that wait for the user, and events bring Play what comes of them.
+	asking []openCall
+	events chan func(now time.Time)
 }
 
 // Live is a session with a process of its own.
@@ -52,7 +55,8 @@ type Live struct {
 // Set builds the stage in home. standIn is a command that does nothing until its input closes.
 func Set(ctx context.Context, home string, standIn []string, now time.Time) (*Stage, error) {
 	s := &Stage{Home: home, Account: filepath.Join(home, ".claude"), Paths: config.PathsUnder(filepath.Join(home, ".pitwall")), Now: now, standIn: standIn}
-	for _, scene := range []func(context.Context) error{s.past, s.breaks, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge} {
+	s.events = make(chan func(time.Time))
+	for _, scene := range []func(context.Context) error{s.past, s.breaks, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge, s.answers} {
 		if err := errors.Join(scene(ctx), s.flush()); err != nil {
 			s.Close()
 			return nil, err
@@ -69,6 +73,11 @@ func (s *Stage) Play(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return nil
+		case happen := <-s.events:
+			happen(time.Now())
+			if err := s.flush(); err != nil {
+				return err
+			}
 		case now := <-ticker.C:
 			if err := s.advance(now); err != nil {
 				return err

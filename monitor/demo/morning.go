@@ -67,12 +67,12 @@ func (s *Stage) staging(t *Live) {
 	t.At = s.Now.Add(-time.Minute)
 	t.Prompt("Upgrade the staging database")
 	browse(t.Thread, "terraform/database.tf", 5)
-	t.Use("AskUserQuestion", scribe.Object{"questions": []scribe.Object{{
+	question := scribe.Object{"questions": []scribe.Object{{
 		"question": "May staging be down for ten minutes while it upgrades?", "header": "Downtime", "multiSelect": false,
 		"options": []scribe.Object{
 			{"label": "Yes, now", "description": "Upgrade in place"},
 			{"label": "No", "description": "Upgrade a replica, then switch"},
 		},
-	}}})
-	t.status("waiting")
+	}}}
+	s.ask(openCall{live: t, tool: "AskUserQuestion", arguments: question, closing: "I will plan the upgrade that way."})
 }

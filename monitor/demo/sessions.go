@@ -62,8 +62,10 @@ func (s *Stage) shop(t *Live) {
 	t.At = s.Now.Add(-150 * time.Second)
 	t.Prompt("Push the cart tax fix")
 	t.Call("Skill", scribe.Object{"skill": "release"}, "Launching skill: release")
-	t.Use("Bash", scribe.Object{"command": "git push origin 42-cart-tax"})
-	t.status("waiting")
+	s.ask(openCall{
+		live: t, tool: "Bash", arguments: scribe.Object{"command": "git push origin 42-cart-tax"},
+		output: "42-cart-tax -> 42-cart-tax", closing: "The fix is pushed to 42-cart-tax.",
+	})
 }
 
 // api has been through a long pause and a compaction, and its cache has minutes left.

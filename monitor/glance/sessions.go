@@ -98,7 +98,7 @@ func sessionChoices(s *state.Session, now time.Time) []state.Button {
 	if s.Dismissible() {
 		choices = append(choices, state.Dismiss.Button("Dismiss", ref))
 	}
-	return choices
+	return append(choices, answerChoices(s)...)
 }
 
 func noSessionRows(snap *state.Snapshot) []Row {

@@ -70,6 +70,10 @@ func answer(ctx context.Context, conn net.Conn, backend state.Backend, scope str
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now().Add(shutdownGrace)) })()
 
+	// This comes before the request is read, since a caller could hold that back until its pid is another's.
+	if gate, has := backend.(Gatekeeper); has && peerIs(conn, gate.ActsForUser) {
+		ctx = state.AsUser(ctx)
+	}
 	var req request
 	if json.NewDecoder(io.LimitReader(conn, maxRequest)).Decode(&req) != nil {
 		return

@@ -198,7 +198,7 @@ const (
 )
 
 // Guards names the guards. Each is the switch "guards.NAME" among the Settings.
-var Guards = []string{"agents", "secrets", "dashes", "pasted", "facts", "threads", "band"}
+var Guards = []string{"agents", "secrets", "dashes", "pasted", "answers", "facts", "threads", "band"}
 
 // GuardChange switches one of the Guards.
 type GuardChange struct {

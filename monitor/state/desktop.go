@@ -6,7 +6,7 @@ type View struct {
 	// Tab is empty to stay on the current one.
 	Tab     Tab
 	Session string
-	// Dialog is "handoff" or "explain", to open that dialog for the Session.
+	// Dialog is "handoff", "explain" or AnswerDialog, to open that dialog for the Session.
 	Dialog string
 	// Kill names processes to ask about killing.
 	Kill []ProcessID

@@ -12,7 +12,7 @@ import (
 const (
 	ModIs    = "The mod is a small plugin that Pitwall adds to Claude Code."
 	ModGives = "It brings plan limits, buttons such as Compact, and guards: optional rules, such as hiding secrets from Claude."
-	GuardIs  = "A guard is an optional rule that Pitwall applies inside Claude Code. Guards need the mod, and hold even while Pitwall is closed."
+	GuardIs  = "A guard is an optional rule that Pitwall applies inside Claude Code. Guards need the mod. Those that protect something hold even while Pitwall is closed."
 	// Mod names the mod in a message that may be read with no other.
 	Mod = "Pitwall's mod (its plugin for Claude Code)"
 )

@@ -70,6 +70,9 @@ func NewSearchField(placeholder string, changed func(string)) *Field {
 	return f
 }
 
+// OnChanged has it call changed at each key.
+func (f *Field) OnChanged(changed func(string)) { f.entry.OnChanged = changed }
+
 // Focus gives it the keyboard, with its text selected. It must be on the screen.
 func (f *Field) Focus() {
 	if e := f.entry; e.surface != nil {

@@ -3,6 +3,7 @@ package notifieritem
 import (
 	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -70,9 +71,7 @@ func (m *Menu) answerInOrder(call *dbus.Message) {
 		return
 	}
 	if len(ids) == 0 { // That asks for all.
-		for _, e := range m.entries {
-			ids = append(ids, e.id)
-		}
+		ids = slices.Sorted(maps.Keys(m.entries))
 	}
 	answer := m.describe(ids)
 	call.Flags |= dbus.FlagNoReplyExpected

@@ -9,21 +9,22 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-// A Menu is a tree of entries, to which more can be added but from which none is ever removed.
+// A Menu is a tree of entries. No id is ever used twice.
 //
 // A change shows when Flush announces it. A new label, or an entry that is shown or hidden, is
 // announced as a change of properties only, because GNOME closes an open submenu at any change of the
-// layout. Only new entries change the layout.
+// layout. Only entries that are added or removed change the layout.
 type Menu struct {
 	// Opened gets a value, if it has room, when the user opens the menu.
 	Opened chan struct{}
 
 	mu   sync.Mutex
 	conn *dbus.Conn
-	// entries is by id, and the first is the root.
-	entries  []*Entry
+	// entries is by id, and the root's is 0.
+	entries  map[int32]*Entry
+	lastID   int32
 	revision uint32
-	// changed holds the entries whose properties have changed since the last Flush, and grown those that have new children.
+	// changed holds the entries whose properties have changed since the last Flush, and grown those whose children have.
 	changed, grown map[int32]bool
 	// announced is the last reading that announceSubmenus has followed.
 	announced reading
@@ -40,13 +41,14 @@ type Entry struct {
 	menu       *Menu
 	id         int32
 	properties map[string]dbus.Variant
+	parent     *Entry
 	children   []*Entry
 	clicked    func()
 }
 
 func newMenu() *Menu {
 	m := &Menu{Opened: make(chan struct{}, 1), changed: map[int32]bool{}, grown: map[int32]bool{}}
-	m.entries = []*Entry{{menu: m, properties: map[string]dbus.Variant{}}}
+	m.entries = map[int32]*Entry{0: {menu: m, properties: map[string]dbus.Variant{}}}
 	return m
 }
 
@@ -72,11 +74,22 @@ func (e *Entry) add(clicked func(), properties map[string]dbus.Variant) *Entry {
 	m := e.menu
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	child := &Entry{menu: m, id: int32(len(m.entries)), properties: properties, clicked: clicked}
-	m.entries = append(m.entries, child)
+	m.lastID++
+	child := &Entry{menu: m, id: m.lastID, parent: e, properties: properties, clicked: clicked}
+	m.entries[child.id] = child
 	e.children = append(e.children, child)
 	m.grown[e.id] = true
 	return child
+}
+
+// Remove takes away an Entry that has no submenu. A click on it that is still on its way does nothing.
+func (e *Entry) Remove() {
+	m := e.menu
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.entries, e.id)
+	e.parent.children = slices.DeleteFunc(e.parent.children, func(child *Entry) bool { return child == e })
+	m.grown[e.parent.id] = true
 }
 
 // SetLabel takes plain text.
@@ -121,9 +134,4 @@ func (m *Menu) announceLayout(id int32) {
 }
 
 // entry is nil for an id that is none of ours. The caller holds mu.
-func (m *Menu) entry(id int32) *Entry {
-	if id < 0 || int(id) >= len(m.entries) {
-		return nil
-	}
-	return m.entries[id]
-}
+func (m *Menu) entry(id int32) *Entry { return m.entries[id] }

@@ -16,6 +16,8 @@ const (
 	maxShown = 64
 	// retryFor is how long a Notice waits for a notification service that is not there yet.
 	retryFor = 2 * time.Minute
+	// clickGuard is how long a new Notice takes no answer to a prompt. Such a click was aimed at what was there before.
+	clickGuard = 700 * time.Millisecond
 	// onBody stands for a click on a notification itself, where a number stands for a button.
 	onBody = -1
 )
@@ -58,7 +60,7 @@ type Notifier struct {
 	// held are the requests that have left the queue but have not been shown, and so may be retried.
 	held []request
 	// shown are the Notices whose buttons work, oldest first.
-	shown  []state.Notice
+	shown  []request
 	handle Handlers
 }
 
@@ -72,8 +74,9 @@ type Handlers struct {
 type request struct {
 	state.Notice
 	withdraw bool
-	at       time.Time
-	retry    bool
+	// at is when it was asked for, and then when it was shown.
+	at    time.Time
+	retry bool
 }
 
 // New returns a Notifier that queues until Run.
@@ -184,16 +187,17 @@ func (n *Notifier) deliver(ctx context.Context, to service, next request) {
 func (n *Notifier) delivered(done request) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.shown = slices.DeleteFunc(n.shown, func(notice state.Notice) bool { return notice.ID == done.ID })
+	n.shown = slices.DeleteFunc(n.shown, func(r request) bool { return r.ID == done.ID })
 	if done.withdraw {
 		return
 	}
 	// The service may have been started for this very Notice, and so have queued it again.
 	n.queue = slices.DeleteFunc(n.queue, func(r request) bool { return r.retry && r.ID == done.ID })
 	n.held = without(n.held, done.ID)
-	n.shown = append(n.shown, done.Notice)
+	done.at = time.Now()
+	n.shown = append(n.shown, done)
 	if len(n.shown) > maxShown {
-		n.queue = slices.Insert(n.queue, 0, request{Notice: n.shown[0], withdraw: true})
+		n.queue = slices.Insert(n.queue, 0, request{Notice: n.shown[0].Notice, withdraw: true})
 	}
 }
 
@@ -220,7 +224,9 @@ func (n *Notifier) clicked(id string, button int) {
 		switch {
 		case button == onBody && notice.Click.Op != "":
 			n.handle.Pressed(notice.Click)
-		case button >= 0 && button < len(notice.Buttons):
+		case button < 0 || button >= len(notice.Buttons):
+		case notice.Buttons[button].Answers() && time.Since(notice.at) < clickGuard:
+		default:
 			n.handle.Pressed(notice.Buttons[button])
 		}
 	}

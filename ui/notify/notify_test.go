@@ -162,3 +162,20 @@ func TestHostileTextStaysTextInAToast(t *testing.T) {
 	toastClicked(toast.Actions[1].Arguments, s)
 	s.expect("press second")
 }
+
+func TestANoticeThatHasJustAppearedAnswersNoPrompt(t *testing.T) {
+	s := newStage(t)
+	s.Notify(state.Notice{ID: "asks", Buttons: []state.Button{state.AnswerPrompt.Button("Allow once", state.Answer{})}})
+	s.expect("show asks")
+	s.drain()
+	clickAfter := func(age time.Duration) {
+		s.mu.Lock()
+		s.shown[0].at = time.Now().Add(-age)
+		s.mu.Unlock()
+		s.clicked("asks", 0)
+	}
+	clickAfter(-time.Minute)
+	s.drain()
+	clickAfter(clickGuard)
+	s.expect("press answer-prompt")
+}

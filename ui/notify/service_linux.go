@@ -47,6 +47,9 @@ func connect(iconFile string, to events) service {
 
 // handleSignal follows clicks, closings and restarts. It ignores a signal whose body is malformed.
 func (d *daemon) handleSignal(signal *dbus.Signal, to events) {
+	if signal.Name == desktop.Notifications+".ActionInvoked" && !d.isDaemon(signal.Sender) {
+		return
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch signal.Name {
@@ -73,6 +76,16 @@ func (d *daemon) handleSignal(signal *dbus.Signal, to events) {
 			to.appeared()
 		}
 	}
+}
+
+// isDaemon reports whether a connection is the daemon's. Any program can address a signal to this one,
+// whatever the match rules say.
+func (d *daemon) isDaemon(sender string) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), desktop.BusTimeout)
+	defer cancel()
+	var owner string
+	err := d.conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.GetNameOwner", 0, desktop.Notifications).Store(&owner)
+	return err == nil && owner == sender
 }
 
 // reportClick passes on an action, which is a button's index, or "default" for the notification itself.

@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -26,6 +27,7 @@ type nativeItem interface {
 	setLabel(label string)
 	show()
 	hide()
+	remove()
 }
 
 // menu is the tray's menu. Making native items anew would reset an open menu on Linux and use up
@@ -108,7 +110,7 @@ func (m *menu) fill(s *slot, row glance.Row, now time.Time) {
 	s.button = row.Button
 	if row.Label != "" && row.Key != s.key {
 		seenLately := s.label != "" || now.Sub(s.hiddenAt) < clickGuard
-		if seenLately {
+		if seenLately || row.Answers() {
 			s.ignoreClicksUntil = now.Add(clickGuard)
 		}
 		s.key = row.Key
@@ -127,6 +129,7 @@ func (m *menu) fill(s *slot, row glance.Row, now time.Time) {
 		s.setLabel(row.Label)
 	}
 	s.label = row.Label
+	s.dropAnswers(row.Submenu)
 	// This comes after the item is shown, because Windows cannot add to a hidden item.
 	for len(s.children) < len(row.Submenu) {
 		s.children = append(s.children, m.newSlot(s))
@@ -137,5 +140,23 @@ func (m *menu) fill(s *slot, row glance.Row, now time.Time) {
 			under = glance.Row{Key: row.Key, Button: row.Submenu[i]}
 		}
 		m.fill(child, under, now)
+	}
+}
+
+// dropAnswers removes the items of a submenu from the first that would begin or cease to answer some
+// prompt. An open menu can show an old label, so an item that answers one prompt never stands for anything else.
+func (s *slot) dropAnswers(wanted []state.Button) {
+	for i, child := range s.children {
+		var next state.Button
+		if i < len(wanted) {
+			next = wanted[i]
+		}
+		if (child.button.Answers() || next.Answers()) && !reflect.DeepEqual(child.button, next) {
+			for _, dropped := range s.children[i:] {
+				dropped.remove()
+			}
+			s.children = s.children[:i]
+			return
+		}
 	}
 }

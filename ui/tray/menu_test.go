@@ -28,6 +28,7 @@ func (p *fakeItem) add(clicked func()) nativeItem {
 }
 
 func (p *fakeItem) addSeparator() {}
+func (p *fakeItem) remove()       { p.hide() }
 func (p *fakeItem) hide()         { p.setHidden(true) }
 func (p *fakeItem) show()         { p.setHidden(false) }
 
@@ -118,5 +119,24 @@ func TestAKillNeverLandsOnTheLeakThatTookItsPlace(t *testing.T) {
 	}
 	if !slices.Equal(pressed, []string{"Kill server2"}) {
 		t.Errorf("pressed %q, want only Kill server2", pressed)
+	}
+}
+
+func TestAnItemThatAnswersOnePromptNeverAnswersTheNext(t *testing.T) {
+	var pressed []string
+	m, root := fakeMenu(func(b state.Button) { pressed = append(pressed, string(b.Args)) })
+	draw := func(id string, at time.Time) {
+		session := state.Session{ID: "shop", Project: "shop", State: state.Waiting, Need: state.Need{Attention: state.Asks}}
+		session.Prompt = &state.Prompt{ID: id, Line: "Bash: ls", Whole: true, Answerable: true}
+		m.draw(glance.Menu(&state.Snapshot{Sessions: []state.Session{session}}, at), at)
+	}
+	draw("first", time.Now().Add(-time.Minute))
+	row := root.find("shop")
+	old := row.find("Allow once")
+	draw("second", time.Now().Add(time.Hour))
+	old.click()
+	row.children[len(row.children)-2].click() // The new Allow, which has only just appeared.
+	if want := []string{`{"Prompt":"first","Allow":true}`}; !slices.Equal(pressed, want) || !old.hidden {
+		t.Errorf("got the presses %q and the old item removed %t, want %q and true", pressed, old.hidden, want)
 	}
 }

@@ -52,3 +52,4 @@ func (p panelEntry) addSeparator()                 { p.entry.AddSeparator() }
 func (p panelEntry) setLabel(label string)         { p.entry.SetLabel(label) }
 func (p panelEntry) show()                         { p.entry.SetVisible(true) }
 func (p panelEntry) hide()                         { p.entry.SetVisible(false) }
+func (p panelEntry) remove()                       { p.entry.Remove() }

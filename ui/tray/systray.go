@@ -26,6 +26,7 @@ func (systrayMenu) addSeparator() { systray.AddSeparator() }
 
 func (i systrayItem) add(clicked func()) nativeItem { return listen(i.AddSubMenuItem("", ""), clicked) }
 func (i systrayItem) addSeparator()                 { i.AddSeparator() }
+func (i systrayItem) remove()                       { i.Remove() }
 func (i systrayItem) hide()                         { i.Hide() }
 func (i systrayItem) show()                         { i.Show() }
 func (i systrayItem) setLabel(label string)         { i.SetTitle(escapeLabel(label)) }

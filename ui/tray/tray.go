@@ -36,6 +36,15 @@ type desktopTray struct {
 
 func (s desktopTray) Quit() { s.quit() }
 
+// served is the monitor as the socket offers it. Of all who call there, only the window that the tray
+// has started acts for the user. So it does not matter how another process hides where it came from.
+type served struct {
+	state.Backend
+	window *window
+}
+
+func (s served) ActsForUser(pid int) bool { return s.window.is(pid) }
+
 // Run is a cli.Tray. It must be called on the main goroutine. With no desktop it shows nothing,
 // and still serves commands. A demo ends with its window.
 func Run(ctx context.Context, options monitor.Options, view *state.View) error {
@@ -61,7 +70,7 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	var parts sync.WaitGroup
 	defer parts.Wait()
 	defer quit() // Deferred calls run in reverse, so the parts are told to end before they are awaited.
-	press := func(button state.Button) { go m.Desktop.Press(ctx, button) }
+	press := func(button state.Button) { go m.Desktop.Press(state.AsUser(ctx), button) }
 	parts.Go(func() {
 		undelivered := func(n state.Notice) { go m.Desktop.Undelivered(n) }
 		s.Run(ctx, iconFile(options.Paths), notify.Handlers{Pressed: press, Undelivered: undelivered})
@@ -72,7 +81,7 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	})
 	// The socket outlasts the window, which would otherwise see the tray vanish before it is told to end.
 	serving, stopServing := context.WithCancel(context.WithoutCancel(ctx))
-	parts.Go(func() { claim.Serve(serving, m, options.Scope(), time.Tick(reclaimEvery)) })
+	parts.Go(func() { claim.Serve(serving, served{m, s.window}, options.Scope(), time.Tick(reclaimEvery)) })
 	parts.Go(func() {
 		defer stopServing()
 		s.supervise(ctx, func(err error) {

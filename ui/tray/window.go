@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
@@ -37,6 +38,9 @@ type window struct {
 	// ended gets how each process ended, unless Open has returned that already.
 	ended chan error
 
+	// current is running, for those who cannot wait for mu.
+	current atomic.Pointer[child]
+
 	mu      sync.Mutex
 	running *child
 	closed  bool
@@ -46,6 +50,7 @@ type window struct {
 type child struct {
 	// views is the process's standard input.
 	views *os.File
+	pid   int
 	kill  func()
 	done  chan struct{}
 	err   error // set before done is closed
@@ -75,6 +80,7 @@ func (w *window) Open(view state.View) error {
 		return err
 	}
 	w.running = started
+	w.current.Store(started)
 	_ = started.send(view) // If it has ended already, how it ended says more.
 	select {
 	case <-started.done:
@@ -91,6 +97,20 @@ func (w *window) Open(view state.View) error {
 		}
 	}()
 	return nil
+}
+
+// is reports whether a process is the window that runs now.
+func (w *window) is(pid int) bool {
+	c := w.current.Load()
+	if c == nil {
+		return false
+	}
+	select {
+	case <-c.done:
+		return false
+	default:
+		return c.pid == pid
+	}
 }
 
 // supervise reports each end of the window until ctx ends, and then ends the window.
@@ -140,7 +160,7 @@ func start(address string) (*child, error) {
 		_ = views.Close()
 		return nil, fmt.Errorf("the window cannot start: %w", err)
 	}
-	c := &child{views: views, kill: kill, done: make(chan struct{})}
+	c := &child{views: views, pid: cmd.Process.Pid, kill: kill, done: make(chan struct{})}
 	go func() {
 		defer close(c.done)
 		defer kill()

@@ -57,6 +57,10 @@ func (b *board) row(p place) kit.Node {
 	}
 	var content kit.Node
 	switch {
+	case s.Prompt.Open() && b.w.compact:
+		content = b.compactAskingRow(s)
+	case s.Prompt.Open():
+		content = b.askingRow(s)
 	case b.w.compact:
 		content = b.compactRow(p)
 	case p.lane == state.Resting:
@@ -74,7 +78,7 @@ func (b *board) row(p place) kit.Node {
 // fullRow has two lines: who the session is, and what it says or does.
 func (b *board) fullRow(s *state.Session, roomy bool) kit.Node {
 	w := b.w
-	top := kit.Row(sessionName(s), w.waited(s), w.tags(s)).Gap(8)
+	top := kit.Row(sessionName(s), w.waited(s), tag(morePrompts(s), kit.Warn), w.tags(s)).Gap(8)
 	return kit.Height(46, kit.Row(
 		kit.Mark(sessionLook(s)), kit.Grow(twoLines(top, w.statusLine(s, roomy))), w.figures(s, roomy && s.Attention == ""), b.actions(s),
 	).Gap(10))
@@ -112,8 +116,7 @@ func (b *board) compactRow(p place) kit.Node {
 		lines = twoLines(lines, w.statusLine(s, false))
 		height = 46
 	}
-	terminal := kit.Button("", func() { act(w, state.Show, s.ID) }).Icon(kit.IconSession).Quiet().Tip(terminalTip)
-	return kit.Height(height, kit.Row(kit.Mark(sessionLook(s)), kit.Grow(lines), kit.If(s.State != state.Ended, terminal)).Gap(8))
+	return kit.Height(height, kit.Row(kit.Mark(sessionLook(s)), kit.Grow(lines), kit.If(s.State != state.Ended, w.terminalIcon(s))).Gap(8))
 }
 
 func sessionName(s *state.Session) kit.Node {

@@ -41,6 +41,8 @@ func (t *sessionTab) receive(view state.View) {
 	switch view.Dialog {
 	case "handoff":
 		t.controls.openHandoff(t.w.sessionID())
+	case state.AnswerDialog:
+		t.w.openPrompt(t.w.sessionID())
 	case "explain":
 		t.controls.openExplain(t.w.sessionID())
 	}

@@ -33,10 +33,10 @@ func (w *Window) needBanner(s *state.Session) kit.Node {
 		return nil
 	}
 	icon, tone := sessionLook(s)
-	title := words.Join(words.Capital(words.Attention(s.Need)), words.Ago(s.AttentionAt, w.now))
+	title := words.Join(words.Capital(words.Attention(s.Need)), words.Ago(s.AttentionAt, w.now), morePrompts(s))
 	return kit.Tint(tone, kit.Pad(14, 10, kit.Row(
 		kit.Mark(icon, tone),
-		kit.Grow(kit.Column(kit.Text(title).Bold(), saysText(s, kit.Prose(s.Says))).Gap(2)),
+		kit.Grow(kit.Column(kit.Text(title).Bold(), saysText(s, kit.Prose(s.Says)), w.bannerAnswers(s)).Gap(2)),
 		kit.If(s.Dismissible(), kit.Button("Dismiss", func() { w.dismiss(s) })),
 	).Gap(10)))
 }

@@ -1,7 +1,7 @@
 // All that the mod reads, writes and runs outside Claude Code goes through this file.
 import type { EngineInterface } from 'claude-code'
 import { policy } from './policy'
-import type { Policy } from './wire'
+import type { Policy, Reply } from './wire'
 
 /** In policy.ts, all that follows this text is JSON. */
 const POLICY_MARK = ': Policy = '
@@ -42,19 +42,38 @@ export async function writeJSON($: EngineInterface, name: string, value: unknown
   await $.fs.write(`${policy.dir}/${name}`, JSON.stringify(value))
 }
 
-/**
- * Runs `pitwall bridge` on the files that the mod was connected with, wherever the session's own
- * variables point. Unlike `$.process.run`, this cannot hold up the session's exit.
- */
-export async function runBridge($: EngineInterface, ...args: string[]): Promise<string> {
+/** `pitwall bridge` on the files that the mod was connected with, wherever the session's own variables point. */
+function bridgeCommand(...args: string[]): string[] {
   const dataDir = policy.dir.replace(LAST_PATH_ELEMENT, '')
-  const argv = [policy.program, '--settings', policy.settings, '--data-dir', dataDir, 'bridge', ...args]
+  return [policy.program, '--settings', policy.settings, '--data-dir', dataDir, 'bridge', ...args]
+}
+
+/** Runs `pitwall bridge`. Unlike `$.process.run`, this cannot hold up the session's exit. */
+export async function runBridge($: EngineInterface, ...args: string[]): Promise<string> {
+  const argv = bridgeCommand(...args)
   const output = { stdout: '', stderr: '' }
   for await (const { stream, text } of $.process.spawn({ argv })) {
     output[stream] += text
   }
   if (output.stdout === '' && output.stderr !== '') throw new Error(output.stderr.trim())
   return output.stdout
+}
+
+/** Puts a prompt before the tray's user. It gives nothing if there is no answer, or once `withdrawn` resolves. */
+export async function askTray($: EngineInterface, request: unknown, withdrawn: Promise<void>) {
+  const child = $.process.spawn({ argv: bridgeCommand('ask'), input: JSON.stringify(request) })
+  const read = async (): Promise<Reply | undefined> => {
+    let output = ''
+    for await (const { stream, text } of child) {
+      if (stream === 'stdout') output += text
+    }
+    return JSON.parse(output)
+  }
+  const stop = () => {
+    inBackground($, child.return({ code: null, signal: null }))
+    return undefined
+  }
+  return await Promise.race([read().catch(() => undefined), withdrawn.then(stop)])
 }
 
 export const errorMessage = (error: unknown) => (error instanceof Error ? error.message : String(error))

@@ -2,6 +2,7 @@
 // orders, and applies the guards in its policy. It talks to Pitwall through files, so it works with no tray.
 import type { EngineInterface, On, Register } from 'claude-code'
 import { guardAgents, refuseStep } from './agents'
+import { answerPrompts } from './answers'
 import { drawBand } from './band'
 import { answerCommand, registerCommand } from './command'
 import { knownGuards } from './guards'
@@ -134,6 +135,7 @@ export const register: Register = (on) => {
   refuseMasks(on)
   guardAgents(on)
   attachNotes(on)
+  answerPrompts(on)
   if (policy.secrets) maskForTranscript(on)
   rewriteFiles(on)
   if (policy.threads) answerThreads(on)

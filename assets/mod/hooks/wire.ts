@@ -84,6 +84,9 @@ export type Order = { expires_at: string } & (
 
 export type Result = { error?: string; text?: string; occupied?: boolean; queued?: boolean }
 
+/** The user's answer to a prompt. `answers` has one for each question, in their order. */
+export type Reply = { behavior?: 'allow' | 'deny'; answers?: string[] }
+
 export type Summary = { text?: string; at: string; turn: number; transcript: string }
 
 export type Row = { name: string; figure: string; detail: string; level: 'fine' | 'caution' | 'critical' | '' }

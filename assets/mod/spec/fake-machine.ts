@@ -26,6 +26,9 @@ export class FakeMachine {
   /** Stands for the program's work. It gives what the program prints to its error output. */
   program: () => Promise<string> = async () => ''
 
+  /** Each `pitwall bridge ask` that a mod has started. */
+  readonly asks: { request: unknown; reply: (reply: unknown) => void; killed: boolean }[] = []
+
   private readonly files = new Map<string, { text: string; mtimeMs: number }>()
   private writes = 0
   private timers: Timer[] = []
@@ -40,6 +43,27 @@ export class FakeMachine {
     const paths = { dir: BRIDGE_DIR, settings: SETTINGS_FILE, program: '/usr/bin/pitwall' }
     this.policy = { ...paths, masking: MASKING_RULES, places: [], ...guards }
     this.write(POLICY_FILE, `export const policy: Policy = ${JSON.stringify(this.policy)}\n`)
+  }
+
+  async *run(argv: readonly string[]) {
+    this.commands.push([...argv])
+    yield { stream: 'stderr', text: await this.program() }
+  }
+
+  /** Starts a process that prints the test's reply. As in Claude Code, `return` kills it at once. */
+  ask(input: string) {
+    const ask = { request: JSON.parse(input), reply: (_: unknown) => {}, killed: false }
+    const replied = new Promise((resolve) => {
+      ask.reply = resolve
+    })
+    this.asks.push(ask)
+    async function* output() {
+      yield { stream: 'stdout', text: JSON.stringify(await replied) }
+    }
+    const kill = async () => {
+      ask.killed = true
+    }
+    return { [Symbol.asyncIterator]: output, return: kill }
   }
 
   write(path: string, text: string) {

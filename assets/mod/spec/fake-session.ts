@@ -66,8 +66,8 @@ export class FakeSession {
   }
 
   /** Raises an event. Unless a hook answers, the result holds the event as it reached Claude Code. */
-  async raise(event: string, e: Record<string, unknown>) {
-    const result = await this.hooks.raise(event, e, (passed) => ({ passed }))
+  async raise(event: string, e: Record<string, unknown>, core = (passed: unknown): unknown => ({ passed })) {
+    const result = await this.hooks.raise(event, e, core)
     await settle()
     return result
   }
@@ -116,10 +116,7 @@ export class FakeSession {
       },
       clock: { every, sleep: (ms) => new Promise<void>((resolve) => machine.after(ms, resolve)) },
       process: {
-        async *spawn({ argv }) {
-          machine.commands.push([...argv])
-          yield { stream: 'stderr', text: await machine.program() }
-        },
+        spawn: ({ argv, input }) => (argv.at(-1) === 'ask' ? machine.ask(input ?? '') : machine.run(argv)),
       },
       session: {
         id: async () => this.id,

@@ -37,6 +37,7 @@ type policy struct {
 	RefuseMasks bool             `json:"refuse_masks,omitzero"`
 	Rewrites    []config.Rewrite `json:"rewrites,omitempty"`
 	Pasted      *pastedPolicy    `json:"pasted,omitempty"`
+	Answers     bool             `json:"answers,omitzero"`
 	Facts       bool             `json:"facts,omitzero"`
 	Threads     bool             `json:"threads,omitzero"`
 	Band        *bandPolicy      `json:"band,omitempty"`
@@ -65,7 +66,7 @@ func (p policy) guardsOn() []string {
 	dashes := len(p.Rewrites) > 0 && p.Rewrites[0].Pattern == dashRules(nil)[0].Pattern
 	on := map[string]bool{
 		"agents": p.Agents != nil, "secrets": p.Secrets, "dashes": dashes, "pasted": p.Pasted != nil,
-		"facts": p.Facts, "threads": p.Threads, "band": p.Band != nil,
+		"answers": p.Answers, "facts": p.Facts, "threads": p.Threads, "band": p.Band != nil,
 	}
 	return slices.DeleteFunc(slices.Clone(state.Guards), func(name string) bool { return !on[name] })
 }
@@ -117,7 +118,7 @@ func (f Folder) policy(settings *config.Config, program string, installed policy
 	p := policy{
 		Dir: f, Settings: settings.File, Program: program, Places: slices.Sorted(maps.Keys(Places())), Files: modFiles(),
 		Secrets: guards.Secrets, RefuseMasks: guards.Secrets || installed.Secrets || installed.RefuseMasks,
-		Facts: guards.Facts, Threads: guards.Threads,
+		Answers: guards.Answers, Facts: guards.Facts, Threads: guards.Threads,
 	}
 	if guards.Agents {
 		p.Agents = &agentsPolicy{Models: each(guards.AgentModels, strings.ToLower), Percent: guards.AgentsPercent}
