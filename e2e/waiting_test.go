@@ -20,7 +20,7 @@ var anyTime = cmp.Comparer(func(a, b time.Time) bool { return a.IsZero() == b.Is
 var sameScript = cmp.Options{
 	anyTime,
 	cmpopts.EquateApprox(0, 1e-9),
-	cmpopts.IgnoreFields(state.Session{}, "ID", "Account", "PID", "Cwd", "Transcript", "Tmux", "Process", "Link", "OwnCostUSD"),
+	cmpopts.IgnoreFields(state.Session{}, "ID", "Account", "PID", "Cwd", "Transcript", "Tmux", "Process", "Link", "Prompt", "OwnCostUSD"),
 	cmpopts.IgnoreFields(state.Cache{}, "SideUSD", "SideWarm"),
 	cmpopts.IgnoreFields(state.DevServer{}, "Dir"),
 }

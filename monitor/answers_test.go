@@ -114,7 +114,7 @@ func TestARequestWithASecretIsAllowedOnlyOnceItWasShown(t *testing.T) {
 
 func TestAPromptIsLeftToTheTerminal(t *testing.T) {
 	for name, happen := range map[string]func(*pit, *racer, hook){
-		"when its hook hangs up": func(p *pit, _ *racer, h hook) {
+		"when its hook hangs up": func(_ *pit, _ *racer, h hook) {
 			h.hangUp()
 			h.reply <- <-h.reply
 		},

@@ -30,6 +30,12 @@ func (w *Window) answerButtons(s *state.Session, fits bool, arrange func(...kit.
 
 func inARow(buttons ...kit.Node) kit.Node { return kit.Row(buttons...).Gap(6) }
 
+// flowingAnswers go under a request that wraps, and so need room only for the widest button.
+func (w *Window) flowingAnswers(s *state.Session, arrange func(...kit.Node) kit.Node) kit.Node {
+	widest := w.answerButtons(s, true, func(buttons ...kit.Node) kit.Node { return kit.Column(buttons...) })
+	return kit.IfFits(widest, w.answerButtons(s, true, arrange), w.answerButtons(s, false, kit.Flow))
+}
+
 // promptLine is the request on one line, which a call sets as code.
 func promptLine(s *state.Session) *kit.Label {
 	return saysText(s, kit.Note(s.Prompt.Line).Tone(kit.Plain))
@@ -70,7 +76,7 @@ func (b *board) compactAskingRow(s *state.Session) kit.Node {
 	name := kit.Row(sessionName(s), w.waited(s), tag(morePrompts(s), kit.Warn))
 	return kit.Column(
 		kit.Height(30, kit.Row(kit.Mark(sessionLook(s)), kit.Grow(name), w.terminalIcon(s)).Gap(8)),
-		kit.Inset(0, 6, 8, 24, kit.Column(line, w.answerButtons(s, true, kit.Flow)).Gap(6)),
+		kit.Inset(0, 6, 8, 24, kit.Column(line, w.flowingAnswers(s, kit.Flow)).Gap(6)),
 	).Gap(0)
 }
 
@@ -91,5 +97,5 @@ func (w *Window) bannerAnswers(s *state.Session) kit.Node {
 	arrange := func(buttons ...kit.Node) kit.Node {
 		return kit.Flow(append(buttons, kit.If(p.Whole, kit.Button("Details…", func() { w.openPrompt(s.ID) }).Quiet()))...)
 	}
-	return kit.Inset(6, 0, 0, 0, w.answerButtons(s, true, arrange))
+	return kit.Inset(6, 0, 0, 0, w.flowingAnswers(s, arrange))
 }

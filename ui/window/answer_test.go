@@ -85,6 +85,12 @@ func TestAnswerOnTheBoardIsAllowOnlyAtAWidthThatCutsNothing(t *testing.T) {
 	r.open(state.View{Tab: state.TabOverview, Mode: state.ModeCompact})
 	r.sees("--tags", "Allow once", "Tonight")
 	r.shoot("answer-compact")
+	wide := prompted("first", line)
+	wide.Session("infra").Prompt.Options[1] = strings.Repeat("W", 40)
+	r.w.native.Resize(fyne.NewSize(360, 900))
+	r.show(wide)
+	r.sees("Answer…")
+	r.lacks("Yes, now")
 }
 
 func TestAnswerDialogAllowsOnlyWhatItHasShown(t *testing.T) {

@@ -58,6 +58,8 @@ type prompt struct {
 	call           *call
 	brief          state.Prompt
 	session, proof string
+	// isPlan is set for a plan, which a session counts among its questions.
+	isPlan bool
 	// offered is closed when the session is first seen to wait, and reply gets the one Reply.
 	offered chan struct{}
 	reply   chan Reply
@@ -146,7 +148,7 @@ func (s *Source) show(session *state.Session, now time.Time) {
 	shown.More = max(len(open)-1, 0)
 	session.Prompt = &shown
 	session.Says = shown.Line
-	session.Question = shown.Question
+	session.Question = shown.Question || front.isPlan
 }
 
 func (p *prompt) ended() bool { return p.call == nil }
@@ -168,6 +170,7 @@ func (s *Source) ask(ctx context.Context, request Request) (Reply, error) {
 	}
 	p := &prompt{call: c, brief: c.brief(), session: request.Session, proof: rand.Text(), offered: make(chan struct{}), reply: make(chan Reply, 1)}
 	p.brief.ID = rand.Text()
+	p.isPlan = request.Tool == planTool
 	err = s.host.Do(func() {
 		if s.isOn() && len(s.prompts) < mostPrompts {
 			s.prompts = append(s.prompts, p)
