@@ -28,6 +28,15 @@ func TestDemoAnswersActionsAndConnectsNothingOutside(t *testing.T) {
 		t.Errorf("explain gives %+v, %v; want four sections, the second with “rounded once”", recap, err)
 	}
 
+	report, err := state.IdleStatus.Call(ctx, m, state.None{})
+	if err != nil || report.Outcome.Resumed != 4 || report.Outcome.NetUSD() <= 0 || len(report.Misses) > 0 {
+		t.Errorf("the savings are %+v, %v; want four rewrites avoided, a net saving and no miss", report, err)
+	}
+	said, err := state.Warm.Call(ctx, m, state.SessionRef{Name: stage.API.Session})
+	if err != nil || !strings.Contains(said, "stays warm until") {
+		t.Errorf("warm gives %q, %v; want the new deadline", said, err)
+	}
+
 	// The demo's Settings can add a real folder.
 	if _, err := state.Set.Call(ctx, m, state.Change{Key: "general.folders", Value: outside}); err != nil {
 		t.Fatal(err)
