@@ -66,7 +66,7 @@ func Start(o Options) *Monitor {
 	})
 	sessions := engine.Add(e, "sessions", session.NewSource, session.Needs{
 		Settings: set, Home: o.Home, Alive: system.Alive, Elsewhere: system.Elsewhere, Variables: system.Variables,
-		Projects: projects, Reported: reports.Reported, Observers: observers,
+		Projects: projects, Reported: reports.Reported, Observers: observers, OutlinesFile: o.Paths.File("titles.json"),
 	})
 	history := engine.Add(e, "history", ledger.NewSource, ledger.Needs{
 		Settings: set, Sessions: sessions, Side: reports, Clients: clients, Projects: projects, Paths: o.Paths,

@@ -68,10 +68,14 @@ func TestPastSessionsAreDatedFilteredAndForgottenWithTheirTranscripts(t *testing
 		expect(state.SessionsQuery{Text: "design"}, "")
 		expect(only(state.Filter{Model: "sonnet"}), `work/api "" 0h`)
 	})
+	saved, err := os.ReadFile(p.Paths.File("titles.json"))
+	if err != nil || !strings.Contains(string(saved), "fix paging") || strings.Contains(string(saved), "design retry") {
+		t.Errorf("got the saved titles %s (%v), want only those that still have a transcript", saved, err)
+	}
 }
 
 // BenchmarkSearchAsACommand searches the config folder in PITWALL_BENCH_DIR, or a made-up one, with a
-// ledger that is up to date and nothing else remembered. It also reports the time to the first batch.
+// ledger that is up to date and titles that the first search has saved. It also reports the time to the first batch.
 func BenchmarkSearchAsACommand(b *testing.B) {
 	p := newPit(b)
 	account := os.Getenv("PITWALL_BENCH_DIR")

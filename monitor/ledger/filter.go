@@ -43,7 +43,7 @@ func (l *Ledger) choose(ctx context.Context, scope Scope, query state.UsageQuery
 	}
 	span := Span{query.Since, query.Until}
 	if byWindow {
-		if s.windows, err = l.windows(ctx, scope); err != nil {
+		if s.windows, err = l.windows(ctx, scope, span, query.Window); err != nil {
 			return nil, err
 		}
 		if span, err = s.windows.narrow(span, query.Window); err != nil {

@@ -65,10 +65,7 @@ func (set roundSet) add(r state.Reading) {
 		return
 	}
 	key := [2]string{r.Account, string(r.Window)}
-	at := len(set[key]) - 1
-	for at >= 0 && !plan.SameReset(set[key][at].ResetsAt, r.ResetsAt) {
-		at--
-	}
+	at := roundOf(set[key], r)
 	if at < 0 {
 		at = len(set[key])
 		set[key] = append(set[key], state.Round{
@@ -81,6 +78,19 @@ func (set roundSet) add(r state.Reading) {
 	if r.UsedPercent >= 100 && round.ReachedAt.IsZero() {
 		round.ReachedAt = r.At
 	}
+}
+
+// roundOf finds the round of a reading, or gives -1. It looks back only as far as a window can last.
+func roundOf(rounds []state.Round, r state.Reading) int {
+	for at, round := range slices.Backward(rounds) {
+		if plan.SameReset(round.ResetsAt, r.ResetsAt) {
+			return at
+		}
+		if r.At.Sub(round.ReadAt) > 2*plan.Longest {
+			break
+		}
+	}
+	return -1
 }
 
 // list ends each round where the next one cut it short.

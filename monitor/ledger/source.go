@@ -62,7 +62,7 @@ type Source struct {
 	needs  Needs
 	ledger *Ledger
 	// outlines has the titles of sessions, which the ledger never stores.
-	outlines session.Outlines
+	outlines *session.Outlines
 
 	// revision counts the changes to the ledger that the live sessions' files do not show.
 	revision int
@@ -91,6 +91,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 		guarding:   host.NewJob(engine.Schedule{Every: guardEvery}),
 	}
 	s.ledger.projects = needs.Projects
+	s.outlines = needs.Sessions.Outlines()
 	host.OnClose(s.ledger.Close)
 	s.handleOps()
 	return s

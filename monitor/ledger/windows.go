@@ -26,19 +26,25 @@ type windows struct {
 	several bool
 }
 
-func (l *Ledger) windows(ctx context.Context, scope Scope) (*windows, error) {
-	rounds, err := l.Rounds(ctx, scope, Span{})
+// windows reads the rounds that touch a span. A key that is asked for may name any round, so then it reads all.
+func (l *Ledger) windows(ctx context.Context, scope Scope, span Span, key string) (*windows, error) {
+	if key != "" && key != state.OutsideWindows {
+		span = Span{}
+	}
+	rounds, err := l.Rounds(ctx, scope, span)
 	if err != nil {
 		return nil, err
 	}
 	var accounts []account
+	w := &windows{rounds: map[string]state.Round{}, keys: map[string][]string{}}
 	err = l.read(ctx, func(v *view) (err error) {
-		accounts, err = v.accounts()
+		if accounts, err = v.accounts(); err != nil {
+			return err
+		}
+		w.several, err = v.severalHaveRounds(scope, accounts)
 		return err
 	})
 	rounds = slices.DeleteFunc(rounds, func(r state.Round) bool { return r.Window != state.FiveHour })
-	w := &windows{rounds: map[string]state.Round{}, keys: map[string][]string{}}
-	w.several = slices.ContainsFunc(rounds, func(r state.Round) bool { return r.Account != rounds[0].Account })
 	byPath := map[string][]string{}
 	for _, round := range rounds {
 		key := round.StartsAt.UTC().Format(time.RFC3339)
@@ -52,6 +58,16 @@ func (l *Ledger) windows(ctx context.Context, scope Scope) (*windows, error) {
 		w.keys[accountName(a.ID)] = byPath[scope.nameOf(a.Dir, accounts)]
 	}
 	return w, err
+}
+
+// severalHaveRounds looks at all of the history, so that a round has the same key in every report.
+func (v *view) severalHaveRounds(scope Scope, accounts []account) (bool, error) {
+	const query = "SELECT DISTINCT account FROM readings WHERE window = ? AND resets_at != 0"
+	names := map[string]bool{}
+	var dir string
+	err := each(v.tx, query, []any{string(state.FiveHour)}, []any{&dir}, func() { names[scope.nameOf(dir, accounts)] = true })
+	delete(names, "")
+	return len(names) > 1, err
 }
 
 // narrow cuts a span down to the slots that may lie in the round with that key, if it names one.

@@ -25,6 +25,9 @@ type Target struct {
 // Projects maps folders to projects as the sessions are mapped. Any goroutine may call it.
 func (s *Source) Projects() *project.Finder { return s.projects }
 
+// Outlines has the titles of past sessions. Any goroutine may call it.
+func (s *Source) Outlines() *Outlines { return &s.outlines }
+
 // Transcripts lists every session's main transcript, newest first. A copy of a config folder adds
 // only the sessions that no other has. The owner may not call it.
 func (s *Source) Transcripts(ctx context.Context) (files []client.File, err error) {

@@ -96,8 +96,10 @@ func (s *Source) latestEnded(ctx context.Context, targets []Target, name string)
 		if best == fitsTitle && !newest.mayYieldTo(target) {
 			break
 		}
-		cwd, title := Title(ctx, target.Main)
-		ended := state.Session{ID: target.Main.Session, Project: words.Project(s.projects.Of(cwd).Name), Subfolder: words.Project(cwd), Title: title}
+		outline := s.outlines.Of(ctx, target.Main)
+		ended := state.Session{
+			ID: target.Main.Session, Project: words.Project(s.projects.Of(outline.Cwd).Name), Subfolder: words.Project(outline.Cwd), Title: outline.Title,
+		}
 		got := fitOf(&ended, name)
 		if got > best {
 			best = got

@@ -34,6 +34,8 @@ type Needs struct {
 	Variables func(pid int, names ...string) map[string]string
 	// Reported gives what a connected client says of the session whose process started then. It is called on the owner.
 	Reported func(id string, startedAt time.Time) client.Reported
+	// OutlinesFile is where the titles of past sessions are kept between runs, if anywhere.
+	OutlinesFile string
 	// Observers make what else observes each live session, so that its files are read once for all.
 	Observers []func() Observer
 }
@@ -49,6 +51,7 @@ type Source struct {
 	discovery discovery
 	followed  map[string]*followed
 	projects  *project.Finder
+	outlines  Outlines
 }
 
 // followed is a session that is, or may be, live.
@@ -72,6 +75,8 @@ func (f *followed) hasProcess() bool { return f.entry.PID > 0 && f.elsewhere == 
 // NewSource follows no session yet.
 func NewSource(host *engine.Host, needs Needs) *Source {
 	s := &Source{host: host, needs: needs, discovery: newDiscovery(host), followed: map[string]*followed{}, projects: needs.Projects}
+	s.outlines.File = needs.OutlinesFile
+	host.OnClose(s.outlines.Save)
 	engine.Handle(host, state.Recent, s.recent)
 	engine.Handle(host, state.Work, s.agentWork)
 	engine.Handle(host, state.Models, s.models)
