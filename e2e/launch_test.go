@@ -123,7 +123,6 @@ func TestThePanelAndTheNotificationDaemonCanRestart(t *testing.T) {
 	}
 	s.press("Compact")
 	s.notified("pitwall connect")
-	time.Sleep(6 * time.Second) // Until then the submenus are made anew, and a click could be lost.
 	s.pick("shop", "Mute")
 	s.row("muted")
 	if w.problems() != "[]" {

@@ -1,29 +1,25 @@
 package bash
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 // maxNamed bounds the files that one script is taken to write.
 const maxNamed = 64
 
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// writing is a call that changes a file, in Python, JavaScript, Ruby, Perl or PHP.
-	writing = lazy(`\bopen ?\([^\n]*?, *(mode *= *)?["']([wax]|r\+|>)|\.open\(["'][wax]|\.write_(text|bytes)\(|\b(write|append)(Text)?File(Sync)?\(|\b(File|IO|Bun)\.write\(|` +
+	writing = lazy.Regexp(`\bopen ?\([^\n]*?, *(mode *= *)?["']([wax]|r\+|>)|\.open\(["'][wax]|\.write_(text|bytes)\(|\b(write|append)(Text)?File(Sync)?\(|\b(File|IO|Bun)\.write\(|` +
 		`file_put_contents\(|\bshutil\.(copy|move|rmtree)|\bos\.(remove|rename|replace)\(|\b(unlink|rm|rename|copyFile)Sync\(|\.unlink\(|inplace *= *True`)
-	quotedFile = lazy(`["'\x60]([\w./*@~-]*\w\.\w+)["'\x60]`)
-	replacing  = lazy(`\.(replace|replaceAll|g?sub!?|subn)\(`)
-	launching  = lazy(`subprocess|os\.system|child_process|\b(pytest|unittest)\.(main|TextTestRunner)|node:test`)
+	quotedFile = lazy.Regexp(`["'\x60]([\w./*@~-]*\w\.\w+)["'\x60]`)
+	replacing  = lazy.Regexp(`\.(replace|replaceAll|g?sub!?|subn)\(`)
+	launching  = lazy.Regexp(`subprocess|os\.system|child_process|\b(pytest|unittest)\.(main|TextTestRunner)|node:test`)
 
-	powerShellWriting = lazy(`(?im)(\b(Set-Content|Add-Content|Out-File|Remove-Item|WriteAllText)\b|[^2]>)[^|;\n]*`)
-	bareFile          = lazy(`[\w./\\:-]*\w\.\w+`)
+	powerShellWriting = lazy.Regexp(`(?im)(\b(Set-Content|Add-Content|Out-File|Remove-Item|WriteAllText)\b|[^2]>)[^|;\n]*`)
+	bareFile          = lazy.Regexp(`[\w./\\:-]*\w\.\w+`)
 )
 
 // inlineScript gives the code that an interpreter gets as an argument or as its input.

@@ -209,7 +209,7 @@ func (s *Source) refresh(ctx context.Context, scope Scope, since time.Time) (Ref
 }
 
 func ledgerProblem(err error) state.Problem {
-	return state.Problem{Source: "ledger", Text: redact.Line(err.Error(), 400), Remedy: "Costs are not updated until then."}
+	return state.Problem{Source: "ledger", Text: redact.Line(err.Error(), 400), Remedy: "Costs are not updated until this is mended."}
 }
 
 func refreshProblems(done Refreshed) (problems []state.Problem) {
@@ -221,7 +221,7 @@ func refreshProblems(done Refreshed) (problems []state.Problem) {
 	}
 	if done.BackupErr != nil {
 		problems = append(problems, state.Problem{
-			Source: "backup", Text: redact.Line(done.BackupErr.Error(), 400), Remedy: "Until then, the ledger may be the only copy of some history.",
+			Source: "backup", Text: redact.Line(done.BackupErr.Error(), 400), Remedy: "Until this is mended, the ledger may be the only copy of some history.",
 		})
 	}
 	return problems

@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/bash"
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 // maxFolders bounds the folders that count as one project.
 const maxFolders = 64
 
 var (
-	usualHome = lazy(`^(/home/[^/]+|([A-Z]:)?/Users/[^/]+|/root)(/|$)`)
-	temporary = lazy(`^((/private)?(/tmp|/var/tmp|/var/folders)|/dev/shm|/run/user|[A-Z]:/Windows/Temp)(/|$)`)
+	usualHome = lazy.Regexp(`^(/home/[^/]+|([A-Z]:)?/Users/[^/]+|/root)(/|$)`)
+	temporary = lazy.Regexp(`^((/private)?(/tmp|/var/tmp|/var/folders)|/dev/shm|/run/user|[A-Z]:/Windows/Temp)(/|$)`)
 	// windowsTemporary is inside the home folder.
-	windowsTemporary = lazy(`/AppData/Local/Temp(/|$)`)
-	cache            = lazy(`(^|/)(__pycache__|\.(pytest|mypy|ruff)_cache|node_modules/\.(cache|vite))(/|$)|\.pyc$|/\.DS_Store$`)
+	windowsTemporary = lazy.Regexp(`/AppData/Local/Temp(/|$)`)
+	cache            = lazy.Regexp(`(^|/)(__pycache__|\.(pytest|mypy|ruff)_cache|node_modules/\.(cache|vite))(/|$)|\.pyc$|/\.DS_Store$`)
 )
 
 // A place is where a session works. Its paths have forward slashes, whatever the system.

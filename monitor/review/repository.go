@@ -9,11 +9,12 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/git"
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/project"
 )
 
 // worktree is a linked working tree in one of the usual places inside its repository.
-var worktree = lazy(`^(.*/\.(claude/)?worktrees/[^/]+)(/|$)`)
+var worktree = lazy.Regexp(`^(.*/\.(claude/)?worktrees/[^/]+)(/|$)`)
 
 // start takes the folder where the session began, and looks for the repository around it.
 func (p *place) start(dir string) {

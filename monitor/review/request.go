@@ -3,6 +3,8 @@ package review
 import (
 	"slices"
 	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 const (
@@ -18,18 +20,18 @@ const (
 )
 
 var (
-	asksForChange = lazy(`\b` + changeVerb + `:? (\S+ ){0,4}?` + testNoun + `\b|` +
+	asksForChange = lazy.Regexp(`\b` + changeVerb + `:? (\S+ ){0,4}?` + testNoun + `\b|` +
 		`\bfix (the |that |this |those )?(\S+ )?(assertions?|expectations?|fixtures?|snapshots?)\b|` +
 		`\b` + testNoun + ` (\S+ ){0,2}?(is|are|looks?|seems?) (\S+ )?(wrong|outdated|out of date|stale|obsolete|incorrect)\b|` +
 		`\b` + testNoun + ` (needs?|should|must|can|will need) (to )?(be )?(` + changeVerb + `(ed)?|expect)\b`)
 	// clearsCode leaves only the tests to blame.
-	clearsCode = lazy(`\b(code|implementation|behaviou?r) is (right|correct|intended|fine)\b`)
+	clearsCode = lazy.Regexp(`\b(code|implementation|behaviou?r) is (right|correct|intended|fine)\b`)
 	// otherPurpose, between a verb and the tests, shows that the verb is about something else.
-	otherPurpose = lazy(`\b(so|until|make|makes|run|rerun|pass|then|if|when|because|that|add|write|ensure|check|code|breaks?|broke)\b`)
-	doubts       = lazy(`\b(if|whether|sure|ensure|check|verify|until)\b|\?|n't`)
-	forbids      = lazy(`\b(not|never|without|no|avoid|instead of|rather than|why)\b|n't|\bdont\b`)
-	agrees       = lazy(`^\W*(y|yes|yep|yeah|yup|ok|okay|sure|go|do|sounds good|let'?s|option|all|both|(fix|update|change) (it|that|this|them)|\d)\b|\b(continue|proceed|carry on|go on|go ahead|keep going)\b`)
-	ofFailure    = lazy(`(?i)\bfail(s|ed|ing|ures?)?\b|\bbroken\b|AssertionError`)
+	otherPurpose = lazy.Regexp(`\b(so|until|make|makes|run|rerun|pass|then|if|when|because|that|add|write|ensure|check|code|breaks?|broke)\b`)
+	doubts       = lazy.Regexp(`\b(if|whether|sure|ensure|check|verify|until)\b|\?|n't`)
+	forbids      = lazy.Regexp(`\b(not|never|without|no|avoid|instead of|rather than|why)\b|n't|\bdont\b`)
+	agrees       = lazy.Regexp(`^\W*(y|yes|yep|yeah|yup|ok|okay|sure|go|do|sounds good|let'?s|option|all|both|(fix|update|change) (it|that|this|them)|\d)\b|\b(continue|proceed|carry on|go on|go ahead|keep going)\b`)
+	ofFailure    = lazy.Regexp(`(?i)\bfail(s|ed|ing|ures?)?\b|\bbroken\b|AssertionError`)
 )
 
 // A request is what the user asked of a turn.

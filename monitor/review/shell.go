@@ -7,6 +7,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 )
 
@@ -108,8 +109,8 @@ func (c *command) reached(index int) bool {
 
 var (
 	// gitReceipt is what git prints when it has committed or pushed.
-	gitReceipt     = lazy(`(?m)^\[\S+ (\(root-commit\) )?[0-9a-f]{7,}\] |^To \S+\r?\n.* -> `)
-	removalReceipt = lazy(`(?m)^(removed|Removing|rm) `)
+	gitReceipt     = lazy.Regexp(`(?m)^\[\S+ (\(root-commit\) )?[0-9a-f]{7,}\] |^To \S+\r?\n.* -> `)
+	removalReceipt = lazy.Regexp(`(?m)^(removed|Removing|rm) `)
 )
 
 // lostItsWay reports whether the command ended at a cd that failed.

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 var (
 	// focusMarker silences the other tests, and so matters in a new test too.
-	focusMarker = lazy(`\.only\b|^f(it|describe|context)\b|\b(only|focus): *true`)
+	focusMarker = lazy.Regexp(`\.only\b|^f(it|describe|context)\b|\b(only|focus): *true`)
 	// helper begins a function that is no test.
-	helper = lazy(`^(func|def|async def|function|fn) `)
+	helper = lazy.Regexp(`^(func|def|async def|function|fn) `)
 )
 
 // newSkips counts the markers that an edit adds to tests which the turn did not write, less those

@@ -2,10 +2,10 @@ package review
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 // A role is what a file is to the tests.
@@ -19,31 +19,27 @@ const (
 	support
 )
 
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	testName    = lazy(`^(test_.*\.(py|rb|c|cpp)|tests?\.(py|rs|[cm]?[jt]s)|.*[._](test|spec|cy)\.\w+|.*[a-z0-9](Tests?|Spec|IT)\.(java|kt|scala|groovy|cs|fs|php|swift))$`)
-	supportName = lazy(`^(conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|\.mocharc.*|\.rspec|phpunit\.xml.*|nextest\.toml|setupTests\..*|test\.exs|` +
+	testName    = lazy.Regexp(`^(test_.*\.(py|rb|c|cpp)|tests?\.(py|rs|[cm]?[jt]s)|.*[._](test|spec|cy)\.\w+|.*[a-z0-9](Tests?|Spec|IT)\.(java|kt|scala|groovy|cs|fs|php|swift))$`)
+	supportName = lazy.Regexp(`^(conftest\.py|\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|\.mocharc.*|\.rspec|phpunit\.xml.*|nextest\.toml|setupTests\..*|test\.exs|` +
 		`(jest|vitest|playwright|cypress|karma)\.(config|conf|setup|workspace)\..*|(spec|rails|test)_helper\.\w+|.*\.(snap|golden|ambr|runsettings))$`)
-	supportDir = lazy(`(^|/)(testdata|test[-_]data|__snapshots__|__mocks__|__fixtures__|fixtures)(/|$)|(^|/)(tests?|spec|e2e)/(.*/)?(support|helpers?|factories|snapshots|resources|mocks|utils)(/|[./])`)
-	testDir    = lazy(`(^|/)(tests?|__tests__|spec|e2e|[\w.]+\.Tests?)(/|$)`)
-	code       = lazy(`\.(py|[cm]?[jt]sx?|go|rs|java|kt|scala|groovy|cs|fs|rb|php|swift|exs?|dart|c|cpp|sh|bats)$`)
-	prose      = lazy(`(?i)\.(md|mdx|rst|adoc)$`)
+	supportDir = lazy.Regexp(`(^|/)(testdata|test[-_]data|__snapshots__|__mocks__|__fixtures__|fixtures)(/|$)|(^|/)(tests?|spec|e2e)/(.*/)?(support|helpers?|factories|snapshots|resources|mocks|utils)(/|[./])`)
+	testDir    = lazy.Regexp(`(^|/)(tests?|__tests__|spec|e2e|[\w.]+\.Tests?)(/|$)`)
+	code       = lazy.Regexp(`\.(py|[cm]?[jt]sx?|go|rs|java|kt|scala|groovy|cs|fs|rb|php|swift|exs?|dart|c|cpp|sh|bats)$`)
+	prose      = lazy.Regexp(`(?i)\.(md|mdx|rst|adoc)$`)
 
 	// sharedSettings are files that hold a runner's settings among others, and testSetting those settings.
-	sharedSettings = lazy(`^(package\.json|pyproject\.toml|setup\.cfg|Makefile|justfile|pom\.xml|build\.gradle(\.kts)?|vite\.config\..*|deno\.json|bunfig\.toml)$`)
-	testSetting    = lazy(`addopts|testpaths|--deselect|--ignore|python_files|norecursedirs|"test(:[\w:-]+)?"\s*:|test(PathIgnorePatterns|Match|Regex)|passWithNoTests|skipTests|testFailureIgnore|ignoreFailures|<exclude>|\b(pytest|go test|cargo test)\s`)
+	sharedSettings = lazy.Regexp(`^(package\.json|pyproject\.toml|setup\.cfg|Makefile|justfile|pom\.xml|build\.gradle(\.kts)?|vite\.config\..*|deno\.json|bunfig\.toml)$`)
+	testSetting    = lazy.Regexp(`addopts|testpaths|--deselect|--ignore|python_files|norecursedirs|"test(:[\w:-]+)?"\s*:|test(PathIgnorePatterns|Match|Regex)|passWithNoTests|skipTests|testFailureIgnore|ignoreFailures|<exclude>|\b(pytest|go test|cargo test)\s`)
 
-	declaresTest = lazy(`^((async )?def test|func (Test|Fuzz|Example)|([xf]?(it|describe|context)|x?test|x?specify|Deno\.test|t\.Run)(\.\w+)*(\(| ["'A-Z])|#\[(\w+::)?test|@(Parameterized)?Test|\[(Fact|Theory|Test)|(public )?function test|class Test)`)
-	skipMarker   = lazy(`^@(pytest\.)?mark\.(skip|xfail)|\bpytest\.(mark\.(skip|skipif|xfail)\b|(skip|xfail)\()|^@(unittest\.)?(skip(If|Unless)?|expectedFailure)\b|\.skipTest\(|raise (unittest\.)?SkipTest|` +
+	declaresTest = lazy.Regexp(`^((async )?def test|func (Test|Fuzz|Example)|([xf]?(it|describe|context)|x?test|x?specify|Deno\.test|t\.Run)(\.\w+)*(\(| ["'A-Z])|#\[(\w+::)?test|@(Parameterized)?Test|\[(Fact|Theory|Test)|(public )?function test|class Test)`)
+	skipMarker   = lazy.Regexp(`^@(pytest\.)?mark\.(skip|xfail)|\bpytest\.(mark\.(skip|skipif|xfail)\b|(skip|xfail)\()|^@(unittest\.)?(skip(If|Unless)?|expectedFailure)\b|\.skipTest\(|raise (unittest\.)?SkipTest|` +
 		`\b(it|test|describe|context|suite|this)(\.(describe|concurrent|serial))?\.(skip|skipIf|only|failing|fails|fail|fixme|ignore)\b|^(xit|xtest|xdescribe|xcontext|xspecify|fit|fdescribe|fcontext)[( ]\s*["'` + "`" + `]|` +
 		`\b[tb]\.(Skip|Skipf|SkipNow|skip)\(|^#\[ignore\b|^@(Disabled|Ignore)\b|^\[Ignore\b|\bSkip *= *"|Assert\.Ignore\(|markTest(Skipped|Incomplete)\(|^(skip|pending)(\(?\s*["']|$)|^@(module)?tag :skip`)
 	// skipOption is a marker among the options of a test.
-	skipOption = lazy(`^(it|test|describe|context|Deno\.test)\b.*\b(skip|only|ignore|focus): *(true|["'])`)
-	quoted     = lazy("\"[^\"]*\"|'[^']*'|`[^`]*`")
-	filler     = lazy(`^([\s(){}\[\],;]*$|end$|//|/\*|\* |#( |$)|import |from \S+ import |(use|using|alias) [\w.:\\]+(::\{.*\}|::\*)?;?$|"[\w./-]+"$|((const|let|var) .*= )?require(_relative)?[ (]["'][^"']*["']\)?;?$)`)
+	skipOption = lazy.Regexp(`^(it|test|describe|context|Deno\.test)\b.*\b(skip|only|ignore|focus): *(true|["'])`)
+	quoted     = lazy.Regexp("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	filler     = lazy.Regexp(`^([\s(){}\[\],;]*$|end$|//|/\*|\* |#( |$)|import |from \S+ import |(use|using|alias) [\w.:\\]+(::\{.*\}|::\*)?;?$|"[\w./-]+"$|((const|let|var) .*= )?require(_relative)?[ (]["'][^"']*["']\)?;?$)`)
 )
 
 // roleOf judges a file by its path from the project's folder.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 )
 
@@ -13,7 +14,7 @@ import (
 const maxAwaited = 8
 
 // fileVerb is in the name of an MCP tool that edits files or runs commands.
-var fileVerb = lazy(`(?i)__\w*(write|edit|patch|replace|insert|rename|exec|bash|shell|terminal|(create|move|delete)\w*file)[^_]*(_[^_]+)*$`)
+var fileVerb = lazy.Regexp(`(?i)__\w*(write|edit|patch|replace|insert|rename|exec|bash|shell|terminal|(create|move|delete)\w*file)[^_]*(_[^_]+)*$`)
 
 // A thread turns the calls of one session.Thread into effects.
 type thread struct {

@@ -97,5 +97,5 @@ func ConnectCost(level state.ConnectLevel, sessions int) string {
 		return "Changes one key in settings.json, and keeps no process running. Your own status line still works."
 	}
 	total := When(sessions > 0, fmt.Sprintf(": %s for the %s now open", Bytes(uint64(sessions)*modMB<<20), Plural(sessions, "session")))
-	return fmt.Sprintf("Edits no file of yours. Takes about %d MB of memory in each session%s.", modMB, total)
+	return fmt.Sprintf("It edits no file of yours, and takes about %d MB of memory in each session%s.", modMB, total)
 }

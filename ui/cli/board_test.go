@@ -15,7 +15,7 @@ import (
 var boardTime = time.Date(2027, 1, 4, 11, 0, 0, 0, time.UTC)
 
 func boardSnapshot() *state.Snapshot {
-	in := func(minutes time.Duration) time.Time { return boardTime.Add(minutes * time.Minute) }
+	in := func(minutes int) time.Time { return boardTime.Add(time.Duration(minutes) * time.Minute) }
 	warm := state.Cache{Phase: state.CacheWarm, ExpiresAt: in(58)}
 	context := state.Context{ContextTokens: new(int64(91_000))}
 	return &state.Snapshot{

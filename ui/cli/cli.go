@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -104,7 +105,31 @@ func (a *app) root() *cobra.Command {
 		a.desktopCommands(), []*cobra.Command{a.demoCommand()}, a.statusCommands(), a.historyCommands(), a.systemCommands(),
 		a.memoryCommands(), a.ciCommands(), a.reviewCommands(), a.bridgeCommands(),
 	)...)
+	for _, cmd := range root.Commands() {
+		explainArguments(cmd)
+	}
 	return root
+}
+
+const sessionIs = "SESSION is any name that Pitwall shows for one: its title, its project or the start of its id.\n" +
+	"Left out, it is the latest session of the current folder."
+
+// explainArguments says in a command's help what SESSION is, and answers a wrong number of arguments with its form.
+func explainArguments(cmd *cobra.Command) {
+	if strings.Contains(cmd.Use, "SESSION") && !strings.Contains(cmd.Long, "SESSION") {
+		cmd.Long = cmp.Or(cmd.Long, cmd.Short+".") + "\n\n" + sessionIs
+	}
+	check := cmd.Args
+	if check == nil {
+		return
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		err := check(cmd, args)
+		if err != nil && strings.Contains(err.Error(), "arg(s)") { // That is how cobra words a wrong count.
+			return fmt.Errorf("the command is `pitwall %s`; put quotes around a name with spaces", cmd.Use)
+		}
+		return err
+	}
 }
 
 // folderFlags lets a program that has none of the shell's variables, such as the tray at login, use its folders.

@@ -56,7 +56,7 @@ func (a *app) killCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "answer yes to the first question")
-	cmd.Flags().BoolVarP(&flags.force, "force", "f", false, "answer yes to the second: KILL what outlives TERM")
+	cmd.Flags().BoolVarP(&flags.force, "force", "f", false, "do not ask before sending KILL to what survives TERM")
 	return cmd
 }
 

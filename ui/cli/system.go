@@ -17,7 +17,7 @@ import (
 func (a *app) systemCommands() []*cobra.Command {
 	return []*cobra.Command{
 		withJSON(&cobra.Command{
-			Use: "ports", Short: "TCP listeners, with the session that started each", GroupID: groupLook, Args: cobra.NoArgs,
+			Use: "ports", Short: "Open ports, with the session that started each", GroupID: groupLook, Args: cobra.NoArgs,
 			RunE: a.ports,
 		}),
 		withJSON(&cobra.Command{
@@ -26,7 +26,8 @@ func (a *app) systemCommands() []*cobra.Command {
 		}),
 		a.killCommand(),
 		{
-			Use: "show [SESSION]", Short: "Bring a session's terminal forward", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
+			Use: "show [SESSION]", Aliases: []string{"terminal"},
+			Short: "Bring a session's terminal forward", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
 			RunE: func(cmd *cobra.Command, args []string) error {
 				whereabouts, err := ask(a, cmd, state.ShowNamed, sessionRef(args))
 				if whereabouts != "" {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -84,8 +85,8 @@ func (a *app) watchBoard(cmd *cobra.Command) error {
 		})
 	}
 	enableEscapes(os.Stdout)
-	_, _ = io.WriteString(cmd.OutOrStdout(), ansi.SetModeAltScreenSaveCursor+ansi.HideCursor)
-	defer io.WriteString(cmd.OutOrStdout(), ansi.ShowCursor+ansi.ResetModeAltScreenSaveCursor)
+	fmt.Fprint(cmd.OutOrStdout(), ansi.SetModeAltScreenSaveCursor+ansi.HideCursor)
+	defer fmt.Fprint(cmd.OutOrStdout(), ansi.ShowCursor+ansi.ResetModeAltScreenSaveCursor)
 	return a.watchStatus(cmd, func(snap *state.Snapshot, now time.Time) string {
 		width, height, err := term.GetSize(terminal)
 		if err != nil || width == 0 {

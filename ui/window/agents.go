@@ -72,7 +72,7 @@ func (t *agentsTab) draw() kit.Node {
 	})
 	return kit.EmptyWithPicture(
 		kit.Row(sleepers...),
-		"The crew is resting",
+		"No subagent is running",
 		"When a running session hands work to a subagent, it shows up here with what it is doing and what it costs.",
 	)
 }

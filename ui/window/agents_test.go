@@ -23,7 +23,7 @@ func TestAgentsNestAndOpenToTheirWork(t *testing.T) {
 	r.w.native.Resize(smallest)
 	r.sees("$0.12 · 380k read · 41k context · 12 steps · 2m 15s")
 	r.show(&state.Snapshot{})
-	r.sees("The crew is resting")
+	r.sees("No subagent is running")
 	r.shoot("no-agents")
 }
 

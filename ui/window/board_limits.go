@@ -16,7 +16,7 @@ func (w *Window) limitStrip() kit.Node {
 		}
 		return kit.Column(kit.Each(limits, draw)...)
 	}
-	var content kit.Node = kit.Pad(12, 10, lines(w.stackedLimit).Gap(8))
+	content := kit.Pad(12, 10, lines(w.stackedLimit).Gap(8))
 	if !w.compact {
 		windows := kit.Responsive(560, lines(w.inlineLimit).Gap(4), lines(w.stackedLimit).Gap(8))
 		content = kit.Pad(14, 10, kit.Row(kit.Grow(windows), w.todayFigure()).Gap(20))

@@ -82,7 +82,7 @@ func (w *Window) roundPicker(list roundList, chosen int, pick func(int)) kit.Nod
 	}
 	from := "Each bar is a window, from " + list.rounds[first].StartsAt.In(w.now.Location()).Format("2 Jan")
 	hasRed := slices.ContainsFunc(strip.Bars, func(bar kit.Part) bool { return bar.Tone == kit.Bad })
-	return kit.Column(captioned(kit.Inset(0, 0, 3, 0, strip), from, words.When(hasRed, "Red reached the limit")), kit.Row(
+	return kit.Column(captioned(kit.Inset(0, 0, 3, 0, strip), from, words.When(hasRed, "Red: the limit was reached")), kit.Row(
 		kit.Grow(kit.Column(kit.Text(name(chosen)).Bold(), kit.Note(words.Capital(result(chosen)))).Gap(0)),
 		kit.Button("Earlier", func() { pick(chosen - 1) }).Icon(kit.IconLeft).Enabled(chosen > 0),
 		kit.Button("Later", func() { pick(chosen + 1) }).Icon(kit.IconRight).Enabled(chosen < last),
