@@ -246,3 +246,16 @@ func BenchmarkMenu(b *testing.B) {
 		Menu(snap, now)
 	}
 }
+
+func TestKeepWarmSpendsOnlyWhereItShowsItsPrice(t *testing.T) {
+	s := &state.Session{ID: "a", State: state.Idle, Link: state.Link{Level: state.ConnectMod}, Cache: state.Cache{WarmUSD: new(0.04)}}
+	for can, want := range map[bool]state.Button{
+		true:  state.Warm.Button("Keep warm ≈ $0.04", state.SessionRef{Name: "a"}),
+		false: state.Open.Button("Keep warm…", state.View{Tab: state.TabSession, Session: "a"}),
+	} {
+		s.WhenIdle.CanWarm = can
+		if diff := cmp.Diff(want, sessionChoices(s, now)[5]); diff != "" {
+			t.Errorf("where it can warm is %t (-want +got):\n%s", can, diff)
+		}
+	}
+}

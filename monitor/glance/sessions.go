@@ -95,6 +95,14 @@ func sessionChoices(s *state.Session, now time.Time) []state.Button {
 		state.Compact.Button(compactChoice(s.Cache), ref),
 		state.Mute.Button(mute, state.Muting{Session: s.ID, Muted: !s.Muted}),
 	}
+	if s.Link.Level == state.ConnectMod {
+		warm, can := words.KeepWarmButton(s)
+		// The price of a session at work moves with each response, and would have the menu drawn as often.
+		if !can || (s.State == state.Busy && !s.CacheAtRisk()) {
+			warm = state.Open.Button("Keep warm…", state.View{Tab: state.TabSession, Session: s.ID})
+		}
+		choices = append(choices, warm)
+	}
 	if s.Dismissible() {
 		choices = append(choices, state.Dismiss.Button("Dismiss", ref))
 	}

@@ -73,6 +73,11 @@ func (s *Session) CacheAtRisk() bool {
 	return s.Cache.Phase == CacheExpiring && s.Cache.WorthAlert && !s.Cache.Renewing
 }
 
+// CacheComesFirst reports whether a cache at risk is the most pressing thing about a session.
+func (s *Session) CacheComesFirst() bool {
+	return s.CacheAtRisk() && (s.Attention == Finished || s.Lane() == Resting)
+}
+
 // Board lists the live sessions, most urgent first. Those that need the user for the same reason go
 // by how long they have waited. Those at work keep the order in which they began. Of the rest, a
 // cache at risk comes first, and then the most lately active.

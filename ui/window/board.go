@@ -2,6 +2,7 @@ package window
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
@@ -10,12 +11,13 @@ import (
 
 // The widths of a row's columns.
 const (
-	actionWidth  = 124
-	figuresFrom  = 620
-	restingName  = 210
-	contextWidth = 40
-	costWidth    = 56
-	cacheWidth   = 58
+	actionWidth   = 124
+	keepWarmWidth = 178
+	figuresFrom   = 620
+	restingName   = 210
+	contextWidth  = 40
+	costWidth     = 56
+	cacheWidth    = 58
 )
 
 // board has a row for each live session, in three lanes. A row opens to the session's card.
@@ -72,7 +74,7 @@ func (b *board) row(p place) kit.Node {
 	if b.opened != s.ID || s.State == state.Ended {
 		return row
 	}
-	return kit.Column(row, b.w.sessionCard(s)).Gap(0)
+	return kit.Column(row, b.card(s)).Gap(0)
 }
 
 // fullRow has two lines: who the session is, and what it says or does.
@@ -99,8 +101,10 @@ func (b *board) restingRow(s *state.Session, roomy bool) kit.Node {
 	if !roomy {
 		name = kit.Width(restingName*2/3, sessionName(s))
 	}
+	// A cache at risk is all that its row has to say.
+	rest := kit.If(!s.CacheAtRisk(), kit.Row(b.w.tags(s), b.w.figures(s, roomy)).Gap(10))
 	return kit.Height(36, kit.Row(
-		kit.Mark(sessionLook(s)), name, kit.Grow(b.w.statusLine(s, false)), kit.If(!s.CacheAtRisk(), b.w.tags(s)), b.w.figures(s, roomy), b.actions(s),
+		kit.Mark(sessionLook(s)), name, kit.Grow(b.w.statusLine(s, false)), rest, b.actions(s),
 	).Gap(10))
 }
 
@@ -142,7 +146,7 @@ func (w *Window) tags(s *state.Session) kit.Node {
 		muted = kit.Tip("Its alerts are muted", kit.Mark(kit.IconMuted, kit.Faint))
 	}
 	drift := kit.If(s.Review.Drift != nil, tag("New topic?", kit.Blue))
-	return kit.Row(tag(words.Join(w.origins(s)...), kit.Muted), atRisk, burning, drift, muted).Gap(8)
+	return kit.Row(tag(words.Join(w.origins(s)...), kit.Muted), atRisk, tag(words.Capital(words.IdleDone(s.WhenIdle)), kit.Muted), burning, drift, muted).Gap(8)
 }
 
 func tag(text string, tone kit.Tone) kit.Node { return kit.Note(text).Size(11).Tone(tone) }
@@ -218,12 +222,16 @@ func (w *Window) cacheFigure(s *state.Session) kit.Node {
 func (b *board) actions(s *state.Session) kit.Node {
 	w := b.w
 	var action, dismiss kit.Node
+	width := float32(actionWidth)
 	switch {
 	case s.Attention == state.Doubtful:
 		action = kit.Button("Review", func() { w.open(state.View{Tab: state.TabSession, Session: s.ID}) })
 	case s.Attention == state.Asks:
 		action = w.terminalButton(s).Primary()
-	case s.CacheAtRisk() && (s.Attention == state.Finished || s.Lane() == state.Resting):
+	case s.CacheComesFirst() && s.WhenIdle.CanWarm:
+		action = w.keepWarmButton(s)
+		width = keepWarmWidth
+	case s.CacheComesFirst():
 		action = b.controls.compact(s)
 	case s.Attention != "" && s.ResumesAt.IsZero():
 		action = w.terminalButton(s)
@@ -234,7 +242,8 @@ func (b *board) actions(s *state.Session) kit.Node {
 		dismiss = kit.Button("", func() { w.dismiss(s) }).Icon(kit.IconClose).Quiet().Tip("Dismiss")
 	}
 	// The key keeps a click from passing to another button that has just taken this one's place.
-	return kit.Width(actionWidth, kit.Keyed(string(s.Attention), kit.Row(kit.Spacer(), action, kit.Width(28, kit.Row(dismiss, kit.Spacer()).Gap(0))).Gap(2)))
+	key := fmt.Sprint(s.Attention, s.CacheComesFirst(), width)
+	return kit.Width(width, kit.Keyed(key, kit.Row(kit.Spacer(), action, kit.Width(28, kit.Row(dismiss, kit.Spacer()).Gap(0))).Gap(2)))
 }
 
 func (w *Window) dismiss(s *state.Session) { act(w, state.Dismiss, state.SessionRef{Name: s.ID}) }

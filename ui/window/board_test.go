@@ -187,3 +187,15 @@ func TestTheSessionTabLeadsWithWhatWasAskedSaidAndChanged(t *testing.T) {
 	r.sees("The form is in place.")
 	r.lacks("**")
 }
+
+func TestACacheAtRiskOffersToKeepWarmWithThePrice(t *testing.T) {
+	r, snap := boardRig(t), morning()
+	reply(r, state.Warm, "Renewed.")
+	snap.Sessions[1].WhenIdle.CanWarm, snap.Sessions[1].Cache.WarmUSD = true, new(0.04)
+	snap.Sessions[0].WhenIdle = state.WhenIdle{Renewals: 2, SpentUSD: new(0.08)}
+	r.show(snap)
+	r.sees("Kept warm twice, $0.08")
+	r.shoot("board-warm")
+	r.press("Keep warm ≈ $0.04")
+	askedOnly(r, state.Warm, state.SessionRef{Name: "ledger"})
+}

@@ -11,8 +11,9 @@ import (
 
 const terminalTip = "Bring its terminal forward"
 
-// sessionCard is what a row of the board opens to.
-func (w *Window) sessionCard(s *state.Session) kit.Node {
+// card is what a row of the board opens to.
+func (b *board) card(s *state.Session) kit.Node {
+	w := b.w
 	details := kit.Button("Details", func() { w.open(state.View{Tab: state.TabSession, Session: s.ID}) })
 	dismiss := kit.Button("Dismiss", func() { w.dismiss(s) }).Icon(kit.IconClose).Quiet()
 	indent := float32(36)
@@ -24,7 +25,11 @@ func (w *Window) sessionCard(s *state.Session) kit.Node {
 		kit.Grid(170, contextGauge(s), w.cacheGauge(s.Cache), costGauge(s)),
 		w.gitLine(s),
 		w.driftRow(s),
-		kit.Flow(details, w.terminalButton(s), w.muteButton(s), kit.If(w.compact && s.Dismissible(), dismiss)),
+		kit.Flow(
+			details, w.terminalButton(s), kit.If(s.State != state.Busy, w.keepWarmButton(s)), kit.If(s.CacheAtRisk(), b.controls.compact(s)),
+			w.muteButton(s), kit.If(w.compact && s.Dismissible(), dismiss),
+		),
+		kit.If(s.Link.Level == state.ConnectMod, w.whenIdlePicker(s)),
 	).Gap(10))
 }
 
