@@ -57,11 +57,13 @@ func (b *board) row(p place) kit.Node {
 			b.opened = s.ID
 		}
 	}
+	// The row that answers is taller than some, and so waits for its place in the first lane.
+	answers := s.Prompt.Open() && p.lane == state.NeedsYou
 	var content kit.Node
 	switch {
-	case s.Prompt.Open() && b.w.compact:
+	case answers && b.w.compact:
 		content = b.compactAskingRow(s)
-	case s.Prompt.Open():
+	case answers:
 		content = b.askingRow(s)
 	case b.w.compact:
 		content = b.compactRow(p)

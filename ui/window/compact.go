@@ -11,7 +11,7 @@ const compactMargin = 10
 
 var (
 	smallestCompact = fyne.NewSize(300, 160)
-	usualCompact    = fyne.NewSize(360, 520)
+	usualCompact    = fyne.NewSize(360, 640)
 )
 
 // setCompact changes between the full window and the compact one, each at its own size and place.

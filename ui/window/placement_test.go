@@ -51,7 +51,7 @@ func TestEachModeKeepsItsOwnSizeAndPlace(t *testing.T) {
 	r.wantBounds(d, 100, 200, 900, 600)
 
 	test.TypeOnCanvas(r.w.native.Canvas(), "c")
-	r.wantBounds(d, 1544, 46, 360, 520)
+	r.wantBounds(d, 1544, 46, 360, 640)
 	r.lacks("Settings")
 	if !d.onTop {
 		t.Error("got a compact window that is not on top, want it on top")
@@ -68,7 +68,7 @@ func TestEachModeKeepsItsOwnSizeAndPlace(t *testing.T) {
 		r.w.tick(nil)
 		r.settle()
 	}
-	compact := state.Placement{X: 2000, Y: 50, Width: 360, Height: 520}
+	compact := state.Placement{X: 2000, Y: 50, Width: 360, Height: 640}
 	askedOnly(r, state.SaveLayout, state.WindowLayout{Mode: state.ModeFull, Tab: state.TabAgents, Full: full, Compact: compact})
 }
 

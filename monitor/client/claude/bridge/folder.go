@@ -3,6 +3,8 @@
 //	reports/SESSION.json        what the mod knows of a session; SESSION.light.json is the status line's
 //	spent/ID.json               a billed request that no transcript records
 //	inbox/SESSION/ID.order      an action; the mod adds ID.taken before it acts, and ID.result after
+//	inbox/SESSION/*.claim       a cache deadline that Pitwall has acted on, or tried to
+//	trust/ACCOUNT.json          whether a renewal of a cache has failed to hold
 //	inbox/SESSION/view.json     the band and the facts
 //	recaps/SESSION.json         the last Explain
 //	summaries/SESSION.json      the last summary for a Handoff
