@@ -8,8 +8,8 @@ import (
 )
 
 // shortestCPUSample is the least time between two readings. Linux counts in hundredths of a second,
-// so this gives steps of 2%.
-const shortestCPUSample = 500 * time.Millisecond
+// so this gives steps of 5%.
+const shortestCPUSample = 200 * time.Millisecond
 
 // cpuReading is the processor time that the processes of each live session had used at one moment.
 // A share of a core takes two readings, which are made only for the System tab and for `pitwall system`.
