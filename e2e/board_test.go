@@ -98,9 +98,12 @@ func TestTheBoardInATerminalFollowsASessionAndOutlivesTheTray(t *testing.T) {
 	term.turn("second")
 	board.await("The second is done.")
 
+	w.pitwall("dismiss")
+	eventually(t, "the board to hear of the dismissal", func() bool { return strings.Contains(board.screen(), "Idle") })
+
 	board.keys("C-c")
 	board.await("ended with 0")
-	if screen := board.screen(); strings.Contains(screen, "Needs you") {
+	if screen := board.screen(); strings.Contains(screen, "Idle") {
 		t.Errorf("the board is still on the screen after it ended:\n%s", screen)
 	}
 }

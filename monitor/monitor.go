@@ -86,7 +86,9 @@ func Start(o Options) *Monitor {
 	})
 	engine.Add(e, "memory", memory.NewSource, memory.Needs{Settings: set, Client: claudeCode})
 	reviews := engine.Add(e, "review", review.NewSource, review.Needs{Settings: set, Sessions: sessions, Home: o.Home})
-	engine.Add(e, "attention", attention.NewSource, attention.Needs{Sessions: sessions, Paths: o.Paths, Raise: processes.Raise})
+	engine.Add(e, "attention", attention.NewSource, attention.Needs{
+		Sessions: sessions, Paths: o.Paths, Resident: o.Tray != nil, Raise: processes.Raise,
+	})
 	engine.Add(e, "audit", audit.NewSource, audit.Needs{
 		Settings: set, Sessions: sessions, Paths: o.Paths,
 		Level: func(account string) state.ConnectLevel { return folder.Inspect(account, o.Paths.Config).Level },

@@ -24,7 +24,7 @@ func (s *Source) glance(ctx context.Context, _ state.None) (*state.Snapshot, err
 	if snap := s.host.Latest(); snap != nil && s.host.Watching() {
 		return snap, nil
 	}
-	return s.host.Current(ctx)
+	return s.host.Refresh(ctx)
 }
 
 func (s *Source) show(ctx context.Context, ref state.SessionRef) (string, error) {

@@ -15,6 +15,8 @@ import (
 
 const (
 	note = "seen"
+	// recallEvery is how often a monitor that is no tray reads what commands have noted.
+	recallEvery = engine.Recheck - time.Second
 	// keptFor is how long the marks of a session that has ended are kept, in case it only dropped out of sight.
 	keptFor = 24 * time.Hour
 )
@@ -23,6 +25,8 @@ const (
 type Needs struct {
 	Sessions *session.Source
 	Paths    config.Paths
+	// Resident is set for the tray, through which all commands go. Any other monitor shares the note with them.
+	Resident bool
 	// Raise brings a session's terminal forward, or says where to look. The owner may not call it.
 	Raise func(context.Context, *state.Session) (whereabouts string, err error)
 }
@@ -36,7 +40,8 @@ type Source struct {
 	host  *engine.Host
 	needs Needs
 	// marks is by session id. It is replaced at each change, so that one which is being saved stays as it is.
-	marks map[string]marks
+	marks     map[string]marks
+	recalling *engine.Job
 }
 
 // marks are what the user has done about a session. Dismissed and Visited each hold the AttentionAt
@@ -49,14 +54,17 @@ type marks struct {
 
 // NewSource recalls what the user has already seen.
 func NewSource(host *engine.Host, needs Needs) *Source {
-	s := &Source{host: host, needs: needs}
+	s := &Source{host: host, needs: needs, recalling: host.NewJob(engine.Schedule{Every: recallEvery})}
 	needs.Paths.Recall(note, &s.marks)
 	s.handleOps()
 	return s
 }
 
 // Step settles the Attention of each session.
-func (s *Source) Step(_ time.Time, snap *state.Snapshot) {
+func (s *Source) Step(now time.Time, snap *state.Snapshot) {
+	if !s.needs.Resident && s.recalling.Due(now) {
+		s.recalling.Start(now, s.recall)
+	}
 	for i := range snap.Sessions {
 		live := &snap.Sessions[i]
 		addDoubt(live)
@@ -67,6 +75,12 @@ func (s *Source) Step(_ time.Time, snap *state.Snapshot) {
 			live.Need = state.Need{Says: live.Says}
 		}
 	}
+}
+
+func (s *Source) recall(context.Context) (func(), error) {
+	var noted map[string]marks
+	s.needs.Paths.Recall(note, &noted)
+	return func() { s.marks = noted }, nil
 }
 
 // addDoubt turns a finished session into a doubtful one, if that is the verdict on its last turn.

@@ -152,6 +152,6 @@ const (
 	Next Op[None, Visit] = "next"
 	// Dismiss clears a session's Attention, until it has a new one.
 	Dismiss Op[SessionRef, None] = "dismiss"
-	// Glance gives the Snapshot sooner than Status does. It may lack the leaks and the latest costs.
+	// Glance is Status, except that a monitor which keeps watching gives its latest Snapshot at once.
 	Glance Op[None, *Snapshot] = "glance"
 )

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -31,7 +32,6 @@ func (a *app) statusCommands() []*cobra.Command {
 	status.Flags().BoolVar(&flags.watch, "watch", false, "keep the board on screen; with another form, print a line at each change")
 	status.Flags().BoolVar(&flags.line, "line", false, "print one short line, for tmux or another status bar")
 	status.Flags().BoolVar(&flags.waybar, "waybar", false, "print that line as waybar's JSON")
-	status.MarkFlagsMutuallyExclusive("line", "waybar", "json")
 	return slices.Concat([]*cobra.Command{status, a.sessionCommand(), a.windowsCommand()}, a.attentionCommands())
 }
 
@@ -39,6 +39,8 @@ func (a *app) status(cmd *cobra.Command, flags statusFlags) error {
 	asJSON, _ := cmd.Flags().GetBool("json")
 	var draw view
 	switch {
+	case flags.line && flags.waybar, asJSON && (flags.line || flags.waybar):
+		return errors.New("give only one of --line, --waybar and --json")
 	case flags.line:
 		draw = barLine
 	case flags.waybar:

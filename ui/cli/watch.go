@@ -60,7 +60,10 @@ func (a *app) watchStatus(cmd *cobra.Command, draw view) error {
 // follow passes on Snapshots until ctx ends. If the tray quits, a Monitor of our own takes over.
 func (a *app) follow(ctx context.Context, snapshots chan<- *state.Snapshot) error {
 	for {
-		err := a.backend(ctx).Watch(ctx, func(snap *state.Snapshot) {
+		backend := a.backend(ctx)
+		// A Monitor that has just started would at first show no sessions. If this fails, so does Watch.
+		_, _ = state.Status.Call(ctx, backend, state.None{})
+		err := backend.Watch(ctx, func(snap *state.Snapshot) {
 			select {
 			case snapshots <- snap:
 			case <-ctx.Done():
