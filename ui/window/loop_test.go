@@ -23,9 +23,10 @@ func (w watched) Watch(ctx context.Context, _ func(*state.Snapshot)) error {
 }
 
 func TestAMinimisedWindowHoldsNothing(t *testing.T) {
-	r := furnished(t, state.TabSystem)
+	r := furnished(t, state.TabOverview)
 	tray := watched{r, &atomic.Int32{}}
 	r.w.backend = tray
+	r.open(state.View{Tab: state.TabSystem})
 	go r.w.eventLoop(t.Context(), nil, nil)
 	awake := func() bool { return r.holds(state.TopicSystem) && tray.watchers.Load() == 1 }
 	r.until("the topic and the Snapshots", awake)
