@@ -47,8 +47,29 @@ func (w *world) leaks() []state.Leak {
 	return slices.DeleteFunc(snap.System.Leaks, func(leak state.Leak) bool { return !strings.HasPrefix(leak.Cwd, w.home) })
 }
 
+// keepOtherLeaks takes what earlier tests have left out of the list of leaks.
+func (w *world) keepOtherLeaks() {
+	snap, err := state.Status.Call(w.t.Context(), w.backend(), state.None{})
+	must(w.t, err)
+	for _, leak := range snap.System.Leaks {
+		if !strings.HasPrefix(leak.Cwd, w.home) {
+			_, _ = state.Keep.Call(w.t.Context(), w.backend(), leak.Processes) // It may have ended meanwhile.
+		}
+	}
+}
+
+// freeOnFailure ends the server that a test has started on a port, so that later tests do not fail on it too.
+func (w *world) freeOnFailure(port int) {
+	w.t.Cleanup(func() {
+		if w.t.Failed() {
+			_, _, _ = w.try("pitwall", "kill", fmt.Sprint(":", port), "--yes", "--force")
+		}
+	})
+}
+
 func TestKillInTheWindowFreesALeakedPort(t *testing.T) {
 	w := newWorld(t)
+	w.freeOnFailure(4401)
 	s := w.screen()
 	w.tray()
 	w.api.On("serve it", fakeapi.Use(fakeapi.Bash(detached(nodeServer(4401, "")))))
@@ -68,10 +89,13 @@ func TestKillInTheWindowFreesALeakedPort(t *testing.T) {
 	eventually(t, "the leak", func() bool { leaks := w.leaks(); return len(leaks) == 1 && slices.Equal(leaks[0].Ports, []int{4401}) })
 
 	w.pitwall("open", "system")
-	window := s.window()
 	// The leak's Kill is at the right of the second card. Nothing says when it is drawn, so the
-	// test clicks until the dialog has been answered.
+	// test clicks until the dialog has been answered. Each try starts afresh, since the window may
+	// still have been moving, or a click may have opened something else.
 	eventually(t, "the port to be free", func() bool {
+		window := s.window()
+		w.keepOtherLeaks()
+		s.keys("Escape")
 		s.click(window.x+window.width-60, window.y+leakRowY, 1)
 		time.Sleep(time.Second)
 		if !accepts(4401) {
@@ -87,7 +111,7 @@ func TestKillInTheWindowFreesALeakedPort(t *testing.T) {
 }
 
 // Where the leak's Kill is below the window's top, and the dialog's below its middle.
-const leakRowY, confirmY = 276, 42
+const leakRowY, confirmY = 276, 53
 
 func TestLeaksOfASessionThatEndedBeforePitwallStarted(t *testing.T) {
 	w := newWorld(t)

@@ -163,6 +163,7 @@ func TestMuteAndPauseFromTheMenu(t *testing.T) {
 func (s *screen) leak(port int, setUp string) {
 	w := s.w
 	w.t.Helper()
+	w.freeOnFailure(port)
 	prompt := fmt.Sprint("serve on ", port)
 	w.write("server.js", fmt.Sprintf("%s; require('http').createServer().listen(%d)", setUp, port))
 	w.api.On(prompt, fakeapi.Use(fakeapi.Bash("nohup node server.js >/dev/null 2>&1 &")))

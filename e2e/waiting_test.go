@@ -22,6 +22,7 @@ var sameScript = cmp.Options{
 	cmpopts.EquateApprox(0, 1e-9),
 	cmpopts.IgnoreFields(state.Session{}, "ID", "Account", "PID", "Cwd", "Transcript", "Tmux", "Process", "Link", "Prompt", "OwnCostUSD"),
 	cmpopts.IgnoreFields(state.Cache{}, "SideUSD", "SideWarm"),
+	cmpopts.IgnoreFields(state.WhenIdle{}, "CanWarm"),
 	cmpopts.IgnoreFields(state.DevServer{}, "Dir"),
 }
 
