@@ -83,6 +83,7 @@ func TestDecide(t *testing.T) {
 		{"the week at 99%", func(s *Situation) { s.Plan.Limits[1].UsedPercent = 99 }, never(state.HindranceNearLimit)},
 		{"the week is used up", func(s *Situation) { s.Plan.Limits[1].UsedPercent = 100 }, never(state.HindranceExtraUsage)},
 		{"fast mode", func(s *Situation) { s.Cache.Fast = true }, never(state.HindranceExtraUsage)},
+		{"back on the hour after a drop to five minutes", func(s *Situation) { s.Cache.ShortAt = s.Now.Add(-time.Hour) }, never(state.HindranceExtraUsage)},
 		{"five minutes unasked", func(s *Situation) { s.Cache.Lifetime = 5 * time.Minute }, never(state.HindranceExtraUsage)},
 		{"five minutes as asked", func(s *Situation) { s.Cache.Lifetime, s.Plan.AskedLifetime = 5*time.Minute, 5*time.Minute }, acts},
 		{"the window has reset", func(s *Situation) { s.Plan.Limits = s.Plan.Limits[1:] }, never(state.HindranceNewWindow)},

@@ -16,6 +16,9 @@ const (
 	oldestReading = 65 * time.Minute
 	// readingLag is how far a reading can trail the response that brought it.
 	readingLag = 2 * time.Minute
+	// dropCountsFor is how long a drop to five minutes is taken as extra usage. The client can go back
+	// to the hour while that is still being drawn.
+	dropCountsFor = 5 * time.Hour
 	// resetMargin allows for the request's way to the server, and for a clock that is a little off.
 	resetMargin = time.Minute
 )
@@ -40,6 +43,7 @@ type Plan struct {
 func (p Plan) hinders(c state.Cache, now time.Time) state.Hindrance {
 	isLong := c.Lifetime >= time.Hour
 	lifetimeIsAsked := p.AskedLifetime == c.Lifetime
+	droppedLately := isLong && !c.ShortAt.IsZero() && now.Sub(c.ShortAt) < dropCountsFor
 	switch {
 	case !p.Answered:
 		return state.HindranceUnknownLimit
@@ -47,7 +51,7 @@ func (p Plan) hinders(c state.Cache, now time.Time) state.Hindrance {
 		return state.HindranceUnknownLimit
 	case !p.Subscribed:
 		return p.hindersByUse(func(window state.PlanWindow) bool { return !window.OfSubscription() })
-	case c.Fast, !isLong && !lifetimeIsAsked:
+	case c.Fast, !isLong && !lifetimeIsAsked, droppedLately:
 		return state.HindranceExtraUsage
 	default:
 		return cmp.Or(p.hindersByUse(func(state.PlanWindow) bool { return true }), p.hindersByWindow(now))

@@ -56,6 +56,8 @@ type cacheFacts struct {
 	// warmedAt is the start of the last answered request; lifetime is 0 if nothing was cached.
 	warmedAt time.Time
 	lifetime time.Duration
+	// shortAt is the start of the last request that was cached for under an hour.
+	shortAt time.Time
 	// asking is set while a request awaits its answer.
 	asking bool
 	// compactedAt and compactedTo are set from a compaction until the next response.
@@ -165,7 +167,11 @@ func (c *conversation) respond(e *Event) {
 	if response.Tokens.CacheRead+response.Tokens.Written() > 0 {
 		lifetime = cmp.Or(response.Lifetime, c.cache.lifetime, 5*time.Minute)
 	}
-	c.cache = cacheFacts{warmedAt: started, lifetime: lifetime}
+	shortAt := c.cache.shortAt
+	if lifetime > 0 && lifetime < time.Hour {
+		shortAt = started
+	}
+	c.cache = cacheFacts{warmedAt: started, lifetime: lifetime, shortAt: shortAt}
 	c.askedAt = time.Time{}
 	c.effort = cmp.Or(response.Effort, c.effort)
 	c.plot(state.ContextPoint{Tokens: response.LastPass().Prompt()}, e.Turn)

@@ -241,6 +241,7 @@ func (v *View) presentCache(s *state.Session, in Inputs, model modelChoice, now 
 		}
 		s.Cache = conversation.Priced(s.Cache, in.Prices)
 	}
+	s.Cache.ShortAt = facts.shortAt
 	s.Cache.WorthAlert = !s.Headless && cache.WorthAlert(s.Cache, tokens, in.Prices, in.Settings.Cache)
 	s.Cache.Renewing = facts.asking && s.State == state.Busy && s.Turn.EndedAt.IsZero()
 	if s.Cache.Phase == state.CacheCold {

@@ -152,6 +152,8 @@ type Cache struct {
 	// Renewing is set while a request that will restart the countdown awaits its answer, and
 	// while Pitwall is seeing to the cache by itself.
 	Renewing bool `json:"renewing"`
+	// ShortAt is the last request of the conversation that was cached for under an hour, or zero.
+	ShortAt time.Time `json:"short_at"`
 	// WarnAt is when the phase turns to expiring.
 	WarnAt time.Time `json:"warn_at"`
 	// HitRatio is the share of the session's prompt tokens that came from the cache.

@@ -42,7 +42,7 @@ func (t *limitsPane) draw(spent any, today, savings kit.Node) kit.Node {
 		where = t.shares.draw(t.windows.value, t.rounds.value)
 	}
 	cards := kit.Each(w.snap.Limits, func(l state.Limit) kit.Node { return w.limitCard(l, t.chart(l)) })
-	return kit.Sections(kit.Grid(168, append(cards, today)...), savings, kit.Keyed("shares", where))
+	return kit.Sections(kit.Grid(240, append(cards, today)...), savings, kit.Keyed("shares", where))
 }
 
 func (t *limitsPane) chart(l state.Limit) kit.Node {
