@@ -19,6 +19,8 @@ type Client interface {
 	Decoder
 	Processes
 
+	// Name is what the ledger and the command line call it.
+	Name() state.ClientName
 	// FindAccounts looks for the client's config folders. added are those that the user has listed.
 	FindAccounts(ctx context.Context, added []string) Accounts
 	// NewRegistry gives a reader of the sessions that are running.

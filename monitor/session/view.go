@@ -119,7 +119,8 @@ func (v *viewer) view(ctx context.Context, fold *Fold) *View {
 		asking: slices.ContainsFunc(thread.Running(), func(call *Call) bool { return call.Kind == client.AsksUser }),
 	}
 	view.session = state.Session{
-		ID: main.Session, Account: main.Account, Transcript: main.Path, Cwd: c.cwd,
+		Client: view.Main.Client.Name(),
+		ID:     main.Session, Account: main.Account, Transcript: main.Path, Cwd: c.cwd,
 		Title: cmp.Or(c.named, c.titled, c.firstAsk), Version: label(c.version), Headless: c.headless, StartedAt: c.openedAt,
 		Effort: label(c.effort), OwnCostUSD: c.ownCost, Turn: fold.Turn(), Running: describeRunning(thread),
 		Context: state.Context{ContextTokens: contextTokens(thread), Compactions: len(c.compactions), ContextTrend: slices.Clone(c.trend)},

@@ -17,6 +17,12 @@ const (
 type Session struct {
 	ID      string `json:"id"`
 	Account string `json:"account"`
+	// Client is the coding agent that runs it.
+	Client ClientName `json:"client"`
+	// Machine is the name that the user gave to the one where it runs, and is empty for this one.
+	Machine string `json:"machine"`
+	// OutOfReach is set while the link to that machine is down, so that all else is as it was last seen.
+	OutOfReach bool `json:"out_of_reach"`
 	// PID is nil when there is no process that this machine could signal.
 	PID *int `json:"pid"`
 	// Elsewhere is "container", "WSL" or "another machine" for a session outside this process table.

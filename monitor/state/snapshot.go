@@ -27,6 +27,10 @@ type Snapshot struct {
 	EndedDoubts []EndedDoubts   `json:"parting_reviews"`
 	PausedUntil time.Time       `json:"paused_until"`
 	Problems    []Problem       `json:"problems"`
+	// Machines are the others that the user has added, by name.
+	Machines []OtherMachine `json:"machines"`
+	// HistoryRevision changes when the ledger gains something.
+	HistoryRevision int `json:"history_revision"`
 	// SettingsRevision changes when the settings do.
 	SettingsRevision int `json:"settings_revision"`
 }
@@ -61,6 +65,7 @@ func (s *Snapshot) LikeliestSession() (id string) {
 type Account struct {
 	Dir        string     `json:"dir"`
 	Name       string     `json:"name"`
+	Client     ClientName `json:"client"`
 	Connection Connection `json:"connection"`
 }
 

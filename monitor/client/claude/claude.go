@@ -13,6 +13,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 const (
@@ -37,6 +38,9 @@ type Client struct {
 }
 
 var _ client.Client = (*Client)(nil)
+
+// Name is "claude".
+func (*Client) Name() state.ClientName { return state.ClaudeCode }
 
 // CompactsAt is the size of context at which a window of that size is compacted.
 func (*Client) CompactsAt(window int64) int64 { return max(window-compactionBuffer, 0) }
