@@ -100,7 +100,8 @@ func Start(o Options) *Monitor {
 	engine.Add(e, "answers", answers.NewSource, answers.Needs{Settings: set, Resident: o.Tray != nil})
 	app := engine.Add(e, "desktop", desktop.NewSource, desktop.Needs{Tray: o.Tray, Paths: o.Paths, Home: o.Home, Flags: o.Flags(), Demo: o.Demo})
 	engine.Add(e, "doctor", doctor.NewSource, doctor.Needs{
-		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Home: o.Home, Places: o.Places(), Scope: o.Scope(), Demo: o.Demo,
+		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Home: o.Home, Places: o.Places(), Scope: o.Scope(),
+		Tray: o.Tray, Demo: o.Demo,
 	})
 	alerts := engine.Add(e, "alerts", alert.NewSource, alert.Needs{Settings: set, Paths: o.Paths, Notifier: o.Notifier})
 	engine.Add(e, "relay", relay.NewSource, relay.Needs{Settings: set, Alerts: alerts, Paths: o.Paths, Demo: o.Demo})

@@ -94,10 +94,17 @@ func probe(ctx context.Context, conn *dbus.Conn) Services {
 		TrayHost: slices.Contains(owned, TrayWatcher),
 		Notifier: slices.Contains(owned, Notifications) || slices.Contains(startable, Notifications),
 	}
-	if found.TrayHost { // A watcher can run with no panel to serve. One that does not answer yet is starting.
-		_ = conn.Object(TrayWatcher, "/StatusNotifierWatcher").
-			CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", dbus.FlagNoAutoStart, TrayWatcher, "IsStatusNotifierHostRegistered").
-			Store(&found.TrayHost)
+	if found.TrayHost {
+		registered, err := hostRegistered(ctx, conn)
+		found.TrayHost = registered || err != nil // A watcher that does not answer yet is starting.
 	}
 	return found
+}
+
+// hostRegistered asks the watcher whether it has a panel to serve, since it can run with none.
+func hostRegistered(ctx context.Context, conn *dbus.Conn) (registered bool, err error) {
+	err = conn.Object(TrayWatcher, "/StatusNotifierWatcher").
+		CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", dbus.FlagNoAutoStart, TrayWatcher, "IsStatusNotifierHostRegistered").
+		Store(&registered)
+	return registered, err
 }

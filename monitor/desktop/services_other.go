@@ -10,7 +10,8 @@ import (
 // HasDisplay reports whether a window can open: always, except over SSH.
 func HasDisplay() bool { return os.Getenv("SSH_CONNECTION") == "" }
 
-// Probe asks what the desktop offers. The tray and notifications are part of macOS and Windows.
+// Probe finds nothing for the user to install, since the tray and notifications are part of macOS
+// and Windows. Whether they work is for Examine to say.
 func Probe(context.Context) Services {
 	return Services{Display: HasDisplay(), TrayHost: HasDisplay(), Notifier: HasDisplay()}
 }

@@ -74,10 +74,12 @@ const Welcome Op[None, bool] = "welcome"
 type Health string
 
 // The outcomes. A Note is something optional that is missing; a Fault stops Pitwall doing its job.
+// Unknown is for what the doctor tried to look at and could not.
 const (
-	Healthy     Health = "ok"
-	HealthNote  Health = "note"
-	HealthFault Health = "fault"
+	Healthy       Health = "ok"
+	HealthNote    Health = "note"
+	HealthFault   Health = "fault"
+	HealthUnknown Health = "unknown"
 )
 
 // Diagnosis is the result of one of the doctor's checks.
@@ -88,5 +90,10 @@ type Diagnosis struct {
 	Remedy string `json:"remedy"`
 }
 
-// Doctor checks all that Pitwall depends on.
-const Doctor Op[None, []Diagnosis] = "doctor"
+// The doctor's Ops.
+const (
+	// Doctor checks all that Pitwall depends on.
+	Doctor Op[None, []Diagnosis] = "doctor"
+	// BugReport gives the same checks and the facts of this installation, as text that is safe to publish.
+	BugReport Op[None, string] = "bug-report"
+)

@@ -64,10 +64,7 @@ func (a *app) desktopCommands() []*cobra.Command {
 			Use: "autostart [on|off]", Short: "Start Pitwall at login, or say whether it does", GroupID: groupSet,
 			Args: cobra.MaximumNArgs(1), ValidArgs: switchPositions, RunE: a.autostart,
 		}),
-		withJSON(&cobra.Command{
-			Use: "doctor", Short: "Check everything that Pitwall needs, and say how to fix what is wrong", GroupID: groupSet,
-			Args: cobra.NoArgs, RunE: a.doctor,
-		}),
+		a.doctorCommand(),
 	}
 }
 

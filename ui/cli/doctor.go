@@ -11,12 +11,24 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
+func (a *app) doctorCommand() *cobra.Command {
+	cmd := withJSON(&cobra.Command{
+		Use: "doctor", Short: "Check everything that Pitwall needs, and say how to fix what is wrong", GroupID: groupSet,
+		Args: cobra.NoArgs, RunE: a.doctor,
+	})
+	cmd.Flags().Bool("report", false, "print what a bug report needs, with no prompt, secret, name or path")
+	return cmd
+}
+
 func (a *app) doctor(cmd *cobra.Command, _ []string) error {
+	if wanted, _ := cmd.Flags().GetBool("report"); wanted {
+		return a.bugReport(cmd)
+	}
 	checks, err := ask(a, cmd, state.Doctor, state.None{})
 	if err != nil {
 		return err
 	}
-	ok := !slices.ContainsFunc(checks, func(d state.Diagnosis) bool { return d.Health == state.HealthFault })
+	ok := !anyIs(checks, state.HealthFault)
 	err = show(cmd, public.Doctor(ok, checks), func(w io.Writer) {
 		var rows [][]string
 		for _, d := range checks {
@@ -26,7 +38,11 @@ func (a *app) doctor(cmd *cobra.Command, _ []string) error {
 			}
 		}
 		table(w, "lll", rows)
-		if ok {
+		switch {
+		case !ok:
+		case anyIs(checks, state.HealthUnknown):
+			fmt.Fprintln(w, "\nNothing that could be checked is broken.")
+		default:
 			fmt.Fprintln(w, "\nNothing is broken.")
 		}
 	})
@@ -34,4 +50,17 @@ func (a *app) doctor(cmd *cobra.Command, _ []string) error {
 		return errReported
 	}
 	return err
+}
+
+func anyIs(checks []state.Diagnosis, health state.Health) bool {
+	return slices.ContainsFunc(checks, func(d state.Diagnosis) bool { return d.Health == health })
+}
+
+// bugReport succeeds whatever the checks find, since it is run when something is wrong.
+func (a *app) bugReport(cmd *cobra.Command) error {
+	report, err := ask(a, cmd, state.BugReport, state.None{})
+	if err != nil {
+		return err
+	}
+	return show(cmd, public.BugReport(report), func(w io.Writer) { fmt.Fprint(w, report) })
 }

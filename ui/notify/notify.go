@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -62,6 +63,9 @@ type Notifier struct {
 	// shown are the Notices whose buttons work, oldest first.
 	shown  []request
 	handle Handlers
+	// service is nil until Run has connected. failure is why the last Notice could not be shown, if it could not.
+	service service
+	failure error
 }
 
 // Handlers hear what becomes of Notices. They must not block.
@@ -124,6 +128,9 @@ func (n *Notifier) Run(ctx context.Context, iconFile string, handle Handlers) {
 
 func (n *Notifier) serve(ctx context.Context, to service) {
 	defer to.close()
+	n.mu.Lock()
+	n.service = to
+	n.mu.Unlock()
 	for {
 		select {
 		case <-n.wake:
@@ -173,7 +180,11 @@ func (n *Notifier) deliver(ctx context.Context, to service, next request) {
 	case next.Amends && !to.showing(next.ID):
 		return
 	default:
-		if err := to.show(ctx, next.Notice); err != nil {
+		err := to.show(ctx, next.Notice)
+		n.mu.Lock()
+		n.failure = err
+		n.mu.Unlock()
+		if err != nil {
 			if !next.retry && ctx.Err() == nil {
 				slog.Warn("cannot show a notification", "error", err)
 				n.handle.Undelivered(next.Notice)
@@ -211,7 +222,28 @@ func (n *Notifier) appeared() {
 		n.queue = append(n.queue, held)
 	}
 	n.held = nil
+	n.failure = nil
 	n.wakeUp()
+}
+
+// An examiner is a service that can tell whether it is allowed to notify. Any goroutine may ask it.
+type examiner interface{ examine() desktop.Finding }
+
+// ExamineNotifications tells the doctor what only the sender knows. It makes the Notifier a desktop.Sender.
+func (n *Notifier) ExamineNotifications() (found desktop.Finding, known bool) {
+	n.mu.Lock()
+	to, failure := n.service, n.failure
+	n.mu.Unlock()
+	if failure != nil {
+		return desktop.Finding{
+			Health: state.HealthFault, Text: "the last one could not be shown", Detail: failure.Error(),
+			Remedy: "Allow Pitwall's notifications in the system's settings. The next one that is shown clears this.",
+		}, true
+	}
+	if service, can := to.(examiner); can {
+		return service.examine(), true
+	}
+	return found, false
 }
 
 func (n *Notifier) clicked(id string, button int) {

@@ -26,6 +26,15 @@ func Doctor(ok bool, checks []state.Diagnosis) Document {
 	return Document{doctor{OK: ok, Checks: list(checks, newDiagnosis)}}
 }
 
+type bugReport struct {
+	Report string `json:"report"`
+}
+
+// BugReport is what `doctor --report` prints.
+func BugReport(text string) Document {
+	return Document{bugReport{Report: text}}
+}
+
 type diagnosis struct {
 	Check  string `json:"check"`
 	Status string `json:"status"`
