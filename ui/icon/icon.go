@@ -37,6 +37,7 @@ const (
 	hotDim
 	tick
 	warm
+	spent
 	expiring
 	cold
 	badge
@@ -46,29 +47,30 @@ const (
 // Blue against orange holds for every common colour blindness, and shape says the same.
 var (
 	colours = [...]color.NRGBA{
-		plate: {0x16, 0x18, 0x1d, 0xff}, track: {0x55, 0x5a, 0x66, 0xff}, blank: {0xd0, 0xd4, 0xdc, 0xff},
+		plate: {0x16, 0x18, 0x1d, 0xff}, track: {0x4e, 0x53, 0x60, 0xff}, blank: {0xd0, 0xd4, 0xdc, 0xff},
 		calm: {0x5c, 0xb8, 0xff, 0xff}, hot: {0xff, 0x84, 0x4f, 0xff},
 		calmDim: {0x6b, 0x8c, 0xab, 0xff}, hotDim: {0xa8, 0x7a, 0x66, 0xff},
-		tick: {0xff, 0xff, 0xff, 0xff}, warm: {0xf4, 0xf1, 0xea, 0xff},
+		tick: {0xff, 0xff, 0xff, 0xff}, warm: {0xf4, 0xf1, 0xea, 0xff}, spent: {0x32, 0x36, 0x40, 0xff},
 		expiring: {0xff, 0xc4, 0x2e, 0xff}, cold: {0xa5, 0xc4, 0xdd, 0xff},
 		badge: {0xff, 0x3d, 0x6e, 0xff},
 	}
 	// templateAlphas take the place of the colours in a template.
 	templateAlphas = [...]uint8{
 		track: 0x48, blank: 0xe0, calm: 0xff, hot: 0xff, calmDim: 0x98, hotDim: 0x98,
-		tick: 0xff, warm: 0xff, expiring: 0xff, cold: 0xb0, badge: 0xff,
+		tick: 0xff, warm: 0xff, spent: 0x30, expiring: 0xff, cold: 0xb0, badge: 0xff,
 	}
 )
 
-// Radii and widths, where the icon's own radius is 1.
+// Radii and widths, where the icon's own radius is 1. They are whole pixels of the smallest icon, which
+// is 16 across, so that its edges are sharp.
 const (
-	ringOuter   = 0.93
-	ringInner   = 0.64
-	discRadius  = 0.49
-	tickWidth   = 0.16
-	tickGap     = 0.08
-	badgeAt     = 0.64
-	badgeRadius = 0.36
+	smallPixel  = 1.0 / 8
+	ringInner   = 5 * smallPixel
+	discRadius  = 4 * smallPixel
+	tickWidth   = 2 * smallPixel
+	tickGap     = 0.75 * smallPixel
+	badgeRadius = 2.5 * smallPixel
+	badgeAt     = 1 - badgeRadius
 )
 
 // samples is the number of points looked at along each side of a pixel.
@@ -126,7 +128,7 @@ func inkAt(gauge glance.Icon, x, y float64) ink {
 		switch {
 		case r < badgeRadius:
 			return badge
-		case r < badgeRadius+0.1 && math.Hypot(x, y) < 1:
+		case r < badgeRadius+smallPixel && math.Hypot(x, y) < 1:
 			return plate
 		}
 	}
@@ -144,17 +146,17 @@ func inkAt(gauge glance.Icon, x, y float64) ink {
 		// apart is the distance from the tick, along the circle.
 		apart := math.Abs(turnsFromTick) * 2 * math.Pi * r
 		switch {
-		case apart < tickWidth/2 && r > ringInner-0.08:
+		case apart < tickWidth/2 && r > ringInner:
 			return tick
 		case apart < tickWidth/2+tickGap:
 			return plate
 		}
 	}
 	switch {
-	case r > ringOuter || r < ringInner:
+	case r < ringInner:
 		return plate
 	case gauge.Ring == glance.Unknown: // A thin line, since an empty track would say that nothing is used.
-		if math.Abs(r-(ringOuter+ringInner)/2) > 0.06 {
+		if math.Abs(r-(1+ringInner)/2) > 0.6*smallPixel {
 			return plate
 		}
 		return blank
@@ -179,16 +181,16 @@ func discInk(gauge glance.Icon, x, y, r, turn float64) ink {
 		if (1-turn)*glance.DiscSteps <= float64(gauge.Left) {
 			return warm
 		}
-		return track
+		return spent
 	case state.CacheExpiring:
 		// The mark is cut out of the disc: an upright bar, with a gap above its dot.
-		inBar := math.Abs(x) <= 0.1 && math.Abs(y) <= 0.36
-		inGap := y > 0.06 && y < 0.18
+		inBar := math.Abs(x) <= smallPixel && math.Abs(y) <= 3*smallPixel
+		inGap := y > smallPixel && y < 2*smallPixel
 		if !inBar || inGap {
 			return expiring
 		}
 	case state.CacheCold:
-		if r > discRadius-0.14 {
+		if r > discRadius-1.25*smallPixel {
 			return cold
 		}
 	default:
