@@ -2,74 +2,50 @@ package system
 
 import (
 	"context"
+	"os"
 	"slices"
-	"time"
-
-	"github.com/jezek/xgb"
-	"github.com/jezek/xgb/xproto"
-
-	"github.com/pitwall-tray/pitwall/monitor/x11"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// raise asks an X11 window manager for the window, and reports whether it became the active one.
-// Wayland lets no program raise another's window.
+// A windowManager lists a desktop's windows and brings one forward. Wayland has no common way to do
+// either, so Pitwall knows two compositors by their own commands. On any other it reaches only the
+// windows that run under XWayland.
+type windowManager interface {
+	// windows is empty if the manager does not answer.
+	windows(ctx context.Context) []window
+	// activate reports whether the window came forward.
+	activate(ctx context.Context, id uintptr) bool
+}
+
+// raise brings the session's terminal forward, and reports whether it came.
 func raise(ctx context.Context, chain []*process, session *state.Session) bool {
-	conn, err := x11.Connect()
-	if err != nil {
-		return false
-	}
-	defer conn.Close()
-	x := display{conn, xproto.Setup(conn).DefaultScreen(conn).Root}
-
-	var windows []window
-	for id := range slices.Chunk(x.property(x.root, "_NET_CLIENT_LIST"), 4) {
-		w := xproto.Window(number(id))
-		windows = append(windows, window{
-			id: uintptr(w), pid: int(number(x.property(w, "_NET_WM_PID"))),
-			title: string(x.property(w, "_NET_WM_NAME")) + " " + string(x.property(w, "WM_NAME")),
-		})
-	}
-	id, found := pickWindow(windows, chain, session)
-	if !found {
-		return false
-	}
-	const fromPager = 2 // The user asked, so the manager's guard against stolen focus does not apply.
-	request := xproto.ClientMessageEvent{
-		Format: 32, Window: xproto.Window(id), Type: x.atom("_NET_ACTIVE_WINDOW"),
-		Data: xproto.ClientMessageDataUnionData32New([]uint32{fromPager, xproto.TimeCurrentTime, 0, 0, 0}),
-	}
-	xproto.SendEvent(conn, false, x.root, xproto.EventMaskSubstructureRedirect|xproto.EventMaskSubstructureNotify, string(request.Bytes()))
-	active := func() bool { return uintptr(number(x.property(x.root, "_NET_ACTIVE_WINDOW"))) == id }
-	return await(ctx, 2*time.Second, 20*time.Millisecond, active) == nil && active()
+	return raiseChosen(ctx, func(windows []window) (uintptr, bool) { return pickWindow(windows, chain, session) })
 }
 
-type display struct {
-	conn *xgb.Conn
-	root xproto.Window
+// RaiseWindowOf brings a process's window forward, from another workspace or from being minimised.
+func RaiseWindowOf(ctx context.Context, pid int) {
+	raiseChosen(ctx, func(windows []window) (uintptr, bool) {
+		if at := slices.IndexFunc(windows, func(w window) bool { return w.pid == pid }); at >= 0 {
+			return windows[at].id, true
+		}
+		return 0, false
+	})
 }
 
-func (x display) atom(name string) xproto.Atom {
-	reply, err := xproto.InternAtom(x.conn, false, uint16(len(name)), name).Reply()
-	if err != nil || reply == nil {
-		return xproto.AtomNone
+// raiseChosen asks the compositor before X11, whose requests sway takes only for a wish for attention.
+func raiseChosen(ctx context.Context, choose func([]window) (id uintptr, found bool)) bool {
+	var managers []windowManager
+	if os.Getenv("SWAYSOCK") != "" {
+		managers = append(managers, sway{})
 	}
-	return reply.Atom
-}
-
-// property is empty for one that the window lacks.
-func (x display) property(w xproto.Window, name string) []byte {
-	reply, err := xproto.GetProperty(x.conn, false, w, x.atom(name), xproto.GetPropertyTypeAny, 0, 4096).Reply()
-	if err != nil || reply == nil {
-		return nil
+	if os.Getenv("HYPRLAND_INSTANCE_SIGNATURE") != "" {
+		managers = append(managers, hyprland{})
 	}
-	return reply.Value
-}
-
-func number(value []byte) uint32 {
-	if len(value) < 4 {
-		return 0
+	for _, manager := range append(managers, x11Manager{}) {
+		if id, found := choose(manager.windows(ctx)); found {
+			return manager.activate(ctx, id)
+		}
 	}
-	return xgb.Get32(value)
+	return false
 }

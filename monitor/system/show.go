@@ -42,21 +42,31 @@ func Show(ctx context.Context, session *state.Session) (whereabouts string, err 
 	if top := slices.IndexFunc(chain, func(p *process) bool { return p.PID == 1 || isDesktop(p) }); top >= 0 {
 		chain = chain[:top]
 	}
+	selectTerminalPane(ctx, chain)
 	if len(chain) > 0 && raise(ctx, chain, session) {
 		return "", nil
 	}
 	return whereToLook(session, appOf(chain), inside.terminal(ctx)), nil
 }
 
-// appOf names the terminal or editor that a process runs in.
-func appOf(chain []*process) string {
+// hostOf gives the terminal or editor that the first of chain runs in, or nil.
+func hostOf(chain []*process) *process {
 	for _, p := range chain[min(len(chain), 1):] {
 		if p.isHost() {
-			name, _, _ := strings.Cut(p.label(), ":")
-			return name
+			return p
 		}
 	}
-	return ""
+	return nil
+}
+
+// appOf names that host.
+func appOf(chain []*process) string {
+	host := hostOf(chain)
+	if host == nil {
+		return ""
+	}
+	name, _, _ := strings.Cut(host.label(), ":")
+	return name
 }
 
 // window is a top-level window of the desktop.
