@@ -73,7 +73,7 @@ Quit
 		t.Error(diff)
 	}
 	for name, c := range map[string]struct{ got, want string }{
-		"title":   {Title(busyDay(), now), "62% · 12m"},
+		"title":   {Title(busyDay(), now), "62% ↑ · 12m"},
 		"tooltip": {Tooltip(busyDay(), now), "Pitwall\n5h 62% · full at 15:40\n7d 41% · on pace\n1 needs you\nCache warm 12m · rewrite ≈ $0.87"},
 		"line":    {Line(busyDay(), now), "5h 62% full at 15:40 · 7d 41% · 1 needs you · cache 12m"},
 		"classes": {strings.Join(Classes(busyDay()), " "), "caution needs-you"},
@@ -208,7 +208,7 @@ func TestIcon(t *testing.T) {
 func TestTheCountdownIsRedrawnAsItsMinuteTurns(t *testing.T) {
 	snap := busyDay()
 	at := recount(snap, now.Add(20*time.Second))
-	if before, after := Title(snap, at.Add(-time.Second)), Title(snap, at); before != "62% · 11m" || after != "62% · 10m" {
+	if before, after := Title(snap, at.Add(-time.Second)), Title(snap, at); before != "62% ↑ · 11m" || after != "62% ↑ · 10m" {
 		t.Errorf("at %v it goes from %q to %q", at, before, after)
 	}
 	if wait := recount(snap, at).Sub(at); wait != time.Minute {

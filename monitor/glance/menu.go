@@ -53,7 +53,7 @@ func Menu(snap *state.Snapshot, now time.Time) []Section {
 		section(1, noSessionRows(snap)),
 		divided(section(1, leakRows(snap, now))),
 		section(1, pullRequestRows(snap, now)),
-		single(opens("today", words.Join(today(snap.Today), words.RAM(snap.System.RAM)), state.View{Tab: state.TabUsage})),
+		single(opens("today", words.Join(words.Today(snap.Today), words.RAM(snap.System.RAM)), state.View{Tab: state.TabUsage})),
 		divided(single(opens("open", "Open "+name(snap), state.View{}))),
 		single(pauseRow(snap, now)),
 		single(Row{Key: "quit", Button: state.Quit.Button("Quit", state.None{})}),
@@ -144,12 +144,7 @@ func killButton(leak state.Leak) state.Button {
 
 // pullRequestRows has one row, which names the pull request that is worst off. Its submenu has them all.
 func pullRequestRows(snap *state.Snapshot, now time.Time) []Row {
-	var repos []*state.Repo
-	for _, r := range snap.ReposByUrgency() {
-		if r.PR != nil && !slices.ContainsFunc(repos, func(seen *state.Repo) bool { return seen.PR.URL == r.PR.URL }) {
-			repos = append(repos, r)
-		}
-	}
+	repos := snap.PullRequests()
 	if len(repos) == 0 {
 		return nil
 	}
@@ -161,13 +156,6 @@ func pullRequestRows(snap *state.Snapshot, now time.Time) []Row {
 	row.Label = row.Submenu[0].Label
 	row.Submenu = bounded(row.Submenu, state.TabCI)
 	return []Row{row}
-}
-
-func today(t state.Today) string {
-	if t.BudgetUSD > 0 {
-		return "Today " + words.TodayCost(t) + " of " + words.USD(t.BudgetUSD)
-	}
-	return "Today " + words.TodayCost(t)
 }
 
 // paused is "alerts paused until 15:40", or empty.

@@ -11,11 +11,12 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-// Title is the text beside the icon, where the OS has one: "41% · 12m".
+// Title is the text beside the icon, where the OS has one: "41% · 12m". An arrow marks a window that
+// is being used too fast: "62% ↑ · 12m".
 func Title(snap *state.Snapshot, now time.Time) string {
 	var used, left string
 	if limit := state.FirstLimit(snap.Limits); limit != nil {
-		used = words.Percent(limit.UsedPercent)
+		used = words.Percent(limit.UsedPercent) + words.When(limit.Level() != state.Fine && !limit.Reached(), " ↑")
 	} else if snap.Today.CostUSD != nil && *snap.Today.CostUSD > 0 {
 		used = words.TodayCost(snap.Today)
 	}
@@ -33,7 +34,7 @@ func Tooltip(snap *state.Snapshot, now time.Time) string {
 		lines = append(lines, words.Join(limitFigure(snap, limit), words.Outlook(limit, now), reset, words.Age(limit, now)))
 	}
 	if len(snap.Limits) == 0 {
-		lines = append(lines, today(snap.Today))
+		lines = append(lines, words.Today(snap.Today))
 	}
 	if needs := needing(snap); needs != "" {
 		lines = append(lines, needs)
@@ -61,7 +62,7 @@ func Line(snap *state.Snapshot, now time.Time) string {
 		parts = append(parts, strings.TrimSpace(part))
 	}
 	if len(parts) == 0 {
-		parts = append(parts, today(snap.Today))
+		parts = append(parts, words.Today(snap.Today))
 	}
 	parts = append(parts, needing(snap))
 	if cache := soonest(snap); cache != nil && cache.Phase != state.CacheCold {

@@ -87,6 +87,16 @@ func (s *Snapshot) Repo(session string) *Repo {
 	return nil
 }
 
+// PullRequests gives a Repo for each pull request, in the order of ReposByUrgency.
+func (s *Snapshot) PullRequests() (repos []*Repo) {
+	for _, r := range s.ReposByUrgency() {
+		if r.PR != nil && !slices.ContainsFunc(repos, func(seen *Repo) bool { return seen.PR.URL == r.PR.URL }) {
+			repos = append(repos, r)
+		}
+	}
+	return repos
+}
+
 // ReposByUrgency orders the Repos by their verdicts, as Buckets does, with those that have no checks last.
 func (s *Snapshot) ReposByUrgency() []*Repo {
 	repos := make([]*Repo, len(s.Repos))

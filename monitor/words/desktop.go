@@ -10,7 +10,7 @@ var (
 	NoTrayHost = state.Problem{
 		Source: "tray host",
 		Text:   "This desktop has no system tray, so Pitwall's icon cannot show",
-		Remedy: "On GNOME, switch on the AppIndicator extension; elsewhere, add a status tray to the panel. Pitwall keeps running with its window closed, and starting it again brings the window back.",
+		Remedy: "On GNOME, switch on the AppIndicator extension; elsewhere, add a status tray to the panel. The compact window (C) offers all that the menu would. Pitwall keeps running with its window closed, and starting it again brings the window back.",
 	}
 	NoNotifier = state.Problem{
 		Source: "notifications",

@@ -33,5 +33,10 @@ func SystemFigure(system state.System) string {
 	}
 }
 
+// Today is "Today $14.20", and with a budget "Today $14.20 of $20.00".
+func Today(today state.Today) string {
+	return "Today " + TodayCost(today) + When(today.BudgetUSD > 0, " of "+USD(today.BudgetUSD))
+}
+
 // TodayFigure is the day's cost: "$14.20".
 func TodayFigure(today state.Today) string { return When(today.CostUSD != nil, TodayCost(today)) }

@@ -15,6 +15,7 @@ const terminalTip = "Bring its terminal forward"
 func (b *board) card(s *state.Session) kit.Node {
 	w := b.w
 	details := kit.Button("Details", func() { w.open(state.View{Tab: state.TabSession, Session: s.ID}) })
+	handoff := kit.Button("Handoff…", func() { b.controls.openHandoff(s.ID) })
 	dismiss := kit.Button("Dismiss", func() { w.dismiss(s) }).Icon(kit.IconClose).Quiet()
 	indent := float32(36)
 	if w.compact {
@@ -26,8 +27,8 @@ func (b *board) card(s *state.Session) kit.Node {
 		w.gitLine(s),
 		w.driftRow(s),
 		kit.Flow(
-			details, w.terminalButton(s), kit.If(s.State != state.Busy, w.keepWarmButton(s)), kit.If(s.CacheAtRisk(), b.controls.compact(s)),
-			w.muteButton(s), kit.If(w.compact && s.Dismissible(), dismiss),
+			details, w.terminalButton(s), kit.If(s.State != state.Busy, w.keepWarmButton(s)), kit.If(s.CacheAtRisk() || w.compact, b.controls.compact(s)),
+			kit.If(w.compact, handoff), w.muteButton(s), kit.If(w.compact && s.Dismissible(), dismiss),
 		),
 		kit.If(s.Link.Level == state.ConnectMod, w.whenIdlePicker(s)),
 	).Gap(10))

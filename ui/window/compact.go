@@ -64,5 +64,6 @@ func (w *Window) compactWindow(page kit.Node) kit.Node {
 	return kit.Keyed("compact", kit.Column(
 		kit.Fill(kit.Side, 0, kit.Inset(3, 4, 3, compactMargin+2, header)),
 		kit.Grow(kit.Scroll("compact", kit.Pad(compactMargin, compactMargin, page))),
+		w.compactFooter(),
 	).Gap(0))
 }

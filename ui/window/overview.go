@@ -76,7 +76,7 @@ func (t *overviewTab) compactPage() kit.Node { return t.draw() }
 
 func (t *overviewTab) troubles() kit.Node {
 	w := t.w
-	notices := kit.Each(w.snap.Problems, problemBanner)
+	notices := kit.Each(w.problems(), problemBanner)
 	for _, account := range w.snap.Accounts {
 		if trouble := account.Connection.Trouble; trouble != "" && len(w.snap.Limits) > 0 {
 			notices = append(notices, kit.Banner(kit.Warn, trouble, ""))
