@@ -125,16 +125,14 @@ func (d *daemon) show(ctx context.Context, notice state.Notice) error {
 			actions = append(actions, strconv.Itoa(i), button.Label)
 		}
 	}
-	// An urgent Notice stays up but keeps normal urgency: a critical one would ignore Do Not Disturb.
 	const daemonsDefault, never int32 = -1, 0
 	timeout := daemonsDefault
 	if notice.Urgent {
 		timeout = never
 	}
-	const normalUrgency byte = 1
 	hints := map[string]dbus.Variant{
 		"desktop-entry": dbus.MakeVariant(pitwall.App().ID),
-		"urgency":       dbus.MakeVariant(normalUrgency),
+		"urgency":       dbus.MakeVariant(d.urgency(ctx, notice)),
 	}
 
 	replaces := d.take(notice.ID)
@@ -148,6 +146,21 @@ func (d *daemon) show(ctx context.Context, notice state.Notice) error {
 	d.forget(number)
 	d.numbers[notice.ID] = number
 	return nil
+}
+
+// urgency is normal wherever that lets an urgent Notice stay up, since a critical one ignores Do Not
+// Disturb. GNOME takes down all but the critical, so there Pitwall heeds that switch itself.
+func (d *daemon) urgency(ctx context.Context, notice state.Notice) byte {
+	const normal, critical = 1, 2
+	if !notice.Urgent {
+		return normal
+	}
+	var name string
+	err := d.call(ctx, "GetServerInformation", 0).Store(&name, new(string), new(string), new(string))
+	if err == nil && name == "gnome-shell" && desktop.GNOMEShowsBanners(ctx) {
+		return critical
+	}
+	return normal
 }
 
 func (d *daemon) forget(number uint32) {
