@@ -56,14 +56,23 @@ func (m *Menu) export(conn *dbus.Conn) error {
 	return errors.Join(conn.ExportMethodTable(methods, menuPath, menuInterface), own.export(conn, menuPath))
 }
 
-// answerInOrder answers GetGroupProperties as it arrives, where godbus would answer each call on a
-// goroutine of its own. Panels built on libdbusmenu, such as Xfce's, ask for the rows and for each
-// submenu in calls that follow at once. If a submenu's answer overtakes its row's, they log "Children
-// but no menu" and leave that submenu empty for good.
-func (m *Menu) answerInOrder(call *dbus.Message) {
-	if call.Type != dbus.TypeMethodCall || call.Headers[dbus.FieldMember].Value() != "GetGroupProperties" {
+// intercept takes the calls whose order matters as they arrive. godbus gives each call a goroutine of its own.
+func (m *Menu) intercept(call *dbus.Message) {
+	if call.Type != dbus.TypeMethodCall {
 		return
 	}
+	switch call.Headers[dbus.FieldMember].Value() {
+	case "GetGroupProperties":
+		m.answerInOrder(call)
+	case "Event", "EventGroup":
+		m.noteOpenings(call)
+	}
+}
+
+// answerInOrder answers GetGroupProperties. Panels built on libdbusmenu, such as Xfce's, ask for the
+// rows and for each submenu in calls that follow at once. If a submenu's answer overtakes its row's,
+// they log "Children but no menu" and leave that submenu empty for good.
+func (m *Menu) answerInOrder(call *dbus.Message) {
 	var ids []int32
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -86,7 +95,7 @@ func (m *Menu) answerInOrder(call *dbus.Message) {
 func (m *Menu) describe(ids []int32) (described []entryProperties) {
 	for _, id := range ids {
 		if e := m.entry(id); e != nil {
-			described = append(described, entryProperties{id, maps.Clone(e.properties)})
+			described = append(described, entryProperties{id, e.describe()})
 		}
 	}
 	return described
@@ -99,6 +108,10 @@ func (m *Menu) getLayout(panel dbus.Sender, parent, depth int32, _ []string) (ui
 	e := m.entry(parent)
 	if e == nil {
 		return 0, layout{}, errNoEntry
+	}
+	if m.reader != panel {
+		m.reader = panel
+		go m.firstRead()
 	}
 	// Announcing once is enough, and keeps a panel that answers each signal by asking again out of a loop.
 	if read := (reading{panel, m.revision}); parent == 0 && depth == 1 && m.announced != read {
@@ -121,7 +134,7 @@ func (m *Menu) announceSubmenus() {
 }
 
 func (e *Entry) layout(depth int32) layout {
-	l := layout{ID: e.id, Properties: maps.Clone(e.properties)}
+	l := layout{ID: e.id, Properties: e.describe()}
 	if depth == 0 {
 		return l
 	}
@@ -135,7 +148,7 @@ func (m *Menu) getProperty(id int32, name string) (dbus.Variant, *dbus.Error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if e := m.entry(id); e != nil && e.properties[name].Value() != nil {
-		return e.properties[name], nil
+		return e.describe()[name], nil
 	}
 	return dbus.Variant{}, errNoEntry
 }
@@ -149,11 +162,6 @@ func (m *Menu) event(id int32, name string, _ dbus.Variant, _ uint32) *dbus.Erro
 		return errNoEntry
 	case name == "clicked" && e.clicked != nil:
 		e.clicked()
-	case name == "opened" && id == 0:
-		select {
-		case m.Opened <- struct{}{}:
-		default:
-		}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"image"
 	"log/slog"
 	"os"
+	"sync"
 
 	"github.com/godbus/dbus/v5"
 
@@ -18,11 +19,14 @@ const (
 	itemPath      dbus.ObjectPath = "/StatusNotifierItem"
 )
 
-// An Item is an icon in the panel, with its tooltip and its menu. It has a connection of its own.
+// An Item is an icon in the panel, with its label, its tooltip and its menu. It has a connection of its own.
 type Item struct {
 	Menu       *Menu
 	conn       *dbus.Conn
 	properties *properties
+	// labelling guards label, and keeps the signals that carry it in order.
+	labelling sync.Mutex
+	label     string
 }
 
 // A pixmap has four bytes to a pixel: alpha, red, green and blue.
@@ -37,24 +41,31 @@ type tooltip struct {
 	Title, Text string
 }
 
-// New connects to the session's bus. No panel knows of the Item before Show. activate is called for a left click.
-func New(name string, activate func()) (*Item, error) {
+// Clicks are what the panel leaves to the Item.
+type Clicks struct {
+	// Activate is called for a left click.
+	Activate func()
+	// ContextMenu is called for a right click in a panel that draws no menus, such as swaybar.
+	ContextMenu func()
+}
+
+// New connects to the session's bus. No panel knows of the Item before Show.
+func New(name string, clicks Clicks) (*Item, error) {
 	menu := newMenu()
-	conn, err := desktop.Bus(dbus.WithIncomingInterceptor(menu.answerInOrder))
+	conn, err := desktop.Bus(dbus.WithIncomingInterceptor(menu.intercept))
 	if err != nil {
 		return nil, err
 	}
 	item := &Item{Menu: menu, conn: conn, properties: newProperties(map[string]any{
 		"Category": "ApplicationStatus", "Id": name, "Title": name, "Status": "Active", "ItemIsMenu": false, "Menu": menuPath,
 		"IconName": "", "IconThemePath": "", "IconPixmap": []pixmap{}, "ToolTip": tooltip{},
+		"XAyatanaLabel": "", "XAyatanaLabelGuide": "",
 	})}
-	ignore := func(int32, int32) *dbus.Error { return nil }
+	menu.firstRead = item.announceAgain
 	methods := map[string]any{
-		"Activate": func(int32, int32) *dbus.Error {
-			activate()
-			return nil
-		},
-		"SecondaryActivate": ignore,
+		"Activate":          onClick(clicks.Activate),
+		"ContextMenu":       onClick(clicks.ContextMenu),
+		"SecondaryActivate": onClick(func() {}),
 		"Scroll":            func(int32, string) *dbus.Error { return nil },
 	}
 	err = errors.Join(conn.ExportMethodTable(methods, itemPath, itemInterface), item.properties.export(conn, itemPath), menu.export(conn))
@@ -63,6 +74,14 @@ func New(name string, activate func()) (*Item, error) {
 		return nil, err
 	}
 	return item, nil
+}
+
+// onClick makes a method that is given the place of a click, and has no use for it.
+func onClick(clicked func()) func(x, y int32) *dbus.Error {
+	return func(int32, int32) *dbus.Error {
+		clicked()
+		return nil
+	}
 }
 
 // Close takes the icon down.
@@ -96,6 +115,7 @@ func (i *Item) Show(ctx context.Context) error {
 func (i *Item) register(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, desktop.BusTimeout)
 	defer cancel()
+	i.Menu.meetPanel(desktop.IsGNOMEShell(ctx, i.conn, desktop.TrayWatcher))
 	watcher := i.conn.Object(desktop.TrayWatcher, "/StatusNotifierWatcher")
 	if call := watcher.CallWithContext(ctx, desktop.TrayWatcher+".RegisterStatusNotifierItem", 0, string(itemPath)); call.Err != nil {
 		slog.Info("no panel has taken the icon", "reason", call.Err)
@@ -116,13 +136,34 @@ func (i *Item) SetIcon(pictures ...*image.NRGBA) {
 		}
 		pixmaps = append(pixmaps, pixmap{Width: int32(size.X), Height: int32(size.Y), Pixels: pixels})
 	}
-	i.change("IconPixmap", pixmaps, "NewIcon")
+	i.properties.set("IconPixmap", pixmaps)
+	i.emit("NewIcon")
 }
 
-// SetTooltip gives the text as the tooltip's title, which the specification has as plain text.
-func (i *Item) SetTooltip(text string) { i.change("ToolTip", tooltip{Title: text}, "NewToolTip") }
+// SetTooltip takes plain text, which it gives as the tooltip's title.
+func (i *Item) SetTooltip(text string) {
+	i.properties.set("ToolTip", tooltip{Title: withoutMarkup(text)})
+	i.emit("NewToolTip")
+}
 
-func (i *Item) change(property string, value any, signal string) {
-	i.properties.set(property, value)
-	_ = i.conn.Emit(itemPath, itemInterface+"."+signal) // It fails only once the bus has gone.
+// SetLabel gives the text beside the icon, for the panels that have Ayatana's labels, as GNOME's has.
+func (i *Item) SetLabel(text string) {
+	i.labelling.Lock()
+	defer i.labelling.Unlock()
+	i.label = text
+	i.properties.set("XAyatanaLabel", text)
+	i.emit("XAyatanaNewLabel", text, "")
+}
+
+// announceAgain is for GNOME, which misses a change that comes after it has read the Item and before
+// it listens, and would show the older icon until the next change. It reads the menu once it listens.
+func (i *Item) announceAgain() {
+	i.labelling.Lock()
+	defer i.labelling.Unlock()
+	i.emit("NewIcon")
+	i.emit("XAyatanaNewLabel", i.label, "")
+}
+
+func (i *Item) emit(signal string, values ...any) {
+	_ = i.conn.Emit(itemPath, itemInterface+"."+signal, values...) // It fails only once the bus has gone.
 }

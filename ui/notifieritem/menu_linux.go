@@ -3,8 +3,8 @@ package notifieritem
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -15,8 +15,10 @@ import (
 // announced as a change of properties only, because GNOME closes an open submenu at any change of the
 // layout. Only entries that are added or removed change the layout.
 type Menu struct {
-	// Opened gets a value, if it has room, when the user opens the menu.
-	Opened chan struct{}
+	// Toggled gets a value, if it has room, when the menu opens, and when it has ceased to be open.
+	Toggled chan struct{}
+	// firstRead is called when a panel reads the menu for the first time.
+	firstRead func()
 
 	mu   sync.Mutex
 	conn *dbus.Conn
@@ -28,6 +30,13 @@ type Menu struct {
 	changed, grown map[int32]bool
 	// announced is the last reading that announceSubmenus has followed.
 	announced reading
+	// reader is the panel that last read the menu, and forGNOME is set while the panel is GNOME's.
+	reader   dbus.Sender
+	forGNOME bool
+	// open holds the entries whose submenus are open. The Menu counts as open until openUntil, when closing fires.
+	open      map[int32]bool
+	openUntil time.Time
+	closing   *time.Timer
 }
 
 // A reading is a panel and the revision of the layout that it has read.
@@ -47,7 +56,7 @@ type Entry struct {
 }
 
 func newMenu() *Menu {
-	m := &Menu{Opened: make(chan struct{}, 1), changed: map[int32]bool{}, grown: map[int32]bool{}}
+	m := &Menu{Toggled: make(chan struct{}, 1), open: map[int32]bool{}, changed: map[int32]bool{}, grown: map[int32]bool{}}
 	m.entries = map[int32]*Entry{0: {menu: m, properties: map[string]dbus.Variant{}}}
 	return m
 }
@@ -93,9 +102,7 @@ func (e *Entry) Remove() {
 }
 
 // SetLabel takes plain text.
-func (e *Entry) SetLabel(label string) {
-	e.set("label", strings.ReplaceAll(label, "_", "__")) // A single one would mark a shortcut.
-}
+func (e *Entry) SetLabel(label string) { e.set("label", label) }
 
 // SetVisible shows or hides the Entry.
 func (e *Entry) SetVisible(visible bool) { e.set("visible", visible) }
@@ -107,6 +114,24 @@ func (e *Entry) set(property string, value any) {
 		e.properties[property] = dbus.MakeVariant(value)
 		e.menu.changed[e.id] = true
 	}
+}
+
+// describe gives the Entry's properties as the panel is to read them. The caller holds mu.
+func (e *Entry) describe() map[string]dbus.Variant {
+	described := maps.Clone(e.properties)
+	if label, has := described["label"].Value().(string); has {
+		described["label"] = dbus.MakeVariant(escapeLabel(label, e.menu.forGNOME))
+	}
+	return described
+}
+
+// meetPanel forgets what the last panel had read and had open.
+func (m *Menu) meetPanel(isGNOME bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.forGNOME = isGNOME
+	m.reader = ""
+	m.closeAll()
 }
 
 // Flush announces what has changed. A row is known to open a submenu before that submenu's rows are.

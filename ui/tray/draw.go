@@ -24,6 +24,9 @@ type nativeIcon interface {
 	opened() <-chan struct{}
 }
 
+// A watchedIcon is a nativeIcon whose OS says when the menu is open. Its opened tells of a closing too.
+type watchedIcon interface{ isOpen() bool }
+
 // statusItem is what the tray shows: the icon, its texts and its menu. It remembers what it last gave
 // the OS, and passes on only what differs. One goroutine draws it.
 type statusItem struct {
@@ -31,6 +34,7 @@ type statusItem struct {
 	menu           *menu
 	icon           glance.Icon
 	title, tooltip string
+	sections       []glance.Section
 }
 
 func newStatusItem(native nativeIcon, press func(state.Button)) *statusItem {
@@ -39,8 +43,19 @@ func newStatusItem(native nativeIcon, press func(state.Button)) *statusItem {
 	return s
 }
 
+// drawFirst draws the backend's first Snapshot if that comes soon, so that the icon need not appear empty.
+func (s *statusItem) drawFirst(ctx context.Context, backend state.Backend) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	select {
+	case snap := <-newestSnapshots(ctx, backend):
+		s.draw(snap, clock.Now())
+	case <-ctx.Done():
+	}
+}
+
 // follow draws the backend's Snapshots until ctx ends. A Snapshot is drawn when glance.Due says
-// so, or at once when the menu opens.
+// so, or at once when the menu opens or closes.
 func (s *statusItem) follow(ctx context.Context, backend state.Backend) {
 	snapshots := newestSnapshots(ctx, backend)
 	drawn := new(state.Snapshot)
@@ -92,7 +107,12 @@ func (s *statusItem) draw(snap *state.Snapshot, now time.Time) {
 	setIfChanged(&s.icon, glance.IconOf(snap, now), s.native.setIcon)
 	setIfChanged(&s.title, glance.Title(snap, now), s.native.setTitle)
 	setIfChanged(&s.tooltip, glance.Tooltip(snap, now), s.native.setTooltip)
-	s.menu.draw(glance.Menu(snap, now), now)
+	sections := glance.Menu(snap, now)
+	if watched, is := s.native.(watchedIcon); is && watched.isOpen() && s.sections != nil {
+		sections = steady(s.sections, sections)
+	}
+	s.sections = sections
+	s.menu.draw(sections, now)
 	s.native.flush()
 }
 

@@ -2,6 +2,7 @@ package tray
 
 import (
 	"context"
+	"image"
 	"log/slog"
 
 	"github.com/pitwall-tray/pitwall"
@@ -13,7 +14,10 @@ import (
 
 // showIcon keeps the icon up until ctx ends, or the session's bus does, as at logout.
 func showIcon(ctx context.Context, backend state.Backend, press func(state.Button)) {
-	item, err := notifieritem.New(pitwall.App().Name, func() { press(state.Open.Button("", state.View{})) })
+	item, err := notifieritem.New(pitwall.App().Name, notifieritem.Clicks{
+		Activate:    func() { press(state.Open.Button("", state.View{})) },
+		ContextMenu: func() { press(state.Open.Button("", state.View{Mode: state.ModeCompact})) },
+	})
 	if err != nil {
 		slog.Info("running with no icon", "reason", err)
 		<-ctx.Done()
@@ -26,6 +30,7 @@ func showIcon(ctx context.Context, backend state.Backend, press func(state.Butto
 	defer stopWatchingBus()
 
 	s := newStatusItem(panelIcon{item}, press)
+	s.drawFirst(ctx, backend)
 	if err := item.Show(ctx); err != nil {
 		slog.Warn("cannot offer the icon to the panel", "error", err)
 	}
@@ -38,14 +43,21 @@ type (
 	panelEntry struct{ entry *notifieritem.Entry }
 )
 
-func (p panelIcon) menu() nativeMenu          { return panelEntry{p.item.Menu.Root()} }
-func (p panelIcon) opened() <-chan struct{}   { return p.item.Menu.Opened }
-func (p panelIcon) flush()                    { p.item.Menu.Flush() }
-func (p panelIcon) setTooltip(text string)    { p.item.SetTooltip(text) }
-func (p panelIcon) setIcon(gauge glance.Icon) { p.item.SetIcon(icon.Draw(gauge, icon.Style{Size: 64})) }
+func (p panelIcon) menu() nativeMenu        { return panelEntry{p.item.Menu.Root()} }
+func (p panelIcon) opened() <-chan struct{} { return p.item.Menu.Toggled }
+func (p panelIcon) isOpen() bool            { return p.item.Menu.IsOpen() }
+func (p panelIcon) flush()                  { p.item.Menu.Flush() }
+func (p panelIcon) setTooltip(text string)  { p.item.SetTooltip(text) }
+func (p panelIcon) setTitle(text string)    { p.item.SetLabel(text) }
 
-// setTitle does nothing: panels show no text beside an icon.
-func (panelIcon) setTitle(string) {}
+// setIcon draws each of the sizes that panels use, since a picture that a panel shrinks is blurred.
+func (p panelIcon) setIcon(gauge glance.Icon) {
+	var pictures []*image.NRGBA
+	for _, size := range []int{16, 22, 32, 64} {
+		pictures = append(pictures, icon.Draw(gauge, icon.Style{Size: size}))
+	}
+	p.item.SetIcon(pictures...)
+}
 
 func (p panelEntry) add(clicked func()) nativeItem { return panelEntry{p.entry.Add(clicked)} }
 func (p panelEntry) addSeparator()                 { p.entry.AddSeparator() }

@@ -70,6 +70,7 @@ func (w *window) Open(view state.View) error {
 	}
 	if w.running != nil {
 		if err := w.running.send(view); err == nil {
+			go bringForward(w.running.pid)
 			return nil
 		}
 		// It has ended or it is frozen, so another takes its place.
