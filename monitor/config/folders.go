@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 // AddedFolders gives the full paths of general.folders.
@@ -26,16 +28,24 @@ func rooted(dir string) bool { return filepath.IsAbs(dir) || Expand(dir, "") != 
 
 // IsDir reports whether path leads to a folder.
 func IsDir(path string) bool {
-	info, err := os.Stat(path)
+	info, err := statHere(path)
 	return err == nil && info.IsDir()
 }
 
 // SameFolder reports whether two paths lead to one folder, through any links and bind mounts.
 func SameFolder(a, b string) bool {
-	first, err := os.Stat(a)
+	first, err := statHere(a)
 	if err != nil {
 		return false
 	}
-	second, err := os.Stat(b)
+	second, err := statHere(b)
 	return err == nil && os.SameFile(first, second)
+}
+
+// statHere is os.Stat, except that it never asks the disk about another machine's path.
+func statHere(path string) (os.FileInfo, error) {
+	if machine, _ := state.SplitMachine(path); machine != "" {
+		return nil, os.ErrNotExist
+	}
+	return os.Stat(path)
 }

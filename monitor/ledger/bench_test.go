@@ -37,3 +37,29 @@ func BenchmarkNothingNew(b *testing.B) {
 		r.Close()
 	}
 }
+
+// BenchmarkFirstCopy is both ends of a first sync. With 1 GB of transcripts it has 3 s and 10 MB.
+func BenchmarkFirstCopy(b *testing.B) {
+	far := benchRig(b)
+	far.everywhere(state.ByDay, state.Filter{})
+	for b.Loop() {
+		r := rigIn(b, b.TempDir())
+		responses, bytes := r.pull("box", far, 0)
+		r.Close()
+		b.ReportMetric(float64(responses), "responses")
+		b.ReportMetric(float64(bytes)/1e6, "MB-sent")
+	}
+}
+
+func BenchmarkWarmReport(b *testing.B) {
+	r := benchRig(b)
+	for _, by := range []state.Grouping{state.ByDay, state.BySession} {
+		r.report(by)
+		b.Run(string(by), func(b *testing.B) {
+			for b.Loop() {
+				_, err := r.Report(b.Context(), r.scope(), state.UsageQuery{By: by}, prices, noon)
+				must(b, err)
+			}
+		})
+	}
+}

@@ -68,15 +68,17 @@ func (l *Ledger) newCatalogue(sessions map[string]listing) *catalogue {
 func projectName(p project.Project) string { return redact.Line(cmp.Or(p.Name, unknown), 200) }
 
 // row makes a session's row, less what only its transcript can tell.
-func (c *catalogue) row(id string, totals state.Totals) state.UsageRow {
+func (c *catalogue) row(id string, client state.ClientName, machine string, totals state.Totals) state.UsageRow {
 	s := c.sessions[id]
 	row := state.UsageRow{Key: keyOf(id), Totals: totals, Project: projectName(c.projects[s.folder]), StartedAt: s.first, LastAt: s.last}
-	row.Label = words.Join(row.Project, words.ShortID(row.Key))
+	row.Client = client
+	row.Machine = machine
+	row.Label = words.Join(words.On(row.Project, machine), words.ShortID(row.Key))
 	return row
 }
 
 // foldersOf lists the folders of the one project that the user means: by its key, by its name, by the
-// end of its folder's path, or by any folder in it.
+// end of its folder's path, or by any folder in it. A name means that project on every machine.
 func (c *catalogue) foldersOf(wanted string, finder *project.Finder) (folders []string, err error) {
 	isRoot := func(dir string) func(project.Project) bool {
 		return func(p project.Project) bool { return project.Key(keyOf(p.Root)) == project.Key(dir) }

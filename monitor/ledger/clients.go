@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 // clients finds transcripts for the ledger, which knows a config folder only by its path, also long
@@ -33,4 +34,18 @@ func (all clients) owner(dir string) client.Client {
 		return all[at]
 	}
 	return nil
+}
+
+// identify gives a scope that says whose each of its folders is.
+func (all clients) identify(scope Scope) Scope {
+	if scope.Clients != nil {
+		return scope
+	}
+	scope.Clients = map[string]state.ClientName{}
+	for _, dir := range scope.Accounts {
+		if owner := all.owner(dir); owner != nil {
+			scope.Clients[dir] = owner.Name()
+		}
+	}
+	return scope
 }

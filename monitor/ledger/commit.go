@@ -92,12 +92,8 @@ func (b *batch) commit(w *writer) {
 // sessions stores the claims, each merged with the one that is already there.
 func (w *writer) sessions(claims map[int64]sessionRow) {
 	for ids := range slices.Chunk(slices.Sorted(maps.Keys(claims)), groupRows) {
-		var args []any
-		for _, id := range ids {
-			args = append(args, id)
-		}
-		stored := map[int64]sessionRow{}
-		w.fail(eachSession(w, "WHERE id IN ("+repeated("?", len(ids))+")", args, func(id int64, s sessionRow) { stored[id] = s }))
+		stored, err := storedSessions(w, ids)
+		w.fail(err)
 		w.insert("REPLACE INTO sessions", "", func(add func(...any)) {
 			for _, id := range ids {
 				s := claims[id]
@@ -114,6 +110,18 @@ func (w *writer) sessions(claims map[int64]sessionRow) {
 			}
 		})
 	}
+}
+
+func storedSessions(q querier, ids []int64) (stored map[int64]sessionRow, err error) {
+	stored = map[int64]sessionRow{}
+	for group := range slices.Chunk(ids, groupRows) {
+		var args []any
+		for _, id := range group {
+			args = append(args, id)
+		}
+		err = cmp.Or(err, eachSession(q, "WHERE id IN ("+repeated("?", len(group))+")", args, func(id int64, s sessionRow) { stored[id] = s }))
+	}
+	return stored, err
 }
 
 func (w *writer) files(files []fileRow) {
@@ -174,13 +182,17 @@ func (w *writer) update(old, r row, c changes) {
 	c.count(&old, -1)
 	w.summary.Seals.Responses -= sealOfResponse(old.id, old.pack())
 	packed := r.pack()
-	w.exec("UPDATE responses SET packed = ?, seal = ? WHERE id = ?", packed, sealOfResponse(r.id, packed), r.id)
+	w.exec("UPDATE responses SET rowid = (SELECT max(rowid) + 1 FROM responses), packed = ?, seal = ? WHERE id = ?",
+		packed, sealOfResponse(r.id, packed), r.id)
 	w.note(&r, packed, c)
 }
 
 // note adds a response that was just stored to the sums, the summary and the backup.
 func (w *writer) note(r *row, packed []byte, c changes) {
 	c.count(r, 1)
+	if !w.copying {
+		w.summary.Gains++
+	}
 	w.summary.Newest = max(w.summary.Newest, r.at)
 	w.summary.Seals.Responses += sealOfResponse(r.id, packed)
 	w.news.addResponse(r, packed)

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ type selection struct {
 // choose applies a query's filter. It reads the catalogue if it needs one and is given none.
 func (l *Ledger) choose(ctx context.Context, scope Scope, query state.UsageQuery, known *catalogue) (s *selection, err error) {
 	s = &selection{filter: query.Filter, catalogue: known}
+	if err := l.checkOrigin(ctx, scope, query.Filter); err != nil {
+		return nil, err
+	}
 	bySession := query.By == state.ByProject || query.By == state.BySession
 	byWindow := query.By == state.ByWindow || query.Window != ""
 	if known == nil && (bySession || query.Project != "") {
@@ -65,9 +69,35 @@ func (l *Ledger) choose(ctx context.Context, scope Scope, query state.UsageQuery
 	}
 	s.sums = slices.DeleteFunc(s.sums, func(sum Sum) bool {
 		inWindow := query.Window == "" || s.windows.keyOf(sum) == query.Window
-		return !inWindow || !fitsModel(sum.Class.Model) || !s.hasFolder(sum.Project) || !s.isListed(sum.Session)
+		return !inWindow || !s.hasOrigin(sum) || !fitsModel(sum.Class.Model) || !s.hasFolder(sum.Project) || !s.isListed(sum.Session)
 	})
 	return s, err
+}
+
+// checkOrigin fails for a client or a machine that nothing is known of, which would otherwise look unused.
+func (l *Ledger) checkOrigin(ctx context.Context, scope Scope, filter state.Filter) error {
+	if filter.Client == "" && filter.Machine == "" {
+		return nil
+	}
+	var known state.UsageReport
+	if err := l.addGaps(ctx, scope, filter.Since, &known); err != nil {
+		return err
+	}
+	clients := []string{string(state.ClaudeCode), string(state.Codex)}
+	switch {
+	case filter.Client != "" && !slices.Contains(clients, string(filter.Client)) && !slices.Contains(known.Clients, filter.Client):
+		return fmt.Errorf("no client is called %q; use %s", filter.Client, strings.Join(clients, " or "))
+	case filter.Machine != "" && !slices.Contains(known.Machines, filter.Machine):
+		return fmt.Errorf("the history has no machine called %q; it has %s", filter.Machine, strings.Join(known.Machines, ", "))
+	default:
+		return nil
+	}
+}
+
+func (s *selection) hasOrigin(sum Sum) bool {
+	isClient := s.filter.Client == "" || s.filter.Client == sum.Client
+	isMachine := s.filter.Machine == "" || s.filter.Machine == sum.machineKey()
+	return isClient && isMachine
 }
 
 func (s *selection) hasFolder(folder string) bool {

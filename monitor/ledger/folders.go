@@ -87,7 +87,7 @@ func (v *view) folders(scope Scope) (folders []folder, all holdings, err error) 
 	})
 	for _, a := range accounts {
 		at := slices.IndexFunc(folders, func(f folder) bool {
-			formerPath := !config.IsDir(a.Dir) && all.within(a, f[0])
+			formerPath := a.isHere() && f[0].isHere() && !config.IsDir(a.Dir) && all.within(a, f[0])
 			return formerPath || config.SameFolder(a.Dir, f[0].Dir)
 		})
 		if at < 0 {
@@ -123,7 +123,7 @@ func (l *Ledger) Folders(ctx context.Context, scope Scope) (listed []state.Histo
 }
 
 func (f folder) describe(scope Scope, all holdings, readings map[string]int64) state.HistoryFolder {
-	d := state.HistoryFolder{Dir: f[0].Dir, Exists: config.IsDir(f[0].Dir)}
+	d := state.HistoryFolder{Dir: f[0].Dir, Client: f[0].Client, Machine: machineOf(f[0].Dir), Exists: config.IsDir(f[0].Dir)}
 	d.Watched = d.Exists && scope.has(d.Dir)
 	for i, a := range f {
 		d.Readings = max(d.Readings, readings[a.Dir]) // Those of a former path were copied.

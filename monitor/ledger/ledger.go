@@ -46,6 +46,10 @@ type Ledger struct {
 	staysOpen bool
 	// backupReadAt is when this process last read through a backup that had not changed.
 	backupReadAt atomic.Int64
+	// revision changes with this machine's own history, whichever process wrote that, as of the last
+	// operation. gained is then called, if it is set.
+	revision atomic.Int32
+	gained   func()
 
 	mu    sync.Mutex
 	store *store
@@ -115,7 +119,18 @@ func (l *Ledger) share(ctx context.Context, work func(*store) error) error {
 		return err
 	}
 	defer l.leave()
+	defer l.noteRevision(s)
 	return work(s)
+}
+
+func (l *Ledger) noteRevision(s *store) {
+	l.mu.Lock()
+	revision := s.revision.Load()
+	changed := revision != 0 && l.revision.Swap(revision) != revision
+	l.mu.Unlock()
+	if changed && l.gained != nil {
+		l.gained()
+	}
 }
 
 // alone runs work while nothing else uses the ledger, in this process or another.

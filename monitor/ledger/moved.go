@@ -25,12 +25,16 @@ type move struct {
 // that have history which it lacks.
 func (v *view) possibleMoves(scope Scope) (moves []move, err error) {
 	accounts, err := v.accounts()
+	accounts = slices.DeleteFunc(accounts, func(a account) bool { return !a.isHere() })
 	if err != nil || len(accounts) < 2 {
 		return nil, err
 	}
 	holdings, err := v.holdings()
 	for _, to := range accounts {
 		for _, from := range accounts {
+			if from.Client != to.Client {
+				continue
+			}
 			related := holdings.shared(from, to) > 0 || leadsTo(from.Dir, to.Dir)
 			if from == to || !related || !scope.has(to.Dir) {
 				continue

@@ -19,6 +19,8 @@ func (s *Source) handleOps() {
 	engine.Handle(s.host, state.Detail, s.detail)
 	engine.Handle(s.host, state.HistoryFolders, s.folders)
 	engine.Handle(s.host, state.Forget, s.forget)
+	engine.Handle(s.host, state.UsageSums, s.usageSums)
+	engine.Handle(s.host, state.HistorySince, s.historySince)
 }
 
 // catchUp brings all of the history up to date, and says what stood in the way.
@@ -27,6 +29,29 @@ func (s *Source) catchUp(ctx context.Context) (Refreshed, error) {
 		return Refreshed{}, err
 	}
 	return s.refresh(ctx, s.scope(), time.Time{})
+}
+
+// keepUp is catchUp for what is asked often. A monitor that is watching has swept already, and need
+// only finish with the live sessions.
+func (s *Source) keepUp(ctx context.Context) error {
+	if s.host.Watching() {
+		var whole bool
+		if _, err := s.host.Current(ctx); err != nil {
+			return err
+		}
+		if err := s.host.Do(func() { whole = s.whole }); err != nil || whole {
+			return err
+		}
+	}
+	_, err := s.catchUp(ctx)
+	return err
+}
+
+func (s *Source) usageSums(ctx context.Context, _ state.None) ([]state.UsageSum, error) {
+	if err := s.keepUp(ctx); err != nil {
+		return nil, err
+	}
+	return s.ledger.UsageSums(ctx, s.scope(), s.needs.Settings.Prices())
 }
 
 func (s *Source) usage(ctx context.Context, query state.UsageQuery) (report state.UsageReport, err error) {
@@ -58,9 +83,8 @@ func (s *Source) detail(ctx context.Context, ref state.SessionRef) (detail state
 
 	rewrites, _ := s.ledger.Rewrites(ctx, s.scope(), found.ID) // The Snapshot reports a broken ledger.
 	for _, r := range rewrites {
-		written := state.Tokens{CacheWrite5m: r.CacheWrite5m, CacheWrite1h: r.CacheWrite1h}
-		cost := Total([]Sum{{Class: r.Class, Counts: Counts{Tokens: written}}}, s.needs.Settings.Prices()).Cost()
-		detail.Rewrites = append(detail.Rewrites, state.Rewrite{At: r.At, Agent: r.Agent, Tokens: written.Written(), CostUSD: cost, Cause: r.Cause})
+		cost := Total([]Sum{r.writes()}, s.needs.Settings.Prices()).Cost()
+		detail.Rewrites = append(detail.Rewrites, state.Rewrite{At: r.At, Agent: r.Agent, Tokens: r.Written(), CostUSD: cost, Cause: r.Cause})
 	}
 	return detail, nil
 }
@@ -79,7 +103,14 @@ func (s *Source) folders(ctx context.Context, _ state.None) ([]state.HistoryFold
 	if _, err := s.catchUp(ctx); err != nil {
 		return nil, err
 	}
-	return s.ledger.Folders(ctx, s.scope())
+	folders, err := s.ledger.Folders(ctx, s.scope())
+	if snap := s.host.Latest(); snap != nil {
+		for i, f := range folders {
+			isListed := slices.ContainsFunc(snap.Machines, func(m state.OtherMachine) bool { return m.Name == f.Machine })
+			folders[i].Watched = f.Watched || isListed
+		}
+	}
+	return folders, err
 }
 
 func (s *Source) forget(ctx context.Context, dir string) (none state.None, err error) {

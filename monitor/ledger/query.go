@@ -25,6 +25,9 @@ type Sum struct {
 	Marks int64
 	// Accounts lists the ids of the config folders that hold them.
 	Accounts string
+	// Client and Machine are those of the one folder that they count for. Machine is empty for this one.
+	Client  state.ClientName
+	Machine string
 }
 
 // Span is a stretch of time that includes Since and leaves out Until. A zero end is open.
@@ -91,7 +94,7 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query strin
 		if err := v.verify(source); err != nil {
 			return err
 		}
-		covered, err := v.covered(scope)
+		covered, err := v.coverage(scope)
 		if err != nil {
 			return err
 		}
@@ -103,9 +106,12 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query strin
 		var class, at, cause int64
 		sums = nil
 		return eachSound(v.tx, query, args, s.targets(&s.Accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() bool {
-			if s.Requests == 0 || !covered(s.Accounts) {
+			holder, counts := covered.holder(s.Accounts)
+			if s.Requests == 0 || !counts {
 				return true
 			}
+			s.Client = holder.Client
+			s.Machine = machineOf(holder.Dir)
 			var known bool
 			s.Class, known = classes[class]
 			s.At = time.UnixMilli(at)
@@ -119,13 +125,9 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query strin
 }
 
 // skipped counts the lines that could not be read in the scope's transcripts.
-func (v *view) skipped(scope Scope) (lines int64, err error) {
-	covered, err := v.covered(scope)
-	if err != nil {
-		return 0, err
-	}
+func (v *view) skipped(covered coverage) (lines int64, err error) {
 	err = eachFile(v.tx, "WHERE skipped != 0", nil, func(f fileRow) {
-		if covered(accountName(f.account)) {
+		if _, counts := covered[accountName(f.account)]; counts {
 			lines += f.place.Skipped
 		}
 	})

@@ -20,6 +20,8 @@ type readingRow struct {
 	Session  string  `json:"session"`
 	Used     float64 `json:"used"`
 	ResetsAt int64   `json:"resets_at"`
+	// serial is this ledger's own, and is in neither the seal nor the backup.
+	serial int64
 }
 
 func rowOfReading(r state.Reading) readingRow {
@@ -61,12 +63,16 @@ func (w *writer) readings(readings []state.Reading) {
 		r := rowOfReading(reading)
 		key := r.key()
 		repeat := false
-		w.fail(eachReading(w, sameReading, key, func(old readingRow) { repeat = old == r }))
+		w.fail(eachReading(w, sameReading, key, func(old readingRow) { repeat = old.seal() == r.seal() }))
 		if repeat {
 			continue
 		}
 		w.dropReadings(sameReading, key...)
-		w.exec("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?)", append(key, r.Used, r.ResetsAt, r.seal())...)
+		if machineOf(r.Account) == "" {
+			w.summary.Gains++
+			r.serial = w.summary.Gains
+		}
+		w.exec("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", append(key, r.Used, r.ResetsAt, r.serial, r.seal())...)
 		w.summary.Seals.Readings += r.seal()
 		w.news.addReading(r)
 		newest = max(newest, r.At)
@@ -89,23 +95,33 @@ func (w *writer) thinReadings(oldest, newest int64) {
 	if oldDay(previous) == oldDay(newest) {
 		return
 	}
-	var spare []readingRow
-	runs := map[[2]string][]readingRow{}
-	w.fail(eachReading(w, "WHERE at >= ? AND at < ? ORDER BY at", []any{oldDay(previous), oldDay(newest)}, func(r readingRow) {
-		window := [2]string{r.Account, r.Window}
-		run := runs[window]
-		switch {
-		case len(run) == 0 || !r.continues(run[len(run)-1]):
-			run = nil
-		case len(run) == 2:
-			spare = append(spare, run[1])
-			run = run[:1]
-		}
-		runs[window] = append(run, r)
-	}))
-	for _, r := range spare {
+	var old thinning
+	w.fail(eachReading(w, "WHERE at >= ? AND at < ? ORDER BY at", []any{oldDay(previous), oldDay(newest)}, old.add))
+	for _, r := range old.spare {
 		w.dropReadings(sameReading, r.key()...)
 	}
+}
+
+// A thinning is given readings in the order of time, and finds those in the middle of a run.
+type thinning struct {
+	runs  map[[2]string][]readingRow
+	spare []readingRow
+}
+
+func (t *thinning) add(r readingRow) {
+	if t.runs == nil {
+		t.runs = map[[2]string][]readingRow{}
+	}
+	window := [2]string{r.Account, r.Window}
+	run := t.runs[window]
+	switch {
+	case len(run) == 0 || !r.continues(run[len(run)-1]):
+		run = nil
+	case len(run) == 2:
+		t.spare = append(t.spare, run[1])
+		run = run[:1]
+	}
+	t.runs[window] = append(run, r)
 }
 
 // continues reports whether r is in the same round as the one before it, no lower, and at the same whole percent.

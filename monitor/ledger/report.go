@@ -36,7 +36,7 @@ const maxFilled = 4000
 // Report sums the history. Days are those of now's time zone.
 func (l *Ledger) Report(ctx context.Context, scope Scope, query state.UsageQuery, prices *price.List, now time.Time) (state.UsageReport, error) {
 	if !slices.Contains(state.Groupings, query.By) {
-		return state.UsageReport{}, fmt.Errorf("cannot group by %q: use day, week, month, window, model, project or session", query.By)
+		return state.UsageReport{}, fmt.Errorf("cannot group by %q: use day, week, month, window, model, project, session, client or machine", query.By)
 	}
 	l.doubt()
 	chosen, err := l.choose(ctx, scope, query, nil)
@@ -54,6 +54,10 @@ func (l *Ledger) Report(ctx context.Context, scope Scope, query state.UsageQuery
 		report.Rows = dearestFirst(chosen.projectRows(prices))
 	case state.BySession:
 		report.Rows = dearestFirst(chosen.sessionRows(prices))
+	case state.ByClient:
+		report.Rows = dearestFirst(chosen.clientRows(prices))
+	case state.ByMachine:
+		report.Rows = dearestFirst(chosen.machineRows(prices))
 	default:
 		report.Rows = periods[query.By].rows(chosen.sums, query, prices, now)
 	}
@@ -61,11 +65,16 @@ func (l *Ledger) Report(ctx context.Context, scope Scope, query state.UsageQuery
 	return report, err
 }
 
-// addGaps says what the report's figures leave out.
+// addGaps says what the report's figures leave out, and which clients and machines they could be of.
 func (l *Ledger) addGaps(ctx context.Context, scope Scope, since time.Time, report *state.UsageReport) error {
-	return l.read(ctx, func(v *view) (err error) {
+	return l.read(ctx, func(v *view) error {
+		covered, err := v.coverage(scope)
+		if err != nil {
+			return err
+		}
+		report.Clients, report.Machines = covered.origins()
 		report.Loss = v.summary.Loss.since(since)
-		report.SkippedLines, err = v.skipped(scope)
+		report.SkippedLines, err = v.skipped(covered)
 		return err
 	})
 }
@@ -126,6 +135,27 @@ func (s *selection) modelRows(prices *price.List) (rows []state.UsageRow) {
 	return rows
 }
 
+func (s *selection) clientRows(prices *price.List) (rows []state.UsageRow) {
+	for name, tally := range group(s.sums, prices, func(sum Sum) state.ClientName { return sum.Client }) {
+		row := tally.row(string(name), words.ClientName(name), s.filter)
+		row.Opens.Client = name
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// machineKey names the machine that a sum counts for.
+func (s Sum) machineKey() string { return cmp.Or(s.Machine, state.LocalMachine) }
+
+func (s *selection) machineRows(prices *price.List) (rows []state.UsageRow) {
+	for name, tally := range group(s.sums, prices, Sum.machineKey) {
+		row := tally.row(name, words.MachineName(name), s.filter)
+		row.Opens.Machine = name
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 func (s *selection) projectRows(prices *price.List) (rows []state.UsageRow) {
 	projectOf := func(sum Sum) project.Project { return s.catalogue.projects[sum.Project] }
 	spans := map[project.Project]*activity{}
@@ -135,8 +165,9 @@ func (s *selection) projectRows(prices *price.List) (rows []state.UsageRow) {
 		spans[own].include(s.catalogue.sessions[sum.Session].activity)
 	}
 	for own, tally := range group(s.sums, prices, projectOf) {
-		row := tally.row(keyOf(own.Root), projectName(own), s.filter)
-		row.Project = row.Label
+		row := tally.row(keyOf(own.Root), words.On(projectName(own), own.Machine()), s.filter)
+		row.Project = projectName(own)
+		row.Machine = own.Machine()
 		row.StartedAt = spans[own].first
 		row.LastAt = spans[own].last
 		row.Opens.Project = row.Key
@@ -146,8 +177,16 @@ func (s *selection) projectRows(prices *price.List) (rows []state.UsageRow) {
 }
 
 func (s *selection) sessionRows(prices *price.List) (rows []state.UsageRow) {
+	// A session that has moved between machines counts as this one's, or else as that of the first by name.
+	homes := map[string]*Sum{}
+	for i := range s.sums {
+		sum := &s.sums[i]
+		if home := homes[sum.Session]; home == nil || sum.Machine < home.Machine {
+			homes[sum.Session] = sum
+		}
+	}
 	for id, tally := range group(s.sums, prices, func(sum Sum) string { return sum.Session }) {
-		rows = append(rows, s.catalogue.row(id, tally.totals()))
+		rows = append(rows, s.catalogue.row(id, homes[id].Client, homes[id].Machine, tally.totals()))
 	}
 	return rows
 }

@@ -212,7 +212,9 @@ func (r *restoration) readTranscripts(ctx context.Context) {
 	}
 	var scope Scope
 	for _, a := range accounts {
-		scope.Accounts = append(scope.Accounts, a.Dir)
+		if a.isHere() {
+			scope.Accounts = append(scope.Accounts, a.Dir)
+		}
 	}
 	r.commit(ctx, func(w *writer) { w.exec("DELETE FROM files") })
 	_, err = r.sweep(ctx, scope, time.Time{}, func() ([]client.File, []string) { return r.clients.list(ctx, scope.Accounts) })

@@ -49,7 +49,7 @@ func (s Scope) nameOf(dir string, accounts []account) string {
 			return own
 		}
 	}
-	if s.Standing && slices.ContainsFunc(accounts, func(a account) bool { return a.Standing && a.Dir == dir }) {
+	if slices.ContainsFunc(accounts, func(a account) bool { return a.Dir == dir && s.covers(a) }) {
 		return dir
 	}
 	return ""

@@ -90,10 +90,18 @@ const (
 	// claimAdopted is added for a response that takes over a row of format 1. That row may have
 	// blended several responses, so the new counts replace its own.
 	claimAdopted int64 = -1 << 56
+	// claimCopied is the rank of what only other machines have told of. Such a response lists first an
+	// account of the machine that first sent it, and has in born how often that has changed it since.
+	claimCopied int64 = 1 << 60
 )
+
+func (r *row) isCopied() bool { return r.rank >= claimCopied }
 
 // merge combines two copies of a response. Neither their order nor repeating one changes the result.
 func (r row) merge(other row) row {
+	if r.isCopied() || other.isCopied() {
+		return r.mergeCopied(other)
+	}
 	owner, counts := r, r
 	if cmp.Or(cmp.Compare(other.rank, r.rank), cmp.Compare(other.born, r.born), cmp.Compare(other.session, r.session),
 		cmp.Compare(other.agent, r.agent), cmp.Compare(other.cause, r.cause)) < 0 {
@@ -114,6 +122,31 @@ func (r row) merge(other row) row {
 	counts.at = min(r.at, other.at)
 	counts.accounts = union(r.accounts, other.accounts)
 	return counts
+}
+
+// mergeCopied blends nothing, so that no other machine has a say in what this one has read for itself.
+func (r row) mergeCopied(other row) row {
+	all := union(r.accounts, other.accounts)
+	if cmp.Or(cmp.Compare(other.rank, r.rank), cmp.Compare(r.born, other.born), cmp.Compare(r.Total(), other.Total())) < 0 {
+		r = other
+	}
+	if r.isCopied() {
+		all = ledBy(firstOf(r.accounts), all)
+	}
+	r.accounts = all
+	return r
+}
+
+func firstOf(accounts string) string {
+	first, _, _ := strings.Cut(accounts, " ")
+	return first
+}
+
+// ledBy orders a list of accounts, with that one in front.
+func ledBy(first, accounts string) string {
+	rest := slices.DeleteFunc(strings.Fields(accounts), func(id string) bool { return id == first })
+	slices.Sort(rest)
+	return strings.Join(slices.Insert(rest, 0, first), " ")
 }
 
 func union(a, b string) string {

@@ -10,14 +10,16 @@ import (
 	"math"
 	"os"
 	"syscall"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 // An oldFile is a ledger that is about to be replaced, and may be damaged. It is never written.
 // Reading it steps over what cannot be read, and ends with the first error that was met.
 type oldFile struct {
 	*sql.DB
-	// columns selects a table's row with a seal at its end, whether or not the table has any.
-	columns string
+	// narrow is set if it is read with the schema of format 1.
+	narrow bool
 	// unsealed is set for format 1, whose rows have to be taken on trust.
 	unsealed bool
 	// scratch is the copy that is being read in its place, if there is one.
@@ -59,10 +61,9 @@ func (o *oldFile) open(ctx context.Context, path string) (understood bool, err e
 		_ = o.Close()
 		return false, err
 	}
-	o.columns = "*"
 	const columnsWithoutSeal = 2
 	if columns == columnsWithoutSeal {
-		o.columns = "*, NULL"
+		o.narrow = true
 		o.unsealed = true
 		return true, nil
 	}
@@ -131,6 +132,17 @@ func copyFile(from, to string) error {
 	return errors.Join(err, target.Close())
 }
 
+// addedColumns has the defaults of the columns that format 1 lacks, other than the seals.
+var addedColumns = map[string]string{"accounts": ", '" + string(state.ClaudeCode) + "'", "readings": ", 0"}
+
+// columns selects a table's row as the current format has it.
+func (o *oldFile) columns(table string) string {
+	if o.narrow {
+		return "*" + addedColumns[table] + ", NULL"
+	}
+	return "*"
+}
+
 // eachSealed is the function of that name for a whole table of an old file.
 func (o *oldFile) eachSealed(table string, targets []any, want func() int64, take func() bool) error {
 	var seal sql.NullInt64
@@ -140,10 +152,10 @@ func (o *oldFile) eachSealed(table string, targets []any, want func() int64, tak
 		return (sealed || o.unsealed) && take()
 	}
 	if table == "readings" { // It has no row ids to go on from.
-		return eachSound(o, "SELECT "+o.columns+" FROM readings", nil, targets, takeSound)
+		return eachSound(o, "SELECT "+o.columns(table)+" FROM readings", nil, targets, takeSound)
 	}
 	var last int64
-	query := "SELECT " + o.columns + ", rowid FROM " + table + " WHERE rowid > ? ORDER BY rowid"
+	query := "SELECT " + o.columns(table) + ", rowid FROM " + table + " WHERE rowid > ? ORDER BY rowid"
 	return stepOverDamage(func(from int64) (int64, error) {
 		last = from
 		err := eachSound(o, query, []any{from}, append(targets, &last), takeSound)

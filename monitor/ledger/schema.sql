@@ -2,11 +2,16 @@
 -- and every reading order arrives at the same one. A seal is a hash of the rest of its row.
 --
 -- Format 1 had no seals and no summary. A file whose first page is destroyed is read with this
--- schema, whatever its format, so new tables and columns go last.
+-- schema, whatever its format, so new tables go last, and new columns just before the seal, with a
+-- default. salvage.go lists those columns.
 
--- Config folders. A standing one was found without CLAUDE_CONFIG_DIR, and its history counts
--- even after the folder is gone.
-CREATE TABLE accounts (id INTEGER PRIMARY KEY, dir TEXT NOT NULL UNIQUE, standing INTEGER NOT NULL, seal INTEGER);
+-- Config folders. A standing one was found without a variable naming it, and its history counts
+-- even after the folder is gone. Another machine's folder has that machine's name and a colon in
+-- front, here and in sessions.project and readings.account.
+CREATE TABLE accounts (
+  id INTEGER PRIMARY KEY, dir TEXT NOT NULL UNIQUE, standing INTEGER NOT NULL,
+  client TEXT NOT NULL DEFAULT 'claude', seal INTEGER
+);
 
 -- How far each transcript has been read. stamp is a hash of its size and time of change.
 CREATE TABLE files (
@@ -26,12 +31,13 @@ CREATE TABLE classes (
 );
 
 -- One row for each response. Ids are random, so rows lie in the order of their arrival: a commit
--- then rewrites only the narrow index, not the whole table. packed holds, as Go's signed varints,
+-- then rewrites only the narrow index, not the whole table. A row that changes moves to the end, so
+-- that a row id tells another machine what it has yet to copy. packed holds, as Go's signed varints,
 --   session, at, class
 --   cause: why it rewrote a cold cache, or 0; bits above the third are the marks of idle.go
 --   input, output, cache_read, cache_write_5m, cache_write_1h, searches
 --   partial: 1 while its output count is not final
---   rank, born: they order the claims of several files to it
+--   rank, born: they order the claims of several files to it; see also claimCopied in row.go
 -- and then accounts (the ids of the config folders that hold a copy), a zero byte and agent.
 CREATE TABLE responses (id INTEGER NOT NULL UNIQUE, packed BLOB NOT NULL, seal INTEGER);
 
@@ -53,12 +59,15 @@ CREATE TABLE session_sums (
   PRIMARY KEY (session, accounts, class, agent, at, cause)
 ) WITHOUT ROWID;
 
--- Readings of plan limits. resets_at is 0 when unknown.
+-- Readings of plan limits. resets_at is 0 when unknown. serial orders this machine's own by their
+-- arrival, and is 0 for another's.
 CREATE TABLE readings (
   at INTEGER NOT NULL, account TEXT NOT NULL, window TEXT NOT NULL, session TEXT NOT NULL,
-  used REAL NOT NULL, resets_at INTEGER NOT NULL, seal INTEGER,
+  used REAL NOT NULL, resets_at INTEGER NOT NULL, serial INTEGER NOT NULL DEFAULT 0, seal INTEGER,
   PRIMARY KEY (at, account, window, session)
 ) WITHOUT ROWID;
 
 -- One row of JSON, rewritten by every commit: what each table adds up to, and where the backup stands.
 CREATE TABLE summary (id INTEGER PRIMARY KEY, json TEXT NOT NULL, seal INTEGER NOT NULL);
+
+CREATE INDEX own_readings ON readings (serial) WHERE serial > 0;

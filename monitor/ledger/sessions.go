@@ -70,7 +70,7 @@ func (s *Source) addOutline(ctx context.Context, row *state.UsageRow, mains []cl
 			row.Title = outline.Title
 			row.Branch = outline.Branch
 			row.Resume = main.Client.ResumeCommand(main, outline.Cwd)
-			row.Label = words.Join(row.Project, cmp.Or(row.Title, words.ShortID(row.Key)))
+			row.Label = words.Join(words.On(row.Project, row.Machine), cmp.Or(row.Title, words.ShortID(row.Key)))
 			return
 		}
 	}
@@ -153,8 +153,9 @@ func (s *Source) candidates(ctx context.Context, filter state.Filter, files tran
 	}
 	rows := chosen.sessionRows(s.needs.Settings.Prices())
 	for _, id := range unanswered {
-		if chosen.admits(sessions[id]) {
-			rows = append(rows, chosen.catalogue.row(id, Tally{}.totals()))
+		owner := files[id][0].Client.Name()
+		if chosen.admits(sessions[id]) && chosen.hasOrigin(Sum{Client: owner}) {
+			rows = append(rows, chosen.catalogue.row(id, owner, "", Tally{}.totals()))
 		}
 	}
 	slices.SortFunc(rows, func(a, b state.UsageRow) int { return cmp.Or(b.LastAt.Compare(a.LastAt), cmp.Compare(a.Key, b.Key)) })

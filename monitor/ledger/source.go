@@ -67,6 +67,9 @@ type Source struct {
 	// revision counts the changes to the ledger that the live sessions' files do not show.
 	revision int
 	billing  billing
+	// copies counts the pages of other machines that have told something new, and copiedReadings wait for the limits.
+	copies         int
+	copiedReadings []state.Reading
 
 	collecting   *engine.Job
 	sideRevision int
@@ -91,6 +94,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 		guarding:   host.NewJob(engine.Schedule{Every: guardEvery}),
 	}
 	s.ledger.projects = needs.Projects
+	s.ledger.gained = func() { host.Post(func() {}) } // The step publishes the revision.
 	s.outlines = needs.Sessions.Outlines()
 	host.OnClose(s.ledger.Close)
 	s.handleOps()
@@ -105,7 +109,11 @@ func (s *Source) Revision() int { return s.revision }
 
 func (s *Source) scope() Scope {
 	current := s.needs.Settings.Current()
-	return Scope{Accounts: client.Dirs(current.Accounts), Standing: !current.Named}
+	scope := Scope{Accounts: client.Dirs(current.Accounts), Clients: map[string]state.ClientName{}, Standing: true, Named: current.Named}
+	for _, account := range current.Accounts {
+		scope.Clients[account.Dir] = account.Client.Name()
+	}
+	return scope
 }
 
 // Step gives the costs, the progress of a long sweep, and what could not be read.
@@ -114,6 +122,7 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	s.stepBilling(now, snap)
 	s.stepSweep(now)
 	snap.Indexing = s.progress
+	snap.HistoryRevision = int(s.ledger.revision.Load())
 	for _, problem := range s.problems {
 		engine.AddProblem(snap, problem)
 	}

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 )
 
 //go:embed schema.sql
@@ -40,6 +42,8 @@ type store struct {
 	writing sync.Mutex
 	// verified maps each part that was found sound to the stamp that the file then had.
 	verified sync.Map
+	// revision is the summary's, as a transaction last left it.
+	revision atomic.Int32
 }
 
 // openStore opens a ledger of the current format.
@@ -111,6 +115,7 @@ func (s *store) layOut(ctx context.Context, first summary) error {
 		if _, err := tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA user_version = %d", schema, format)); err != nil {
 			return err
 		}
+		first.Epoch = rand.Int64()
 		return first.save(tx)
 	})
 }
@@ -160,13 +165,29 @@ func (s *store) read(ctx context.Context, work func(*view) error) error {
 }
 
 func (s *store) transact(ctx context.Context, options *sql.TxOptions, work func(*view) error) error {
-	return transact(ctx, s.db, options, func(tx *sql.Tx) error {
-		summary, err := loadSummary(tx)
-		if err != nil {
+	v := &view{store: s}
+	err := transact(ctx, s.db, options, func(tx *sql.Tx) (err error) {
+		v.tx = tx
+		if v.summary, err = loadSummary(tx); err != nil {
 			return err
 		}
-		return work(&view{store: s, tx: tx, summary: summary})
+		return work(v)
 	})
+	if err == nil {
+		s.noteRevision(v.summary.revision())
+	}
+	return err
+}
+
+// noteRevision never goes back, since a long read can end after a later commit.
+func (s *store) noteRevision(revision int32) {
+	for {
+		known := s.revision.Load()
+		isOlder := known != 0 && revision-known <= 0
+		if isOlder || s.revision.CompareAndSwap(known, revision) {
+			return
+		}
+	}
 }
 
 func transact(ctx context.Context, db *sql.DB, options *sql.TxOptions, work func(*sql.Tx) error) error {

@@ -124,7 +124,7 @@ func (s *successor) flush(ctx context.Context) {
 func (s *successor) accountID(ctx context.Context, a account) int64 {
 	key := a.Dir + "\x00" + strconv.FormatBool(a.Standing)
 	if _, known := s.ids[key]; !known {
-		s.commit(ctx, func(w *writer) { s.ids[key] = w.enrol(a.Dir, a.Standing) })
+		s.commit(ctx, func(w *writer) { s.ids[key] = w.enrol(a) })
 	}
 	return s.ids[key]
 }
@@ -167,7 +167,11 @@ func (s *successor) take(ctx context.Context, e *entry, edit func(*row) bool) {
 	s.err = cmp.Or(s.err, err)
 	for _, r := range rows {
 		if edit(&r) {
+			sender := firstOf(r.accounts)
 			r.accounts = translate(r.accounts)
+			if r.isCopied() {
+				r.accounts = ledBy(translate(sender), r.accounts)
+			}
 			s.add(r)
 		}
 	}

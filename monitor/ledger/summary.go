@@ -15,7 +15,16 @@ type summary struct {
 	census
 	Seals  tableSeals  `json:"seals"`
 	Backup backupState `json:"backup"`
+	// Epoch is new each time that the ledger is made or rebuilt.
+	Epoch int64 `json:"epoch"`
+	// Gains counts the changes to this machine's own history in this epoch.
+	Gains int64 `json:"gains"`
+	// Copies is by machine. A rebuilt ledger has none, and so copies everything again.
+	Copies map[string]copyState `json:"copies,omitempty"`
 }
+
+// revision changes with this machine's own history.
+func (s *summary) revision() int32 { return int32(s.Epoch + s.Gains) }
 
 // A census is how much history there is. The backup has a copy, so that whichever file survives
 // can tell whether a restore is complete.

@@ -14,7 +14,7 @@ import (
 // is left to Sweep to report.
 func (l *Ledger) Update(ctx context.Context, scope Scope, files []client.File) error {
 	return l.use(ctx, func(s *store) error {
-		accounts, err := s.enrol(ctx, scope)
+		accounts, err := s.enrol(ctx, l.clients.identify(scope))
 		if err != nil {
 			return err
 		}
@@ -44,7 +44,7 @@ func (l *Ledger) Sweep(ctx context.Context, scope Scope, since time.Time) (unrea
 	})
 
 	err = l.use(ctx, func(s *store) (err error) {
-		unreadable, err = s.sweep(ctx, scope, since, list)
+		unreadable, err = s.sweep(ctx, l.clients.identify(scope), since, list)
 		return err
 	})
 	slices.Sort(unreadable)

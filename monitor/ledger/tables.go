@@ -55,7 +55,7 @@ func eachSealed(q querier, table, clause string, args, targets []any, want func(
 
 func accountRows(q querier) (accounts []account, err error) {
 	var a account
-	err = eachSealed(q, "accounts", "", nil, []any{&a.ID, &a.Dir, &a.Standing}, a.seal, func() bool {
+	err = eachSealed(q, "accounts", "", nil, []any{&a.ID, &a.Dir, &a.Standing, &a.Client}, a.seal, func() bool {
 		accounts = append(accounts, a)
 		return true
 	})
@@ -121,7 +121,7 @@ func eachFile(q querier, clause string, args []any, take func(fileRow)) error {
 
 func eachReading(q querier, clause string, args []any, take func(readingRow)) error {
 	var r readingRow
-	targets := []any{&r.At, &r.Account, &r.Window, &r.Session, &r.Used, &r.ResetsAt}
+	targets := []any{&r.At, &r.Account, &r.Window, &r.Session, &r.Used, &r.ResetsAt, &r.serial}
 	return eachSealed(q, "readings", clause, args, targets, r.seal, func() bool {
 		take(r)
 		return true

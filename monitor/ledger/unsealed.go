@@ -56,7 +56,7 @@ func readOldSums(old *oldFile) *oldSums {
 
 // correctAccounts makes up for damage to the accounts with their index, which has each folder and id again.
 func (o *oldFile) correctAccounts(accounts []account) []account {
-	indexed := account{Standing: true}
+	indexed := account{Standing: true, Client: state.ClaudeCode}
 	const query = "SELECT id, dir FROM accounts INDEXED BY sqlite_autoindex_accounts_1 ORDER BY dir"
 	_ = each(o, query, nil, []any{&indexed.ID, &indexed.Dir}, func() { // The index may be what is damaged.
 		at := slices.IndexFunc(accounts, func(a account) bool { return a.ID == indexed.ID || a.Dir == indexed.Dir })

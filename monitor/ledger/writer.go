@@ -16,7 +16,9 @@ type writer struct {
 	*view
 	news     entries
 	prepared map[string]*sql.Stmt
-	err      error
+	// copying is set while it stores another machine's history.
+	copying bool
+	err     error
 }
 
 // write runs work in one transaction. What work stores is added to the backup before the commit,

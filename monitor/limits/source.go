@@ -86,6 +86,7 @@ func (s *Source) Saved() bool { return !s.saving.Busy() && len(s.unsaved) == 0 }
 func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	s.book.FollowClock(now)
 	s.take(s.needs.TakeReadings()...)
+	s.remember(s.needs.History.TakeCopiedReadings())
 	s.noteSessions(now, snap)
 	s.runJobs(now)
 
@@ -150,13 +151,16 @@ func (s *Source) runJobs(now time.Time) {
 func (s *Source) load(now time.Time) engine.Work {
 	return func(ctx context.Context) (func(), error) {
 		stored, _ := s.needs.History.Ledger().Readings(ctx, now.Add(-plan.Longest)) // The history reports a broken ledger.
-		return func() {
-			for _, r := range stored {
-				if s.book.Add(r, s.host.Now()) {
-					s.asOf = time.Time{}
-				}
-			}
-		}, nil
+		return func() { s.remember(stored) }, nil
+	}
+}
+
+// remember adds readings that the ledger has.
+func (s *Source) remember(stored []state.Reading) {
+	for _, r := range stored {
+		if s.book.Add(r, s.host.Now()) {
+			s.asOf = time.Time{}
+		}
 	}
 }
 

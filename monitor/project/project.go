@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 // keepFor is how long the disk's answer about a folder is used again.
@@ -19,11 +21,18 @@ type Project struct {
 	Name string
 }
 
+// Machine is the one that Root is marked with, and is empty for this one.
+func (p Project) Machine() string {
+	machine, _ := state.SplitMachine(p.Root)
+	return machine
+}
+
 // A Finder maps folders to their projects.
 //
 // Where a folder exists, git's files decide. Where it does not, its name decides, since history
 // outlives worktrees and may come from another machine or OS. The first question about a folder costs
-// a few stats and small reads, and the answer is then kept for a minute. Any goroutine may call it.
+// a few stats and small reads, and the answer is then kept for a minute. A folder that is marked as
+// another machine's is its own root, since only that machine can tell. Any goroutine may call it.
 type Finder struct {
 	// homes are the user's home folder, as it was given and with no symlinks.
 	homes []string
@@ -50,14 +59,48 @@ func NewFinder(home string) *Finder {
 
 // Of gives the project of one folder, named by the last part of its root.
 func (f *Finder) Of(dir string) Project {
+	if machine, root := state.SplitMachine(dir); machine != "" {
+		return Project{Root: dir, Name: ending(root, 1)}
+	}
 	root := f.origin(dir).root
 	return Project{Root: root, Name: ending(root, 1)}
 }
 
 // Group gives the project of each folder. Seeing them together, it does more than Of: a folder that is
 // gone joins the nearest project above it, and projects that end alike get as much of their roots as
-// tells them apart, such as "work/api" and "play/api".
+// tells them apart, such as "work/api" and "play/api". Each machine's are named by themselves.
 func (f *Finder) Group(dirs []string) map[string]Project {
+	var own []string
+	others := map[string]map[string]string{}
+	for _, dir := range dirs {
+		machine, root := state.SplitMachine(dir)
+		if machine == "" {
+			own = append(own, dir)
+			continue
+		}
+		if others[machine] == nil {
+			others[machine] = map[string]string{}
+		}
+		others[machine][dir] = clean(root)
+	}
+	projects := make(map[string]Project, len(dirs))
+	addNamed(projects, "", f.rootsOf(own))
+	for machine, roots := range others {
+		addNamed(projects, machine, roots)
+	}
+	return projects
+}
+
+// addNamed adds the projects of one machine's folders, given the root of each.
+func addNamed(projects map[string]Project, machine string, roots map[string]string) {
+	names := distinctNames(roots)
+	for dir, root := range roots {
+		projects[dir] = Project{Root: state.OnMachine(machine, root), Name: names[root]}
+	}
+}
+
+// rootsOf gives the root that each folder of this machine ends up under.
+func (f *Finder) rootsOf(dirs []string) map[string]string {
 	origins := map[string]origin{}
 	// roots has one origin for all spellings of a root.
 	roots := map[string]origin{}
@@ -77,12 +120,7 @@ func (f *Finder) Group(dirs []string) map[string]Project {
 	for dir, found := range origins {
 		joined[dir] = f.join(roots[Key(found.root)], roots)
 	}
-	names := distinctNames(joined)
-	projects := make(map[string]Project, len(joined))
-	for dir, root := range joined {
-		projects[dir] = Project{Root: root, Name: names[root]}
-	}
-	return projects
+	return joined
 }
 
 // merge combines what two folders say of one root, in either order.

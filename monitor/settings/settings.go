@@ -29,8 +29,8 @@ type Settings struct {
 	Mistaken bool
 	// Accounts are all whose history counts, and InUse those that also have live sessions and limits.
 	Accounts, InUse []client.Account
-	// Named is set when a variable has named the accounts, so that answers cover no others.
-	Named    bool
+	// Named are the clients whose accounts a variable has named, so that answers cover no others of theirs.
+	Named    []state.ClientName
 	Problems []state.Problem
 
 	searched []string
@@ -122,16 +122,30 @@ func (s *Source) read(ctx context.Context) *Settings {
 	if err != nil {
 		fresh.Problems = []state.Problem{{Source: "settings", Text: redact.Line(err.Error(), 400), Remedy: "Correct it; the last good settings apply until then."}}
 	}
+	added := s.byOwner(c.AddedFolders(s.needs.Home))
 	for _, one := range s.needs.Clients {
-		search := one.FindAccounts(ctx, c.AddedFolders(s.needs.Home))
+		search := one.FindAccounts(ctx, added[one.Name()])
 		fresh.Accounts = append(fresh.Accounts, search.Found...)
 		fresh.searched = append(fresh.searched, search.Searched...)
 		fresh.Problems = append(fresh.Problems, search.Problems...)
-		fresh.Named = fresh.Named || search.Named
+		if search.Named {
+			fresh.Named = append(fresh.Named, one.Name())
+		}
 	}
 	fresh.InUse = slices.DeleteFunc(slices.Clone(fresh.Accounts), client.Account.HistoryOnly)
 	c.KeepGuardsOn(s.needs.GuardsOn(client.Dirs(fresh.InUse)))
 	return fresh
+}
+
+// byOwner gives each folder to the client that uses it. One that none uses goes to the first, to say what is wrong with it.
+func (s *Source) byOwner(dirs []string) map[state.ClientName][]string {
+	owned := map[state.ClientName][]string{}
+	for _, dir := range dirs {
+		at := slices.IndexFunc(s.needs.Clients, func(c client.Client) bool { return c.IsAccount(dir) })
+		owner := s.needs.Clients[max(at, 0)].Name()
+		owned[owner] = append(owned[owner], dir)
+	}
+	return owned
 }
 
 // Step gives the accounts, and what is wrong with the settings.

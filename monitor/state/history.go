@@ -12,11 +12,15 @@ type Loss struct {
 
 // HistoryFolder is a config folder that has history.
 type HistoryFolder struct {
-	Dir string `json:"dir"`
+	// Dir is marked by OnMachine if Machine is set, and nothing is known then of whether it Exists.
+	Dir    string     `json:"dir"`
+	Client ClientName `json:"client"`
+	// Machine is empty for this one.
+	Machine string `json:"machine"`
 	// OtherPaths also lead to it, or once did.
 	OtherPaths []string `json:"other_paths"`
 	Exists     bool     `json:"exists"`
-	// Watched is set while Pitwall reads its transcripts.
+	// Watched is set while Pitwall reads its transcripts, or copies from its machine.
 	Watched  bool  `json:"watched"`
 	Requests int64 `json:"requests"`
 	// SharedRequests are those of its Requests that another folder holds too.

@@ -42,10 +42,16 @@ const (
 	BySession Grouping = "session"
 	// ByWindow has a row for each round of the 5-hour limit, and one for all use outside them.
 	ByWindow Grouping = "window"
+	ByClient Grouping = "client"
+	// ByMachine counts a request that several machines hold as this one's, or else as that of the first to send it.
+	ByMachine Grouping = "machine"
 )
 
 // Groupings lists them in the order that they are offered.
-var Groupings = []Grouping{ByDay, ByWeek, ByMonth, ByWindow, ByModel, ByProject, BySession}
+var Groupings = []Grouping{ByDay, ByWeek, ByMonth, ByWindow, ByModel, ByProject, BySession, ByClient, ByMachine}
+
+// LocalMachine is what filters, rows and metrics call this machine. No other may have that name.
+const LocalMachine = "local"
 
 // OutsideWindows is the key of the row of use that lies in no known round of the 5-hour limit.
 const OutsideWindows = "outside"
@@ -60,6 +66,9 @@ type Filter struct {
 	Model string
 	// Window is the key of a row of ByWindow.
 	Window string
+	Client ClientName
+	// Machine is another machine's name, or LocalMachine.
+	Machine string
 }
 
 // UsageQuery asks for a report.
@@ -81,7 +90,8 @@ type Totals struct {
 
 // UsageRow is one row of a report.
 type UsageRow struct {
-	// Key is a date, a month, the start of a window, a model id, a project's folder or a session id.
+	// Key is a date, a month, the start of a window, a model id, a project's folder, a session id,
+	// or the name of a client or a machine.
 	Key string `json:"key"`
 	// Label is the Key as people read it.
 	Label string `json:"label"`
@@ -97,6 +107,9 @@ type UsageRow struct {
 
 	// Project is the name of a project, or of a session's.
 	Project string `json:"project,omitempty"`
+	// Client is set for a session, and Machine for a session or a project of another machine.
+	Client  ClientName `json:"client,omitempty"`
+	Machine string     `json:"machine,omitempty"`
 	// Title, Branch and Resume are read from a session's transcript, and are empty once that is gone.
 	Title  string `json:"title,omitempty"`
 	Branch string `json:"branch,omitempty"`
@@ -110,12 +123,36 @@ type UsageReport struct {
 	Rows     []UsageRow `json:"rows"`
 	Total    Totals     `json:"total"`
 	Unpriced []string   `json:"unpriced_models"`
+	// Clients and Machines are all that the history knows, whatever the Filter.
+	Clients  []ClientName `json:"clients"`
+	Machines []string     `json:"machines"`
 	// SkippedLines counts transcript lines that could not be read.
 	SkippedLines int64 `json:"skipped_lines"`
 	// Loss is set when history that could bear on the figures is lost for good.
 	Loss *Loss `json:"lost"`
 	// Problems may make the figures wrong: files that could not be read, or a mistake in the settings.
 	Problems []Problem `json:"problems"`
+}
+
+// UsageSum is all the use there has been of one model, in one project, on one machine, by one client.
+type UsageSum struct {
+	Model string `json:"model"`
+	// Project is its name, which projects on several machines can share.
+	Project string `json:"project"`
+	// Machine is LocalMachine for this one.
+	Machine string     `json:"machine"`
+	Client  ClientName `json:"client"`
+	Totals
+	// Rewrites are those of its requests that wrote a cold cache again.
+	Rewrites map[Cause]RewriteSum `json:"rewrites"`
+}
+
+// RewriteSum is some cold rewrites, with the tokens that they wrote and the price of those.
+type RewriteSum struct {
+	Requests int64 `json:"requests"`
+	Tokens   int64 `json:"tokens"`
+	// CostUSD is nil for a model that has no price.
+	CostUSD *float64 `json:"cost_usd"`
 }
 
 // Model is an entry of the price list. Rates are dollars for a million tokens.
@@ -134,6 +171,8 @@ type Model struct {
 const (
 	// Usage brings the ledger up to date, reporting Progress, and sums it.
 	Usage Op[UsageQuery, UsageReport] = "usage"
+	// UsageSums sums all of the history, in a fixed order. A monitor that is watching answers without a sweep.
+	UsageSums Op[None, []UsageSum] = "usage-sums"
 	// Models lists the models that the session with that id could switch to.
 	Models Op[string, []Model] = "models"
 )

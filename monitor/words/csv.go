@@ -15,7 +15,7 @@ import (
 func WriteCSV(w io.Writer, report state.UsageReport) error {
 	header := []string{
 		"key", "requests", "input", "output", "cache_read", "cache_write_5m", "cache_write_1h", "cost_usd",
-		"cache_write", "label", "title", "project", "branch", "started_at", "last_at",
+		"cache_write", "label", "title", "project", "branch", "started_at", "last_at", "client", "machine",
 	}
 	if len(report.Rows) > 0 && report.Rows[0].Match != nil {
 		header = append(header, "match")
@@ -32,6 +32,7 @@ func WriteCSV(w io.Writer, report state.UsageReport) error {
 		}
 		cells = append(cells, cost, strconv.FormatInt(row.Written(), 10))
 		cells = append(cells, inert(row.Label), inert(row.Title), inert(row.Project), inert(row.Branch), timeCell(row.StartedAt), timeCell(row.LastAt))
+		cells = append(cells, string(row.Client), inert(row.Machine))
 		if row.Match != nil {
 			cells = append(cells, inert(row.Match.Line))
 		}

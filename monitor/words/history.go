@@ -88,6 +88,10 @@ func LossCause(loss state.Loss) string {
 // FolderState says in a word or two whether a folder's history still grows.
 func FolderState(f state.HistoryFolder) string {
 	switch {
+	case f.Watched && f.Machine != "":
+		return "copied"
+	case f.Machine != "":
+		return "no longer copied"
 	case f.Watched:
 		return "watched"
 	case f.Exists:
@@ -142,6 +146,10 @@ func ForgetEffects(f state.HistoryFolder) (removed string, left []string) {
 		left = append(left, "The "+Plural(f.SharedRequests, "request")+" that another folder also holds will stay.")
 	}
 	switch {
+	case f.Watched && f.Machine != "":
+		left = append(left, "Pitwall still copies from "+f.Machine+", so all that it has will come back. To be rid of that too, first remove the machine.")
+	case f.Machine != "":
+		left = append(left, "The history on "+f.Machine+" itself is not touched.")
 	case f.Watched:
 		left = append(left, "Pitwall still watches this folder, so the transcripts that are in it now will be counted again. "+
 			"To be rid of those too, first take it out of the settings or move it away.")

@@ -22,7 +22,7 @@ func (a *app) historyCommands() []*cobra.Command {
 
 func (a *app) foldersCommand() *cobra.Command {
 	return withJSON(&cobra.Command{
-		Use: "folders", Short: "Claude Code's config folders, such as ~/.claude, that Pitwall has history of", GroupID: groupLook, Args: cobra.NoArgs,
+		Use: "folders", Short: "The config folders, such as ~/.claude, that Pitwall has history of", GroupID: groupLook, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			folders, err := ask(a, cmd, state.HistoryFolders, state.None{})
 			if err != nil {
@@ -96,6 +96,9 @@ func (a *app) forget(cmd *cobra.Command, name string, yes bool) error {
 
 // isNamed reports whether name is one of the folder's paths: as it is listed, or by any way there.
 func isNamed(f state.HistoryFolder, name string) bool {
+	if machine, _ := state.SplitMachine(name); machine != "" {
+		return f.Dir == name
+	}
 	full, _ := filepath.Abs(name)              // It fails only without a working folder.
 	resolved, _ := filepath.EvalSymlinks(full) // A folder that is gone has only its name.
 	return slices.ContainsFunc(append([]string{f.Dir}, f.OtherPaths...), func(dir string) bool {

@@ -68,7 +68,8 @@ func (a *app) findSessions(cmd *cobra.Command, query state.SessionsQuery, early 
 func writeSessions(w io.Writer, rows []state.UsageRow) {
 	for _, row := range rows {
 		title := cmp.Or(words.Cut(row.Title, 70), "("+strings.ToLower(words.Untitled(row))+")")
-		fmt.Fprintf(w, "%-16s  %-8s  %8s  %s\n", localMinute(row.LastAt), words.ShortID(row.Key), words.Cost(row.CostUSD), words.Join(row.Project, title))
+		fmt.Fprintf(w, "%-16s  %-8s  %8s  %s\n", localMinute(row.LastAt), words.ShortID(row.Key), words.Cost(row.CostUSD),
+			words.Join(words.On(row.Project, row.Machine), title))
 		if row.Match != nil {
 			fmt.Fprintf(w, "    %s: %s\n", row.Match.In, row.Match.Line)
 		}

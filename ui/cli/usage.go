@@ -37,7 +37,7 @@ func (a *app) usageCommand() *cobra.Command {
 			return flags.show(cmd, report, public.Usage(report), func(w io.Writer) { writeUsage(w, query, report) })
 		},
 	})
-	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each `GROUP`: day, week, month, window (of 5 hours), model, project or session")
+	cmd.Flags().StringVar(&by, "by", string(state.ByDay), "a row for each `GROUP`: day, week, month, window (of 5 hours), model, project, session, client or machine")
 	flags.addTo(cmd)
 	groupings := each(state.Groupings, func(g state.Grouping) string { return string(g) })
 	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(groupings, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
@@ -78,6 +78,7 @@ func refuseBoth(cmd *cobra.Command, one, other string) error {
 // historyFlags are those that `usage` and `sessions` share.
 type historyFlags struct {
 	since, until, project, model, window string
+	client, machine                      string
 	asCSV                                bool
 }
 
@@ -87,13 +88,15 @@ func (f *historyFlags) addTo(cmd *cobra.Command) {
 	flags.StringVar(&f.until, "until", "", "up to and including that `DAY`")
 	flags.StringVar(&f.project, "project", "", "only that `PROJECT`: its name, or any folder in it")
 	flags.StringVar(&f.model, "model", "", "only that `MODEL`: its id, or a part such as opus")
+	flags.StringVar(&f.client, "client", "", "only that `CLIENT`: claude or codex")
+	flags.StringVar(&f.machine, "machine", "", "only that `MACHINE`: its name, or "+state.LocalMachine+" for this one")
 	flags.StringVar(&f.window, "window", "", "only one 5-hour window, by the `KEY` that usage --by window --csv gives it")
 	flags.BoolVar(&f.asCSV, "csv", false, "print CSV")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error { return refuseBoth(cmd, "csv", "json") }
 }
 
 func (f *historyFlags) filter() (filter state.Filter, err error) {
-	filter = state.Filter{Project: f.project, Model: f.model, Window: f.window}
+	filter = state.Filter{Project: f.project, Model: f.model, Window: f.window, Client: state.ClientName(strings.ToLower(f.client)), Machine: f.machine}
 	filter.Since, filter.Until, err = clock.Between(f.since, f.until, clock.Now())
 	if errors.Is(err, clock.ErrBackwards) {
 		return filter, errors.New("--until is before --since")
@@ -151,12 +154,12 @@ func writeUsage(w io.Writer, query state.UsageQuery, report state.UsageReport) {
 	for _, row := range report.Rows {
 		cells := figures(row.Label, row.Totals)
 		switch {
-		case by == state.ByDay, by == state.ByModel:
+		case by == state.ByDay, by == state.ByModel, by == state.ByClient, by == state.ByMachine:
 			cells[0] = row.Key
 		case by == state.ByProject:
 			cells = append(cells, localMinute(row.LastAt), words.Path(row.Key))
 		case by == state.BySession:
-			cells[0] = words.Join(row.Project, words.ShortID(row.Key))
+			cells[0] = words.Join(words.On(row.Project, row.Machine), words.ShortID(row.Key))
 			cells = append(cells, localMinute(row.LastAt), words.Cut(row.Title, 60))
 		case row.Round != nil:
 			cells = append(cells, words.Percent(row.Round.PeakPercent))

@@ -51,7 +51,12 @@ func (h *history) listsSessions() bool {
 	return h.by == state.BySession || h.opened != nil || h.text() != ""
 }
 
-func (h *history) inTime() bool { return h.by != state.ByModel && h.by != state.ByProject }
+func (h *history) inTime() bool { return isInTime(h.by) }
+
+// isInTime is false for the groupings whose rows are names.
+func isInTime(by state.Grouping) bool {
+	return !slices.Contains([]state.Grouping{state.ByModel, state.ByProject, state.ByClient, state.ByMachine}, by)
+}
 
 func (h *history) draw(spent any) kit.Node {
 	var body kit.Node
@@ -74,7 +79,7 @@ func (h *history) controls() kit.Node {
 	if h.text() != "" {
 		chosen = state.BySession
 	}
-	groupings := kit.Segments(state.Groupings, chosen, words.GroupingName, h.group)
+	groupings := kit.Segments(h.filters.groupings(h.by), chosen, words.GroupingName, h.group)
 	filters := h.filters.buttons()
 	return kit.Flow(groupings, kit.Row(filters...).Gap(0))
 }
@@ -107,6 +112,7 @@ func (h *history) drawReport(spent any) (body kit.Node, export func()) {
 	}
 	// The chart shows quiet periods too; the table and the export leave them out.
 	report := h.report.value
+	h.filters.learn(report)
 	rows := h.groupOrder.apply(h.w, report.Rows, func(rows []state.UsageRow) []state.UsageRow {
 		rows = slices.DeleteFunc(rows, func(row state.UsageRow) bool { return row.Requests == 0 })
 		if h.inTime() {
@@ -160,6 +166,7 @@ func (h *history) drawSessions(spent any) (body kit.Node, export func()) {
 	}
 	loaded := h.sessions.get(h.w, state.Sessions, asked, spent)
 	report := h.sessions.value
+	h.filters.learn(report)
 	switch {
 	case loaded && searching:
 		h.found = report

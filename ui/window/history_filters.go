@@ -3,6 +3,7 @@ package window
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/clock"
@@ -11,17 +12,20 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// historyFilters is the range, project and model that the history is narrowed to. It holds what the
+// historyFilters is the range, project, model, client and machine that the history is narrowed to. It holds what the
 // command line's flags would, and reads the range as they do.
 type historyFilters struct {
-	w              *Window
-	since, until   string
-	project, model choice
+	w               *Window
+	since, until    string
+	project, model  choice
+	client, machine choice
+	// manyClients and manyMachines are set if the history has more than one to choose from.
+	manyClients, manyMachines bool
 	// choices fills the menu that is open.
 	choices query[state.UsageQuery, state.UsageReport]
 }
 
-// A choice is a project or a model, as a report's row names it. The zero value is all of them.
+// A choice is a project, a model, a client or a machine, as a report's row names it. The zero value is all of them.
 type choice struct{ key, label string }
 
 var ranges = []struct{ label, since, until string }{
@@ -35,7 +39,23 @@ var ranges = []struct{ label, since, until string }{
 
 func (f *historyFilters) filter() state.Filter {
 	since, until, _ := clock.Between(f.since, f.until, f.w.now) // The dialog lets no bad range through.
-	return state.Filter{Since: since, Until: until, Project: f.project.key, Model: f.model.key}
+	return state.Filter{Since: since, Until: until, Project: f.project.key, Model: f.model.key, Client: state.ClientName(f.client.key), Machine: f.machine.key}
+}
+
+// learn notes what there is to choose from. A report that has yet to come says nothing.
+func (f *historyFilters) learn(report state.UsageReport) {
+	if len(report.Machines) > 0 {
+		f.manyClients = len(report.Clients) > 1
+		f.manyMachines = len(report.Machines) > 1
+	}
+}
+
+// groupings are those worth offering, and the one that is chosen.
+func (f *historyFilters) groupings(chosen state.Grouping) []state.Grouping {
+	return slices.DeleteFunc(slices.Clone(state.Groupings), func(by state.Grouping) bool {
+		hasOneRow := (by == state.ByClient && !f.manyClients) || (by == state.ByMachine && !f.manyMachines)
+		return hasOneRow && by != chosen
+	})
 }
 
 func (f *historyFilters) rangeName() string {
@@ -51,9 +71,11 @@ func (f *historyFilters) rangeName() string {
 // summary says what else narrows the sessions of an opened row.
 func (f *historyFilters) summary(by state.Grouping) string {
 	return words.Join(
-		words.When(by == state.ByModel || by == state.ByProject, f.rangeName()),
+		words.When(!isInTime(by), f.rangeName()),
 		words.When(by != state.ByProject, f.project.label),
 		words.When(by != state.ByModel, f.model.label),
+		words.When(by != state.ByClient, f.client.label),
+		words.When(by != state.ByMachine, f.machine.label),
 	)
 }
 
@@ -65,11 +87,21 @@ func (f *historyFilters) buttons() []kit.Node {
 		}
 		return kit.Inset(0, 4, 0, 0, b)
 	}
-	return []kit.Node{
-		button(f.rangeName(), f.since != "" || f.until != "", f.rangeItems),
-		button(cmp.Or(f.project.label, "All projects"), f.project.key != "", func() []kit.Item { return f.items(state.ByProject, &f.project) }),
-		button(cmp.Or(f.model.label, "All models"), f.model.key != "", func() []kit.Item { return f.items(state.ByModel, &f.model) }),
+	chooser := func(by state.Grouping, chosen *choice) kit.Node {
+		return button(cmp.Or(chosen.label, "All "+string(by)+"s"), chosen.key != "", func() []kit.Item { return f.items(by, chosen) })
 	}
+	buttons := []kit.Node{
+		button(f.rangeName(), f.since != "" || f.until != "", f.rangeItems),
+		chooser(state.ByProject, &f.project),
+		chooser(state.ByModel, &f.model),
+	}
+	if f.manyClients || f.client.key != "" {
+		buttons = append(buttons, chooser(state.ByClient, &f.client))
+	}
+	if f.manyMachines || f.machine.key != "" {
+		buttons = append(buttons, chooser(state.ByMachine, &f.machine))
+	}
+	return buttons
 }
 
 // widen is the button that drops every filter, if there is any.
@@ -78,6 +110,8 @@ func (f *historyFilters) widen() kit.Node {
 		f.setRange("", "")
 		f.project = choice{}
 		f.model = choice{}
+		f.client = choice{}
+		f.machine = choice{}
 	}))
 }
 
@@ -93,7 +127,7 @@ func (f *historyFilters) rangeItems() (items []kit.Item) {
 	return append(items, kit.Item{Label: "Other dates…", Pick: f.askForDates})
 }
 
-// items offers the projects or models that were used in the range, dearest first.
+// items offers those of a grouping that were used in the range, dearest first.
 func (f *historyFilters) items(by state.Grouping, chosen *choice) []kit.Item {
 	item := func(c choice, label, note string) kit.Item {
 		return kit.Item{Label: label, Note: note, Chosen: c.key == chosen.key, Pick: func() { *chosen = c }}

@@ -202,7 +202,7 @@ func (h *history) groupTable(rows []state.UsageRow, total state.Totals) kit.Node
 	switch h.by {
 	case state.ByWindow:
 		t.columns = []column{peakColumn, requestsColumn, inputColumn, outputColumn, readColumn.asMinor(), writeColumn, costColumn}
-	case state.ByModel:
+	case state.ByModel, state.ByClient, state.ByMachine:
 		t.columns = []column{shareColumn(total), requestsColumn, inputColumn, outputColumn, readColumn.asMinor(), writeColumn, costColumn}
 		compare = byLabel
 	case state.ByProject:
@@ -241,7 +241,8 @@ func (h *history) sessionRow(t historyTable, row *state.UsageRow) kit.Node {
 		title = kit.Text(words.Untitled(*row)).Tone(kit.Muted)
 	}
 	isLive := h.w.snap.Session(row.Key) != nil
-	place := kit.Note(words.Join(row.Project, row.Branch, words.When(row.Title == "", words.ShortID(row.Key))))
+	owner := words.When(h.filters.manyClients, words.ClientName(row.Client))
+	place := kit.Note(words.Join(words.On(row.Project, row.Machine), owner, row.Branch, words.When(row.Title == "", words.ShortID(row.Key))))
 	lines := []kit.Node{title, kit.Row(kit.If(isLive, kit.Note("Live").Tone(kit.Accent)), place).Gap(6)}
 	if match := row.Match; match != nil {
 		where := kit.Note(words.Capital(string(match.In)))

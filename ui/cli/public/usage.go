@@ -31,12 +31,14 @@ type usageRow struct {
 	Key   string `json:"key"`
 	Label string `json:"label"`
 	totals
-	Title     *string    `json:"title"`
-	Project   *string    `json:"project"`
-	Branch    *string    `json:"branch"`
-	StartedAt time.Time  `json:"started_at"`
-	LastAt    time.Time  `json:"last_at"`
-	Window    *rowWindow `json:"window"`
+	Title     *string           `json:"title"`
+	Project   *string           `json:"project"`
+	Branch    *string           `json:"branch"`
+	Client    *state.ClientName `json:"client"`
+	Machine   *string           `json:"machine"`
+	StartedAt time.Time         `json:"started_at"`
+	LastAt    time.Time         `json:"last_at"`
+	Window    *rowWindow        `json:"window"`
 }
 
 func newUsageRow(r state.UsageRow) usageRow {
@@ -47,6 +49,8 @@ func newUsageRow(r state.UsageRow) usageRow {
 		Title:     nullIfZero(r.Title),
 		Project:   nullIfZero(r.Project),
 		Branch:    nullIfZero(r.Branch),
+		Client:    nullIfZero(r.Client),
+		Machine:   nullIfZero(r.Machine),
 		StartedAt: r.StartedAt,
 		LastAt:    r.LastAt,
 		Window:    optional(r.Round, newRowWindow),
