@@ -40,7 +40,7 @@ func TestMissingLimitsSayWhy(t *testing.T) {
 func TestCSVHoldsNoFormulaAndNoFalseZero(t *testing.T) {
 	var text strings.Builder
 	err := WriteCSV(&text, state.UsageReport{Rows: []state.UsageRow{{Key: `=cmd|"x",1`, Title: "@x"}, {Key: "a", Totals: state.Totals{CostUSD: new(0.1366544)}}}})
-	if _, rows, _ := strings.Cut(text.String(), "\n"); err != nil || rows != "\"'=cmd|\"\"x\"\",1\",0,0,0,0,0,0,,0,,'@x,,,,\na,0,0,0,0,0,0,0.1366544,0,,,,,,\n" {
+	if _, rows, _ := strings.Cut(text.String(), "\n"); err != nil || rows != "\"'=cmd|\"\"x\"\",1\",0,0,0,0,0,0,,0,,'@x,,,,,,\na,0,0,0,0,0,0,0.1366544,0,,,,,,,,\n" {
 		t.Fatalf("got %q, %v; want the formula disarmed and the cost unrounded", rows, err)
 	}
 }

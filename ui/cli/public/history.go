@@ -21,23 +21,23 @@ func Forget(f state.HistoryFolder) Document {
 }
 
 type folder struct {
-	Dir            string           `json:"dir"`
-	Client         state.ClientName `json:"client"`
-	Machine        *string          `json:"machine"`
-	OtherPaths     []string         `json:"other_paths"`
-	Exists         bool             `json:"exists"`
-	Watched        bool             `json:"watched"`
-	Requests       int64            `json:"requests"`
-	SharedRequests int64            `json:"shared_requests"`
-	Readings       int64            `json:"readings"`
-	FirstAt        time.Time        `json:"first_at"`
-	LastAt         time.Time        `json:"last_at"`
+	Dir            string    `json:"dir"`
+	Client         string    `json:"client"`
+	Machine        *string   `json:"machine"`
+	OtherPaths     []string  `json:"other_paths"`
+	Exists         bool      `json:"exists"`
+	Watched        bool      `json:"watched"`
+	Requests       int64     `json:"requests"`
+	SharedRequests int64     `json:"shared_requests"`
+	Readings       int64     `json:"readings"`
+	FirstAt        time.Time `json:"first_at"`
+	LastAt         time.Time `json:"last_at"`
 }
 
 func newFolder(f state.HistoryFolder) folder {
 	return folder{
 		Dir:            f.Dir,
-		Client:         f.Client,
+		Client:         string(f.Client),
 		Machine:        nullIfZero(f.Machine),
 		OtherPaths:     f.OtherPaths,
 		Exists:         f.Exists,
@@ -51,16 +51,16 @@ func newFolder(f state.HistoryFolder) folder {
 }
 
 type listedSession struct {
-	ID        string           `json:"id"`
-	Title     *string          `json:"title"`
-	Project   string           `json:"project"`
-	Branch    *string          `json:"branch"`
-	Client    state.ClientName `json:"client"`
-	Machine   *string          `json:"machine"`
-	StartedAt time.Time        `json:"started_at"`
-	LastAt    time.Time        `json:"last_at"`
-	CostUSD   *float64         `json:"cost_usd"`
-	Match     *string          `json:"match"`
+	ID        string    `json:"id"`
+	Title     *string   `json:"title"`
+	Project   string    `json:"project"`
+	Branch    *string   `json:"branch"`
+	Client    string    `json:"client"`
+	Machine   *string   `json:"machine"`
+	StartedAt time.Time `json:"started_at"`
+	LastAt    time.Time `json:"last_at"`
+	CostUSD   *float64  `json:"cost_usd"`
+	Match     *string   `json:"match"`
 }
 
 // Sessions is what `sessions` prints.
@@ -72,7 +72,7 @@ func newListedSession(r state.UsageRow) listedSession {
 		Title:     nullIfZero(r.Title),
 		Project:   r.Project,
 		Branch:    nullIfZero(r.Branch),
-		Client:    r.Client,
+		Client:    string(r.Client),
 		Machine:   nullIfZero(r.Machine),
 		StartedAt: r.StartedAt,
 		LastAt:    r.LastAt,

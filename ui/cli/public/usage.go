@@ -31,14 +31,14 @@ type usageRow struct {
 	Key   string `json:"key"`
 	Label string `json:"label"`
 	totals
-	Title     *string           `json:"title"`
-	Project   *string           `json:"project"`
-	Branch    *string           `json:"branch"`
-	Client    *state.ClientName `json:"client"`
-	Machine   *string           `json:"machine"`
-	StartedAt time.Time         `json:"started_at"`
-	LastAt    time.Time         `json:"last_at"`
-	Window    *rowWindow        `json:"window"`
+	Title     *string    `json:"title"`
+	Project   *string    `json:"project"`
+	Branch    *string    `json:"branch"`
+	Client    *string    `json:"client"`
+	Machine   *string    `json:"machine"`
+	StartedAt time.Time  `json:"started_at"`
+	LastAt    time.Time  `json:"last_at"`
+	Window    *rowWindow `json:"window"`
 }
 
 func newUsageRow(r state.UsageRow) usageRow {
@@ -49,7 +49,7 @@ func newUsageRow(r state.UsageRow) usageRow {
 		Title:     nullIfZero(r.Title),
 		Project:   nullIfZero(r.Project),
 		Branch:    nullIfZero(r.Branch),
-		Client:    nullIfZero(r.Client),
+		Client:    nullIfZero(string(r.Client)),
 		Machine:   nullIfZero(r.Machine),
 		StartedAt: r.StartedAt,
 		LastAt:    r.LastAt,
