@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
-	"path/filepath"
 	"time"
 
 	"github.com/pitwall-tray/pitwall"
@@ -67,10 +65,7 @@ func (c Checked) ask(ctx context.Context, req request, show func(*state.Snapshot
 		}
 		return fmt.Errorf("%w (%w)", ErrNoTray, cause)
 	}
-	if err := checkPrivate(filepath.Dir(string(c.Client))); err != nil {
-		return nil, gone(err)
-	}
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", string(c.Client))
+	conn, err := dial(ctx, string(c.Client))
 	if err != nil {
 		return nil, gone(err)
 	}

@@ -1,16 +1,23 @@
 package ipc
 
 import (
-	"unsafe"
+	"net"
 
 	"golang.org/x/sys/windows"
 )
 
-// getPeerPID is SIO_AF_UNIX_GETPEERPID in afunix.h.
-const getPeerPID = windows.IOC_OUT | windows.IOC_VENDOR | 256
-
-func peerPID(fd uintptr) (int, error) {
-	var pid, returned uint32
-	err := windows.WSAIoctl(windows.Handle(fd), getPeerPID, nil, 0, (*byte)(unsafe.Pointer(&pid)), uint32(unsafe.Sizeof(pid)), &returned, nil, 0)
+// peerOf asks the OS which process is at the other end of a connection.
+func peerOf(conn net.Conn) (int, error) {
+	pipe := handleOf(conn)
+	var flags uint32
+	if err := windows.GetNamedPipeInfo(pipe, &flags, nil, nil, nil); err != nil {
+		return 0, err
+	}
+	otherEnd := windows.GetNamedPipeServerProcessId
+	if flags&windows.PIPE_SERVER_END != 0 {
+		otherEnd = windows.GetNamedPipeClientProcessId
+	}
+	var pid uint32
+	err := otherEnd(pipe, &pid)
 	return int(pid), err
 }

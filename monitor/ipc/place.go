@@ -3,8 +3,8 @@ package ipc
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 )
@@ -50,10 +50,21 @@ func shortName(path string) string {
 // Client's calls give ErrNoTray.
 func Locate(ctx context.Context, places []Place) Client {
 	for _, place := range places {
-		if conn, err := new(net.Dialer).DialContext(ctx, "unix", place.Socket); err == nil {
-			_ = conn.Close() // Nothing was written.
+		if listens(ctx, place.Socket) {
 			return Client(place.Socket)
 		}
 	}
 	return Client(places[0].Socket)
+}
+
+// listens reports whether a tray is at the address. A frozen one counts, though its pipe takes no caller.
+func listens(ctx context.Context, address string) bool {
+	ctx, cancel := context.WithTimeout(ctx, helloTimeout)
+	defer cancel()
+	conn, err := dial(ctx, address)
+	if err != nil {
+		return errors.Is(err, context.DeadlineExceeded)
+	}
+	_ = conn.Close() // Nothing was written.
+	return true
 }

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -22,21 +20,6 @@ const (
 	// shutdownGrace is how long a last answer may take to send once the server is stopping.
 	shutdownGrace = time.Second
 )
-
-// Listen opens the socket, replacing one that a killed tray left. The caller holds the tray's lock.
-func Listen(ctx context.Context, address string) (net.Listener, error) {
-	if err := makePrivate(filepath.Dir(address)); err != nil {
-		return nil, err
-	}
-	if err := os.Remove(address); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "unix", address)
-	if err == nil {
-		_ = os.Chmod(address, 0o600) // The folder is closed already, and Windows has no such mode.
-	}
-	return listener, err
-}
 
 // makePrivate sees that a folder is there, and that only its user can open it.
 func makePrivate(dir string) error {

@@ -1,4 +1,5 @@
-// Package ipc carries the monitor over a socket that only its user can reach.
+// Package ipc carries the monitor over a socket that only its user can reach. On Windows that is a
+// named pipe.
 //
 // A connection holds lines of JSON. The client sends one request, and the server answers with
 // frames until it has sent a result or an error, or for a watch until either side hangs up.
