@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"errors"
+	"fmt"
 	"os"
 
 	"golang.org/x/sys/windows"
@@ -10,7 +11,11 @@ import (
 	"github.com/pitwall-tray/pitwall"
 )
 
-const runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+const (
+	runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+	// longestRunCommand is the most that Windows documents for a value of runKey.
+	longestRunCommand = 260
+)
 
 func addLoginItem(_, program string, flags []string) error {
 	args := []string{program}
@@ -19,6 +24,9 @@ func addLoginItem(_, program string, flags []string) error {
 		args = []string{quiet, "tray"}
 	}
 	command := windows.ComposeCommandLine(append(args, flags...))
+	if length := len(windows.StringToUTF16(command)) - 1; length > longestRunCommand {
+		return fmt.Errorf("the command for login has %d characters, and Windows runs at most %d: move Pitwall or its folders to shorter paths", length, longestRunCommand)
+	}
 	return editRunKey(func(key registry.Key) error { return key.SetStringValue(pitwall.App().Name, command) })
 }
 

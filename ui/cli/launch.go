@@ -32,6 +32,7 @@ func (a *app) launch(cmd *cobra.Command, _ []string) error {
 		cmd.PrintErrln(words.Capital(words.NoDisplay) + ", so this is `pitwall status`.")
 		return a.printStatus(cmd)
 	}
+	desktop.ShareFocus()
 	started, err := a.ensureTray(ctx)
 	if err != nil {
 		return err
@@ -54,6 +55,7 @@ func (a *app) open(cmd *cobra.Command, view state.View) error {
 			return err
 		}
 	}
+	desktop.ShareFocus()
 	// A tray on the desktop can open its window for a shell that has no display.
 	_, err := state.Open.Call(ctx, a.client(ctx), view)
 	if errors.Is(err, ipc.ErrNoTray) && !desktop.HasDisplay() {

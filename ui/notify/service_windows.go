@@ -10,6 +10,7 @@ import (
 	"git.sr.ht/~jackmordaunt/go-toast/wintoast"
 	"github.com/go-ole/go-ole"
 	"golang.org/x/sys/windows"
+	"golang.org/x/sys/windows/registry"
 
 	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -41,38 +42,53 @@ const (
 type toasts struct {
 	notifier *ole.IUnknown
 	shown    map[string]*ole.IUnknown
+	// class is COM's number for the registration of activator, or 0.
+	class uint32
 }
 
+var combase = windows.NewLazySystemDLL("combase.dll")
+
 func connect(iconFile string, to events) service {
+	const multithreaded, multipleUse = 1, 1
 	runtime.LockOSThread() // The Windows Runtime is initialised for one thread.
 	wintoast.SetActivationCallback(func(_, argument string, _ []wintoast.UserData) { toastClicked(argument, to) })
-	notifier, err := openNotifier(iconFile)
+	if err := errors.Join(registerApp(iconFile), ole.RoInitialize(multithreaded)); err != nil {
+		return unavailable{err}
+	}
+	notifier, err := openNotifier()
 	if err != nil {
 		return unavailable{err}
 	}
-	return &toasts{notifier: notifier, shown: map[string]*ole.IUnknown{}}
+	t := &toasts{notifier: notifier, shown: map[string]*ole.IUnknown{}}
+	// If this registration fails, toasts still show, but their clicks do nothing.
+	_, _, _ = combase.NewProc("CoRegisterClassObject").Call(
+		uintptr(unsafe.Pointer(wintoast.GUID_ImplNotificationActivationCallback)), uintptr(unsafe.Pointer(wintoast.ClassFactory)),
+		ole.CLSCTX_LOCAL_SERVER, multipleUse, uintptr(unsafe.Pointer(&t.class)))
+	return t
 }
 
-func openNotifier(iconFile string) (notifier *ole.IUnknown, err error) {
-	const multithreaded, multipleUse = 1, 1
+// registerApp tells Windows the name and the icon of Pitwall's toasts. With no icon, the last one stays.
+func registerApp(iconFile string) error {
 	app := pitwall.App().Name
-	registerErr := wintoast.SetAppData(wintoast.AppData{AppID: app, GUID: activator, IconPath: iconFile})
-	initErr := ole.RoInitialize(multithreaded)
-	if err := errors.Join(registerErr, initErr); err != nil {
-		return nil, err
+	if err := wintoast.SetAppData(wintoast.AppData{AppID: app, GUID: activator}); err != nil || iconFile == "" {
+		return err
 	}
-	var cookie uint32
-	// If this registration fails, toasts still show, but their clicks do nothing.
-	_, _, _ = windows.NewLazySystemDLL("combase.dll").NewProc("CoRegisterClassObject").Call(
-		uintptr(unsafe.Pointer(wintoast.GUID_ImplNotificationActivationCallback)), uintptr(unsafe.Pointer(wintoast.ClassFactory)),
-		ole.CLSCTX_LOCAL_SERVER, multipleUse, uintptr(unsafe.Pointer(&cookie)))
+	// go-toast would keep the first icon for good, even once its folder has moved.
+	key, err := registry.OpenKey(registry.CURRENT_USER, `Software\Classes\AppUserModelId\`+app, registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	defer key.Close()
+	return key.SetStringValue("IconUri", iconFile)
+}
 
+func openNotifier() (notifier *ole.IUnknown, err error) {
 	manager, err := ole.RoGetActivationFactory("Windows.UI.Notifications.ToastNotificationManager", ole.NewGUID(iToastManager))
 	if err != nil {
 		return nil, err
 	}
 	defer manager.Release()
-	err = withString(app, func(id uintptr) error {
+	err = withString(pitwall.App().Name, func(id uintptr) error {
 		return invoke(&manager.IUnknown, createNotifierWithID, id, uintptr(unsafe.Pointer(&notifier)))
 	})
 	return notifier, err
@@ -106,7 +122,13 @@ func (t *toasts) withdraw(_ context.Context, id string) {
 	}
 }
 
-func (t *toasts) close() { t.notifier.Release() }
+// close revokes the class. COM would otherwise call into Go as the thread ends, and the process would never exit.
+func (t *toasts) close() {
+	t.notifier.Release()
+	if t.class != 0 {
+		_, _, _ = combase.NewProc("CoRevokeClassObject").Call(uintptr(t.class))
+	}
+}
 
 func newToast(xml string) (toast *ole.IUnknown, err error) {
 	instance, err := ole.RoActivateInstance("Windows.Data.Xml.Dom.XmlDocument")

@@ -1,6 +1,7 @@
 package tray
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 	"runtime/debug"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 )
 
@@ -37,4 +39,15 @@ func startLog(paths config.Paths) (stop func()) {
 		slog.SetDefault(slog.New(slog.DiscardHandler))
 		_ = file.Close()
 	}
+}
+
+// logFailedStart keeps the reason, since a tray that starts at login has no terminal to give it in.
+// The log of a tray that runs already is that one's alone.
+func logFailedStart(paths config.Paths, err error) {
+	if errors.Is(err, ipc.ErrRunning) {
+		return
+	}
+	stopLog := startLog(paths)
+	defer stopLog()
+	slog.Error("cannot start", "error", err)
 }

@@ -5,8 +5,6 @@ package tray
 import (
 	"context"
 
-	"fyne.io/systray"
-
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
@@ -18,8 +16,5 @@ func showIcon(ctx context.Context, backend state.Backend, press func(state.Butto
 		return
 	}
 	onOpen(func() { press(state.Open.Button("", state.View{})) })
-	systray.Run(func() {
-		defer systray.Quit()
-		newStatusItem(systrayIcon{}, press).follow(ctx, backend)
-	}, nil)
+	runIcon(ctx, func() { newStatusItem(systrayIcon{}, press).follow(ctx, backend) })
 }

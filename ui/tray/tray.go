@@ -7,6 +7,7 @@ import (
 	"context"
 	"log/slog"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -50,6 +51,7 @@ func (s served) ActsForUser(pid int) bool { return s.window.is(pid) }
 func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	claim, err := ipc.NewClaim(ctx, options.Places(), previousTrayWait)
 	if err != nil {
+		logFailedStart(options.Paths, err)
 		return err
 	}
 	defer claim.Release()
@@ -73,7 +75,7 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	press := func(button state.Button) { go m.Desktop.Press(state.AsUser(ctx), button) }
 	parts.Go(func() {
 		undelivered := func(n state.Notice) { go m.Desktop.Undelivered(n) }
-		s.Run(ctx, iconFile(options.Paths), notify.Handlers{Pressed: press, Undelivered: undelivered})
+		s.Run(ctx, noticeIcon(options, runtime.GOOS), notify.Handlers{Pressed: press, Undelivered: undelivered})
 	})
 	parts.Go(func() {
 		m.Desktop.Report(desktop.Probe(ctx))
@@ -100,6 +102,14 @@ func Run(ctx context.Context, options monitor.Options, view *state.View) error {
 	}
 	showIcon(ctx, m, press)
 	return nil
+}
+
+// noticeIcon is the icon of notifications. Windows remembers its path, and a demo's folder does not last.
+func noticeIcon(options monitor.Options, goos string) string {
+	if options.Demo && goos == "windows" {
+		return ""
+	}
+	return iconFile(options.Paths)
 }
 
 // iconFile keeps the app's icon where a notification service can read it. It gives the file's

@@ -68,6 +68,7 @@ func (w *window) Open(view state.View) error {
 	if !desktop.HasDisplay() {
 		return errors.New(words.NoDisplay + ": run `pitwall quit`, and start Pitwall from your desktop")
 	}
+	desktop.ShareFocus()
 	if w.running != nil {
 		if err := w.running.send(view); err == nil {
 			go bringForward(w.running.pid)
