@@ -7,13 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
-	"github.com/pitwall-tray/pitwall/monitor/programs"
 )
 
 const (
@@ -161,11 +159,11 @@ func (f Folder) lightMark(account string) string { return f.path("light", fileNa
 // InstallLight has the account's status line report to Pitwall. It changes that one key of
 // settings.json, and keeps the rest byte for byte.
 func (f Folder) InstallLight(account, program string) error {
-	if _, noGit := programs.LookPath("git"); runtime.GOOS == "windows" && noGit != nil && os.Getenv("CLAUDE_CODE_GIT_BASH_PATH") == "" {
-		return errors.New("the status line needs Git Bash on Windows: install Git, or use `pitwall connect`")
-	}
 	path := settingsPath(account)
 	old, found, err := readSettings(account)
+	if err := checkShell(old); err != nil {
+		return err
+	}
 	if _, linked := os.Readlink(path); !found && linked == nil {
 		err = errors.New("it is a link that leads nowhere")
 	}
