@@ -1,12 +1,10 @@
 package config
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 
 	"github.com/adrg/xdg"
-	"github.com/natefinch/atomic"
 )
 
 // Paths says where Pitwall's own files are.
@@ -45,5 +43,5 @@ func WriteFile(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(content))
+	return replace(path, content)
 }
