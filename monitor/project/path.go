@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The paths of history may be another OS's, so they are read by their shape and not with filepath.
@@ -14,12 +16,37 @@ var collections = strings.Fields("code src source projects repos git github dev 
 // IsCollection reports whether a folder of that name in a home is one that holds many repositories.
 func IsCollection(name string) bool { return slices.Contains(collections, strings.ToLower(name)) }
 
-// Key is the same for all spellings of a path. On Windows, c:/x and C:\X are one.
+// Key is the same for all spellings of a path. On Windows, c:/x and C:\X are one. On a Mac, so are
+// "é" as one character and as two.
 func Key(dir string) string {
-	if isWindows(dir) {
-		return strings.ToLower(clean(dir))
+	dir = clean(dir)
+	if isMac(dir) {
+		dir = norm.NFC.String(dir)
 	}
-	return clean(dir)
+	if ignoresCase(dir) {
+		return strings.ToLower(dir)
+	}
+	return dir
+}
+
+// Within reports whether a path is dir, or lies under it. Both are clean.
+func Within(file, dir string) bool {
+	if dir == "" {
+		return false
+	}
+	if ignoresCase(dir) {
+		file = slashed(Key(file))
+		dir = slashed(Key(dir))
+	}
+	rest, found := strings.CutPrefix(file, dir)
+	return found && (rest == "" || rest[0] == '/' || strings.HasSuffix(dir, "/"))
+}
+
+// ignoresCase reports whether a path is on a disk that takes any letter case, as nearly all of theirs do.
+func ignoresCase(dir string) bool { return isWindows(dir) || isMac(dir) }
+
+func isMac(dir string) bool {
+	return strings.HasPrefix(dir, "/Users/") || strings.HasPrefix(dir, "/Volumes/")
 }
 
 func isWindows(dir string) bool {
@@ -80,11 +107,8 @@ func ending(root string, count int) string {
 
 // holdsHome reports whether dir is a home folder, here or on another machine, or lies above one.
 func (f *Finder) holdsHome(dir string) bool {
-	inside := slashed(Key(dir)) + "/"
-	for _, home := range f.homes {
-		if strings.HasPrefix(slashed(Key(home))+"/", inside) {
-			return true
-		}
+	if slices.ContainsFunc(f.homes, func(home string) bool { return Within(home, dir) }) {
+		return true
 	}
 	names := parts(dir)
 	if isWindows(dir) && len(names) > 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/bash"
 	"github.com/pitwall-tray/pitwall/monitor/lazy"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 )
 
 // maxFolders bounds the folders that count as one project.
@@ -36,7 +37,7 @@ type place struct {
 func (p *place) visit(dir string) {
 	if p.root == "" {
 		p.start(dir)
-	} else if !within(p.root, dir) {
+	} else if !project.Within(p.root, dir) {
 		p.allow(dir)
 	}
 }
@@ -48,12 +49,12 @@ func (p *place) allow(dir string) {
 }
 
 func (p *place) holds(file string) bool {
-	return within(file, p.root) || slices.ContainsFunc(p.others, func(dir string) bool { return within(file, dir) })
+	return project.Within(file, p.root) || slices.ContainsFunc(p.others, func(dir string) bool { return project.Within(file, dir) })
 }
 
 // homeDir is the home of whoever ran the session, who in a container or in WSL is not this user.
 func (p *place) homeDir() string {
-	if usual := usualHome().FindStringSubmatch(p.root); usual != nil && !within(p.root, bash.Slashed(p.home)) {
+	if usual := usualHome().FindStringSubmatch(p.root); usual != nil && !project.Within(p.root, bash.Slashed(p.home)) {
 		return usual[1]
 	}
 	return p.home
@@ -74,7 +75,7 @@ func (p *place) name(file string) string {
 	if file == p.root {
 		return "."
 	}
-	if within(file, p.root) {
+	if project.Within(file, p.root) {
 		return strings.TrimPrefix(file[len(p.root):], "/")
 	}
 	return file
@@ -83,7 +84,7 @@ func (p *place) name(file string) string {
 // shown is name, with "~" for the home folder.
 func (p *place) shown(file string) string {
 	name := p.name(file)
-	if home := bash.Slashed(p.homeDir()); name == file && within(file, home) && home != "/" {
+	if home := bash.Slashed(p.homeDir()); name == file && project.Within(file, home) && home != "/" {
 		return "~" + file[len(home):]
 	}
 	return name
@@ -97,19 +98,6 @@ func (p *place) isScratch(file string) bool {
 	}
 	home := bash.Slashed(p.homeDir())
 	// A home that lies somewhere under a temporary folder does not make its files scratch files.
-	inOwnHome := within(file, home) && temporary().FindString(home) != home
+	inOwnHome := project.Within(file, home) && temporary().FindString(home) != home
 	return temporary().MatchString(file) && !p.holds(file) && !inOwnHome
-}
-
-// within reports whether file is dir, or lies under it.
-func within(file, dir string) bool {
-	if dir == "" || len(file) < len(dir) {
-		return false
-	}
-	start, rest := file[:len(dir)], file[len(dir):]
-	if rest != "" && rest[0] != '/' && dir != "/" {
-		return false
-	}
-	hasDrive := dir[0] != '/' // Such a path is one of Windows, where case does not matter.
-	return start == dir || (hasDrive && strings.EqualFold(start, dir))
 }

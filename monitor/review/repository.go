@@ -30,7 +30,7 @@ func (p *place) start(dir string) {
 
 // settle takes the top of the repository. A repository of dotfiles does not make the whole home a project.
 func (p *place) settle(top string) {
-	if within(p.root, top) && !within(bash.Slashed(p.homeDir()), top) {
+	if project.Within(p.root, top) && !project.Within(bash.Slashed(p.homeDir()), top) {
 		p.root = top
 		p.rootUnsure = false
 	}
@@ -66,10 +66,10 @@ func (p *place) isOutside(file string) bool {
 		return true
 	}
 	shared := p.root
-	for !within(file, shared) && shared != path.Dir(shared) {
+	for !project.Within(file, shared) && shared != path.Dir(shared) {
 		shared = path.Dir(shared)
 	}
 	home := bash.Slashed(p.homeDir())
 	isCollection := path.Dir(shared) == home && project.IsCollection(path.Base(shared))
-	return !strings.Contains(strings.TrimSuffix(shared, "/"), "/") || within(home, shared) || isCollection
+	return !strings.Contains(strings.TrimSuffix(shared, "/"), "/") || project.Within(home, shared) || isCollection
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/pitwall-tray/pitwall/monitor/bash"
+	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/session"
 )
 
@@ -218,7 +219,7 @@ func (t *turn) change(e effect, movedFrom *file, history *testHistory) {
 		for _, inner := range t.files {
 			// git clean spares tracked files, and only those that this turn made are known to be untracked.
 			spared := e.act == bash.Clean && inner != f && !inner.created
-			if within(inner.path, e.path) && !spared {
+			if project.Within(inner.path, e.path) && !spared {
 				inner.gone = &e.act
 				inner.skips = 0
 			}
@@ -251,7 +252,7 @@ func (t *turn) seemsNew(e effect, movedFrom *file, history *testHistory) bool {
 		return !history.seen[path.Base(e.path)] && (movedFrom == nil || movedFrom.fresh)
 	case e.act == bash.Delete:
 		// mkdir -p also "makes" a folder that is there, which shows when it holds an older file.
-		holdsOlder := slices.ContainsFunc(t.files, func(inner *file) bool { return !inner.fresh && within(inner.path, e.path) })
+		holdsOlder := slices.ContainsFunc(t.files, func(inner *file) bool { return !inner.fresh && project.Within(inner.path, e.path) })
 		return slices.Contains(t.made, e.path) && !holdsOlder
 	default:
 		return false
