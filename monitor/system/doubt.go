@@ -82,7 +82,7 @@ func (s *Scan) isDisposable(p *process, found *leftover) bool {
 		return true
 	}
 	program := p.executable()
-	isRuntime := runtimes.has(p) || runtimes.match(filepath.Base(program))
+	isRuntime := runtimes.has(p) || runtimes.match(strings.TrimSuffix(filepath.Base(program), ".exe"))
 	// Claude Code itself starts an MCP server, for that one session, and does not tell it its pid.
 	if root := found.all[0].marked(); isRuntime && root.session != "" && root.claude == 0 {
 		return true

@@ -105,7 +105,7 @@ func (*process) leader() int { return 0 }
 
 func (p *process) executable() string {
 	path, _ := (&gops.Process{Pid: int32(p.PID)}).Exe() // It has ended, or is another user's.
-	return strings.TrimSuffix(path, ".exe")
+	return path
 }
 
 // hasDisplaySockets is true where a program draws its windows through a socket.
