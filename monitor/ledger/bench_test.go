@@ -44,9 +44,9 @@ func BenchmarkFirstCopy(b *testing.B) {
 	far.everywhere(state.ByDay, state.Filter{})
 	for b.Loop() {
 		r := rigIn(b, b.TempDir())
-		responses, bytes := r.pull("box", far, 0)
+		bytes := 0
+		r.copyFrom("box", far, 0, func(sent state.HistoryPage) { bytes += len(sent.Entries) })
 		r.Close()
-		b.ReportMetric(float64(responses), "responses")
 		b.ReportMetric(float64(bytes)/1e6, "MB-sent")
 	}
 }

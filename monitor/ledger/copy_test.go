@@ -1,8 +1,9 @@
 package ledger
 
 import (
-	"encoding/json"
+	"encoding/base64"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -15,11 +16,21 @@ import (
 var later = noon.AddDate(1, 0, 0)
 
 // pull copies all that far has gained, as the link does, and says how much that was.
-func (r *rig) pull(machine string, far *rig, ahead time.Duration) (responses, bytes int) {
+func (r *rig) pull(machine string, far *rig, ahead time.Duration) (responses int) {
+	r.t.Helper()
+	_, err := far.Sweep(r.t.Context(), usual(far.account), time.Time{})
+	must(r.t, err)
+	r.copyFrom(machine, far, ahead, func(sent state.HistoryPage) {
+		in, err := unpackPage(machine, sent, farClock{})
+		must(r.t, err)
+		responses += len(in.responses)
+	})
+	return responses
+}
+
+func (r *rig) copyFrom(machine string, far *rig, ahead time.Duration, see func(state.HistoryPage)) {
 	r.t.Helper()
 	ctx := r.t.Context()
-	_, err := far.Sweep(ctx, usual(far.account), time.Time{})
-	must(r.t, err)
 	for more := true; more; {
 		from, err := r.Position(ctx, machine)
 		must(r.t, err)
@@ -30,13 +41,9 @@ func (r *rig) pull(machine string, far *rig, ahead time.Duration) (responses, by
 		if len(sent.Entries)+len(sent.Next) > 1e6 {
 			r.t.Fatal(fmt.Sprintf("got a page of %d bytes, want at most a million", len(sent.Entries)))
 		}
-		var counted struct{ Responses []json.RawMessage }
-		must(r.t, json.Unmarshal(sent.Entries, &counted))
-		responses += len(counted.Responses)
-		bytes += len(sent.Entries)
+		see(sent)
 		more = sent.More
 	}
-	return responses, bytes
 }
 
 func (r *rig) everywhere(by state.Grouping, filter state.Filter) state.UsageReport {
@@ -85,7 +92,7 @@ func TestOnlyWhatIsNewOrChangedIsSentAgain(t *testing.T) {
 		t.Helper()
 		here.Close()
 		box.Close()
-		if got, _ := here.pull("box", box, ahead); got != want {
+		if got := here.pull("box", box, ahead); got != want {
 			t.Errorf("%s: got %d responses, want %d", when, got, want)
 		}
 	}
@@ -242,10 +249,12 @@ func TestUsageSumsAddUpToTheReports(t *testing.T) {
 	}
 }
 
+const firstResponses = "TQAAAAAAAAAOAAAAAOgHARSsAqAf0IYDAgEAY04AAAAAAAAABgAAAADQDwU="
+
 // firstPage is in the first format, which every later version must read. It also has what a later one might add.
 const firstPage = `{"format":1,"from":"","accounts":[{"dir":"/home/dev/.claude","client":"claude","colour":"red"}],"holders":[[0]],
 "classes":[{"model":"claude-sonnet-5-5"}],"sessions":[{"name":"t","project":"/srv/shop","started_at":1798891200000}],"agents":[""],
-"responses":[[77,0,0,0,0,1000,1,20,300,4000,50000,2,1,0,99],[78,0,0,0,0,2000,5]],
+"responses":"` + firstResponses + `",
 "readings":[{"account":0,"window":"five_hour","session":"t","at":1798891201000,"used":12.5,"resets_at":1798900000000}],"notes":[]}`
 
 func TestAPageOfTheFirstFormatIsRead(t *testing.T) {
@@ -269,15 +278,21 @@ func FuzzImport(f *testing.F) {
 		return fmt.Sprint(outputs(report), report.Total.Tokens, *report.Total.CostUSD, outputs(r.report(state.ByProject)), r.readingsOf(r.account))
 	}
 	want := own(r)
-	f.Add(firstPage, int64(0))
-	for _, change := range [][2]string{
-		{"77,", fmt.Sprint(hash("ours"), ",")}, {`"t"`, `"s"`}, {"/home/dev/.claude", r.account}, {"4000", "9223372036854775807"},
-		{"1798891200000", "-9223372036854775808"}, {"[[0]]", "[[1]]"}, {"[[0]]", "[[]]"}, {"2,1,0,99", "-2,-1,7"}, {"12.5", "1e308"},
-		{"shop", `\u001b[2J\u0000`}, {`[""]`, `["a\u0000b"]`}, {"1798900000000", "9223372036854775807"}, {`"format":1`, `"format":2`},
+	for _, odd := range []pageResponse{
+		{id: hash("ours"), Tokens: state.Tokens{Output: 1}}, {id: 1, Tokens: state.Tokens{Input: math.MaxInt64, Output: -1}},
+		{id: 2, after: math.MaxInt64, cause: -1, partial: 7, searches: -2}, {id: 3, session: 1}, {id: 4, class: -1},
 	} {
-		f.Add(strings.ReplaceAll(firstPage, change[0], change[1]), int64(-time.Hour))
+		f.Add(firstPage, odd.appendTo(nil), int64(0))
 	}
-	f.Fuzz(func(t *testing.T, entries string, ahead int64) {
+	for _, change := range [][2]string{
+		{`"t"`, `"s"`}, {"/home/dev/.claude", r.account}, {"1798891200000", "-9223372036854775808"}, {"[[0]]", "[[1]]"}, {"[[0]]", "[[]]"},
+		{"12.5", "1e308"}, {"shop", `\u001b[2J\u0000`}, {`[""]`, `["a\u0000b"]`}, {"1798900000000", "9223372036854775807"}, {`"format":1`, `"format":2`},
+	} {
+		seed := pageResponse{id: hash(change[1]), searches: 1}
+		f.Add(strings.ReplaceAll(firstPage, change[0], change[1]), seed.appendTo(nil), int64(-time.Hour))
+	}
+	f.Fuzz(func(t *testing.T, entries string, responses []byte, ahead int64) {
+		entries = strings.Replace(entries, firstResponses, base64.StdEncoding.EncodeToString(responses), 1)
 		r := &rig{r.Ledger, t, r.account}
 		if _, err := r.Import(t.Context(), "box", state.HistoryPage{Entries: []byte(entries)}, time.Duration(ahead), later); err != nil {
 			return

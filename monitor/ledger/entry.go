@@ -11,6 +11,9 @@ import (
 // entryItems is the most that one entry holds, and so what one damaged byte of a backup can cost.
 const entryItems = 256
 
+// idSize is the bytes of a response's id.
+const idSize = 8
+
 // An entry is some history on its way out of one ledger and into another, and one line of a
 // backup. It can be understood alone. Replaying entries twice, or in another order, changes nothing.
 type entry struct {
@@ -72,7 +75,6 @@ func (list *entries) addReading(r readingRow) {
 
 // rows unpacks the responses.
 func (e *entry) rows() (rows []row, err error) {
-	const idSize = 8
 	for rest := e.Responses; len(rest) > idSize; {
 		r := row{id: int64(binary.LittleEndian.Uint64(rest))}
 		length, lengthSize := binary.Uvarint(rest[idSize:])

@@ -1,6 +1,10 @@
 package ledger
 
-import "github.com/pitwall-tray/pitwall/monitor/state"
+import (
+	"encoding/binary"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
+)
 
 const (
 	// pageFormat is raised only for a change that an older reader would misread.
@@ -8,7 +12,7 @@ const (
 	// maxPageBytes bounds a page's entries, and leaves room in a megabyte for what surrounds them.
 	maxPageBytes = 990_000
 	// pageItems is the most responses, and the most readings, in one page.
-	pageItems = 12_000
+	pageItems = 22_000
 )
 
 // A page is the Entries of a state.HistoryPage: some of one machine's history, in terms that do not
@@ -26,8 +30,9 @@ type page struct {
 	Classes  []pageClass   `json:"classes"`
 	Sessions []pageSession `json:"sessions"`
 	Agents   []string      `json:"agents"`
-	// Responses has the numbers of each, in the order of pageResponse.numbers.
-	Responses [][]int64     `json:"responses"`
+	// Responses has for each its id in 8 bytes, how many numbers follow in one, and those as unsigned
+	// varints. As JSON's own numbers they would take twice the room.
+	Responses []byte        `json:"responses"`
 	Readings  []pageReading `json:"readings"`
 }
 
@@ -59,34 +64,47 @@ type pageResponse struct {
 	searches, cause, partial int64
 }
 
-// numbers lists its fields. Their order is part of the format.
-func (r *pageResponse) numbers() [14]*int64 {
+// numbers lists all but its id. Their order is part of the format.
+func (r *pageResponse) numbers() [13]*int64 {
 	return [...]*int64{
-		&r.id, &r.holders, &r.class, &r.session, &r.agent, &r.after,
+		&r.holders, &r.class, &r.session, &r.agent, &r.after,
 		&r.Input, &r.Output, &r.CacheRead, &r.CacheWrite5m, &r.CacheWrite1h, &r.searches, &r.cause, &r.partial,
 	}
 }
 
-// encode leaves out the zeros at the end.
-func (r *pageResponse) encode() []int64 {
-	fields := r.numbers()
-	numbers := make([]int64, len(fields))
-	length := 0
-	for i, n := range fields {
-		numbers[i] = *n
-		if *n != 0 {
-			length = i + 1
-		}
+// appendTo leaves out the zeros at the end.
+func (r *pageResponse) appendTo(packed []byte) []byte {
+	numbers := r.numbers()
+	count := len(numbers)
+	for count > 0 && *numbers[count-1] == 0 {
+		count--
 	}
-	return numbers[:length]
+	packed = append(binary.LittleEndian.AppendUint64(packed, uint64(r.id)), byte(count))
+	for _, n := range numbers[:count] {
+		packed = binary.AppendUvarint(packed, uint64(*n))
+	}
+	return packed
 }
 
-func decodeResponse(numbers []int64) (r pageResponse) {
-	fields := r.numbers()
-	for i, n := range numbers[:min(len(numbers), len(fields))] {
-		*fields[i] = n
+// cutFrom undoes appendTo, and gives what follows.
+func (r *pageResponse) cutFrom(packed []byte) (rest []byte, whole bool) {
+	if len(packed) <= idSize {
+		return nil, false
 	}
-	return r
+	r.id = int64(binary.LittleEndian.Uint64(packed))
+	numbers := r.numbers()
+	rest = packed[idSize+1:]
+	for i := range int(packed[idSize]) {
+		n, size := binary.Uvarint(rest)
+		if size <= 0 {
+			return nil, false
+		}
+		if i < len(numbers) {
+			*numbers[i] = int64(n)
+		}
+		rest = rest[size:]
+	}
+	return rest, true
 }
 
 type pageReading struct {

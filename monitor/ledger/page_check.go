@@ -83,7 +83,7 @@ func unpackPage(machine string, sent state.HistoryPage, clock farClock) (*parcel
 	if p.Format > pageFormat {
 		return nil, errors.New("its history is in a newer format; upgrade Pitwall on this machine")
 	}
-	longest := max(len(p.Holders), len(p.Classes), len(p.Sessions), len(p.Agents), len(p.Responses), len(p.Readings))
+	longest := max(len(p.Holders), len(p.Classes), len(p.Sessions), len(p.Agents), len(p.Readings))
 	if err != nil || p.Format != pageFormat || longest > pageItems || len(p.Accounts) > maxAccounts {
 		return nil, errBadPage
 	}
@@ -131,9 +131,11 @@ func (in *parcel) takeNames(p *page, clock farClock) {
 }
 
 func (in *parcel) takeResponses(p *page, clock farClock) (sound bool) {
-	in.responses = make([]parcelResponse, 0, len(p.Responses))
-	for _, numbers := range p.Responses {
-		r := decodeResponse(numbers)
+	for rest := p.Responses; len(rest) > 0; {
+		var r pageResponse
+		if rest, sound = r.cutFrom(rest); !sound || len(in.responses) == pageItems {
+			return false
+		}
 		if !isPlace(r.holders, p.Holders) || !isPlace(r.class, p.Classes) || !isPlace(r.session, p.Sessions) || !isPlace(r.agent, p.Agents) {
 			return false
 		}

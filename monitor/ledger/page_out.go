@@ -172,7 +172,7 @@ func (m *pageMaker) addResponses(projects *project.Finder) error {
 			agent: agents.place(r.agent), Tokens: r.Tokens, searches: r.searches, cause: r.cause, partial: r.partial,
 		}
 		sent.after = r.at - m.page.Sessions[sent.session].StartedAt
-		m.page.Responses = append(m.page.Responses, sent.encode())
+		m.page.Responses = sent.appendTo(m.page.Responses)
 	}
 	for _, accounts := range holders.keys {
 		m.page.Holders = append(m.page.Holders, m.holders(accounts))
