@@ -13,3 +13,5 @@ func runIcon(_ context.Context, draw func()) {
 		draw()
 	}, nil)
 }
+
+func (systrayIcon) opened() <-chan struct{} { return systray.TrayOpenedCh }

@@ -7,8 +7,7 @@ import "fyne.io/systray"
 // systrayIcon is the icon on macOS and Windows. What differs between them is in each one's file.
 type systrayIcon struct{}
 
-func (systrayIcon) menu() nativeMenu        { return systrayMenu{} }
-func (systrayIcon) opened() <-chan struct{} { return systray.TrayOpenedCh }
+func (systrayIcon) menu() nativeMenu { return systrayMenu{} }
 
 // flush has nothing to do, since each change shows at once.
 func (systrayIcon) flush() {}

@@ -3,6 +3,7 @@ package tray
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"fyne.io/systray"
@@ -22,7 +23,18 @@ var (
 const (
 	wmClose      = 0x10
 	wmEndSession = 0x16
+	wmEnterMenu  = 0x211
+	wmExitMenu   = 0x212
 )
+
+// menuIsOpen is set while the menu shows, and menuToggled tells of each change.
+var (
+	menuIsOpen  atomic.Bool
+	menuToggled = make(chan struct{}, 1)
+)
+
+func (systrayIcon) isOpen() bool            { return menuIsOpen.Load() }
+func (systrayIcon) opened() <-chan struct{} { return menuToggled }
 
 // runIcon shows the icon once there is a taskbar, calls draw beside the event loop, and returns when
 // draw has. It stands in for systray.Run, which waits for ever if its first offer fails. systray
@@ -31,7 +43,7 @@ func runIcon(ctx context.Context, draw func()) {
 	if !awaitTaskbar(ctx, taskbarExists, offerIcon) {
 		return
 	}
-	outlastCancelledShutdown(iconWindow())
+	filterMessages(iconWindow())
 	go func() {
 		defer systray.Quit()
 		draw()
@@ -68,16 +80,25 @@ func handleEvents() {
 	}
 }
 
-// outlastCancelledShutdown keeps from systray the message that a shutdown is off, which it would take
-// for the shutdown itself, and remove the icon.
-func outlastCancelledShutdown(window uintptr) {
+// filterMessages sees the window's messages before systray does, which says nothing of its menu, and
+// takes the news that a shutdown is off for the shutdown itself.
+func filterMessages(window uintptr) {
 	const windowProcedure = ^uintptr(3) // GWLP_WNDPROC, which is -4.
 	var original uintptr
-	filter := windows.NewCallback(func(window, message, isEnding, detail uintptr) uintptr {
-		if uint32(message) == wmEndSession && isEnding == 0 {
-			return 0
+	filter := windows.NewCallback(func(window uintptr, message uint32, first, second uintptr) uintptr {
+		switch message {
+		case wmEndSession:
+			if isCancelled := first == 0; isCancelled {
+				return 0
+			}
+		case wmEnterMenu, wmExitMenu:
+			menuIsOpen.Store(message == wmEnterMenu)
+			select {
+			case menuToggled <- struct{}{}:
+			default:
+			}
 		}
-		result, _, _ := callWindowProc.Call(original, window, message, isEnding, detail)
+		result, _, _ := callWindowProc.Call(original, window, uintptr(message), first, second)
 		return result
 	})
 	original, _, _ = setWindowLong.Call(window, windowProcedure, filter)
