@@ -11,7 +11,7 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 CCUSAGE := @ccusage/ccusage-linux-$(if $(filter x86_64,$(shell uname -m)),x64,arm64)@20.0.24
 BENCH ?= .
 
-.PHONY: help run build test race lint cross e2e newest bench screenshots icon notices install uninstall dist clean
+.PHONY: help run build test race lint cross e2e wine newest bench screenshots icon notices install uninstall dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -46,6 +46,9 @@ e2e: ## Drive the real Claude Code, a real panel and real clicks in a sandbox (L
 	@scripts/need window desktop
 	e2e/run -test.v
 
+wine: ## Run the Go tests, the real Windows client and the tray under Wine (Linux on x86-64, as root)
+	e2e/wine/run
+
 newest: ## Run those tests on the newest Claude Code, and list what it writes that Pitwall has not met
 	@scripts/need window desktop
 	version=$$(npm view @anthropic-ai/claude-code version) && echo "Claude Code $$version" && \
@@ -60,8 +63,9 @@ screenshots: ## Retake the pictures in docs/ from `pitwall demo` (Linux)
 	scripts/screenshots
 	scripts/screenshot-tray
 
-icon: ## Draw assets/icon.png from assets/icon.svg
+icon: ## Draw assets/icon.png from assets/icon.svg, and put it in the resources for Windows
 	rsvg-convert --width 512 --output assets/icon.png assets/icon.svg
+	packaging/windows-resources
 
 notices: build ## Gather the licences of all that the programs link, into bin/
 	$(GO) run ./scripts/notices bin/pitwall bin/pitwall-window >bin/THIRD-PARTY-NOTICES.txt.new
@@ -73,7 +77,7 @@ install: notices ## Install under PREFIX (~/.local) with a launcher; on a Mac, a
 uninstall: ## Disconnect from Claude Code and remove what install added
 	packaging/install --remove
 
-dist: notices ## Package into dist/: for Linux and Windows, or on a Mac for macOS
+dist: notices ## Package into dist/: for Linux, servers and Windows, or on a Mac for macOS
 	packaging/dist
 
 clean: ## Remove what was built and downloaded
