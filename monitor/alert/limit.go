@@ -2,6 +2,7 @@ package alert
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -86,13 +87,13 @@ func reachedAlerts(snap *state.Snapshot, settings *config.Config, now time.Time)
 		}
 	}
 	// A refusal need not say which window it is about, and then there is no reading.
-	for _, account := range snap.Accounts {
-		sessions := stopped[account.Dir]
-		if !on.Stopped || len(sessions) == 0 || explained[account.Dir] {
+	for _, account := range slices.Sorted(maps.Keys(stopped)) {
+		sessions := stopped[account]
+		if !on.Stopped || explained[account] {
 			continue
 		}
 		first := slices.MinFunc(sessions, func(a, b *state.Session) int { return a.AttentionAt.Compare(b.AttentionAt) })
-		limit := state.Limit{Account: account.Dir, Window: first.StoppedBy, ResetsAt: first.ResetsAt, ReadAt: first.AttentionAt}
+		limit := state.Limit{Account: account, Window: first.StoppedBy, ResetsAt: first.ResetsAt, ReadAt: first.AttentionAt}
 		a := newLimitAlert(limit, "reached", first.AttentionAt.UnixMilli())
 		a.Title, a.Body = reachedAlert(snap, limit, sessions, now)
 		a.Headline = true
@@ -109,7 +110,8 @@ func stoppedByAccount(snap *state.Snapshot, now time.Time) map[string][]*state.S
 		s := &snap.Sessions[i]
 		hasReset := !s.ResetsAt.IsZero() && !now.Before(s.ResetsAt)
 		if s.Attention == state.Limited && !hasReset {
-			stopped[s.Account] = append(stopped[s.Account], s)
+			account := snap.PlanOf(s.Account)
+			stopped[account] = append(stopped[account], s)
 		}
 	}
 	return stopped

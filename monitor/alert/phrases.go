@@ -72,7 +72,7 @@ func runawayAlert(snap *state.Snapshot, s *state.Session, agent state.Agent) (ti
 
 // windowTitle is "5-hour window: 76% used", after the account's name if there are several.
 func windowTitle(snap *state.Snapshot, l state.Limit, news string) string {
-	return words.Join(words.AccountName(snap, l.Account), cmp.Or(words.PlanWindowName(l.Window), "Your plan")+": "+news)
+	return words.Join(words.PlanName(snap, l.Account), cmp.Or(words.PlanWindowName(l.Window), "Your plan")+": "+news)
 }
 
 // fillingAlert words a window that has passed a threshold.
@@ -104,7 +104,7 @@ func reachedAlert(snap *state.Snapshot, l state.Limit, stopped []*state.Session,
 // heavyTurnAlert words a turn that took much of a window.
 func heavyTurnAlert(snap *state.Snapshot, l state.Limit, now time.Time) (title, body string) {
 	who := "One turn"
-	name := words.AccountName(snap, l.Account)
+	name := words.PlanName(snap, l.Account)
 	if l.LastTurn.Shared {
 		who = "Overlapping turns"
 	} else if s := snap.Session(l.LastTurn.Session); s != nil {

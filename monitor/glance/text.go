@@ -103,7 +103,7 @@ func leadingLimits(snap *state.Snapshot) []state.Limit {
 
 // limitFigure is "5h 62%", after the account's name where there are several.
 func limitFigure(snap *state.Snapshot, l state.Limit) string {
-	return strings.TrimSpace(words.AccountName(snap, l.Account) + " " + words.PlanWindowShort(l.Window) + " " + words.Percent(l.UsedPercent))
+	return strings.TrimSpace(words.PlanName(snap, l.Account) + " " + words.PlanWindowShort(l.Window) + " " + words.Percent(l.UsedPercent))
 }
 
 // needing is "2 need you · 1 finished", or empty.

@@ -42,8 +42,12 @@ func (l *Ledger) Rounds(ctx context.Context, scope Scope, span Span) (rounds []s
 	return slices.DeleteFunc(found.list(), outside), err
 }
 
-// nameOf gives the path by which the scope knows a config folder, or nothing if it does not cover it.
+// nameOf gives the path by which the scope knows a config folder's plan, or nothing if it does not cover that.
 func (s Scope) nameOf(dir string, accounts []account) string {
+	return cmp.Or(s.pathOf(s.Plans.Leader(dir), accounts), s.pathOf(dir, accounts))
+}
+
+func (s Scope) pathOf(dir string, accounts []account) string {
 	for _, own := range s.Accounts {
 		if own == dir || config.SameFolder(own, dir) {
 			return own

@@ -21,6 +21,8 @@ type Scope struct {
 	Standing bool
 	// Named are the clients to which that does not apply on this machine, since a variable has named their folders.
 	Named []state.ClientName
+	// Plans makes the accounts of one plan share their rounds.
+	Plans Plans
 }
 
 // isUsual reports whether the scope has a client's usual folders.

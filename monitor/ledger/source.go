@@ -70,6 +70,7 @@ type Source struct {
 	// copies counts the pages of other machines that have told something new, and copiedReadings wait for the limits.
 	copies         int
 	copiedReadings []state.Reading
+	plans          atomic.Pointer[Plans]
 
 	collecting   *engine.Job
 	sideRevision int
@@ -96,6 +97,9 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	s.ledger.projects = needs.Projects
 	s.ledger.gained = func() { host.Post(func() {}) } // The step publishes the revision.
 	s.outlines = needs.Sessions.Outlines()
+	var plans Plans
+	needs.Paths.Recall(plansNote, &plans)
+	s.SetPlans(plans)
 	host.OnClose(s.ledger.Close)
 	s.handleOps()
 	return s
@@ -110,6 +114,7 @@ func (s *Source) Revision() int { return s.revision }
 func (s *Source) scope() Scope {
 	current := s.needs.Settings.Current()
 	scope := Scope{Accounts: client.Dirs(current.Accounts), Clients: map[string]state.ClientName{}, Standing: true, Named: current.Named}
+	scope.Plans = s.Plans()
 	for _, account := range current.Accounts {
 		scope.Clients[account.Dir] = account.Client.Name()
 	}

@@ -37,6 +37,7 @@ func (l *Ledger) Update(ctx context.Context, scope Scope, files []client.File) e
 // Sweep reads what is new in every transcript of the scope that changed at or after since, and
 // reports its progress to ctx. It returns the files that could not be read, with the reasons.
 func (l *Ledger) Sweep(ctx context.Context, scope Scope, since time.Time) (unreadable []string, err error) {
+	scope.Accounts = slices.DeleteFunc(slices.Clone(scope.Accounts), func(dir string) bool { return machineOf(dir) != "" })
 	list := sync.OnceValues(func() ([]client.File, []string) { return l.clients.list(ctx, scope.Accounts) })
 	go panics.Catch(ctx, func() error { //nolint:errcheck // A panic comes again at the next call.
 		list() // While the ledger opens.

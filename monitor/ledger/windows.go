@@ -17,7 +17,7 @@ import (
 // windows places use in the rounds of the 5-hour limit.
 //
 // A round is known only from a reading of the limit, and none is guessed from the times of requests:
-// use elsewhere may have opened it. Each config folder has its own rounds, since it may be on its own plan.
+// use elsewhere may have opened it. Each config folder has its own rounds, unless it is known to share a plan.
 type windows struct {
 	// rounds is by key, and keys lists those of each account, by its id, oldest first.
 	rounds map[string]state.Round

@@ -67,7 +67,10 @@ func (b *Book) FollowClock(now time.Time) {
 // trusted gives the readings that a window's figures come from. A reading with no good date counts
 // only while nothing has been read since it was found, and nothing earlier is further on.
 func (b *Book) trusted(k key) (round []state.Reading, dated bool) {
-	round = b.rounds[k]
+	round, isShared := b.joined[k]
+	if !isShared {
+		round = b.rounds[k]
+	}
 	undated, has := b.undated[k]
 	if !has {
 		return round, true

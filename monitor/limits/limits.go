@@ -35,6 +35,10 @@ type key struct {
 type Book struct {
 	// rounds are in order of time, so that the last reading is the one that counts.
 	rounds map[key][]state.Reading
+	// joined takes the place of rounds for a plan that several accounts are on. Regroup makes it anew.
+	joined map[key][]state.Reading
+	// revision counts the readings that told something new.
+	revision int
 	// undated holds, for a window, the furthest on of the readings that are Misdated.
 	undated map[key]state.Reading
 	// signedInAt is each account's latest login, before which no reading counts.
@@ -48,6 +52,14 @@ type Book struct {
 
 // Add takes a reading, and reports whether it told anything new.
 func (b *Book) Add(r state.Reading, now time.Time) bool {
+	isNew := b.add(r, now)
+	if isNew {
+		b.revision++
+	}
+	return isNew
+}
+
+func (b *Book) add(r state.Reading, now time.Time) bool {
 	if r.At.IsZero() || math.IsNaN(r.UsedPercent) || r.UsedPercent < 0 || r.Window == "" {
 		return false
 	}
@@ -71,9 +83,7 @@ func (b *Book) Add(r state.Reading, now time.Time) bool {
 		b.rounds[k] = round // Limits goes by the keys of rounds.
 		return b.undated[k] != before
 	}
-	at, known := slices.BinarySearchFunc(round, r, func(a, b state.Reading) int {
-		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.UsedPercent, b.UsedPercent), cmp.Compare(a.Session, b.Session))
-	})
+	at, known := slices.BinarySearchFunc(round, r, compareReadings)
 	if known {
 		return false
 	}
@@ -133,7 +143,7 @@ func (b *Book) Limits(accounts []string, turns map[string]Activity, now time.Tim
 		return cmp.Or(slices.Index(accounts, x.account)-slices.Index(accounts, y.account),
 			cmp.Compare(cmp.Or(plan.Length(x.window), math.MaxInt64), cmp.Or(plan.Length(y.window), math.MaxInt64)), cmp.Compare(x.window, y.window))
 	}
-	for _, k := range slices.SortedFunc(maps.Keys(b.rounds), order) {
+	for _, k := range slices.SortedFunc(slices.Values(b.keys()), order) {
 		round, dated := b.trusted(k)
 		latest := round[len(round)-1]
 		limit := state.Limit{

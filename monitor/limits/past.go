@@ -15,10 +15,14 @@ import (
 
 // pastRounds lists the rounds that have ended since then.
 func (s *Source) pastRounds(ctx context.Context, since time.Time) ([]state.Round, error) {
-	if _, err := s.host.Current(ctx); err != nil { // It waits for new readings to be saved.
+	snap, err := s.host.Current(ctx) // It waits for new readings to be saved.
+	if err != nil {
 		return nil, err
 	}
-	scope := ledger.Scope{Accounts: client.Dirs(s.needs.Settings.Current().InUse)}
+	scope := ledger.Scope{Accounts: client.Dirs(s.needs.Settings.Current().InUse), Plans: s.needs.History.Plans()}
+	for _, other := range snap.OtherAccounts {
+		scope.Accounts = append(scope.Accounts, other.Dir)
+	}
 	rounds, err := s.needs.History.Ledger().Rounds(ctx, scope, ledger.Span{Since: since})
 	now := s.host.Now()
 	for i := range rounds {
@@ -39,14 +43,14 @@ func (s *Source) pastWindow(ctx context.Context, round state.Round) (report stat
 	if err != nil {
 		return report, err
 	}
+	scope := s.planScope(round.Account)
 	readings = slices.DeleteFunc(readings, func(r state.Reading) bool {
-		return r.Account != round.Account || shownWindow(r.Window) != round.Window || !plan.SameReset(r.ResetsAt, round.ResetsAt)
+		return !slices.Contains(scope.Accounts, r.Account) || shownWindow(r.Window) != round.Window || !plan.SameReset(r.ResetsAt, round.ResetsAt)
 	})
 	if len(readings) == 0 {
 		return report, fmt.Errorf("the history has no reading of the window that began at %s", round.StartsAt.Format(time.DateTime))
 	}
 
-	scope := ledger.Scope{Accounts: []string{round.Account}}
 	if !s.host.Watching() { // A command has not been keeping the ledger up to date.
 		if _, err := history.Sweep(ctx, scope, span.Since); err != nil {
 			return report, err
@@ -57,6 +61,7 @@ func (s *Source) pastWindow(ctx context.Context, round state.Round) (report stat
 		return report, err
 	}
 	limit := state.Limit{Account: round.Account, Window: round.Window, UsedPercent: round.PeakPercent, ResetsAt: round.ResetsAt, ReadAt: round.ReadAt}
+	place(&limit, snap)
 	reports := []state.PlanWindowReport{Apportion(limit, readings, slots, s.needs.Settings.Prices())}
 	reports[0].Ended = true
 	err = s.label(ctx, snap, reports)

@@ -130,7 +130,7 @@ func shares(spent []spending, percentPerUSD float64) (sessions []state.Share) {
 		return &(*list)[at]
 	}
 	for _, s := range spent {
-		session := add(&sessions, state.Share{Kind: state.ShareSession, ID: s.Session, Label: s.Project}, s.usd)
+		session := add(&sessions, state.Share{Kind: state.ShareSession, ID: s.Session, Label: s.Project, Machine: s.Machine}, s.usd)
 		part := state.Share{Kind: state.ShareMain, Label: "Conversation"}
 		if s.Cause != "" {
 			part = state.Share{Kind: state.ShareRewrite, ID: s.At.UTC().Format(time.RFC3339), Label: words.ColdRewrite(s.Cause, s.Written())}

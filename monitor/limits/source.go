@@ -52,6 +52,7 @@ type Source struct {
 	shown []state.Limit
 
 	spending spendingWatch
+	grouping grouping
 
 	loading, saving, looking *engine.Job
 	// loadedRevision is the ledger's when its readings were last loaded.
@@ -68,6 +69,7 @@ func NewSource(host *engine.Host, needs Needs) *Source {
 	s := &Source{
 		host: host, needs: needs, turns: map[string]Activity{}, looked: map[string]client.File{},
 		spending: newSpendingWatch(host),
+		grouping: grouping{saving: host.NewJob(engine.Schedule{Awaited: true})},
 		loading:  host.NewJob(engine.Schedule{AtStart: true, Awaited: true}),
 		saving:   host.NewJob(engine.Schedule{Awaited: true}),
 		looking:  host.NewJob(engine.Schedule{Every: lookEvery, AtStart: true, Awaited: true}),
@@ -86,21 +88,29 @@ func (s *Source) Saved() bool { return !s.saving.Busy() && len(s.unsaved) == 0 }
 func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	s.book.FollowClock(now)
 	s.take(s.needs.TakeReadings()...)
-	s.remember(s.needs.History.TakeCopiedReadings())
-	s.noteSessions(now, snap)
+	s.takeCopies()
+	for _, live := range snap.Sessions {
+		s.take(s.needs.Sessions.View(live.ID).Readings...)
+	}
+	s.regroup(now, snap)
+	sessions := s.everySession(snap)
+	s.noteTurns(now, snap, sessions)
 	s.runJobs(now)
 
 	hasEnded := func(limit state.Limit) bool { return !now.Before(Ends(limit)) }
 	if s.host.Asked() || engine.Elapsed(now, s.asOf, paceEvery) || slices.ContainsFunc(s.shown, hasEnded) {
 		s.asOf = now
 	}
-	accounts := client.Dirs(s.needs.Settings.Current().InUse)
-	snap.Limits, snap.Replenished = s.book.Limits(accounts, s.turns, s.asOf)
+	snap.Limits, snap.Replenished = s.book.Limits(s.leaders(), s.turns, s.asOf)
 	s.shown = snap.Limits
-	s.watchSpending(now, snap)
+	s.watchSpending(now, snap.Limits, sessions)
+	for i := range snap.Replenished {
+		place(&snap.Replenished[i], snap)
+	}
 	for i := range snap.Limits {
 		limit := &snap.Limits[i]
-		nameBurner(limit, s.spending.lately[limit.Account], snap, s.needs.Settings.Prices(), s.asOf)
+		place(limit, snap)
+		nameBurner(limit, s.spending.lately[limit.Account], sessions, s.needs.Settings.Prices(), s.asOf)
 		s.host.WakeAt(Ends(*limit))
 	}
 }
@@ -115,14 +125,11 @@ func (s *Source) take(readings ...state.Reading) {
 	}
 }
 
-func (s *Source) noteSessions(now time.Time, snap *state.Snapshot) {
-	for _, live := range snap.Sessions {
-		s.turns[live.ID] = Activity{Account: live.Account, Turn: live.Turn}
-		s.take(s.needs.Sessions.View(live.ID).Readings...)
+func (s *Source) noteTurns(now time.Time, snap *state.Snapshot, sessions []*state.Session) {
+	maps.DeleteFunc(s.turns, func(_ string, turn Activity) bool { return now.Sub(turn.RespondedAt) > turnsKept })
+	for _, live := range sessions {
+		s.turns[live.ID] = Activity{Account: snap.PlanOf(live.Account), Turn: live.Turn}
 	}
-	maps.DeleteFunc(s.turns, func(id string, turn Activity) bool {
-		return now.Sub(turn.RespondedAt) > turnsKept && snap.Session(id) == nil
-	})
 }
 
 func (s *Source) runJobs(now time.Time) {
@@ -151,7 +158,14 @@ func (s *Source) runJobs(now time.Time) {
 func (s *Source) load(now time.Time) engine.Work {
 	return func(ctx context.Context) (func(), error) {
 		stored, _ := s.needs.History.Ledger().Readings(ctx, now.Add(-plan.Longest)) // The history reports a broken ledger.
-		return func() { s.remember(stored) }, nil
+		others, err := s.needs.History.Ledger().OtherAccounts(ctx)
+		return func() {
+			s.remember(stored)
+			if err == nil {
+				s.grouping.others = others
+				s.grouping.loaded = true
+			}
+		}, nil
 	}
 }
 

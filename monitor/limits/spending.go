@@ -33,8 +33,8 @@ type spendingWatch struct {
 }
 
 type billedState struct {
-	usd    float64
-	limits int
+	usd                      float64
+	limits, copies, pairings int
 }
 
 type learntState struct {
@@ -49,24 +49,24 @@ func newSpendingWatch(host *engine.Host) spendingWatch {
 	}
 }
 
-// watchSpending follows the Snapshot's limits and costs.
-func (s *Source) watchSpending(now time.Time, snap *state.Snapshot) {
+// watchSpending follows the limits, the sessions' costs and what other machines have sent.
+func (s *Source) watchSpending(now time.Time, limits []state.Limit, sessions []*state.Session) {
 	w := &s.spending
 	var accounts, withWeeks []string
-	for _, limit := range snap.Limits {
+	for _, limit := range limits {
 		accounts = append(accounts, limit.Account)
 		if plan.Length(limit.Window) == plan.Longest {
 			withWeeks = append(withWeeks, limit.Account)
 		}
 	}
 
-	billed := billedState{limits: len(accounts)}
+	billed := billedState{limits: len(accounts), copies: s.needs.History.Copies(), pairings: len(s.needs.History.Plans())}
 	anyActive := false
-	for i := range snap.Sessions {
-		if cost := snap.Sessions[i].CostUSD; cost != nil {
+	for _, session := range sessions {
+		if cost := session.CostUSD; cost != nil {
 			billed.usd += *cost
 		}
-		anyActive = anyActive || now.Sub(snap.Sessions[i].Turn.RespondedAt) < burnSpan
+		anyActive = anyActive || now.Sub(session.Turn.RespondedAt) < burnSpan
 	}
 	if billed != w.billed && anyActive && len(accounts) > 0 {
 		w.billed = billed
@@ -91,7 +91,7 @@ func (s *Source) readLately(accounts []string, now time.Time) engine.Work {
 		lately := map[string][]ledger.Sum{}
 		for _, account := range accounts {
 			// The history reports a broken ledger, and nobody is named meanwhile.
-			lately[account], _ = s.needs.History.Ledger().Slots(ctx, ledger.Scope{Accounts: []string{account}}, now.Add(-burnSpan))
+			lately[account], _ = s.needs.History.Ledger().Slots(ctx, s.planScope(account), now.Add(-burnSpan))
 		}
 		return func() { s.spending.lately = lately }, nil
 	}
@@ -103,7 +103,7 @@ func (s *Source) learnRhythms(accounts []string, now time.Time) engine.Work {
 		rhythms := map[string]*Rhythm{}
 		for _, account := range accounts {
 			// The history reports a broken ledger, and the assumed rhythm serves meanwhile.
-			periods, _ := s.needs.History.Ledger().Periods(ctx, ledger.Scope{Accounts: []string{account}}, span)
+			periods, _ := s.needs.History.Ledger().Periods(ctx, s.planScope(account), span)
 			rhythms[account] = LearnRhythm(periods, s.needs.Settings.Prices(), now)
 		}
 		return func() { s.book.Rhythms = rhythms }, nil
@@ -111,7 +111,7 @@ func (s *Source) learnRhythms(accounts []string, now time.Time) engine.Work {
 }
 
 // nameBurner gives a limit the session that has spent most on it lately, of those that are still at it.
-func nameBurner(limit *state.Limit, lately []ledger.Sum, snap *state.Snapshot, prices *price.List, now time.Time) {
+func nameBurner(limit *state.Limit, lately []ledger.Sum, sessions []*state.Session, prices *price.List, now time.Time) {
 	if limit.Reached() {
 		return
 	}
@@ -126,8 +126,7 @@ func nameBurner(limit *state.Limit, lately []ledger.Sum, snap *state.Snapshot, p
 		total += spent.usd
 	}
 	most := 0.0
-	for i := range snap.Sessions {
-		session := &snap.Sessions[i]
+	for _, session := range sessions {
 		stillAtIt := session.State == state.Busy || now.Sub(session.Turn.RespondedAt) < burnSpan/2
 		if usd := bySession[session.ID]; stillAtIt && usd > most {
 			most = usd

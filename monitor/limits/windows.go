@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
-	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/plan"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/session"
@@ -36,7 +36,7 @@ func (s *Source) windows(ctx context.Context, _ state.None) (reports []state.Pla
 		if err != nil {
 			return nil, err
 		}
-		slots, err := s.needs.History.Ledger().Slots(ctx, ledger.Scope{Accounts: []string{limit.Account}}, Starts(limit))
+		slots, err := s.needs.History.Ledger().Slots(ctx, s.planScope(limit.Account), Starts(limit))
 		if err != nil {
 			return nil, err
 		}
@@ -64,13 +64,26 @@ func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []stat
 				found = session.ReadLabels(ctx, files[at], snap.Session(share.ID))
 				labels[share.ID] = found
 			}
-			share.Label = words.Join(redact.Line(projects[share.Label].Name, 60), cmp.Or(found.Title, words.ShortID(share.ID)))
+			if live := snap.Session(share.ID); live != nil && at < 0 {
+				found = labelsOf(live)
+			}
+			name := words.On(redact.Line(projects[share.Label].Name, 60), share.Machine)
+			share.Label = words.Join(strings.TrimSpace(name), cmp.Or(found.Title, words.ShortID(share.ID)))
 			for j, part := range share.Parts {
 				share.Parts[j].Label = cmp.Or(found.Agents[part.ID], part.Label)
 			}
 		}
 	}
 	return err
+}
+
+// labelsOf is for a live session whose transcript is on another machine.
+func labelsOf(live *state.Session) session.Labels {
+	labels := session.Labels{Title: live.Title, Agents: map[string]string{}}
+	for _, agent := range live.Agents {
+		labels.Agents[agent.ID] = words.Join(agent.Type, agent.Task)
+	}
+	return labels
 }
 
 func foldersOf(reports []state.PlanWindowReport) (folders []string) {

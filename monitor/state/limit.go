@@ -34,9 +34,38 @@ const (
 	OverPace  Pace = "over"
 )
 
-// Limit is the latest reading of one window of one account.
+// OtherAccount is a config folder of another machine.
+type OtherAccount struct {
+	// Dir is marked by OnMachine.
+	Dir    string     `json:"dir"`
+	Client ClientName `json:"client"`
+	// Plan is the Account of the Limits that apply to it. That is Dir, unless it shares another's plan.
+	Plan string `json:"plan"`
+}
+
+// OtherAccount returns the one whose marked folder is dir, or nil.
+func (s *Snapshot) OtherAccount(dir string) *OtherAccount {
+	if at := slices.IndexFunc(s.OtherAccounts, func(a OtherAccount) bool { return a.Dir == dir }); at >= 0 {
+		return &s.OtherAccounts[at]
+	}
+	return nil
+}
+
+// PlanOf turns a session's Account, on any machine, into that of the Limits which apply to it.
+func (s *Snapshot) PlanOf(account string) string {
+	if other := s.OtherAccount(account); other != nil {
+		return other.Plan
+	}
+	return account
+}
+
+// Limit is the latest reading of one window of one plan.
 type Limit struct {
-	Account     string     `json:"account"`
+	// Account is the config folder that the plan goes by: this machine's, if it has one on that plan.
+	Account string     `json:"account"`
+	Client  ClientName `json:"client"`
+	// Machine is set for a plan that is not known to be used on this one.
+	Machine     string     `json:"machine"`
 	Window      PlanWindow `json:"window"`
 	UsedPercent float64    `json:"used_percent"`
 	// ElapsedPercent and Pace are nil without a reset time.
@@ -54,7 +83,7 @@ type Limit struct {
 	// week is an average over a day, night included.
 	BurnPerHour *float64 `json:"burn_per_hour"`
 	// Burner is the live session that has spent most on this window in the last minutes, if any.
-	// BurnerPercent is its part of all that was spent here in that time.
+	// BurnerPercent is its part of all that was spent on the plan in that time.
 	Burner        string     `json:"burner"`
 	BurnerPercent float64    `json:"burner_percent"`
 	LastTurn      *TurnShare `json:"last_turn"`
@@ -169,7 +198,7 @@ type PlanWindowReport struct {
 	ReachedAt time.Time `json:"reached_at"`
 	// Shares has a row for each session, largest first.
 	Shares []Share `json:"shares"`
-	// UnassignedPercent is use that no transcript here explains.
+	// UnassignedPercent is use that no known request explains.
 	UnassignedPercent float64 `json:"unassigned_percent"`
 }
 
@@ -192,12 +221,14 @@ const (
 
 // Share is the part of a window that something took, in points of the window.
 type Share struct {
-	Kind    ShareKind `json:"kind"`
-	ID      string    `json:"id"`
-	Label   string    `json:"label"`
-	Percent float64   `json:"percent"`
-	CostUSD float64   `json:"cost_usd"`
-	Parts   []Share   `json:"parts"`
+	Kind  ShareKind `json:"kind"`
+	ID    string    `json:"id"`
+	Label string    `json:"label"`
+	// Machine is set for a session of another.
+	Machine string  `json:"machine"`
+	Percent float64 `json:"percent"`
+	CostUSD float64 `json:"cost_usd"`
+	Parts   []Share `json:"parts"`
 }
 
 // Queries on plan windows.

@@ -14,6 +14,8 @@ type Snapshot struct {
 	// Searched lists the folders where Claude Code's files were looked for.
 	Searched []string `json:"searched"`
 	Limits   []Limit  `json:"limits"`
+	// OtherAccounts are those of the other machines, as their history tells of them.
+	OtherAccounts []OtherAccount `json:"other_accounts"`
 	// Replenished lists windows that were exhausted and have just reset.
 	Replenished []Limit `json:"-"`
 	// Sessions are the live ones, oldest first, so that rows keep their places.

@@ -77,7 +77,7 @@ func waybarLine(snap *state.Snapshot, now time.Time) string {
 
 // limitName is "5h", after the account's name where there are several.
 func limitName(snap *state.Snapshot, l state.Limit) string {
-	return strings.TrimSpace(words.AccountName(snap, l.Account) + " " + words.PlanWindowShort(l.Window))
+	return strings.TrimSpace(words.PlanName(snap, l.Account) + " " + words.PlanWindowShort(l.Window))
 }
 
 // printStatus is the status command.

@@ -130,7 +130,7 @@ func writeWindow(w io.Writer, snap *state.Snapshot, report state.PlanWindowRepor
 	if report.Ended {
 		standing = words.Join(words.WindowSpan(report.StartsAt, limit.ResetsAt, now), words.WindowResult(limit.UsedPercent, report.ReachedAt, now))
 	}
-	fmt.Fprintln(w, words.Join(words.AccountName(snap, limit.Account), words.PlanWindowName(limit.Window), standing))
+	fmt.Fprintln(w, words.Join(words.PlanName(snap, limit.Account), words.PlanWindowName(limit.Window), standing))
 	if burner := words.Burner(snap, limit); burner != "" {
 		fmt.Fprintln(w, "Right now,", burner)
 	}

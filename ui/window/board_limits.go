@@ -49,7 +49,7 @@ func (w *Window) stackedLimit(l state.Limit) kit.Node {
 }
 
 func (w *Window) limitName(l state.Limit) string {
-	return words.Join(words.PlanWindowBrief(l.Window), words.AccountName(w.snap, l.Account))
+	return words.Join(words.PlanWindowBrief(l.Window), words.PlanName(w.snap, l.Account))
 }
 
 func (w *Window) limitDetails(l state.Limit) string {

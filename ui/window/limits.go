@@ -101,7 +101,7 @@ func (w *Window) limitCard(l state.Limit, chart kit.Node) kit.Node {
 		burner = kit.Tap(open, limitFact(kit.IconFlame, text))
 	}
 	return kit.Card(kit.Grow(kit.Column(
-		kit.Note(words.Join(words.PlanWindowName(l.Window), words.AccountName(w.snap, l.Account))),
+		kit.Note(words.Join(words.PlanWindowName(l.Window), words.PlanName(w.snap, l.Account))),
 		kit.Flow(figure, kit.Chip(words.Capital(words.Outlook(l, w.now)), tone)),
 		kit.Inset(0, 0, 4, 0, kit.Tip(meterTip, meter)),
 		limitFact(kit.IconRefresh, words.Capital(words.Join(words.Reset(l, w.now), words.Age(l, w.now)))),

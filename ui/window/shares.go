@@ -61,7 +61,7 @@ func (c *shares) kinds(lists []roundList, chosen windowKind) kit.Node {
 		kinds[i] = list.windowKind
 	}
 	name := func(kind windowKind) string {
-		return words.Join(words.PlanWindowBrief(kind.window), words.AccountName(c.w.snap, kind.account))
+		return words.Join(words.PlanWindowBrief(kind.window), words.PlanName(c.w.snap, kind.account))
 	}
 	return kit.Segments(kinds, chosen, name, func(kind windowKind) {
 		c.kind = kind

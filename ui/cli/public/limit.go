@@ -8,6 +8,8 @@ import (
 
 type limit struct {
 	Account        string     `json:"account"`
+	Client         string     `json:"client"`
+	Machine        *string    `json:"machine"`
 	Window         string     `json:"window"`
 	UsedPercent    float64    `json:"used_percent"`
 	ElapsedPercent *float64   `json:"elapsed_percent"`
@@ -25,6 +27,8 @@ type limit struct {
 func newLimit(l state.Limit) limit {
 	return limit{
 		Account:        l.Account,
+		Client:         string(l.Client),
+		Machine:        nullIfZero(l.Machine),
 		Window:         string(l.Window),
 		UsedPercent:    l.UsedPercent,
 		ElapsedPercent: l.ElapsedPercent,
@@ -110,6 +114,7 @@ type share struct {
 	Kind    string  `json:"kind"`
 	ID      string  `json:"id"`
 	Label   string  `json:"label"`
+	Machine *string `json:"machine"`
 	Percent float64 `json:"percent"`
 	CostUSD float64 `json:"cost_usd"`
 	Parts   []share `json:"parts"`
@@ -120,6 +125,7 @@ func newShare(s state.Share) share {
 		Kind:    string(s.Kind),
 		ID:      s.ID,
 		Label:   s.Label,
+		Machine: nullIfZero(s.Machine),
 		Percent: s.Percent,
 		CostUSD: s.CostUSD,
 		Parts:   list(s.Parts, newShare),
