@@ -161,7 +161,8 @@ func (in *parcel) takeReadings(p *page, clock farClock) (sound bool) {
 			Session: redact.Line(r.Session, maxName), Used: min(r.Used, maxPercent), ResetsAt: r.ResetsAt,
 		}
 		resetIsPossible := r.ResetsAt == 0 || r.ResetsAt == within(r.ResetsAt, earliest, row.At+furthestReset.Milliseconds())
-		if resetIsPossible && r.Used >= 0 && row.Window != "" {
+		isMisdated := r.At > clock.now.Add(clock.ahead+skewJitter).UnixMilli() // It would hide every true one.
+		if resetIsPossible && !isMisdated && r.Used >= 0 && row.Window != "" {
 			in.readings = append(in.readings, row.reading())
 		}
 	}

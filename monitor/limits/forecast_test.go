@@ -107,17 +107,17 @@ func TestARhythmsWeekIsAWeekLongAcrossAChangeOfTheClocks(t *testing.T) {
 
 func TestTheBurnerIsTheDearestSessionThatIsStillAtIt(t *testing.T) {
 	const sonnet, opus = "claude-sonnet-5-5", "claude-opus-5-5"
-	snap := &state.Snapshot{Sessions: []state.Session{
+	sessions := []*state.Session{
 		{ID: "small", State: state.Busy}, {ID: "big", State: state.Busy},
 		{ID: "done", State: state.Idle, Turn: state.Turn{RespondedAt: minute(92)}},
-	}}
+	}
 	lately := []ledger.Sum{
 		spend(minute(60), "small", sonnet, 50), spend(minute(90), "done", sonnet, 5),
 		spend(minute(95), "big", sonnet, 4), spend(minute(95), "small", sonnet, 1),
 	}
 	burner := func(window state.PlanWindow, used float64) (string, float64) {
 		limit := state.Limit{Window: window, UsedPercent: used, ResetsAt: minute(300)}
-		nameBurner(&limit, lately, snap, price.NewList(nil, nil), minute(100))
+		nameBurner(&limit, lately, sessions, price.NewList(nil, nil), minute(100))
 		return limit.Burner, math.Round(limit.BurnerPercent)
 	}
 	if id, percent := burner(state.FiveHour, 50); id != "big" || percent != 40 {

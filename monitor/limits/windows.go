@@ -60,12 +60,12 @@ func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []stat
 			share := &report.Shares[i]
 			at := slices.IndexFunc(files, func(f client.File) bool { return f.Session == share.ID })
 			found, known := labels[share.ID]
-			if !known && at >= 0 && i < maxLabelled {
-				found = session.ReadLabels(ctx, files[at], snap.Session(share.ID))
+			switch live := snap.Session(share.ID); {
+			case live != nil: // Its transcript may be on another machine.
+				found = session.ReadLabels(ctx, client.File{}, live)
+			case !known && at >= 0 && i < maxLabelled:
+				found = session.ReadLabels(ctx, files[at], nil)
 				labels[share.ID] = found
-			}
-			if live := snap.Session(share.ID); live != nil && at < 0 {
-				found = labelsOf(live)
 			}
 			name := words.On(redact.Line(projects[share.Label].Name, 60), share.Machine)
 			share.Label = words.Join(strings.TrimSpace(name), cmp.Or(found.Title, words.ShortID(share.ID)))
@@ -75,15 +75,6 @@ func (s *Source) label(ctx context.Context, snap *state.Snapshot, reports []stat
 		}
 	}
 	return err
-}
-
-// labelsOf is for a live session whose transcript is on another machine.
-func labelsOf(live *state.Session) session.Labels {
-	labels := session.Labels{Title: live.Title, Agents: map[string]string{}}
-	for _, agent := range live.Agents {
-		labels.Agents[agent.ID] = words.Join(agent.Type, agent.Task)
-	}
-	return labels
 }
 
 func foldersOf(reports []state.PlanWindowReport) (folders []string) {
