@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -62,7 +62,7 @@ var telltales = []string{
 	"SSH_CONNECTION", "TMUX", "WSL_DISTRO_NAME", "TZ",
 }
 
-var desktopName = regexp.MustCompile(`^[\w:-]{1,40}$`)
+var desktopName = lazy.Regexp(`^[\w:-]{1,40}$`)
 
 func systemFacts(ctx context.Context) []string {
 	platform, _, release, _ := host.PlatformInformationWithContext(ctx) // What cannot be read is left out.
@@ -70,7 +70,7 @@ func systemFacts(ctx context.Context) []string {
 		"os\t" + words.Join(runtime.GOOS+"/"+runtime.GOARCH, strings.TrimSpace(platform+" "+release)),
 		"build\t" + words.Join(runtime.Version(), commit()),
 	}
-	if name := os.Getenv("XDG_CURRENT_DESKTOP"); desktopName.MatchString(name) {
+	if name := os.Getenv("XDG_CURRENT_DESKTOP"); desktopName().MatchString(name) {
 		facts = append(facts, "desktop\t"+name)
 	}
 	set := slices.DeleteFunc(slices.Clone(telltales), func(name string) bool { return os.Getenv(name) == "" })

@@ -2,9 +2,10 @@ package doctor
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"syscall"
+
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 // A text is a finding's words in two forms: in full for the user, and with all that is the user's
@@ -49,11 +50,11 @@ func systemError(private string) string {
 	return ""
 }
 
-var versionNumber = regexp.MustCompile(`^\d+(\.\d+)*$`)
+var versionNumber = lazy.Regexp(`^\d+(\.\d+)*$`)
 
 // version makes outside text public if it is a version's number and nothing more.
 func version(outside string) any {
-	if versionNumber.MatchString(outside) {
+	if versionNumber().MatchString(outside) {
 		return public(outside)
 	}
 	return outside

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/plan"
 	"github.com/pitwall-tray/pitwall/monitor/price"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -31,7 +31,7 @@ const (
 	earliest = 1_577_836_800_000
 )
 
-var clientName = regexp.MustCompile(`^[a-z][a-z0-9-]{0,19}$`)
+var clientName = lazy.Regexp(`^[a-z][a-z0-9-]{0,19}$`)
 
 var errBadPage = errors.New("its history cannot be understood")
 
@@ -97,7 +97,7 @@ func unpackPage(machine string, sent state.HistoryPage, clock farClock) (*parcel
 
 func (in *parcel) takeAccounts(p *page) (sound bool) {
 	for _, a := range p.Accounts {
-		if !clientName.MatchString(string(a.Client)) {
+		if !clientName().MatchString(string(a.Client)) {
 			return false
 		}
 		dir := cmp.Or(redact.Line(a.Dir, maxText), unknown)

@@ -1,12 +1,13 @@
 package notifieritem
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 )
 
 // gnomeShortcut is what GNOME's AppIndicator extension takes for the mark of a shortcut.
-var gnomeShortcut = regexp.MustCompile(`_[^_]`)
+var gnomeShortcut = lazy.Regexp(`_[^_]`)
 
 // escapeLabel keeps underscores from marking a shortcut. The protocol has each one doubled. GNOME
 // undoes no doubling: it drops the first underscore that has another character after it.
@@ -14,7 +15,7 @@ func escapeLabel(label string, forGNOME bool) string {
 	if !forGNOME {
 		return strings.ReplaceAll(label, "_", "__")
 	}
-	if at := gnomeShortcut.FindStringIndex(label); at != nil {
+	if at := gnomeShortcut().FindStringIndex(label); at != nil {
 		return label[:at[0]] + "_" + label[at[0]:]
 	}
 	return label
