@@ -23,6 +23,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/github"
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/limits"
+	"github.com/pitwall-tray/pitwall/monitor/metrics"
 	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/relay"
 	"github.com/pitwall-tray/pitwall/monitor/review"
@@ -106,6 +107,7 @@ func Start(o Options) *Monitor {
 	alerts := engine.Add(e, "alerts", alert.NewSource, alert.Needs{Settings: set, Paths: o.Paths, Notifier: o.Notifier})
 	engine.Add(e, "relay", relay.NewSource, relay.Needs{Settings: set, Alerts: alerts, Paths: o.Paths, Demo: o.Demo})
 	engine.Add(e, "band", band.NewSource, band.Needs{Settings: set, Folder: folder, Repo: hub.Report, Listeners: servers.Listeners})
+	engine.Add(e, metrics.SourceName, metrics.NewSource, metrics.Needs{Settings: set, History: history, Paths: o.Paths, Home: o.Home})
 	e.Start()
 	return &Monitor{Engine: e, Desktop: app}
 }

@@ -37,6 +37,8 @@ type Host struct {
 	source Source
 	jobs   []*Job
 	fault  atomic.Pointer[fault]
+	// troubled is set if the last step added a Problem.
+	troubled bool
 }
 
 // A fault is the Source's latest panic.
@@ -55,6 +57,8 @@ func Add[Needs any, S Source](e *Engine, name string, newSource func(*Host, Need
 }
 
 func (h *Host) step(now time.Time, snap *state.Snapshot) {
+	earlier := len(snap.Problems)
+	defer func() { h.troubled = len(snap.Problems) > earlier }()
 	h.catch(func() { h.source.Step(now, snap) })
 	for _, job := range h.jobs {
 		if job.err != nil && job.Problem != nil {

@@ -105,6 +105,7 @@ func (a *app) root() *cobra.Command {
 		a.desktopCommands(), []*cobra.Command{a.demoCommand()}, a.statusCommands(), a.historyCommands(), a.systemCommands(),
 		a.memoryCommands(), a.ciCommands(), a.reviewCommands(), a.bridgeCommands(),
 	)...)
+	root.AddCommand(a.metricsCommand())
 	for _, cmd := range root.Commands() {
 		explainArguments(cmd)
 	}
@@ -149,14 +150,19 @@ func (a *app) client(ctx context.Context) ipc.Client { return ipc.Locate(ctx, a.
 // backend is the running tray if it watches the same folders, and otherwise a Monitor of our own.
 func (a *app) backend(ctx context.Context) state.Backend {
 	if a.own == nil {
-		tray := a.client(ctx)
-		hello, err := tray.Hello(ctx)
-		if err == nil && hello.Version == pitwall.App().Version && hello.Scope == a.options.Scope() {
+		if tray, found := a.matchingTray(ctx); found {
 			return tray
 		}
 		a.own = monitor.Start(a.options)
 	}
 	return a.own
+}
+
+// matchingTray finds a tray of this version that watches the same folders.
+func (a *app) matchingTray(ctx context.Context) (tray ipc.Client, found bool) {
+	tray = a.client(ctx)
+	hello, err := tray.Hello(ctx)
+	return tray, err == nil && hello.Version == pitwall.App().Version && hello.Scope == a.options.Scope()
 }
 
 // ask performs an Op for a command, showing its progress on a terminal.

@@ -62,6 +62,7 @@ func samples(f fullness) map[string]public.Document {
 		"doctor":          public.Doctor(f == full, sample[[]state.Diagnosis](f)),
 		"next":            public.Next(sample[state.Visit](f)),
 		"status --waybar": public.Waybar(sample[string](f), sample[string](f), sample[[]string](f), state.FirstLimit(snap.Limits)),
+		"metrics":         public.Metrics(sampleMetrics(f)),
 		"dismiss":         result,
 		"warm":            result,
 		"compact":         result,
@@ -71,6 +72,15 @@ func samples(f fullness) map[string]public.Document {
 		"disconnect":      result,
 		"guard NAME":      result,
 	}
+}
+
+// sampleMetrics has its labels set apart, since fill makes no maps.
+func sampleMetrics(f fullness) []state.Metric {
+	metrics := sample[[]state.Metric](f)
+	if f == full {
+		metrics[0].Samples[0].Labels = map[string]string{"machine": state.LocalMachine}
+	}
+	return metrics
 }
 
 func sample[T any](f fullness) (value T) {
