@@ -171,6 +171,9 @@ func (f field) check(value reflect.Value) error {
 	}
 	n, numeric := magnitude(value)
 	bound := func(text string) float64 {
+		if n, err := strconv.ParseFloat(text, 64); err == nil { // It spares the status line the patterns of parse.
+			return n
+		}
 		limit := reflect.New(value.Type()).Elem()
 		_ = parse(text, "", limit) // The bounds come from our own struct tags, so they parse.
 		n, _ := magnitude(limit)
