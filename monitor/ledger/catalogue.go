@@ -25,6 +25,10 @@ type catalogue struct {
 	sessions map[string]listing
 	// projects is by the folder in which a session began.
 	projects map[string]project.Project
+	// names are those of the projects, fit to show, as far as they have been needed.
+	names map[project.Project]string
+	// allTime are the scope's sums as Ledger.Sessions gives them for an open span.
+	allTime []Sum
 }
 
 // A listing is what is known of a session apart from its requests. It holds no text of the conversation.
@@ -33,19 +37,47 @@ type listing struct {
 	activity
 }
 
-// listings reads the sessions that have made a request, by id.
-func (l *Ledger) listings(ctx context.Context) (all map[string]listing, err error) {
-	const withRequests = "WHERE EXISTS (SELECT 1 FROM session_sums WHERE session = id AND requests != 0)"
+// listings reads the sessions that have made a request, by id, and their sums for all time. Checking
+// the two tables reads all of that anyway, so the one pass serves both ends.
+func (l *Ledger) listings(ctx context.Context, scope Scope) (all map[string]listing, allTime []Sum, err error) {
 	err = l.read(ctx, func(v *view) error {
-		if err := v.verify(sessionSums); err != nil {
-			return err
-		}
-		all = map[string]listing{}
-		return eachSession(v.tx, withRequests, nil, func(_ int64, s sessionRow) {
+		covered, coverageErr := v.coverage(scope)
+		classes, classesErr := classRows(v.tx)
+		sessions := map[int64]sessionRow{}
+		all, allTime = map[string]listing{}, nil
+		var damage error
+		takeSum := func(key sumKey, c Counts) {
+			s, listed := sessions[key.session]
+			if c.Requests == 0 || !listed {
+				return
+			}
 			all[s.name] = listing{s.project, activity{first: time.UnixMilli(s.startedAt()), last: time.UnixMilli(s.lastAt)}}
+			class, known := classes[key.class]
+			if !known {
+				damage = errDamaged
+			}
+			sum := Sum{Counts: c, Class: class, At: time.UnixMilli(s.lastAt), Session: s.name, Project: s.project, Accounts: key.accounts}
+			if covered.attribute(&sum) {
+				allTime = appendOrAdd(allTime, sum)
+			}
+		}
+		err := v.check(sessionSums, func() error {
+			return v.verifySessionTables(func(id int64, s sessionRow) { sessions[id] = s }, takeSum)
 		})
+		return cmp.Or(coverageErr, classesErr, err, damage)
 	})
-	return all, err
+	return all, allTime, err
+}
+
+// appendOrAdd makes one sum of those that follow each other and differ only by agent.
+func appendOrAdd(sums []Sum, sum Sum) []Sum {
+	if len(sums) > 0 {
+		if last := &sums[len(sums)-1]; last.Session == sum.Session && last.Accounts == sum.Accounts && last.Class == sum.Class {
+			last.add(sum.Counts, 1)
+			return sums
+		}
+	}
+	return append(sums, sum)
 }
 
 // startedAt is the time in the rank of the claim to its folder, which is that of its first record.
@@ -57,12 +89,12 @@ func (s sessionRow) startedAt() int64 {
 	return min(at, s.lastAt)
 }
 
-func (l *Ledger) newCatalogue(sessions map[string]listing) *catalogue {
+func (l *Ledger) newCatalogue(sessions map[string]listing, allTime []Sum) *catalogue {
 	folders := make([]string, 0, len(sessions))
 	for _, s := range sessions {
 		folders = append(folders, s.folder)
 	}
-	return &catalogue{sessions: sessions, projects: l.projects.Group(folders)}
+	return &catalogue{sessions: sessions, projects: l.projects.Group(folders), names: map[project.Project]string{}, allTime: allTime}
 }
 
 func projectName(p project.Project) string { return redact.Line(cmp.Or(p.Name, unknown), 200) }
@@ -70,7 +102,11 @@ func projectName(p project.Project) string { return redact.Line(cmp.Or(p.Name, u
 // row makes a session's row, less what only its transcript can tell.
 func (c *catalogue) row(id string, client state.ClientName, machine string, totals state.Totals) state.UsageRow {
 	s := c.sessions[id]
-	row := state.UsageRow{Key: keyOf(id), Totals: totals, Project: projectName(c.projects[s.folder]), StartedAt: s.first, LastAt: s.last}
+	own := c.projects[s.folder]
+	if c.names[own] == "" {
+		c.names[own] = projectName(own)
+	}
+	row := state.UsageRow{Key: keyOf(id), Totals: totals, Project: c.names[own], StartedAt: s.first, LastAt: s.last}
 	row.Client = client
 	row.Machine = machine
 	row.Label = words.Join(words.On(row.Project, machine), words.ShortID(row.Key))

@@ -34,11 +34,11 @@ func (l *Ledger) choose(ctx context.Context, scope Scope, query state.UsageQuery
 	bySession := query.By == state.ByProject || query.By == state.BySession
 	byWindow := query.By == state.ByWindow || query.Window != ""
 	if known == nil && (bySession || query.Project != "") {
-		sessions, err := l.listings(ctx)
+		sessions, allTime, err := l.listings(ctx, scope)
 		if err != nil {
 			return nil, err
 		}
-		s.catalogue = l.newCatalogue(sessions)
+		s.catalogue = l.newCatalogue(sessions, allTime)
 	}
 	if query.Project != "" {
 		if s.folders, err = s.catalogue.foldersOf(query.Project, l.projects); err != nil {
@@ -60,6 +60,8 @@ func (l *Ledger) choose(ctx context.Context, scope Scope, query state.UsageQuery
 	}
 
 	switch {
+	case bySession && !byWindow && span.Since.IsZero() && span.Until.IsZero():
+		s.sums = s.catalogue.allTime
 	case bySession && !byWindow:
 		s.sums, err = l.Sessions(ctx, scope, span)
 	case byWindow || s.folders != nil:

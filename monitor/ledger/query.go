@@ -106,12 +106,9 @@ func (l *Ledger) sums(ctx context.Context, scope Scope, source part, query strin
 		var class, at, cause int64
 		sums = nil
 		return eachSound(v.tx, query, args, s.targets(&s.Accounts, &class, &at, &s.Session, &s.Project, &s.Agent, &cause), func() bool {
-			holder, counts := covered.holder(s.Accounts)
-			if s.Requests == 0 || !counts {
+			if s.Requests == 0 || !covered.attribute(&s) {
 				return true
 			}
-			s.Client = holder.Client
-			s.Machine = machineOf(holder.Dir)
 			var known bool
 			s.Class, known = classes[class]
 			s.At = time.UnixMilli(at)

@@ -129,7 +129,7 @@ func copyFile(from, to string) error {
 	if _, err = io.Copy(target, source); errors.Is(err, syscall.EIO) {
 		err = nil
 	}
-	return errors.Join(err, target.Close())
+	return errors.Join(err, target.Sync(), target.Close())
 }
 
 // addedColumns has the defaults of the columns that format 1 lacks, other than the seals.

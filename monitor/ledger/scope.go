@@ -176,6 +176,14 @@ func (c coverage) holder(accounts string) (holder account, covered bool) {
 	return holder, covered
 }
 
+// attribute gives a sum its client and its machine, and reports whether the scope covers it.
+func (c coverage) attribute(sum *Sum) bool {
+	holder, covered := c.holder(sum.Accounts)
+	sum.Client = holder.Client
+	sum.Machine = machineOf(holder.Dir)
+	return covered
+}
+
 // origins lists the clients and the machines of the accounts, with this machine first.
 func (c coverage) origins() (clients []state.ClientName, machines []string) {
 	for _, a := range c {

@@ -132,7 +132,7 @@ func (s *Source) sessions(ctx context.Context, query state.SessionsQuery) (repor
 
 // candidates gives the rows of the sessions that pass a filter, newest first, and their sums.
 func (s *Source) candidates(ctx context.Context, filter state.Filter, files transcripts) ([]state.UsageRow, []Sum, error) {
-	sessions, err := s.ledger.listings(ctx)
+	sessions, allTime, err := s.ledger.listings(ctx, s.scope())
 	if err != nil {
 		return nil, nil, err
 	}
@@ -147,7 +147,7 @@ func (s *Source) candidates(ctx context.Context, filter state.Filter, files tran
 			unanswered = append(unanswered, id)
 		}
 	}
-	chosen, err := s.ledger.choose(ctx, s.scope(), state.UsageQuery{By: state.BySession, Filter: filter}, s.ledger.newCatalogue(sessions))
+	chosen, err := s.ledger.choose(ctx, s.scope(), state.UsageQuery{By: state.BySession, Filter: filter}, s.ledger.newCatalogue(sessions, allTime))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,7 +15,11 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/price"
 )
 
-const damagedMark = ".damaged-"
+const (
+	damagedMark = ".damaged-"
+	// formerMark names the ledger as it was before an upgrade.
+	formerMark = ".format-1"
+)
 
 // SetAside lists the damaged ledgers and backups that lie beside this one.
 func (l *Ledger) SetAside() (paths []string) {
@@ -51,7 +55,7 @@ type successor struct {
 	err       error
 }
 
-// kept says which of the files that a successor replaces are set aside, and not deleted.
+// kept says which of the files that a successor replaces are set aside as damaged, and not deleted.
 type kept struct{ ledger, backup bool }
 
 // replace builds a successor with fill, and puts it and its backup in place. Nothing else changes

@@ -1,7 +1,11 @@
 package ledger
 
 import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -30,6 +34,48 @@ func TestFormatOneOpensWhole(t *testing.T) {
 	}
 	if got := r.readingsOf("/home/dev/.claude"); got != "[100]" || len(r.SetAside()) > 0 {
 		t.Errorf("got readings %s and %q set aside, want [100] and nothing", got, r.SetAside())
+	}
+}
+
+// Version 0.1.0 wrote that ledger from the sample home, and then printed that report.
+func TestTheReleasedProgramsLedgerIsKeptAndGivesItsReport(t *testing.T) {
+	r := newRig(t)
+	unzipped, err := gzip.NewReader(bytes.NewReader(r.content("testdata/released-ledger.db.gz")))
+	must(t, err)
+	old, err := io.ReadAll(unzipped)
+	must(t, err)
+	must(t, os.MkdirAll(filepath.Dir(r.path), 0o700))
+	must(t, os.WriteFile(r.path, old, 0o600))
+	var printed state.UsageReport
+	must(t, json.Unmarshal(r.content("testdata/released-usage.json"), &printed))
+	figures := func(report state.UsageReport) (text string) {
+		for _, row := range report.Rows {
+			text += fmt.Sprintf("%s %d %v %d %.9f\n", row.Key, row.Requests, row.Tokens, row.Searches, *row.CostUSD)
+		}
+		return text
+	}
+
+	// An upgrade that cannot keep its copy does not begin.
+	obstacle := r.path + formerMark + ".new"
+	must(t, os.MkdirAll(filepath.Join(obstacle, "in the way"), 0o700))
+	if _, err := r.Readings(t.Context(), noon); err == nil || !bytes.Equal(r.content(r.path), old) {
+		t.Errorf("with no room for a copy: got %v, want an error and the ledger as it was", err)
+	}
+	must(t, os.RemoveAll(obstacle))
+
+	query := state.UsageQuery{By: state.BySession, Filter: state.Filter{Client: state.ClaudeCode, Machine: state.LocalMachine}}
+	if got, want := figures(r.query(usual(), query, noon)), figures(printed); got != want || len(printed.Rows) != 7 {
+		t.Errorf("got\n%s\nwant these seven\n%s", got, want)
+	}
+	if !bytes.Equal(r.content(r.path+formerMark), old) || len(r.SetAside()) > 0 {
+		t.Errorf("got a changed copy or %q set aside, want the old file as it was and nothing", r.SetAside())
+	}
+
+	laptop := newRig(t)
+	r.account = filepath.Join(t.TempDir(), "unused")
+	laptop.pull("box", r, 0)
+	if got := laptop.everywhere(state.ByMachine, state.Filter{}).Total.Requests; got != 41 || laptop.readingsOf("box:/home/dev/.claude") != "[100]" {
+		t.Errorf("got %d requests and the readings %s on another machine, want 41 and [100]", got, laptop.readingsOf("box:/home/dev/.claude"))
 	}
 }
 

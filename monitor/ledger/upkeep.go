@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -137,7 +138,34 @@ func (l *Ledger) mend(ctx context.Context) error {
 	if !suggestsDamage(err) {
 		return err
 	}
-	return l.restore(ctx, !errors.Is(err, errOldFormat))
+	if !errors.Is(err, errOldFormat) {
+		return l.restore(ctx, true)
+	}
+	if err := l.keepFormer(); err != nil {
+		return err
+	}
+	return l.restore(ctx, false)
+}
+
+// keepFormer copies a ledger that is about to be upgraded, with its log, for going back to the version
+// that wrote it. The copy gets its name once it is whole, and never replaces an earlier one: after
+// going back without it, that version would have begun a ledger with less history.
+func (l *Ledger) keepFormer() error {
+	former := l.path + formerMark
+	if exists(former) {
+		return nil
+	}
+	draft := former + ".new"
+	defer removeDatabase(draft) //nolint:errcheck // The next upgrade starts by removing it.
+	if err := cmp.Or(removeDatabase(draft), removeDatabase(former)); err != nil {
+		return err
+	}
+	for _, suffix := range []string{"", "-wal"} {
+		if err := copyFile(l.path+suffix, draft+suffix); err != nil {
+			return err
+		}
+	}
+	return renameDatabase(draft, former)
 }
 
 // begin makes the first ledger. Its backup comes first, so that a ledger which a crash leaves half

@@ -59,53 +59,77 @@ const (
 // verify checks a part, unless it was found sound and the file has not been written since.
 // Commits go to SQLite's log, so for a running tray that is seldom.
 func (v *view) verify(p part) error {
-	info, err := os.Stat(v.store.path)
-	if err != nil {
-		return errMissing
+	current, err := v.store.stamp()
+	if last, known := v.store.verified.Load(p); err != nil || (known && last == current) {
+		return err
 	}
-	current := stamp(info.Size(), info.ModTime().UnixNano())
-	if last, known := v.store.verified.Load(p); known && last == current {
-		return nil
+	return v.check(p, func() error {
+		switch p {
+		case periodSums:
+			return v.verifyPeriodSums()
+		case sessionSums:
+			return v.verifySessionTables(func(int64, sessionRow) {}, func(sumKey, Counts) {})
+		default:
+			return v.verifyIDs()
+		}
+	})
+}
+
+func (s *store) stamp() (int64, error) {
+	info, err := os.Stat(s.path)
+	if err != nil {
+		return 0, errMissing
+	}
+	return stamp(info.Size(), info.ModTime().UnixNano()), nil
+}
+
+// check has read go through a part as it is on the disk, and remembers if that found it sound.
+func (v *view) check(p part, read func() error) error {
+	current, err := v.store.stamp()
+	if err != nil {
+		return err
 	}
 	if _, err := v.tx.Exec("PRAGMA shrink_memory"); err != nil { // Cached pages would hide what is on disk.
 		return err
 	}
-	switch p {
-	case periodSums:
-		err = v.verifyPeriodSums()
-	case sessionSums:
-		err = cmp.Or(v.verifySessions(), v.verifySessionSums())
-	case responseIDs:
-		err = v.verifyIDs()
+	if err := read(); err != nil {
+		return err
 	}
-	if err == nil {
-		v.store.verified.Store(p, current)
-	}
-	return err
+	v.store.verified.Store(p, current)
+	return nil
 }
 
 const sumsAndMoment = totals + ", sum(requests * (at + cause))"
 
 func (v *view) verifyPeriodSums() error {
-	seal, err := sealOfSums(v.tx, "SELECT 0, accounts, class, '', "+sumsAndMoment+" FROM (SELECT *, 0 AS cause FROM period_sums) GROUP BY accounts, class")
+	const query = "SELECT 0, accounts, class, '', " + sumsAndMoment + " FROM (SELECT *, 0 AS cause FROM period_sums) GROUP BY accounts, class"
+	seal, err := sealOfSums(v.tx, query, func(sumKey, Counts) {})
 	return matches(seal, v.summary.Seals.PeriodSums, err)
 }
 
-func (v *view) verifySessionSums() error {
-	seal, err := sealOfSums(v.tx, "SELECT session, accounts, class, agent, "+sumsAndMoment+" FROM session_sums GROUP BY session, accounts, class, agent")
+// verifySessionTables passes on each session, and then its sums for all time. Neither can be trusted until it has returned.
+func (v *view) verifySessionTables(takeSession func(int64, sessionRow), takeSum func(sumKey, Counts)) error {
+	if err := v.verifySessions(takeSession); err != nil {
+		return err
+	}
+	const query = "SELECT session, accounts, class, agent, " + sumsAndMoment + " FROM session_sums GROUP BY session, accounts, class, agent"
+	seal, err := sealOfSums(v.tx, query, takeSum)
 	return matches(seal, v.summary.Seals.SessionSums, err)
 }
 
-func sealOfSums(tx *sql.Tx, query string) (seal int64, err error) {
+func sealOfSums(tx *sql.Tx, query string, take func(sumKey, Counts)) (seal int64, err error) {
 	var key sumKey
 	var c Counts
 	var moment int64
 	targets := append(c.targets(&key.session, &key.accounts, &key.class, &key.agent), &moment)
-	err = each(tx, query, nil, targets, func() { seal += sealOfSum(key, c, moment) })
+	err = each(tx, query, nil, targets, func() {
+		seal += sealOfSum(key, c, moment)
+		take(key, c)
+	})
 	return seal, err
 }
 
-func (v *view) verifySessions() error {
+func (v *view) verifySessions(take func(int64, sessionRow)) error {
 	var seals int64
 	previous := int64(math.MinInt64)
 	err := eachSession(v.tx, "", nil, func(id int64, s sessionRow) {
@@ -113,6 +137,7 @@ func (v *view) verifySessions() error {
 			seals += s.seal(id)
 		}
 		previous = id
+		take(id, s)
 	})
 	return matches(seals, v.summary.Seals.Sessions, err)
 }
@@ -133,8 +158,8 @@ func (v *view) verifyAll() error {
 		return errDamaged
 	}
 	_, err := v.accounts()
-	return cmp.Or(err, v.verifySchema(), v.verifyResponses(), v.verifyIDs(), v.verifySessions(), v.verifyReadings(),
-		v.verifyPeriodSums(), v.verifySessionSums(), eachFile(v.tx, "", nil, func(fileRow) {}))
+	return cmp.Or(err, v.verifySchema(), v.verifyResponses(), v.verifyIDs(), v.verifyReadings(),
+		v.verifyPeriodSums(), v.verifySessionTables(func(int64, sessionRow) {}, func(sumKey, Counts) {}), eachFile(v.tx, "", nil, func(fileRow) {}))
 }
 
 func (v *view) verifySchema() error {
