@@ -58,6 +58,11 @@ func Start(o Options) *Monitor {
 		backupEvery = ledger.Weekly
 	}
 
+	var copyText func(string) error
+	if o.Tray != nil {
+		copyText = desktop.Copy
+	}
+
 	e := engine.New(engine.Options{Watching: o.Watching, Now: o.Now})
 	set := engine.Add(e, "settings", settings.NewSource, settings.Needs{
 		Paths: o.Paths, Home: o.Home, Clients: clients, GuardsOn: bridge.GuardsOn, Demo: o.Demo,
@@ -104,9 +109,13 @@ func Start(o Options) *Monitor {
 		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Home: o.Home, Places: o.Places(), Scope: o.Scope(),
 		Tray: o.Tray, Demo: o.Demo,
 	})
+	engine.Add(e, "band", band.NewSource, band.Needs{Settings: set, Folder: folder, Repo: hub.Report, Listeners: servers.Listeners})
+	engine.Add(e, "machines", machine.NewSource, machine.Needs{
+		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Alone: o.Serving,
+		RaiseSSH: processes.RaiseSSH, Copy: copyText, Distributions: system.Distributions,
+	})
 	alerts := engine.Add(e, "alerts", alert.NewSource, alert.Needs{Settings: set, Paths: o.Paths, Notifier: o.Notifier})
 	engine.Add(e, "relay", relay.NewSource, relay.Needs{Settings: set, Alerts: alerts, Paths: o.Paths, Demo: o.Demo})
-	engine.Add(e, "band", band.NewSource, band.Needs{Settings: set, Folder: folder, Repo: hub.Report, Listeners: servers.Listeners})
 	engine.Add(e, metrics.SourceName, metrics.NewSource, metrics.Needs{Settings: set, History: history, Paths: o.Paths, Home: o.Home})
 	e.Start()
 	return &Monitor{Engine: e, Desktop: app}

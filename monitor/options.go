@@ -26,6 +26,8 @@ type Options struct {
 	Notifier alert.Notifier
 	// Tray is the program around the Monitor, which opens the window and quits. A command has none.
 	Tray desktop.Tray
+	// Serving is set for a Monitor that answers another machine, and so links to none itself.
+	Serving bool
 	// Demo labels the Snapshot, and keeps Actions away from all that the demo did not make.
 	Demo bool
 	// Now is the clock; nil is the real one.

@@ -72,5 +72,6 @@ func Holding(snap *state.Snapshot, settings *config.Config, now time.Time) (aler
 	for _, rule := range rules {
 		alerts = append(alerts, rule(snap, settings, now)...)
 	}
-	return withPrompts(alerts, snap, settings.Alerts.WaitingAfter.Duration)
+	alerts = withLinks(alerts, snap, now)
+return withPrompts(alerts, snap, settings.Alerts.WaitingAfter.Duration)
 }

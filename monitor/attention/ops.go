@@ -36,7 +36,11 @@ func (s *Source) show(ctx context.Context, ref state.SessionRef) (string, error)
 }
 
 func (s *Source) visit(ctx context.Context, found *state.Session) (string, error) {
-	whereabouts, err := s.needs.Raise(ctx, found)
+	raise := s.needs.Raise
+	if found.Machine != "" {
+		raise = func(ctx context.Context, found *state.Session) (string, error) { return state.Show.Call(ctx, s.host.Backend(), found.ID) }
+	}
+	whereabouts, err := raise(ctx, found)
 	if err != nil || found.Attention == "" {
 		return whereabouts, err
 	}

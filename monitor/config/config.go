@@ -32,6 +32,9 @@ type Config struct {
 	// Aliases gives the model behind an id that names none, such as a Bedrock profile ARN.
 	Aliases map[string]string `toml:"aliases"`
 
+	// Machines gives, by name, what reaches each other machine: the command that goes before `pitwall serve`.
+	Machines map[string]Command `toml:"machines"`
+
 	// File is the path that the settings were loaded from, whether or not a file is there.
 	File string `toml:"-"`
 }

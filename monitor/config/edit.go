@@ -32,6 +32,11 @@ func Set(paths Paths, key, value string) error {
 	}
 	_, literal, _ := strings.Cut(strings.TrimSpace(assignment.String()), " = ")
 
+	return edit(paths, func(d document) string { return d.assign(f.section, f.name, literal) })
+}
+
+// edit saves a change to config.toml, unless the result would not load.
+func edit(paths Paths, change func(document) string) error {
 	if err := os.MkdirAll(paths.Data, 0o700); err != nil {
 		return err
 	}
@@ -42,7 +47,7 @@ func Set(paths Paths, key, value string) error {
 	defer lock.Close()
 	text, err := readSaved(paths.Config)
 	if err == nil {
-		text = outline(text).assign(f, literal)
+		text = change(outline(text))
 		_, err = decode(text)
 	}
 	if err != nil {
@@ -103,7 +108,21 @@ func (d document) line(key string) int {
 	return 1 + strings.Count(d.text[:best.named], "\n")
 }
 
-func (d document) assign(f field, literal string) string {
+// remove takes out the lines that set a key.
+func (d document) remove(key string) string {
+	for _, e := range d.entries {
+		if e.key == key {
+			start := strings.LastIndexByte(d.text[:e.named], '\n') + 1
+			_, rest, _ := strings.Cut(d.text[e.end:], "\n")
+			return d.text[:start] + rest
+		}
+	}
+	return d.text
+}
+
+// assign sets a key of a section. name is as TOML writes it, and so may be in quotes.
+func (d document) assign(section, name, literal string) string {
+	key := section + "." + strings.Trim(name, `"`)
 	newline := "\n"
 	if strings.Contains(d.text, "\r\n") {
 		newline = "\r\n"
@@ -111,17 +130,17 @@ func (d document) assign(f field, literal string) string {
 	var last *entry
 	for i, e := range d.entries {
 		switch {
-		case e.key == f.key():
+		case e.key == key:
 			return d.text[:e.named] + " = " + literal + d.text[e.end:]
-		case e.table == f.section, e.table == "" && strings.HasPrefix(e.key, f.section+"."):
+		case e.table == section, e.table == "" && strings.HasPrefix(e.key, section+"."):
 			last = &d.entries[i]
 		}
 	}
 	if last == nil {
 		return strings.TrimLeft(strings.TrimRight(d.text, "\r\n")+newline+newline, "\r\n") +
-			"[" + f.section + "]" + newline + f.name + " = " + literal + newline
+			"[" + section + "]" + newline + name + " = " + literal + newline
 	}
 	rest, _, _ := strings.Cut(d.text[last.end:], newline)
 	end := last.end + len(rest)
-	return d.text[:end] + newline + strings.TrimPrefix(f.key(), last.table+".") + " = " + literal + d.text[end:]
+	return d.text[:end] + newline + strings.TrimPrefix(section+"."+name, last.table+".") + " = " + literal + d.text[end:]
 }

@@ -141,6 +141,9 @@ func (c *Config) check() (key string, err error) {
 			return "general.folders", fmt.Errorf("needs a full path, or one that starts with ~, in place of %q", dir)
 		}
 	}
+	if key, err := c.checkMachines(); err != nil {
+		return key, err
+	}
 	// A section with rules of its own says which of its keys breaks them.
 	for _, section := range reflect.ValueOf(c).Elem().Fields() {
 		if own, has := section.Interface().(interface{ check() (string, error) }); has {

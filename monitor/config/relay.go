@@ -25,21 +25,29 @@ func (c *Command) UnmarshalTOML(value []byte) error {
 		*c = Command(line)
 		return nil
 	}
-	wrongType := errors.New(`alerts.command takes a line of text, or a list such as ["program", "argument"]`)
+	wrongType := errors.New(`a command is a line of text, or a list such as ["program", "argument"]`)
 	items, isList := held.Value.([]any)
 	if !isList {
 		return wrongType
 	}
-	quoted := make([]string, len(items))
+	args := make([]string, len(items))
 	for i, item := range items {
-		text, isText := item.(string)
-		var err error
-		if quoted[i], err = syntax.Quote(text, syntax.LangBash); err != nil || !isText {
+		var isText bool
+		if args[i], isText = item.(string); !isText {
 			return wrongType
 		}
 	}
-	*c = Command(strings.Join(quoted, " "))
+	*c = CommandOf(args...)
 	return nil
+}
+
+// CommandOf undoes Args.
+func CommandOf(args ...string) Command {
+	quoted := make([]string, len(args))
+	for i, arg := range args {
+		quoted[i], _ = syntax.Quote(strings.ReplaceAll(arg, "\x00", ""), syntax.LangBash) // Only a zero byte cannot be quoted.
+	}
+	return Command(strings.Join(quoted, " "))
 }
 
 // Args gives the program and its arguments, with ~ and variables filled in. It is empty for no command.

@@ -46,7 +46,7 @@ type Options struct {
 // the inbox. A panic anywhere in a Source, its Jobs or its Ops becomes a Problem of that Source alone.
 type Engine struct {
 	Options
-	ops     map[string]handler
+	ops, intercepted map[string]handler
 	inbox   chan func()
 	life    context.Context //nolint:containedctx // It bounds the work that steps start.
 	stop    context.CancelFunc
@@ -69,6 +69,7 @@ type Engine struct {
 // New returns an Engine to Add the Sources to, and then to Start.
 func New(options Options) *Engine {
 	e := &Engine{Options: options, ops: map[string]handler{}, inbox: make(chan func(), 64), held: map[state.Topic]int{}, active: options.Watching}
+	e.intercepted = map[string]handler{}
 	e.life, e.stop = context.WithCancel(context.Background())
 	e.latest.Store(&publication{replaced: make(chan struct{})})
 	e.watcher = newWatcher(e)

@@ -151,6 +151,9 @@ func (h *Host) Post(apply func()) {
 	h.engine.post(func() { h.catch(apply) })
 }
 
+// Wake has the owner take a step. Any goroutine may call it.
+func (h *Host) Wake() { h.engine.wake() }
+
 // Do is Post that waits for apply to have run. The owner may not call it.
 func (h *Host) Do(apply func()) error {
 	done := make(chan error, 1)

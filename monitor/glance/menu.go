@@ -124,7 +124,7 @@ func leakRows(snap *state.Snapshot, now time.Time) []Row {
 		keep := "Keep it running"
 		if len(leaks) > 1 {
 			row.Label = leaksLabel(leaks)
-			keep = "Keep " + words.Process(leak.Name, leak.Ports, "") + " running"
+			keep = "Keep " + words.Process(state.OnMachine(leak.Machine(), leak.Name), leak.Ports, "") + " running"
 		}
 		row.Key += fmt.Sprint(leak.Processes)
 		row.Submenu = append(row.Submenu, killButton(leak), state.Keep.Button(keep, leak.Processes))
@@ -133,10 +133,10 @@ func leakRows(snap *state.Snapshot, now time.Time) []Row {
 	return []Row{row}
 }
 
-// killButton ends a leak at the first click only if Pitwall is sure of it. For any other, the
-// window asks.
+// killButton ends a leak at the first click only if Pitwall is sure of it, and it is on this machine.
+// For any other, the window asks.
 func killButton(leak state.Leak) state.Button {
-	if leak.Doubt != "" {
+	if leak.Doubt != "" || leak.Machine() != "" {
 		return state.Open.Button(killLeak(leak)+"…", state.View{Tab: state.TabSystem, Kill: leak.Processes})
 	}
 	return state.Kill.Button(killLeak(leak), state.KillOrder{Processes: leak.Processes})

@@ -37,7 +37,7 @@ func leaksLabel(leaks []state.Leak) string {
 	names := make([]string, len(leaks))
 	onlyLikely := true
 	for i, leak := range leaks {
-		names[i] = words.Process(leak.Name, leak.Ports, "")
+		names[i] = words.Process(state.OnMachine(leak.Machine(), leak.Name), leak.Ports, "")
 		onlyLikely = onlyLikely && leak.Likely
 	}
 	return words.Capital(words.Leaked(onlyLikely)) + ": " + strings.Join(names, ", ")

@@ -64,6 +64,8 @@ func sessionLabel(s *state.Session, now time.Time) string {
 // briefNeed is what a session needs, in the few words that a row has room for.
 func briefNeed(s *state.Session, now time.Time) string {
 	switch {
+	case s.OutOfReach:
+		return words.SessionState(s)
 	case s.Attention == state.Limited && now.Before(s.ResumesAt):
 		return "at the limit until " + words.Clock(s.ResumesAt, now)
 	case s.CacheAtRisk() && (s.Attention == "" || s.Attention == state.Finished):

@@ -19,3 +19,11 @@ func EndWithChildren(cmd *exec.Cmd) {
 	cmd.SysProcAttr.Setpgid = true
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 }
+
+// WithoutTerminal keeps a command, and all that it starts, from asking anything on our terminal. The
+// end of its context kills them all.
+func WithoutTerminal(cmd *exec.Cmd) {
+	EndWithChildren(cmd)
+	cmd.SysProcAttr.Setpgid = false // The leader of a new session has a group of its own already.
+	cmd.SysProcAttr.Setsid = true
+}

@@ -19,3 +19,6 @@ func childAttributes() *syscall.SysProcAttr {
 
 // EndWithChildren does nothing here, where the end of a command's context kills only the command.
 func EndWithChildren(*exec.Cmd) {}
+
+// WithoutTerminal has little to do, since no child has our console. The end of its context kills all that it starts.
+func WithoutTerminal(cmd *exec.Cmd) { EndWithChildren(cmd) }

@@ -112,6 +112,11 @@ func (s *Source) latestEnded(ctx context.Context, targets []Target, name string)
 	return newest.Target, newest.found
 }
 
+// Answers reports whether a name, or the start of an id, could mean that session.
+func Answers(s *state.Session, name string) bool {
+	return fitOf(s, name) > noFit || (name != "" && strings.HasPrefix(s.ID, name))
+}
+
 func fitOf(s *state.Session, name string) fit {
 	name = plainName(name)
 	title := cmp.Or(s.Title, s.Subfolder)

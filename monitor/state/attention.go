@@ -61,7 +61,7 @@ func (s *Session) Lane() Lane {
 	switch {
 	case s.Attention != "":
 		return NeedsYou
-	case s.State == Busy:
+	case s.State == Busy && !s.OutOfReach:
 		return Working
 	default:
 		return Resting

@@ -34,6 +34,9 @@ const (
 	ObstacleTrouble
 	// ObstacleNotLoaded means that the session has yet to load the mod.
 	ObstacleNotLoaded
+	// ObstacleOutOfReach and ObstacleNoModThere are for a session on another machine.
+	ObstacleOutOfReach
+	ObstacleNoModThere
 )
 
 // Obstacle says what keeps the session from taking actions, given the connection of its account.
@@ -41,8 +44,12 @@ func (s *Session) Obstacle(connection Connection) Obstacle {
 	switch {
 	case s.State == Ended:
 		return ObstacleEnded
+	case s.OutOfReach:
+		return ObstacleOutOfReach
 	case s.Link.Level == ConnectMod:
 		return NoObstacle
+	case s.Machine != "":
+		return ObstacleNoModThere
 	case connection.Level != ConnectMod:
 		return ObstacleNoMod
 	case connection.Trouble != "":

@@ -12,6 +12,8 @@ const TopicSystem Topic = "system"
 type ProcessID struct {
 	PID   int    `json:"pid"`
 	Start uint64 `json:"start"`
+	// Machine is empty for a process of this one.
+	Machine string `json:"machine,omitempty"`
 }
 
 // System is the machine's memory, processes and ports.
@@ -22,6 +24,8 @@ type System struct {
 	Scanned bool `json:"scanned"`
 	// Machine is set while TopicSystem is held.
 	Machine *Machine `json:"machine,omitempty"`
+	// Others has the same of each other machine that is in reach, by name.
+	Others map[string]*Machine `json:"others,omitempty"`
 }
 
 // RAM is in bytes. A Total of 0 means unknown.
@@ -140,6 +144,9 @@ type Leak struct {
 	Clients []Client `json:"clients"`
 }
 
+// Machine is where the leak is, and is empty for this one.
+func (l Leak) Machine() string { return l.Processes[0].Machine }
+
 // SessionUsage is what a session and its children take of the machine.
 type SessionUsage struct {
 	// Bytes is nil unless TopicSystem is held.
@@ -149,6 +156,8 @@ type SessionUsage struct {
 // KillTarget is what the user pointed at: a port, a pid or known processes.
 type KillTarget struct {
 	Port, PID int
+	// Machine is where the Port or the PID is, and is empty for this one.
+	Machine string
 	Processes []ProcessID
 }
 
@@ -235,10 +244,23 @@ type KillResult struct {
 	Next *KillQuestion
 }
 
+// Terminal is what a session's machine knows of the terminal that shows it.
+type Terminal struct {
+	Session Session
+	// SSHPort is the port from which the ssh connection that shows it was made, or 0.
+	SSHPort int
+	// TmuxSocket is that of the tmux that it runs in, if any.
+	TmuxSocket string
+}
+
+// FindTerminal tells another machine where a session's terminal is, having had tmux select its pane.
+const FindTerminal Op[SessionRef, Terminal] = "find-terminal"
+
 // Queries about processes.
 const (
-	Survey Op[None, Machine]    = "machine"
-	Ports  Op[None, []Listener] = "ports"
+	// Survey and Ports take the name of another machine, or nothing for this one.
+	Survey Op[string, Machine]    = "machine"
+	Ports  Op[string, []Listener] = "ports"
 	// AskKill fails, with the reason, for a target that is never offered.
 	AskKill Op[KillTarget, KillQuestion] = "ask-kill"
 )

@@ -22,17 +22,18 @@ func (s *Source) handleOps() {
 	engine.Handle(s.host, state.Ports, s.ports)
 	engine.Handle(s.host, state.AskKill, s.askKill)
 	engine.Handle(s.host, state.Kill, s.kill)
+	engine.Handle(s.host, state.FindTerminal, s.findTerminal)
 }
 
 // ports looks for all the leaks only if its rows contradict a Snapshot, since that takes half as long again.
-func (s *Source) ports(ctx context.Context, _ state.None) ([]state.Listener, error) {
+func (s *Source) ports(ctx context.Context, _ string) ([]state.Listener, error) {
 	number := s.scans.Add(1)
 	scan, err := s.scan(ctx)
 	if err != nil {
 		return nil, err
 	}
 	rows, err := scan.Listeners()
-	if snap := s.host.Latest(); err != nil || snap == nil || Agree(rows, snap.System.Leaks) {
+	if snap := s.host.Latest(); err != nil || snap == nil || Agree(rows, snap.Here().System.Leaks) {
 		return rows, err
 	}
 	return rows, s.share(ctx, scan, number)
@@ -47,7 +48,7 @@ func (s *Source) askKill(ctx context.Context, target state.KillTarget) (state.Ki
 }
 
 // survey reads the machine once for a command, and so has to wait for a second reading of the CPU.
-func (s *Source) survey(ctx context.Context, _ state.None) (state.Machine, error) {
+func (s *Source) survey(ctx context.Context, _ string) (state.Machine, error) {
 	machine, first, err := s.readMachine(ctx)
 	if err != nil {
 		return machine, err

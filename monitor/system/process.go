@@ -70,7 +70,7 @@ func readTable() (*table, error) {
 
 // find returns the process with that identity, or nil.
 func (t *table) find(id state.ProcessID) *process {
-	if p := t.byPID[id.PID]; p != nil && p.Start == id.Start {
+	if p := t.byPID[id.PID]; p != nil && p.ProcessID == id {
 		return p
 	}
 	return nil

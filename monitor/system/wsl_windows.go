@@ -19,15 +19,7 @@ func OtherHomes() (homes []string) {
 	if !slices.ContainsFunc(entries, func(p *process) bool { return strings.EqualFold(p.name, "wsl") }) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	cmd := programs.Command(ctx, "wsl.exe", "--list", "--running", "--quiet")
-	cmd.Env = append(cmd.Env, "WSL_UTF8=0") // Older versions write only UTF-16.
-	list, err := cmd.Output()
-	if err != nil {
-		return nil
-	}
-	for _, name := range distributions(list) {
+	for _, name := range askWSL(context.Background(), "--list", "--running", "--quiet") {
 		root := `\\wsl$\` + name
 		users, _ := os.ReadDir(filepath.Join(root, "home"))
 		for _, user := range users {
@@ -36,4 +28,19 @@ func OtherHomes() (homes []string) {
 		homes = append(homes, filepath.Join(root, "root"))
 	}
 	return homes
+}
+
+// Distributions lists those that WSL has, running or not.
+func Distributions(ctx context.Context) []string { return askWSL(ctx, "--list", "--quiet") }
+
+func askWSL(ctx context.Context, args ...string) []string {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	cmd := programs.Command(ctx, "wsl.exe", args...)
+	cmd.Env = append(cmd.Env, "WSL_UTF8=0") // Older versions write only UTF-16.
+	list, err := cmd.Output()
+	if err != nil {
+		return nil
+	}
+	return distributions(list)
 }

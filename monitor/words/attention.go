@@ -92,6 +92,8 @@ func CacheAtStake(c state.Cache, now time.Time) string {
 func SessionMark(s *state.Session) string {
 	marks := map[state.Attention]string{state.Asks: "●", state.Failed: "✗", state.Limited: "◔", state.Doubtful: "△", state.Finished: "✓"}
 	switch {
+	case s.OutOfReach:
+		return "◌"
 	case s.Attention != "":
 		return marks[s.Attention]
 	case s.State == state.Busy:

@@ -43,6 +43,10 @@ func CannotAct(obstacle state.Obstacle, connection state.Connection) string {
 	switch obstacle {
 	case state.ObstacleEnded:
 		return "the session has ended"
+	case state.ObstacleOutOfReach:
+		return "that session's machine is out of reach; `pitwall machine list` says why"
+	case state.ObstacleNoModThere:
+		return "that session is not connected; run `pitwall connect` on its machine, and then /reload-plugins in the session"
 	case state.ObstacleNoMod:
 		return "the session is not connected: run `pitwall connect`, then /reload-plugins in it"
 	case state.ObstacleTrouble:

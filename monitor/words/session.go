@@ -10,11 +10,16 @@ import (
 )
 
 // SessionName is "shop · cart tax fix".
-func SessionName(s *state.Session) string { return Join(s.Project, cmp.Or(s.Title, s.Subfolder)) }
+func SessionName(s *state.Session) string { return Join(SessionProject(s), cmp.Or(s.Title, s.Subfolder)) }
+
+// SessionProject is "shop", or "box:shop" for a session on another machine.
+func SessionProject(s *state.Session) string { return state.OnMachine(s.Machine, s.Project) }
 
 // SessionState is "working", "idle", "ended", or why it needs the user, such as "asks permission".
 func SessionState(s *state.Session) string {
 	switch {
+	case s.OutOfReach:
+		return "out of reach"
 	case s.Attention != "":
 		return Attention(s.Need)
 	case s.State == state.Busy:

@@ -103,7 +103,7 @@ func (a *app) root() *cobra.Command {
 	root.SetCompletionCommandGroupID(groupSet)
 	root.AddCommand(slices.Concat(
 		a.desktopCommands(), []*cobra.Command{a.demoCommand()}, a.statusCommands(), a.historyCommands(), a.systemCommands(),
-		a.memoryCommands(), a.ciCommands(), a.reviewCommands(), a.bridgeCommands(),
+		a.memoryCommands(), a.ciCommands(), a.reviewCommands(), a.bridgeCommands(), a.machineCommands(),
 	)...)
 	root.AddCommand(a.metricsCommand())
 	for _, cmd := range root.Commands() {

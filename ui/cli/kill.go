@@ -52,6 +52,7 @@ func (a *app) killCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			target.Machine = machineOf(cmd)
 			return a.kill(cmd, target, flags)
 		},
 	}
@@ -122,6 +123,12 @@ func declinedError(question state.KillQuestion) error {
 	case state.KillStepForce:
 		return errors.New("left running; answer y, or pass --force")
 	default:
-		return fmt.Errorf("left running; `pitwall kill %d` ends the supervisor", question.Order.Processes[0].PID)
+		supervisor := question.Order.Processes[0]
+		return fmt.Errorf("left running; `%s` ends the supervisor", killLine(strconv.Itoa(supervisor.PID), supervisor.Machine))
 	}
+}
+
+// killLine is the command that ends a port or a pid on a machine.
+func killLine(target, machine string) string {
+	return "pitwall kill " + target + words.When(machine != "", " --machine "+machine)
 }

@@ -16,15 +16,15 @@ import (
 
 func (a *app) systemCommands() []*cobra.Command {
 	return []*cobra.Command{
-		withJSON(&cobra.Command{
+		withMachine(withJSON(&cobra.Command{
 			Use: "ports", Short: "Open ports, with the session that started each", GroupID: groupLook, Args: cobra.NoArgs,
 			RunE: a.ports,
-		}),
-		withJSON(&cobra.Command{
+		})),
+		withMachine(withJSON(&cobra.Command{
 			Use: "system", Short: "RAM, each session's RAM and CPU, and what ended sessions left running", GroupID: groupLook, Args: cobra.NoArgs,
 			RunE: a.system,
-		}),
-		a.killCommand(),
+		})),
+		withMachine(a.killCommand()),
 		{
 			Use: "show [SESSION]", Aliases: []string{"terminal"},
 			Short: "Bring a session's terminal forward", GroupID: groupAct, Args: cobra.MaximumNArgs(1),
@@ -40,7 +40,7 @@ func (a *app) systemCommands() []*cobra.Command {
 }
 
 func (a *app) ports(cmd *cobra.Command, _ []string) error {
-	listeners, err := ask(a, cmd, state.Ports, state.None{})
+	listeners, err := ask(a, cmd, state.Ports, machineOf(cmd))
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func writePorts(w io.Writer, listeners []state.Listener, now time.Time) {
 		}
 		note := words.Join(words.InUse(l.Clients), l.Refusal)
 		if l.Leaked {
-			note = fmt.Sprintf("%s: pitwall kill :%d", words.Leaked(l.Likely), l.Port)
+			note = words.Leaked(l.Likely) + ": " + killLine(fmt.Sprint(":", l.Port), l.Machine)
 		}
 		rows = append(rows, []string{strconv.Itoa(l.Port), pid, name, age, words.Path(l.Cwd), words.Origin(l.Process), note})
 	}
@@ -69,7 +69,7 @@ func writePorts(w io.Writer, listeners []state.Listener, now time.Time) {
 }
 
 func (a *app) system(cmd *cobra.Command, _ []string) error {
-	machine, err := ask(a, cmd, state.Survey, state.None{})
+	machine, err := ask(a, cmd, state.Survey, machineOf(cmd))
 	if err != nil {
 		return err
 	}

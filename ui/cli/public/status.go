@@ -15,7 +15,8 @@ type status struct {
 	System      systemSummary  `json:"system"`
 	Repos       []repo         `json:"repos"`
 	Memory      []loadedMemory `json:"memory"`
-	PausedUntil time.Time      `json:"paused_until"`
+	Machines []otherMachine `json:"machines"`
+	PausedUntil time.Time `json:"paused_until"`
 	Problems    []problem      `json:"problems"`
 }
 
@@ -27,7 +28,8 @@ func Status(snap *state.Snapshot) Document {
 		Limits:      list(snap.Limits, newLimit),
 		Sessions:    list(snap.Sessions, newSession),
 		Today:       newToday(snap.Today),
-		System:      newSystemSummary(snap.System),
+		System:      newSystemSummary(snap.Here().System), // A script could take another machine's pid for one here.
+		Machines: list(snap.Machines, newOtherMachine),
 		Repos:       list(snap.Repos, newRepo),
 		Memory:      list(snap.Memory, newLoadedMemory),
 		PausedUntil: snap.PausedUntil,
