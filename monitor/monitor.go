@@ -23,6 +23,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/github"
 	"github.com/pitwall-tray/pitwall/monitor/ledger"
 	"github.com/pitwall-tray/pitwall/monitor/limits"
+	"github.com/pitwall-tray/pitwall/monitor/machine"
 	"github.com/pitwall-tray/pitwall/monitor/metrics"
 	"github.com/pitwall-tray/pitwall/monitor/project"
 	"github.com/pitwall-tray/pitwall/monitor/relay"
@@ -111,7 +112,7 @@ func Start(o Options) *Monitor {
 	})
 	engine.Add(e, "band", band.NewSource, band.Needs{Settings: set, Folder: folder, Repo: hub.Report, Listeners: servers.Listeners})
 	engine.Add(e, "machines", machine.NewSource, machine.Needs{
-		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Alone: o.Serving,
+		Settings: set, Sessions: sessions, History: history, Paths: o.Paths, Alone: o.Serving, Demo: o.Demo,
 		RaiseSSH: processes.RaiseSSH, Copy: copyText, Distributions: system.Distributions,
 	})
 	alerts := engine.Add(e, "alerts", alert.NewSource, alert.Needs{Settings: set, Paths: o.Paths, Notifier: o.Notifier})

@@ -94,7 +94,7 @@ func TestTheTrayAndStatusAgreeWithPorts(t *testing.T) {
 
 	check := func(when string, want int) {
 		t.Helper()
-		rows, err := state.Ports.Call(t.Context(), p, state.None{})
+		rows, err := state.Ports.Call(t.Context(), p, "")
 		p.must(err)
 		if got := len(slices.DeleteFunc(rows, func(row state.Listener) bool { return !row.Leaked })); got != want {
 			t.Errorf("%s, ports has %d leaks, want %d", when, got, want)

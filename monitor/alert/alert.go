@@ -73,5 +73,5 @@ func Holding(snap *state.Snapshot, settings *config.Config, now time.Time) (aler
 		alerts = append(alerts, rule(snap, settings, now)...)
 	}
 	alerts = withLinks(alerts, snap, now)
-return withPrompts(alerts, snap, settings.Alerts.WaitingAfter.Duration)
+	return withPrompts(alerts, snap, settings.Alerts.WaitingAfter.Duration)
 }

@@ -16,7 +16,9 @@ const quoteLength = 160
 // sessionName is short enough for a title, and tells a session from the others of its project.
 func sessionName(snap *state.Snapshot, s *state.Session) string {
 	const titleLength = 28
-	short := func(s *state.Session) string { return words.Join(words.SessionProject(s), words.Cut(s.Title, titleLength)) }
+	short := func(s *state.Session) string {
+		return words.Join(words.SessionProject(s), words.Cut(s.Title, titleLength))
+	}
 	name := short(s)
 	for i := range snap.Sessions {
 		if other := &snap.Sessions[i]; other.ID != s.ID && other.Project == s.Project && short(other) == name {

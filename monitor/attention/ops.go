@@ -38,7 +38,9 @@ func (s *Source) show(ctx context.Context, ref state.SessionRef) (string, error)
 func (s *Source) visit(ctx context.Context, found *state.Session) (string, error) {
 	raise := s.needs.Raise
 	if found.Machine != "" {
-		raise = func(ctx context.Context, found *state.Session) (string, error) { return state.Show.Call(ctx, s.host.Backend(), found.ID) }
+		raise = func(ctx context.Context, found *state.Session) (string, error) {
+			return state.Show.Call(ctx, s.host.Backend(), found.ID)
+		}
 	}
 	whereabouts, err := raise(ctx, found)
 	if err != nil || found.Attention == "" {

@@ -54,8 +54,7 @@ type Live struct {
 
 // Set builds the stage in home. standIn is a command that does nothing until its input closes.
 func Set(ctx context.Context, home string, standIn []string, now time.Time) (*Stage, error) {
-	s := &Stage{Home: home, Account: filepath.Join(home, ".claude"), Paths: config.PathsUnder(filepath.Join(home, ".pitwall")), Now: now, standIn: standIn}
-	s.events = make(chan func(time.Time))
+	s := newStage(home, standIn, now)
 	for _, scene := range []func(context.Context) error{s.past, s.breaks, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge, s.answers} {
 		if err := errors.Join(scene(ctx), s.flush()); err != nil {
 			s.Close()
@@ -63,6 +62,13 @@ func Set(ctx context.Context, home string, standIn []string, now time.Time) (*St
 		}
 	}
 	return s, nil
+}
+
+func newStage(home string, standIn []string, now time.Time) *Stage {
+	return &Stage{
+		Home: home, Account: filepath.Join(home, ".claude"), Paths: config.PathsUnder(filepath.Join(home, ".pitwall")), Now: now,
+		standIn: standIn, events: make(chan func(time.Time)),
+	}
 }
 
 // Play moves the sessions on until ctx ends.

@@ -33,13 +33,17 @@ func (s *Stage) system(ctx context.Context) error {
 			return err
 		}
 	}
-	// The tray looks for leaks once as it starts, so the server has to listen by then.
+	s.awaitServer(ctx, "blog")
+	return s.memory()
+}
+
+// awaitServer waits for a project's server to listen, since the tray looks for leaks once as it starts.
+func (s *Stage) awaitServer(ctx context.Context, project string) {
 	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if servers, err := system.ListenersUnder(ctx, s.dir("blog")); err != nil || len(servers) > 0 {
-			break
+		if servers, err := system.ListenersUnder(ctx, s.dir(project)); err != nil || len(servers) > 0 {
+			return
 		}
 	}
-	return s.memory()
 }
 
 // StandIn is the body of the stand-in command. Its arguments are a name to go by and a port to

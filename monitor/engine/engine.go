@@ -47,14 +47,14 @@ type Options struct {
 type Engine struct {
 	Options
 	ops, intercepted map[string]handler
-	inbox   chan func()
-	life    context.Context //nolint:containedctx // It bounds the work that steps start.
-	stop    context.CancelFunc
-	workers sync.WaitGroup
-	watcher *watcher
-	latest  atomic.Pointer[publication]
-	freeing *time.Timer
-	closers []func()
+	inbox            chan func()
+	life             context.Context //nolint:containedctx // It bounds the work that steps start.
+	stop             context.CancelFunc
+	workers          sync.WaitGroup
+	watcher          *watcher
+	latest           atomic.Pointer[publication]
+	freeing          *time.Timer
+	closers          []func()
 
 	// The rest is the owner's own.
 	hosts []*Host

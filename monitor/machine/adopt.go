@@ -28,6 +28,9 @@ var (
 	textFields = []string{"", "Answer", "Diff", "Output", "Prompt", "Result", "Starter", "Text"}
 )
 
+// sessionID is the form of every client's ids. One that could pass for a name would draw the commands meant for another session.
+var sessionID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9A-Fa-f-]{32,40}$`) })
+
 // An origin is the machine that a value came from.
 type origin struct {
 	name   string
@@ -82,9 +85,11 @@ func (o origin) adoptPart(part reflect.Value, field string) {
 		if field != "ResetsAt" { // That is by the API's clock.
 			*value = shifted(*value, -o.ahead)
 		}
-	case *state.Check: // Its times are by GitHub's clock.
+	case *state.Check: // Its times, and a Comment's, are by GitHub's clock.
 		value.StartedAt = shifted(value.StartedAt, o.ahead)
 		value.EndedAt = shifted(value.EndedAt, o.ahead)
+	case *state.Comment:
+		value.At = shifted(value.At, o.ahead)
 	case *state.ProcessID:
 		value.Machine = o.name
 	case *state.Session:
@@ -151,9 +156,13 @@ func (o origin) adoptSession(s *state.Session) {
 	s.PID = nil
 	s.Prompt = nil
 	s.Muted = false
+	s.Link.NeedsReload = false
 	s.Link.Unprotected = "" // The guards are that machine's own affair.
 	s.Says = singleLine(s.Says)
 	s.WhenIdle.Miss = nil // Only that machine's own alert can take it back.
+	if !sessionID().MatchString(s.ID) {
+		s.ID = ""
+	}
 	if !slices.Contains(state.Attentions, s.Attention) {
 		s.Attention = ""
 	}

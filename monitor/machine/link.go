@@ -235,4 +235,3 @@ func (l *link) describe(s *standing) state.OtherMachine {
 	}
 	return described
 }
-

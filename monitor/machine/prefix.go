@@ -13,6 +13,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/programs"
+	"github.com/pitwall-tray/pitwall/monitor/redact"
 )
 
 // A prefix is a command that runs the rest of its arguments on another machine, such as `ssh box`.

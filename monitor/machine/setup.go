@@ -22,6 +22,9 @@ func (s *Source) handleSetUp() {
 }
 
 func (s *Source) add(ctx context.Context, order state.MachineOrder) (added state.MachineAdded, err error) {
+	if s.needs.Demo {
+		return added, errors.New("the demo reaches no real machine")
+	}
 	if err := config.CheckMachineName(order.Name); err != nil {
 		return added, err
 	}

@@ -25,6 +25,8 @@ type Needs struct {
 	Paths    config.Paths
 	// Alone is set for a monitor that serves another machine, and so links to none itself.
 	Alone bool
+	// Demo keeps the user's real machines from being added.
+	Demo bool
 	// RaiseSSH brings forward the terminal of the ssh that has connected from a port, and reports whether it could.
 	RaiseSSH func(ctx context.Context, port int, session *state.Session) bool
 	// Copy puts text on the clipboard. It is nil where that would not outlast the program.

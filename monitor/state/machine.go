@@ -2,6 +2,7 @@ package state
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 )
@@ -12,7 +13,7 @@ type Reach string
 // The states of a link.
 const (
 	// NotLinked is what a command says with no tray, since only a monitor that keeps watching holds links.
-	NotLinked Reach = "not_linked"
+	NotLinked  Reach = "not_linked"
 	Connecting Reach = "connecting"
 	Connected  Reach = "connected"
 	OutOfReach Reach = "out_of_reach"
@@ -23,7 +24,7 @@ type OtherMachine struct {
 	Name string `json:"name"`
 	// Command is what `pitwall serve` is run through, such as ssh and the host's name.
 	Command string `json:"command"`
-	Reach   Reach    `json:"reach"`
+	Reach   Reach  `json:"reach"`
 	// Since is when it was last connected or lost.
 	Since time.Time `json:"since"`
 	// Trouble says why it is out of reach, and Remedy what to do about it.
@@ -64,7 +65,9 @@ func (s *Snapshot) Here() *Snapshot {
 	return &here
 }
 
-func without[T any](all []T, unwanted func(T) bool) []T { return slices.DeleteFunc(slices.Clone(all), unwanted) }
+func without[T any](all []T, unwanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), unwanted)
+}
 
 // MachineOrder adds a machine.
 type MachineOrder struct {

@@ -157,7 +157,7 @@ type SessionUsage struct {
 type KillTarget struct {
 	Port, PID int
 	// Machine is where the Port or the PID is, and is empty for this one.
-	Machine string
+	Machine   string
 	Processes []ProcessID
 }
 

@@ -44,7 +44,7 @@ func (s *Source) scan(ctx context.Context) (*Scan, error) {
 			}
 		}
 	}
-	world.Live = liveSessions(live, s.host.Latest())
+	world.Live = liveSessions(live, s.host.Latest().Here())
 	world.Watched = func(id string) bool {
 		if _, known := watched[id]; !known {
 			_, watched[id] = findTranscript(accounts, id)

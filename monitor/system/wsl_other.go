@@ -2,6 +2,8 @@
 
 package system
 
+import "context"
+
 // OtherHomes lists more home folders to search for config folders. Only Windows has any.
 func OtherHomes() []string { return nil }
 

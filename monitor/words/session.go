@@ -10,7 +10,9 @@ import (
 )
 
 // SessionName is "shop · cart tax fix".
-func SessionName(s *state.Session) string { return Join(SessionProject(s), cmp.Or(s.Title, s.Subfolder)) }
+func SessionName(s *state.Session) string {
+	return Join(SessionProject(s), cmp.Or(s.Title, s.Subfolder))
+}
 
 // SessionProject is "shop", or "box:shop" for a session on another machine.
 func SessionProject(s *state.Session) string { return state.OnMachine(s.Machine, s.Project) }

@@ -22,7 +22,32 @@ func (a *app) demoCommand() *cobra.Command {
 		Use: "stand-in", Hidden: true,
 		RunE: func(cmd *cobra.Command, args []string) error { return demo.StandIn(cmd.InOrStdin(), args) },
 	})
+	cmd.AddCommand(&cobra.Command{
+		Use: "machine", Hidden: true,
+		RunE: func(cmd *cobra.Command, _ []string) error { return serveDemoMachine(cmd) },
+	})
 	return cmd
+}
+
+// serveDemoMachine stands for ssh and `pitwall serve`.
+func serveDemoMachine(cmd *cobra.Command) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	home, err := demo.MoveHome()
+	defer os.RemoveAll(home)
+	if err != nil {
+		return err
+	}
+	stage, err := demo.SetOther(cmd.Context(), home, []string{self, "demo", "stand-in"}, clock.Now())
+	if err != nil {
+		return err
+	}
+	defer stage.Close()
+	other := monitor.Start(monitor.Options{Paths: stage.Paths, Home: home, Demo: true, Watching: true, Serving: true})
+	defer other.Close()
+	return machine.Serve(cmd.Context(), other, clock.Now, cmd.InOrStdin(), cmd.OutOrStdout())
 }
 
 func (a *app) playDemo(ctx context.Context) error {
@@ -40,6 +65,9 @@ func (a *app) playDemo(ctx context.Context) error {
 		return err
 	}
 	defer stage.Close()
+	if err := stage.AddMachine([]string{self, "demo", "machine"}); err != nil {
+		return err
+	}
 
 	ctx, stop := context.WithCancel(ctx)
 	played := make(chan error, 1)

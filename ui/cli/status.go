@@ -108,6 +108,11 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 		if len(snap.Sessions) == 0 {
 			fmt.Fprintf(w, "%s\n\n", noSessions(snap))
 		}
+		for _, m := range snap.Machines {
+			if m.Reach != state.Connected {
+				fmt.Fprintf(w, "%s is %s.\n", m.Name, words.Reach(m, now))
+			}
+		}
 		fmt.Fprintln(w, "Today", words.TodayCost(snap.Today))
 		if len(snap.Today.Unpriced) > 0 {
 			fmt.Fprintln(w, words.Unpriced(snap.Today.Unpriced))
@@ -118,7 +123,7 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 // writeHeadline names a session, and says how it stands.
 func writeHeadline(w io.Writer, s *state.Session) {
 	fmt.Fprintf(w, "%s  %s — %s\n", words.ShortID(s.ID), words.Join(words.SessionName(s), s.Elsewhere), words.SessionState(s))
-	if s.Attention != "" && s.Says != "" {
+	if (s.Attention != "" || s.OutOfReach) && s.Says != "" {
 		fmt.Fprintln(w, " ", s.Says)
 	}
 }

@@ -60,7 +60,7 @@ func (t *agentsTab) draw() kit.Node {
 			agents = s.RunningAgents()
 		}
 		if len(agents) > 0 {
-			name := kit.Row(kit.Mark(sessionLook(s)), kit.Heading(s.Project), kit.Text(s.Title).Size(14))
+			name := kit.Row(kit.Mark(sessionLook(s)), kit.Heading(words.SessionProject(s)), kit.Text(s.Title).Size(14))
 			cards = append(cards, kit.Keyed(s.ID, t.list.card(name, s.ID, agents)))
 		}
 	}

@@ -129,9 +129,12 @@ func sessionName(s *state.Session) kit.Node {
 	project := kit.Text(cmp.Or(s.Project, "New session"))
 	title := kit.Text(cmp.Or(s.Title, s.Subfolder))
 	if s.Lane() == state.Resting {
-		return kit.Row(project, title.Tone(kit.Muted)).Gap(7)
+		title.Tone(kit.Muted)
+	} else {
+		project.Bold()
 	}
-	return kit.Row(project.Bold(), title).Gap(7)
+	machine := kit.If(s.Machine != "", kit.Text(s.Machine+":").Tone(kit.Blue))
+	return kit.Row(kit.Row(machine, project).Gap(1), title).Gap(7)
 }
 
 // tags mark what sets a session apart.
@@ -162,7 +165,7 @@ func (w *Window) statusLine(s *state.Session, roomy bool) kit.Node {
 		// A limit's own line says what has happened.
 		reason := kit.If(roomy && s.Attention != state.Limited, kit.Rigid(kit.Note(words.Capital(words.Attention(s.Need))).Tone(tone)))
 		return kit.Row(reason, kit.Grow(says)).Gap(8)
-	case s.State == state.Busy:
+	case s.Lane() == state.Working:
 		return kit.Row(kit.Note(w.activityLine(s)))
 	case s.State == state.Ended:
 		return kit.Row(kit.Note("Ended"))

@@ -49,7 +49,7 @@ func (o *boardOrder) arrange(snap *state.Snapshot, held bool) []place {
 	for i, p := range o.places {
 		live := snap.Session(p.session.ID)
 		if live == nil {
-			live = &state.Session{ID: p.session.ID, Project: p.session.Project, Title: p.session.Title, State: state.Ended}
+			live = &state.Session{ID: p.session.ID, Machine: p.session.Machine, Project: p.session.Project, Title: p.session.Title, State: state.Ended}
 		}
 		o.places[i].session = live
 	}

@@ -70,7 +70,7 @@ func (w *Window) connectOffers(dirs []string, chosen func()) kit.Node {
 			button = button.Primary()
 		}
 		return kit.Fill(kit.Page, 8, kit.Pad(12, 12, kit.Column(
-			kit.Text(title).Bold(), kit.Text(gives).Wrap(), kit.Note(words.ConnectCost(level, len(w.snap.Sessions))).Wrap(), kit.Spacer(), button,
+			kit.Text(title).Bold(), kit.Text(gives).Wrap(), kit.Note(words.ConnectCost(level, len(w.snap.Here().Sessions))).Wrap(), kit.Spacer(), button,
 		).Gap(4)))
 	}
 	return kit.Grid(230,
@@ -117,6 +117,9 @@ func (w *Window) askToConnect(session string) {
 		switch s := w.snap.Session(session); {
 		case s == nil:
 			return kit.Dialog{Title: "Connect to Claude Code", Width: 600, Body: w.connectOffers(nil, dismiss), Buttons: []kit.Node{cancel}}
+		case s.Machine != "" && s.Obstacle(state.Connection{}) != state.NoObstacle:
+			why := words.Capital(words.CannotAct(s.Obstacle(state.Connection{}), state.Connection{})) + "."
+			return kit.Dialog{Title: "This session runs on " + s.Machine, Body: kit.Phrase(why).Wrap(), Buttons: []kit.Node{cancel}}
 		case s.Link.Level == state.ConnectMod:
 			return kit.Dialog{Title: "This session is connected", Body: kit.Text("Its buttons work now."), Buttons: []kit.Node{cancel}}
 		default:
@@ -131,7 +134,7 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Button
 	order := state.ConnectOrder{Level: state.ConnectMod, Dirs: []string{s.Account}}
 	switch obstacle := s.Obstacle(connection); obstacle {
 	case state.ObstacleNoMod:
-		text = "Acting on a session needs Pitwall's mod. " + words.ModIs + " " + words.ConnectCost(state.ConnectMod, len(w.snap.Sessions))
+		text = "Acting on a session needs Pitwall's mod. " + words.ModIs + " " + words.ConnectCost(state.ConnectMod, len(w.snap.Here().Sessions))
 		return text, w.connectButton("Connect", order, func() {})
 	case state.ObstacleTrouble:
 		return connection.Trouble, w.connectButton("Connect again", order, func() {})

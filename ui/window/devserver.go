@@ -28,6 +28,9 @@ func (p *devPanel) card(dev state.DevServer) kit.Node {
 	return kit.Section("Dev server",
 		kit.Row(kit.Dot(tone), kit.Text(devState(dev)).Lines(2)),
 		kit.Flow(kit.Each(dev.Listeners, func(l state.DevListener) kit.Node {
+			if l.Process.Machine != "" {
+				return kit.Text(l.Process.Machine + words.Ports([]int{l.Port}))
+			}
 			return kit.Link(kit.Text(l.URL), func() { p.w.OpenLink(l.URL) })
 		})...),
 		kit.Note(devHint(dev)).Wrap(),

@@ -11,6 +11,8 @@ import (
 // sessionLook gives each state a shape of its own, as well as a colour.
 func sessionLook(s *state.Session) (kit.Icon, kit.Tone) {
 	switch {
+	case s.OutOfReach:
+		return kit.IconMachine, kit.Faint
 	case s.Attention == state.Asks:
 		return kit.IconComment, kit.Accent
 	case s.Attention == state.Failed:

@@ -66,8 +66,7 @@ func (t *memoryTab) project() (project state.MemoryProject, found bool) {
 	case t.chosen != nil:
 		return *t.chosen, true
 	case live != nil:
-		session := t.w.snap.Session(live.Sessions[0])
-		return state.MemoryProject{Account: session.Account, Cwd: session.Cwd, Dir: live.Dir, Name: live.Project}, true
+		return t.projectOf(live), true
 	case len(t.projects.value) > 0:
 		return t.projects.value[0], true
 	default:
@@ -75,11 +74,27 @@ func (t *memoryTab) project() (project state.MemoryProject, found bool) {
 	}
 }
 
+func (t *memoryTab) projectOf(live *state.MemorySummary) state.MemoryProject {
+	session := t.w.snap.Session(live.Sessions[0])
+	return state.MemoryProject{Account: session.Account, Cwd: session.Cwd, Dir: live.Dir, Name: live.Project}
+}
+
+// offered lists this machine's projects, and then those of other machines' live sessions.
+func (t *memoryTab) offered() []state.MemoryProject {
+	projects := slices.Clone(t.projects.value)
+	for i := range t.w.snap.Memory {
+		if machine, _ := state.SplitMachine(t.w.snap.Memory[i].Dir); machine != "" {
+			projects = append(projects, t.projectOf(&t.w.snap.Memory[i]))
+		}
+	}
+	return projects
+}
+
 func (t *memoryTab) toolbar() kit.Node {
 	current, found := t.project()
 	return kit.If(found, kit.Button(words.Cut(current.Name, 44), func() {
 		t.w.Menu(380, func() (items []kit.Item) {
-			for _, project := range t.projects.value {
+			for _, project := range t.offered() {
 				items = append(items, kit.Item{
 					Label: project.Name, Note: words.Cut(words.Path(project.Cwd), 32), Chosen: project.Dir == current.Dir,
 					Pick: func() {

@@ -104,7 +104,7 @@ func (t *sessionTab) header(s *state.Session, live bool) kit.Node {
 			kit.If(live, w.terminalButton(s)), kit.If(live, w.muteButton(s)),
 		).Top(),
 		kit.Flow(
-			stateChip(s),
+			stateChip(s), machineChip(s.Machine),
 			modelChip(s.Model),
 			kit.If(s.Effort != "", kit.Chip(s.Effort+" effort", cmp.Or(effortTones[s.Effort], kit.Muted))),
 			kit.Row(kit.Each(w.origins(s), func(origin string) kit.Node { return kit.Chip(origin, kit.Muted) })...).Gap(6),

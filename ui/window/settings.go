@@ -25,6 +25,7 @@ type settingsTab struct {
 	// unfolded holds the groups whose rare settings are shown.
 	unfolded map[string]bool
 	folders  foldersCard
+machines machinesCard
 }
 
 type edit struct {
@@ -36,7 +37,10 @@ type edit struct {
 func init() { registerTab(state.TabSettings, newSettingsTab) }
 
 func newSettingsTab(w *Window) tab {
-	return &settingsTab{w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, unfolded: map[string]bool{}, folders: foldersCard{w: w}}
+	return &settingsTab{
+w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, unfolded: map[string]bool{},
+folders: foldersCard{w: w}, machines: machinesCard{w: w},
+}
 }
 
 func (t *settingsTab) icon() kit.Icon { return kit.IconSettings }
@@ -69,7 +73,7 @@ func (t *settingsTab) draw() kit.Node {
 	path := w.settings.value.Path
 	footer := kit.Row(kit.Grow(kit.Note("Changes apply at once, and are kept in "+words.Path(path)).Wrap()), w.copyButton("Copy path", path).Quiet())
 	cards = append(cards, kit.If(len(narrow) > 0, kit.Grid(380, narrow...)))
-	return kit.Sections(slices.Concat(cards, wide, []kit.Node{t.folders.draw(), footer})...)
+	return kit.Sections(slices.Concat(cards, wide, []kit.Node{t.machines.draw(), t.folders.draw(), footer})...)
 }
 
 // groupRows draws the settings of a group, and the link that folds the rare ones if it has any.

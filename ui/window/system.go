@@ -59,8 +59,9 @@ func (t *systemTab) draw() kit.Node {
 	if machine == nil {
 		return kit.Loading("Reading the processes…", 0, 0)
 	}
+	machine = allMachines(t.w.snap.System)
 	return kit.Sections(
-		systemMemory(machine), t.leaks(machine), t.sessions(machine.Sessions), t.inUse(machine.InUse), t.kept(machine.Kept),
+		systemMemory(machine), t.otherMemory(), t.leaks(machine), t.sessions(machine.Sessions), t.inUse(machine.InUse), t.kept(machine.Kept),
 		t.ports(machine.Listeners), t.biggestCard(machine),
 	)
 }
@@ -149,7 +150,7 @@ func systemHeading(title, about string) kit.Node {
 
 func (t *systemTab) leftover(leak state.Leak, mark kit.Node, buttons ...kit.Node) kit.Node {
 	title := words.Process(leak.Name, leak.Ports, leak.Cwd)
-	trailing := append([]kit.Node{systemBytes(leak.Bytes)}, buttons...)
+	trailing := append([]kit.Node{machineChip(leak.Machine()), systemBytes(leak.Bytes)}, buttons...)
 	return kit.Keyed("leak"+processKey(leak.Processes[0]), kit.Entry(mark, title, words.LeakFacts(leak, t.w.now), trailing...))
 }
 
@@ -171,7 +172,7 @@ func (t *systemTab) ports(listeners []state.Listener) kit.Node {
 		}
 		port := kit.Width(58, kit.Text(words.Ports([]int{l.Port})).Mono().Bold())
 		about := kit.Column(kit.Text(title), kit.Note(note).Ticks()).Gap(0)
-		return kit.Keyed(key(l), kit.Row(port, kit.Grow(about), origin, systemBytes(l.Bytes), t.killButton(l.Process)).Gap(10))
+		return kit.Keyed(key(l), kit.Row(port, kit.Grow(about), machineChip(l.Machine), origin, systemBytes(l.Bytes), t.killButton(l.Process)).Gap(10))
 	}))
 }
 
@@ -187,7 +188,7 @@ func (t *systemTab) sessions(trees []state.SessionTree) kit.Node {
 	).Gap(10)
 	return kit.Card(header, kit.List(len(trees), systemRowHeight, func(i int) kit.Node {
 		tree := trees[i]
-		row := kit.Entry(nil, tree.SessionName, words.SessionTree(tree), systemCPU(tree.CPU), systemBytes(tree.TotalBytes), t.killButton(tree.Process))
+		row := kit.Entry(nil, tree.SessionName, words.SessionTree(tree), machineChip(tree.Machine), systemCPU(tree.CPU), systemBytes(tree.TotalBytes), t.killButton(tree.Process))
 		return kit.Keyed("session"+processKey(tree.ProcessID), row)
 	}))
 }
@@ -213,7 +214,7 @@ func (t *systemTab) biggestCard(machine *state.Machine) kit.Node {
 	}))
 }
 
-func processKey(id state.ProcessID) string { return fmt.Sprint(id.PID, "@", id.Start) }
+func processKey(id state.ProcessID) string { return fmt.Sprint(id.Machine, id.PID, "@", id.Start) }
 
 // systemBytes leaves the size of another user's process blank where the OS hides it.
 func systemBytes(n uint64) kit.Node {

@@ -17,7 +17,9 @@ type otherMachine struct {
 }
 
 // Machines is what `machine list` prints.
-func Machines(machines []state.OtherMachine) Document { return Document{list(machines, newOtherMachine)} }
+func Machines(machines []state.OtherMachine) Document {
+	return Document{list(machines, newOtherMachine)}
+}
 
 func newOtherMachine(m state.OtherMachine) otherMachine {
 	return otherMachine{

@@ -9,10 +9,10 @@ import (
 type session struct {
 	ID               string         `json:"id"`
 	Account          string         `json:"account"`
-	Client string `json:"client"`
-	Machine *string `json:"machine"`
-	OutOfReach bool `json:"out_of_reach"`
-	PID              *int  `json:"pid"`
+	Client           string         `json:"client"`
+	Machine          *string        `json:"machine"`
+	OutOfReach       bool           `json:"out_of_reach"`
+	PID              *int           `json:"pid"`
 	Elsewhere        string         `json:"elsewhere"`
 	Cwd              string         `json:"cwd"`
 	Transcript       string         `json:"transcript"`
@@ -59,9 +59,9 @@ func newSession(s state.Session) session {
 	return session{
 		ID:               s.ID,
 		Account:          s.Account,
-		Client: string(s.Client),
-		Machine: nullIfZero(s.Machine),
-		OutOfReach: s.OutOfReach,
+		Client:           string(s.Client),
+		Machine:          nullIfZero(s.Machine),
+		OutOfReach:       s.OutOfReach,
 		PID:              s.PID,
 		Elsewhere:        s.Elsewhere,
 		Cwd:              s.Cwd,

@@ -15,8 +15,8 @@ type status struct {
 	System      systemSummary  `json:"system"`
 	Repos       []repo         `json:"repos"`
 	Memory      []loadedMemory `json:"memory"`
-	Machines []otherMachine `json:"machines"`
-	PausedUntil time.Time `json:"paused_until"`
+	Machines    []otherMachine `json:"machines"`
+	PausedUntil time.Time      `json:"paused_until"`
 	Problems    []problem      `json:"problems"`
 }
 
@@ -29,7 +29,7 @@ func Status(snap *state.Snapshot) Document {
 		Sessions:    list(snap.Sessions, newSession),
 		Today:       newToday(snap.Today),
 		System:      newSystemSummary(snap.Here().System), // A script could take another machine's pid for one here.
-		Machines: list(snap.Machines, newOtherMachine),
+		Machines:    list(snap.Machines, newOtherMachine),
 		Repos:       list(snap.Repos, newRepo),
 		Memory:      list(snap.Memory, newLoadedMemory),
 		PausedUntil: snap.PausedUntil,
