@@ -15,7 +15,9 @@ import (
 const OtherMachine = "devbox"
 
 // AddMachine gives the demo its second machine. prefix runs a program that sets it with SetOther, and serves it.
-func (s *Stage) AddMachine(prefix []string) error { return config.SetMachine(s.Paths, OtherMachine, prefix) }
+func (s *Stage) AddMachine(prefix []string) error {
+	return config.SetMachine(s.Paths, OtherMachine, prefix)
+}
 
 // SetOther builds the second machine's stage: one session at work, and a server that another has left.
 func SetOther(ctx context.Context, home string, standIn []string, now time.Time) (*Stage, error) {

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/redact"

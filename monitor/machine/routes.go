@@ -19,6 +19,8 @@ import (
 type route struct {
 	op        string
 	intercept func(*Source)
+	// carries are the types of its argument and its result, which are part of the protocol.
+	carries []reflect.Type
 }
 
 // routes is every Op that a user can have cross a link. Any other stays on its machine: above all
@@ -76,7 +78,8 @@ var servedOps = sync.OnceValue(func() []string {
 // routed makes a route. machineOf gives the machine that an argument is about, or nothing for this
 // one, and may rewrite the argument in that machine's terms.
 func routed[In, Out any](op state.Op[In, Out], machineOf func(context.Context, *Source, *In) (string, error)) route {
-	return route{op: string(op), intercept: func(s *Source) {
+	carries := []reflect.Type{reflect.TypeFor[In](), reflect.TypeFor[Out]()}
+	return route{op: string(op), carries: carries, intercept: func(s *Source) {
 		engine.Intercept(s.host, op, func(ctx context.Context, in In, here func(In) (Out, error)) (out Out, err error) {
 			switch machine, err := machineOf(ctx, s, &in); {
 			case err != nil:

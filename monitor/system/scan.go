@@ -105,7 +105,10 @@ func (w World) Scan(ctx context.Context) (*Scan, error) {
 
 // visible is false for what a demo must leave alone.
 func (s *Scan) visible(p *process) bool {
-	return !s.Demo || p.under(s.self) || p.marked().demo == os.Getpid()
+	if !s.Demo || p.marked().demo == os.Getpid() {
+		return true
+	}
+	return p.under(s.self) && p.marked().demo == 0 // Any other mark is that of the demo's second machine.
 }
 
 // refusal says why p is never offered for killing, or nothing.
@@ -133,13 +136,19 @@ func (s *Scan) fixedRefusal(p *process) string {
 		return words.RefusedForwarder
 	case !p.mine():
 		return words.RefusedOtherUser
-	case slices.ContainsFunc(s.pitwalls, func(pitwall *process) bool { return pitwall.under(p) }):
+	case slices.ContainsFunc(s.pitwalls, func(pitwall *process) bool { return pitwall.under(p) && !s.isErrand(pitwall) }):
 		return words.RefusedAncestor
 	case p.isDesktop() && !p.isSessionsDisplay():
 		return words.RefusedDesktop
 	default:
 		return ""
 	}
+}
+
+// isErrand tells a Pitwall that a session runs for its mod or its status line. Those come and go, and
+// nothing is lost if one ends with the session.
+func (s *Scan) isErrand(p *process) bool {
+	return p != s.self && slices.ContainsFunc(p.args(), func(arg string) bool { return arg == "bridge" || arg == "statusline" })
 }
 
 // describe makes a process fit to show.

@@ -10,6 +10,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor"
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/demo"
+	"github.com/pitwall-tray/pitwall/monitor/machine"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 

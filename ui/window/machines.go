@@ -36,7 +36,9 @@ func (c *machinesCard) row(m state.OtherMachine) kit.Node {
 	if m.Reach == state.Connecting {
 		tone = kit.Muted
 	}
-	retry := kit.Button("Try now", func() { call(w, state.TryMachines, state.None{}, func(_ []state.OtherMachine, err error) { w.tell(nil, err) }) })
+	retry := kit.Button("Try now", func() {
+		call(w, state.TryMachines, state.None{}, func(_ []state.OtherMachine, err error) { w.tell(nil, err) })
+	})
 	return kit.Row(
 		kit.Mark(kit.IconMachine, kit.Muted),
 		kit.Grow(kit.Column(
@@ -62,9 +64,14 @@ type machineDialog struct {
 
 func (c *machinesCard) ask(order state.MachineOrder) {
 	d := &machineDialog{w: c.w}
-	// An offer is for the machine that was tried, so it goes with any change.
-	d.name = kit.NewField(1, order.Name, func(string) { d.offer = "" })
-	d.prefix = kit.NewField(1, strings.Join(order.Prefix, " "), func(string) { d.offer = "" })
+	field := func(text string) *kit.Field {
+		f := kit.NewField(1, "", func(string) {})
+		f.Show(text)
+		f.OnChanged(func(string) { d.offer = "" }) // An offer is only for the machine that was tried.
+		return f
+	}
+	d.name = field(order.Name)
+	d.prefix = field(strings.Join(order.Prefix, " "))
 	c.w.Open(d.draw)
 	c.w.native.Canvas().FocusNext()
 }

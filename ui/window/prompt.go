@@ -37,7 +37,7 @@ func (w *Window) reachable(session string) bool {
 	switch {
 	case s == nil:
 		w.ToastError("That needs a running session.")
-	case s.Link.Level != state.ConnectMod:
+	case s.Link.Level != state.ConnectMod, s.OutOfReach:
 		w.askToConnect(session)
 	default:
 		return true

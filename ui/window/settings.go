@@ -25,7 +25,7 @@ type settingsTab struct {
 	// unfolded holds the groups whose rare settings are shown.
 	unfolded map[string]bool
 	folders  foldersCard
-machines machinesCard
+	machines machinesCard
 }
 
 type edit struct {
@@ -38,9 +38,9 @@ func init() { registerTab(state.TabSettings, newSettingsTab) }
 
 func newSettingsTab(w *Window) tab {
 	return &settingsTab{
-w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, unfolded: map[string]bool{},
-folders: foldersCard{w: w}, machines: machinesCard{w: w},
-}
+		w: w, fields: map[string]*kit.Field{}, edits: map[string]*edit{}, unfolded: map[string]bool{},
+		folders: foldersCard{w: w}, machines: machinesCard{w: w},
+	}
 }
 
 func (t *settingsTab) icon() kit.Icon { return kit.IconSettings }
