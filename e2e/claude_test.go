@@ -112,10 +112,14 @@ func (term *terminal) turn(prompt string) fakeapi.Request {
 
 // kill ends the session as a crash would, leaving its children and its registry entry behind.
 func (term *terminal) kill() {
-	if term.pid != 0 {
+	switch {
+	case term.pid == 0:
+	case term.w.through != nil: // Its pid means another process here.
+		_, _, _ = term.w.try("kill", "-KILL", strconv.Itoa(term.pid))
+	default:
 		_ = syscall.Kill(term.pid, syscall.SIGKILL)
-		term.pid = 0
 	}
+	term.pid = 0
 }
 
 // The other tests lean on the fake API billing what Claude Code believes it was billed.

@@ -34,6 +34,8 @@ type world struct {
 	// env is given to all that starts later; a later entry wins.
 	env   []string
 	paths config.Paths
+	// through is set for another machine, and gives the command that runs a line there.
+	through func(line []string) []string
 }
 
 func newWorld(t testing.TB) *world {
@@ -101,6 +103,10 @@ func (w *world) read(name string) string {
 }
 
 func (w *world) command(name string, args ...string) *exec.Cmd {
+	if w.through != nil {
+		line := w.through(append([]string{name}, args...))
+		name, args = line[0], line[1:]
+	}
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = w.dir, w.env, time.Second
 	return cmd

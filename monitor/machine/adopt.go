@@ -114,6 +114,8 @@ func (o origin) adoptPart(part reflect.Value, field string) {
 		value.Name = state.OnMachine(o.name, value.Name)
 	case *[]state.Leak:
 		*value = slices.DeleteFunc(*value, func(leak state.Leak) bool { return len(leak.Processes) == 0 })
+	case *[]state.CINews:
+		*value = slices.DeleteFunc(*value, lacksItsSubject)
 	case *state.KillQuestion:
 		o.adoptQuestion(value)
 	case *state.KillResult:
@@ -137,6 +139,10 @@ func (o origin) text(text, field string) string {
 // singleLine keeps runs of spaces, without which a path could not be sent back.
 func singleLine(text string) string {
 	return strings.NewReplacer("\n", " ", "\t", " ").Replace(redact.Text(text))
+}
+
+func lacksItsSubject(news state.CINews) bool {
+	return (news.Kind == state.NewsFinished && len(news.Checks) == 0) || (news.Kind == state.NewsReply && len(news.Threads) == 0)
 }
 
 func isSecureLink(text string) bool {

@@ -72,11 +72,11 @@ func TestSSHNeverAsksOrForwardsAndKeepsItsHostKeyChecks(t *testing.T) {
 
 func TestAFailureIsOneLineWithItsRemedy(t *testing.T) {
 	for stderr, want := range map[string]string{
-		"Host key verification failed.":                                       "not known yet. Run `",
+		"Host key verification failed.": "not known yet. Run `",
 		"WARNING: REMOTE HOST IDENTIFICATION HAS CHANGED!\nHost key verification failed.": "its host key has changed. Find out why",
-		"dev@box: Permission denied (publickey,password).":                    "`ssh-add`",
-		"ssh: Could not resolve hostname box: Name or service not known":      "its name cannot be found. Check",
-		"A banner\n\x1b[31mssh: connect to host box port 22: Connection refused": "connect to host box port 22: Connection refused. Check that it is on",
+		"dev@box: Permission denied (publickey,password).":                                "`ssh-add`",
+		"ssh: Could not resolve hostname box: Name or service not known":                  "its name cannot be found. Check",
+		"A banner\n\x1b[31mssh: connect to host box port 22: Connection refused":          "connect to host box port 22: Connection refused. Check that it is on",
 	} {
 		p, _ := newLogin(t, "ssh", "echo '"+stderr+"' >&2; exit 255")
 		if _, err := dial(t.Context(), p, false); err == nil || !strings.Contains(err.Error(), want) || strings.ContainsAny(err.Error(), "\n\x1b") {

@@ -16,7 +16,6 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
-	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
 var addFields = flag.Bool("update", false, "add the new fields to the protocol's list")
