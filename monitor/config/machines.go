@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 const machinesSection = "machines"
@@ -17,7 +19,7 @@ func CheckMachineName(name string) error {
 	if fits, _ := regexp.MatchString(`^[A-Za-z0-9][A-Za-z0-9._@-]{1,62}$`, name); !fits {
 		return fmt.Errorf("%q cannot name a machine: use 2 to 63 letters, digits, dots, dashes, underscores or @", name)
 	}
-	if strings.EqualFold(name, "local") {
+	if strings.EqualFold(name, state.LocalMachine) {
 		return fmt.Errorf("%q stands for this machine, so choose another name", name)
 	}
 	return nil

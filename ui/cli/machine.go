@@ -125,5 +125,5 @@ func withMachine(cmd *cobra.Command) *cobra.Command {
 // machineOf reads that flag. It is empty for this machine.
 func machineOf(cmd *cobra.Command) string {
 	name, _ := cmd.Flags().GetString("machine") // withMachine has declared it.
-	return words.When(name != "local", name)
+	return words.When(name != state.LocalMachine, name)
 }
