@@ -131,7 +131,7 @@ func FuzzSettings(f *testing.F) {
 			if f.key() != "memory.threads_heading" {
 				continue
 			}
-			if after, err := decode(outline(text).assign(f, "'x'")); err == nil {
+			if after, err := decode(outline(text).assign(f.section, f.name, "'x'")); err == nil {
 				if before.Memory.Heading = "x"; !reflect.DeepEqual(before, after) {
 					t.Fatalf("setting one key changed others: %+v, %+v; want them equal", before, after)
 				}

@@ -30,6 +30,7 @@ func samples(f fullness) map[string]public.Document {
 		// A verdict needs a real bucket, and a port is either killable or has a refusal.
 		snap.Repos[0].Checks[0].Bucket = state.CheckFailed
 		report.Checks[0].Bucket = state.CheckFailed
+		snap.System.Leaks[0].Processes[0].Machine = "" // Another machine's leaks are left out.
 		killable := listeners[0]
 		killable.Refusal = ""
 		listeners = append(listeners, killable)
@@ -63,6 +64,10 @@ func samples(f fullness) map[string]public.Document {
 		"next":            public.Next(sample[state.Visit](f)),
 		"status --waybar": public.Waybar(sample[string](f), sample[string](f), sample[[]string](f), state.FirstLimit(snap.Limits)),
 		"metrics":         public.Metrics(sampleMetrics(f)),
+		"machine":         public.Machines(snap.Machines),
+		"machine list":    public.Machines(snap.Machines),
+		"machine add":     result,
+		"machine remove":  result,
 		"dismiss":         result,
 		"warm":            result,
 		"compact":         result,

@@ -148,7 +148,7 @@ func (w *Window) connectionCard() kit.Node {
 	return kit.Section("Connection to Claude Code",
 		kit.Rows(rows...),
 		kit.If(len(rows) == 0, kit.Note("No folder of Claude Code's, such as ~/.claude, was found.")),
-		kit.Row(kit.Grow(kit.Note(words.ModIs+" It brings plan limits, and buttons such as Compact.").Wrap()), w.addFolderButton()),
+		kit.Row(kit.Grow(kit.Note(words.ModIs+" It brings plan limits, and buttons such as Compact.").Wrap()), w.addFolderButton(), w.addMachineButton()),
 	)
 }
 

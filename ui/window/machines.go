@@ -10,7 +10,7 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/kit"
 )
 
-// machinesCard is the Settings card that adds, lists and removes other machines.
+// machinesCard is the Settings card that lists other machines, if there are any.
 type machinesCard struct {
 	w      *Window
 	nearby query[state.None, []state.MachineOrder]
@@ -22,12 +22,15 @@ func (c *machinesCard) draw() kit.Node {
 	c.nearby.get(w, state.NearbyMachines, state.None{}, len(w.snap.Machines))
 	for _, order := range c.nearby.value {
 		const gains = "Its files are read already. Adding it also gives its processes, leaks and buttons."
-		add := kit.Button("Add", func() { c.ask(order) })
+		add := kit.Button("Add", func() { w.askForMachine(order) })
 		rows = append(rows, kit.Entry(kit.Mark(kit.IconMachine, kit.Faint), order.Name+", in WSL", gains, add))
 	}
-	const about = "Sessions on an SSH host or in a container can join the board, with their alerts and their usage."
-	add := kit.Button("Add machine…", func() { c.ask(state.MachineOrder{}) }).Icon(kit.IconPlus)
-	return kit.Section("Other machines", kit.If(len(rows) > 0, kit.Rows(rows...)), kit.Row(kit.Grow(kit.Note(about).Wrap()), add))
+	return kit.If(len(rows) > 0, kit.Section("Other machines", kit.Rows(rows...)))
+}
+
+func (w *Window) addMachineButton() kit.Node {
+	add := kit.Button("Add machine…", func() { w.askForMachine(state.MachineOrder{}) }).Icon(kit.IconPlus)
+	return add.Tip("Follow the sessions on an SSH host or in a container")
 }
 
 func (c *machinesCard) row(m state.OtherMachine) kit.Node {
@@ -62,8 +65,8 @@ type machineDialog struct {
 	cancel func()
 }
 
-func (c *machinesCard) ask(order state.MachineOrder) {
-	d := &machineDialog{w: c.w}
+func (w *Window) askForMachine(order state.MachineOrder) {
+	d := &machineDialog{w: w}
 	field := func(text string) *kit.Field {
 		f := kit.NewField(1, "", func(string) {})
 		f.Show(text)
@@ -72,8 +75,8 @@ func (c *machinesCard) ask(order state.MachineOrder) {
 	}
 	d.name = field(order.Name)
 	d.prefix = field(strings.Join(order.Prefix, " "))
-	c.w.Open(d.draw)
-	c.w.native.Canvas().FocusNext()
+	w.Open(d.draw)
+	w.native.Canvas().FocusNext()
 }
 
 func (d *machineDialog) draw(dismiss func()) kit.Dialog {

@@ -52,7 +52,7 @@ func (t *settingsTab) draw() kit.Node {
 	cards := kit.Each(w.snap.Problems, func(p state.Problem) kit.Node {
 		return kit.If(p.Source == "settings" || p.Source == "folders", problemBanner(p))
 	})
-	cards = append(cards, w.connectionCard())
+	cards = append(cards, w.connectionCard(), t.machines.draw())
 	if !w.settings.loaded {
 		return kit.Sections(append(cards, w.settings.pending("the settings"))...)
 	}
@@ -73,7 +73,7 @@ func (t *settingsTab) draw() kit.Node {
 	path := w.settings.value.Path
 	footer := kit.Row(kit.Grow(kit.Note("Changes apply at once, and are kept in "+words.Path(path)).Wrap()), w.copyButton("Copy path", path).Quiet())
 	cards = append(cards, kit.If(len(narrow) > 0, kit.Grid(380, narrow...)))
-	return kit.Sections(slices.Concat(cards, wide, []kit.Node{t.machines.draw(), t.folders.draw(), footer})...)
+	return kit.Sections(slices.Concat(cards, wide, []kit.Node{t.folders.draw(), footer})...)
 }
 
 // groupRows draws the settings of a group, and the link that folds the rare ones if it has any.
