@@ -53,6 +53,7 @@ func (d doctor) checks() []check {
 		d.checkTray,
 		d.checkDesktop,
 		d.checkGitHub,
+		d.checkMachines,
 		d.checkLedger,
 		d.checkLog,
 	}
@@ -83,7 +84,7 @@ func (d doctor) examine(ctx context.Context) (findings, error) {
 	for i, check := range checks {
 		running.Go(func() error {
 			return panics.Catch(ctx, func() error {
-				check(ctx, snap, &results[i])
+				check(ctx, snap.Here(), &results[i])
 				return nil
 			})
 		})

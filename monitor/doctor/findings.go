@@ -34,6 +34,12 @@ func (f *findings) fault(check string, what text, remedy string) {
 // addProblems adds the Problems of each source that no check has found at fault.
 func (f *findings) addProblems(problems []state.Problem) {
 	for _, problem := range problems {
+		if machine, _ := state.SplitMachine(problem.Source); machine != "" { // A report would publish its name.
+			if problem.Source != machine+":link" {
+				f.note(machineCheck, say("%s", problem.Text), problem.Remedy)
+			}
+			continue
+		}
 		if !slices.ContainsFunc(*f, func(one finding) bool { return one.check == problem.Source && one.health == state.HealthFault }) {
 			f.fault(problem.Source, say("%s", problem.Text), problem.Remedy)
 		}

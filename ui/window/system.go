@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -241,28 +242,28 @@ func processFacts(p state.Process) string {
 // listenerFacts writes a listener's row, less its port.
 func listenerFacts(l state.Listener, now time.Time) (title, note string) {
 	if l.PID == 0 {
-		return "Unknown process", words.Join(reachableFrom(l.Addresses), l.Refusal)
+		return "Unknown process", words.Join(reachableFrom(l), l.Refusal)
 	}
 	title = words.Process(l.Name, nil, l.Cwd)
 	if l.Container != "" {
-		return "Container " + l.Container, words.Join(l.Refusal, words.InUse(l.Clients), reachableFrom(l.Addresses))
+		return "Container " + l.Container, words.Join(l.Refusal, words.InUse(l.Clients), reachableFrom(l))
 	}
 	if l.Refusal == words.RefusedSessionPort {
 		return words.Process("Claude Code", nil, l.Cwd), l.Refusal
 	}
 	pid := "pid " + strconv.Itoa(l.PID)
 	if len(l.Clients) > 0 {
-		return title, words.Join(words.InUse(l.Clients), pid, reachableFrom(l.Addresses), l.Refusal)
+		return title, words.Join(words.InUse(l.Clients), pid, reachableFrom(l), l.Refusal)
 	}
-	return title, words.Join(pid, "running "+words.Minutes(now.Sub(l.StartedAt)), reachableFrom(l.Addresses), l.Refusal)
+	return title, words.Join(pid, "running "+words.Minutes(now.Sub(l.StartedAt)), reachableFrom(l), l.Refusal)
 }
 
 // reachableFrom says who can connect to a listener.
-func reachableFrom(addresses []string) string {
-	open := slices.DeleteFunc(slices.Clone(addresses), func(address string) bool { return address == "::1" || strings.HasPrefix(address, "127.") })
+func reachableFrom(l state.Listener) string {
+	open := slices.DeleteFunc(slices.Clone(l.Addresses), func(address string) bool { return address == "::1" || strings.HasPrefix(address, "127.") })
 	switch {
 	case len(open) == 0:
-		return "this machine only"
+		return cmp.Or(l.Machine, "this machine") + " only"
 	case slices.Contains(open, "0.0.0.0"), slices.Contains(open, "::"):
 		return "open to the network"
 	default:
