@@ -76,12 +76,18 @@ func (j *Job) WantNow() { j.urgent = true }
 // Watch wants a run whenever one of the files or folders changes, in place of those that it watched
 // before. A folder's watch covers its own entries only. For a missing path it watches for the first
 // missing folder on the way, so call it again after each run. Events are only hints, so set Every too.
-func (j *Job) Watch(paths ...string) {
+func (j *Job) Watch(paths ...string) { j.watchPaths(false, paths) }
+
+// WatchInProject is Watch for paths in the user's projects, which must stay free to be renamed.
+// A Job uses only one of the two.
+func (j *Job) WatchInProject(paths ...string) { j.watchPaths(true, paths) }
+
+func (j *Job) watchPaths(inProject bool, paths []string) {
 	if !j.host.Watching() {
 		return
 	}
 	if j.watch == nil {
-		j.watch = &watch{watcher: j.host.engine.watcher}
+		j.watch = &watch{watcher: j.host.engine.watcher, inProject: inProject}
 	}
 	j.watch.set(paths...)
 }
@@ -104,10 +110,7 @@ func (j *Job) Err() error { return j.err }
 // Due reports whether a run should start now. If one is wanted for later, it asks for a step then.
 func (j *Job) Due(now time.Time) bool {
 	if j.watch != nil {
-		j.wanted = j.watch.changed(now) || j.wanted
-		if j.watch.blind {
-			j.host.WakeAt(now.Add(blindPoll))
-		}
+		j.wanted = j.watch.changed() || j.wanted
 	}
 	if j.wanted || j.urgent {
 		j.askedMeanwhile.Store(true)

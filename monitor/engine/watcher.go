@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -16,17 +17,18 @@ import (
 const (
 	// coalesce gathers a burst of events into one step.
 	coalesce = 15 * time.Millisecond
-	// blindPoll is how often paths that cannot be watched are looked at.
-	blindPoll = time.Second
 	// everyEntry stands for every entry of a folder.
 	everyEntry = ""
 )
 
-// watcher is the one fsnotify instance, which all Jobs share.
+// watcher tells all Jobs of changes to their files. It asks the OS for events where that is harmless,
+// and has the poller look at every other path.
 type watcher struct {
 	// notify is nil for a command, and when the OS has none to give.
 	notify *fsnotify.Watcher
 	add    func(path string) error
+	poller *poller
+	goos   string
 
 	mu      sync.Mutex
 	watches map[string]map[*watch]struct{}
@@ -37,16 +39,29 @@ type watch struct {
 	*watcher
 	// paths gives the entries that matter in each watched path. It is written under mu.
 	paths map[string][]string
-	// blind is set when a path could not be watched, as when the OS's limit is reached.
-	blind  bool
-	polled time.Time
+	// inProject is set when the paths are in one of the user's projects.
+	inProject bool
 	// dirty is guarded by mu.
 	dirty bool
 }
 
+// eventsAreHarmless reports whether the OS may be asked to watch a path.
+//
+// On macOS fsnotify uses kqueue, which opens every entry of a watched folder and keeps it open. That
+// would be thousands of transcripts, the clients' credentials and keys, and the ledger, whose locks are
+// all dropped when any descriptor of it is closed. Windows holds just the folder, but while it does,
+// no folder above that can be renamed.
+func eventsAreHarmless(goos string, inProject bool) bool {
+	return goos == "linux" || (goos == "windows" && !inProject)
+}
+
 func newWatcher(e *Engine) *watcher {
-	w := &watcher{watches: map[string]map[*watch]struct{}{}}
+	w := &watcher{watches: map[string]map[*watch]struct{}{}, poller: newPoller(), goos: runtime.GOOS}
 	if !e.Watching {
+		return w
+	}
+	e.workers.Go(func() { w.poller.run(e) })
+	if !eventsAreHarmless(w.goos, false) {
 		return w
 	}
 	notify, err := fsnotify.NewWatcher()
@@ -110,19 +125,21 @@ func (w *watcher) mark(path, entry string) (wanted bool) {
 
 // set replaces the watched paths. Call it with none to let go.
 func (w *watch) set(paths ...string) {
-	w.blind = w.notify == nil && len(paths) > 0
-	if w.notify == nil {
+	if w.notify == nil || !eventsAreHarmless(w.goos, w.inProject) {
+		w.poller.set(w, paths)
 		return
 	}
+	var refused []string // The OS's limit may be reached.
 	watched := make(map[string][]string, len(paths))
 	for _, path := range paths {
 		there, entry, err := w.addNearest(filepath.Clean(path))
 		if err != nil {
-			w.blind = true
+			refused = append(refused, path)
 			continue
 		}
 		watched[there] = append(watched[there], entry)
 	}
+	w.poller.set(w, refused)
 	if maps.EqualFunc(watched, w.paths, slices.Equal) {
 		return
 	}
@@ -169,15 +186,17 @@ func (w *watch) replace(paths map[string][]string) (unused []string) {
 	return unused
 }
 
-// changed reports whether anything may have changed since it last said so.
-func (w *watch) changed(now time.Time) bool {
+func (w *watch) markDirty() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	pollIsDue := w.blind && Elapsed(now, w.polled, blindPoll)
-	if !w.dirty && !pollIsDue {
-		return false
-	}
+	w.dirty = true
+}
+
+// changed reports whether anything may have changed since it last said so.
+func (w *watch) changed() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	dirty := w.dirty
 	w.dirty = false
-	w.polled = now
-	return true
+	return dirty
 }

@@ -29,7 +29,8 @@ const (
 // tuning keeps a first index of many gigabytes near linear: each of its commits rewrites the index
 // of ids in order, which wants large pages and few checkpoints, and gains nothing from a cache.
 const tuning = "mode=rw&_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=synchronous(normal)&_pragma=temp_store(memory)" +
-	"&_pragma=cache_size(-500)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(1048576)"
+	"&_pragma=cache_size(-500)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(1048576)" +
+	"&_pragma=checkpoint_fullfsync(on)" // On macOS a plain fsync leaves the data in the disk's own cache.
 
 // A store is one open database file.
 type store struct {

@@ -178,5 +178,10 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 func (s *Source) reloadAndWatch(ctx context.Context) (func(), error) {
 	s.Reload(ctx)
 	file := s.needs.Paths.Config
-	return func() { s.job.Watch(filepath.Dir(file), file) }, nil
+	paths := []string{file}
+	// On macOS and Windows that folder is also Pitwall's own, where the ledger changes all day.
+	if dir := filepath.Dir(file); dir != s.needs.Paths.Data {
+		paths = append(paths, dir)
+	}
+	return func() { s.job.Watch(paths...) }, nil
 }

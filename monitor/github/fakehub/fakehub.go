@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -135,7 +136,21 @@ func Serve(dir string, handler http.Handler) (env []string, stop func(), err err
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, nil, err
 	}
-	socket := filepath.Join(dir, "socket")
+	// A socket's path may have only 103 bytes on macOS, where a temporary folder alone takes 49.
+	parent := "/tmp"
+	if runtime.GOOS == "windows" {
+		parent = os.TempDir()
+	}
+	short, err := os.MkdirTemp(parent, "pitwall-hub")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(short)
+		}
+	}()
+	socket := filepath.Join(short, "socket")
 	for name, text := range map[string]string{
 		"config.yml": fmt.Sprintf("http_unix_socket: %q\n", socket),
 		"hosts.yml":  "github.com:\n  oauth_token: " + Token + "\n",
@@ -151,5 +166,9 @@ func Serve(dir string, handler http.Handler) (env []string, stop func(), err err
 	server := &http.Server{Handler: handler}
 	go server.Serve(listener) //nolint:errcheck // It returns when stop closes it.
 	env = strings.Fields("GH_HOST= GH_TOKEN= GITHUB_TOKEN= GH_ENTERPRISE_TOKEN= GITHUB_ENTERPRISE_TOKEN=")
-	return append(env, "GH_CONFIG_DIR="+dir, "GH_PATH="+filepath.Join(dir, "no-gh")), func() { server.Close() }, nil
+	stop = func() {
+		_ = server.Close()
+		_ = os.RemoveAll(short)
+	}
+	return append(env, "GH_CONFIG_DIR="+dir, "GH_PATH="+filepath.Join(dir, "no-gh")), stop, nil
 }
