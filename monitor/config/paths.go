@@ -23,6 +23,9 @@ func UserPaths() Paths {
 	}
 }
 
+// RereadVariables makes UserPaths follow XDG variables that were set after the program started.
+func RereadVariables() { xdg.Reload() }
+
 // PathsUnder keeps all of Pitwall's files in one folder.
 func PathsUnder(dir string) Paths {
 	return Paths{Config: filepath.Join(dir, "config.toml"), Data: filepath.Join(dir, "data")}

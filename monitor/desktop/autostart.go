@@ -2,13 +2,12 @@ package desktop
 
 import (
 	"fmt"
-	"os"
 )
 
 // SetAutostart has the tray start at login, or not, for the user whose home folder is given. The
 // flags name the tray's folders, since a login sees none of the variables that a shell sets.
 func SetAutostart(home string, on bool, flags []string) error {
-	program, err := os.Executable()
+	program, err := Program()
 	switch {
 	case !on:
 		err = removeLoginItem(home)

@@ -13,11 +13,9 @@ func loginFiles(home string) []string {
 	return []string{filepath.Join(home, "Library", "LaunchAgents", pitwall.App().ID+".plist")}
 }
 
-// loginItem is a launch agent, which launchd loads at the next login.
+// loginItem is a launch agent, which launchd loads at the next login. Without AbandonProcessGroup,
+// launchd would kill what the tray has opened when the tray quits.
 func loginItem(program string, args []string) string {
-	if target, err := filepath.EvalSymlinks(program); err == nil {
-		program = target // Only a program that runs from inside its bundle gets the bundle's notifications.
-	}
 	command := ""
 	for _, arg := range append([]string{program}, args...) {
 		command += "<string>" + html.EscapeString(arg) + "</string>"
@@ -28,6 +26,7 @@ func loginItem(program string, args []string) string {
 <key>AssociatedBundleIdentifiers</key><string>` + pitwall.App().ID + `</string>
 <key>ProgramArguments</key><array>` + command + `</array>
 <key>RunAtLoad</key><true/>
+<key>AbandonProcessGroup</key><true/>
 <key>LimitLoadToSessionType</key><string>Aqua</string>
 <key>ProcessType</key><string>Interactive</string>
 </dict></plist>

@@ -13,6 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pitwall-tray/pitwall"
+	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/programs"
@@ -33,6 +35,13 @@ func (a *app) launch(cmd *cobra.Command, _ []string) error {
 		return a.printStatus(cmd)
 	}
 	desktop.ShareFocus()
+	if desktop.OpenedAsApp() {
+		err := a.launchAsApp(ctx)
+		if err != nil {
+			desktop.ShowFailure(ctx, err)
+		}
+		return err
+	}
 	started, err := a.ensureTray(ctx)
 	if err != nil {
 		return err
@@ -46,6 +55,37 @@ func (a *app) launch(cmd *cobra.Command, _ []string) error {
 		fmt.Fprintln(cmd.OutOrStdout(), "Pitwall is in your tray. Run `pitwall` again for its window.")
 	}
 	return err
+}
+
+// launchAsApp is a start from the Finder. This process becomes the tray itself, since macOS sends
+// clicks, permissions and a second opening to the process that it started.
+func (a *app) launchAsApp(ctx context.Context) error {
+	desktop.AdoptShellVariables(ctx, a.options.Paths, claude.ConfigDirVariable)
+	a.options.Paths = config.UserPaths()
+	a.options.ConfigDirs = os.Getenv(claude.ConfigDirVariable)
+
+	if hello, err := a.client(ctx).Hello(ctx); err == nil {
+		if hello.Version == pitwall.App().Version {
+			_, err := state.Open.Call(ctx, a.client(ctx), state.View{})
+			return err
+		}
+		if _, err := a.stopTray(ctx); err != nil {
+			return err
+		}
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		// The window opens each time, because the menu bar may have no room for the icon.
+		err := a.awaitTray(ctx, nil)
+		if err == nil {
+			_, err = state.Open.Call(ctx, a.client(ctx), state.View{})
+		}
+		if err != nil {
+			desktop.ShowFailure(ctx, err)
+		}
+	}()
+	return a.tray(ctx, a.options, nil)
 }
 
 func (a *app) open(cmd *cobra.Command, view state.View) error {
@@ -82,7 +122,7 @@ func (a *app) ensureTray(ctx context.Context) (started bool, err error) {
 
 // startTray runs `pitwall tray` apart from this terminal, and waits until a tray answers.
 func (a *app) startTray(ctx context.Context) error {
-	self, err := os.Executable()
+	self, err := desktop.Program()
 	if err != nil {
 		return err
 	}
@@ -101,7 +141,11 @@ func (a *app) startTray(ctx context.Context) error {
 		text, _ := io.ReadAll(output)
 		ended <- cmp.Or(strings.TrimPrefix(strings.TrimSpace(string(text)), "pitwall: "), fmt.Sprint("the tray ended: ", tray.Wait()))
 	}()
+	return a.awaitTray(ctx, ended)
+}
 
+// awaitTray waits until a tray answers, or until ended says why the one that was started will not.
+func (a *app) awaitTray(ctx context.Context, ended <-chan string) error {
 	ctx, cancel := context.WithTimeout(ctx, trayPatience)
 	defer cancel()
 	var failure string

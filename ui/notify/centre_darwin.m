@@ -1,6 +1,6 @@
 #import <Foundation/Foundation.h>
-#include <stdbool.h>
 #import <UserNotifications/UserNotifications.h>
+#include <stdatomic.h>
 #include "_cgo_export.h"
 
 @interface PitwallCentreDelegate : NSObject <UNUserNotificationCenterDelegate>
@@ -32,6 +32,8 @@ static PitwallCentreDelegate *delegate;
 // Buttons belong to a category, so there is one for each set of labels, the newest last.
 static NSMutableArray<UNNotificationCategory *> *categories;
 static const NSUInteger mostCategories = 64;
+// requestFailed is set when the request for permission ended in an error, and not in the user's answer.
+static atomic_bool requestFailed;
 
 static NSString *text(const char *utf8) { return [NSString stringWithUTF8String:utf8] ?: @""; }
 
@@ -41,7 +43,7 @@ static void waitFor(dispatch_semaphore_t answer) {
 
 bool centreOpen(void) {
   @autoreleasepool {
-    // Outside a bundle, asking for the centre raises an exception.
+    // Outside a bundle, asking for the centre raises an exception, inside a dispatch_once where none can be caught.
     NSBundle *bundle = NSBundle.mainBundle;
     if (bundle.bundleIdentifier == nil || ![bundle.bundlePath hasSuffix:@".app"]) {
       return false;
@@ -52,11 +54,36 @@ bool centreOpen(void) {
     centre.delegate = delegate;
     [centre requestAuthorizationWithOptions:UNAuthorizationOptionAlert
                           completionHandler:^(BOOL granted, NSError *error) {
+                            requestFailed = error != nil;
                             if (granted) {
-                              centreAllowed();
+                              centreGranted();
                             }
                           }];
     return true;
+  }
+}
+
+// The user can change the answer at any time, so it is asked for afresh.
+int centrePermission(void) {
+  @autoreleasepool {
+    __block int answered = centreUnanswered;
+    dispatch_semaphore_t answer = dispatch_semaphore_create(0);
+    [UNUserNotificationCenter.currentNotificationCenter
+        getNotificationSettingsWithCompletionHandler:^(UNNotificationSettings *settings) {
+          switch (settings.authorizationStatus) {
+          case UNAuthorizationStatusNotDetermined:
+            answered = requestFailed ? centreRefused : centreUndecided;
+            break;
+          case UNAuthorizationStatusDenied:
+            answered = requestFailed ? centreRefused : centreSwitchedOff;
+            break;
+          default:
+            answered = centreAllowed;
+          }
+          dispatch_semaphore_signal(answer);
+        }];
+    waitFor(answer);
+    return answered;
   }
 }
 

@@ -3,13 +3,8 @@ package notify
 /*
 #cgo CFLAGS: -x objective-c -fobjc-arc
 #cgo LDFLAGS: -framework Foundation -framework UserNotifications
-#include <stdbool.h>
 #include <stdlib.h>
-
-bool centreOpen(void);
-bool centreShow(const char *name, const char *title, const char *body, const char *buttons);
-bool centreShowing(const char *name);
-void centreWithdraw(const char *name);
+#include "centre_darwin.h"
 */
 import "C"
 
@@ -31,9 +26,24 @@ type centre struct{}
 func connect(_ string, to events) service {
 	listener = to
 	if !bool(C.centreOpen()) {
-		return script{}
+		return centreOrScript{appCentre: noCentre{}, script: showByScript}
 	}
-	return centre{}
+	return centreOrScript{appCentre: centre{}, script: showByScript}
+}
+
+func (centre) permission() permission {
+	switch C.centrePermission() {
+	case C.centreUndecided:
+		return undecided
+	case C.centreAllowed:
+		return allowed
+	case C.centreSwitchedOff:
+		return switchedOff
+	case C.centreRefused:
+		return refused
+	default:
+		return unanswered
+	}
 }
 
 func (centre) show(_ context.Context, notice state.Notice) error {
@@ -51,7 +61,7 @@ func (centre) show(_ context.Context, notice state.Notice) error {
 		}
 	}()
 	if !bool(C.centreShow(name, title, body, buttons)) {
-		return errors.New("notifications are off for Pitwall in System Settings")
+		return errors.New("the notification centre did not take it")
 	}
 	return nil
 }
@@ -73,5 +83,5 @@ func (centre) close() {}
 //export centreClicked
 func centreClicked(name *C.char, button C.int) { listener.clicked(C.GoString(name), int(button)) }
 
-//export centreAllowed
-func centreAllowed() { listener.appeared() }
+//export centreGranted
+func centreGranted() { listener.appeared() }
