@@ -119,8 +119,10 @@ func (p *process) args() []string {
 }
 
 func (p *process) environ() []string {
-	_, _, environ := p.launch()
-	return environ
+	return p.environEvenIfHidden(func(p *process) []string {
+		_, _, environ := p.launch()
+		return environ
+	})
 }
 
 func (p *process) launch() (program string, args, environ []string) {
