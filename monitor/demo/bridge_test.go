@@ -4,6 +4,7 @@ package demo
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +14,11 @@ import (
 )
 
 func TestDemoAnswersActionsAndConnectsNothingOutside(t *testing.T) {
-	ctx, home, outside := t.Context(), t.TempDir(), t.TempDir()
+	ctx, outside := t.Context(), t.TempDir()
+	home, err := filepath.EvalSymlinks(t.TempDir()) // As MoveHome does. On a Mac it is behind a link.
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Setenv("HOME", home)
 	stage, err := Set(ctx, home, []string{"sh", "-c", "read line"}, time.Now())
 	t.Cleanup(stage.Close)
