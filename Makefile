@@ -11,7 +11,7 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 CCUSAGE := @ccusage/ccusage-linux-$(if $(filter x86_64,$(shell uname -m)),x64,arm64)@20.0.24
 BENCH ?= .
 
-.PHONY: help run build test race lint cross e2e wine newest bench screenshots icon notices install uninstall dist clean
+.PHONY: help run build test race lint cross darwin e2e wine newest bench screenshots icon notices install uninstall dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -41,6 +41,9 @@ cross: ## Compile for Windows and macOS all that needs no C compiler, and type-c
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags ci ./cmd/...
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./monitor/... ./ui/cli ./ui/icon
 	$(GO) run ./scripts/typecheck darwin/arm64 windows/amd64
+
+darwin: ## Compile, vet and link all the cgo for macOS, with zig and GNUstep's headers (Debian, micromamba)
+	scripts/darwin/check
 
 e2e: ## Drive the real Claude Code, a real panel and real clicks in a sandbox (Linux)
 	@scripts/need window desktop

@@ -1,0 +1,48 @@
+// Undefined fails if a macOS program calls something that no library of Apple's could give it. The
+// linker cannot tell, since the frameworks that it is given here export nothing.
+//
+//	go run ./scripts/darwin/undefined PROGRAM...
+package main
+
+import (
+	"debug/macho"
+	"fmt"
+	"os"
+	"regexp"
+)
+
+// apples matches the names of Apple's frameworks, its Objective-C runtime and its resolver.
+var apples = regexp.MustCompile(`^_+(OBJC_(META)?CLASS_\$_)?(k?(CF|CG|IO)[A-Z]|NS[A-Z]|UN[A-Z]|UCKey|Sec[A-Z]|objc_|class_|sel_|res_9_)`)
+
+func main() {
+	failed := false
+	for _, program := range os.Args[1:] {
+		if err := check(program); err != nil {
+			fmt.Fprintf(os.Stderr, "%s: %v\n", program, err)
+			failed = true
+		}
+	}
+	if failed {
+		os.Exit(1)
+	}
+}
+
+func check(program string) error {
+	file, err := macho.Open(program)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	// The high byte of a symbol's description numbers its library. This number stands for none.
+	const dynamicLookup = 0xfe
+	var strangers []string
+	for _, symbol := range file.Symtab.Syms {
+		if symbol.Sect == 0 && symbol.Desc>>8 == dynamicLookup && !apples.MatchString(symbol.Name) {
+			strangers = append(strangers, symbol.Name)
+		}
+	}
+	if len(strangers) > 0 {
+		return fmt.Errorf("nothing defines %v", strangers)
+	}
+	return nil
+}
