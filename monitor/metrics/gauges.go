@@ -94,7 +94,7 @@ func (s sheet) addSessions(snap *state.Snapshot, machine string) {
 func (s sheet) addLeaks(snap *state.Snapshot, machine string) {
 	var trees, ports, bytes float64
 	for _, leak := range snap.System.Leaks {
-		if leakMachine(leak) == machine {
+		if leak.Machine() == machine {
 			trees++
 			ports += float64(len(leak.Ports))
 			bytes += float64(leak.Bytes)
@@ -104,10 +104,4 @@ func (s sheet) addLeaks(snap *state.Snapshot, machine string) {
 	s.add(leaks, on, trees)
 	s.add(leakedPorts, on, ports)
 	s.add(leakedBytes, on, bytes)
-}
-
-// leakMachine reads a leak's machine from its folder, which is marked with it.
-func leakMachine(leak state.Leak) string {
-	machine, _ := state.SplitMachine(leak.Cwd)
-	return machine
 }

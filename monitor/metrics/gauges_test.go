@@ -35,7 +35,7 @@ func TestWhatIsUnknownOfAMachineIsAbsent(t *testing.T) {
 			{State: state.Busy, Machine: "box"},
 			{State: state.Busy, Machine: "gone", OutOfReach: true},
 		},
-		System: state.System{Leaks: []state.Leak{{Cwd: "box:/src", Ports: []int{3000, 3001}, Bytes: 7}}},
+		System: state.System{Leaks: []state.Leak{{Processes: []state.ProcessID{{PID: 7, Machine: "box"}}, Ports: []int{3000, 3001}, Bytes: 7}}},
 	}
 	all := sheet{}
 	all.addMachines(snap)

@@ -56,8 +56,7 @@ func (a *app) serveMetrics(cmd *cobra.Command, address string, names []string) e
 		return err
 	}
 	a.options.Watching = true
-	// A Monitor that has just started would at first show no sessions. If this fails, so does the first scrape.
-	_, _ = state.Status.Call(ctx, a.backend(ctx), state.None{})
+	a.backend(ctx) // With no tray, the history is being read before the first scrape.
 
 	said := "Serving " + server.URL()
 	if !server.IsPrivate() {
