@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/git/gittest"
 	"github.com/pitwall-tray/pitwall/monitor/github/fakehub"
 	"github.com/pitwall-tray/pitwall/monitor/glance"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -24,6 +25,7 @@ type gitPit struct {
 }
 
 func newGitPit(t testing.TB) *gitPit {
+	gittest.NeedGit(t)
 	p := &gitPit{checks: []fakehub.Check{{Name: "test", State: "IN_PROGRESS"}}}
 	p.github = fakehub.New(&fakehub.Repository{
 		Name: "acme/shop", Pulls: []*fakehub.Pull{{Number: 42, Branch: "tax", Commit: "c"}}, Checks: map[string][]fakehub.Check{"c": p.checks},

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/api"
 	ghconfig "github.com/cli/go-gh/v2/pkg/config"
 
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
@@ -117,7 +119,7 @@ func (h *host) connect(ctx context.Context, gh string) error {
 		// go-gh obeys this setting only with its own transport, which would hide the quota's headers.
 		if socket, _ := config.Get([]string{"http_unix_socket"}); socket != "" {
 			dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
-				return new(net.Dialer).DialContext(ctx, "unix", socket)
+				return dialSocket(ctx, socket)
 			}
 			transport = &http.Transport{DialContext: dial, DialTLSContext: dial, DisableKeepAlives: true}
 		}
@@ -256,4 +258,13 @@ func (r recorder) RoundTrip(request *http.Request) (*http.Response, error) {
 		}{io.LimitReader(response.Body, maxResponse), response.Body}
 	}
 	return response, err
+}
+
+// dialSocket reaches the socket that gh's settings name. The demo's is one of Pitwall's own, and so on
+// Windows is a plain file that leads to a pipe.
+func dialSocket(ctx context.Context, socket string) (net.Conn, error) {
+	if info, err := os.Lstat(socket); err == nil && info.Mode().IsRegular() {
+		return ipc.Dial(ctx, socket)
+	}
+	return new(net.Dialer).DialContext(ctx, "unix", socket)
 }

@@ -65,7 +65,7 @@ func (c Checked) ask(ctx context.Context, req request, show func(*state.Snapshot
 		}
 		return fmt.Errorf("%w (%w)", ErrNoTray, cause)
 	}
-	conn, err := dial(ctx, string(c.Client))
+	conn, err := Dial(ctx, string(c.Client))
 	if err != nil {
 		return nil, gone(err)
 	}

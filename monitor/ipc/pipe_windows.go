@@ -55,8 +55,8 @@ func Listen(_ context.Context, address string) (net.Listener, error) {
 	return listener, nil
 }
 
-// dial connects to a pipe of this user's. Another user may have taken the name that a killed tray left.
-func dial(ctx context.Context, address string) (net.Conn, error) {
+// Dial connects to a pipe of this user's. Another user may have taken the name that a killed tray left.
+func Dial(ctx context.Context, address string) (net.Conn, error) {
 	name, err := os.ReadFile(address)
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ func must[T any](value T, err error) T {
 
 func TestThePipeAdmitsItsUserAlone(t *testing.T) {
 	client, _, _ := serve(t, t.TempDir())
-	conn := must(dial(t.Context(), string(client)))
+	conn := must(Dial(t.Context(), string(client)))
 	defer conn.Close()
 	security := must(windows.GetSecurityInfo(handleOf(conn), windows.SE_KERNEL_OBJECT, windows.DACL_SECURITY_INFORMATION))
 	list, _, err := security.DACL()
@@ -38,7 +38,7 @@ func TestThePipeAdmitsItsUserAlone(t *testing.T) {
 
 func TestAPipeOfAnotherUserIsNotTrusted(t *testing.T) {
 	client, _, _ := serve(t, t.TempDir())
-	conn := must(dial(t.Context(), string(client)))
+	conn := must(Dial(t.Context(), string(client)))
 	defer conn.Close()
 	anotherUser := must(windows.CreateWellKnownSid(windows.WinLocalServiceSid))
 	if err := checkOwner(conn, anotherUser); !errors.Is(err, errStranger) {

@@ -61,7 +61,7 @@ func Locate(ctx context.Context, places []Place) Client {
 func listens(ctx context.Context, address string) bool {
 	ctx, cancel := context.WithTimeout(ctx, helloTimeout)
 	defer cancel()
-	conn, err := dial(ctx, address)
+	conn, err := Dial(ctx, address)
 	if err != nil {
 		return errors.Is(err, context.DeadlineExceeded)
 	}

@@ -28,8 +28,8 @@ func Listen(ctx context.Context, address string) (net.Listener, error) {
 	return listener, err
 }
 
-// dial connects to a socket that no other user can have put at the address.
-func dial(ctx context.Context, address string) (net.Conn, error) {
+// Dial connects to a socket that no other user can have put at the address.
+func Dial(ctx context.Context, address string) (net.Conn, error) {
 	if err := checkPrivate(filepath.Dir(address)); err != nil {
 		return nil, err
 	}

@@ -50,9 +50,18 @@ func Write(tb testing.TB, dir, name, text string) (path string) {
 	return path
 }
 
+// NeedGit skips the test under Wine, which may have no git for Windows. Anywhere else it needs git.
+func NeedGit(tb testing.TB) {
+	tb.Helper()
+	if _, err := exec.LookPath("git"); err != nil && os.Getenv("E2E_WINE_ROOT") != "" {
+		tb.Skip("this Wine has no git for Windows")
+	}
+}
+
 // Run runs git in dir, and gives its output.
 func Run(tb testing.TB, dir string, args ...string) string {
 	tb.Helper()
+	NeedGit(tb)
 	out, err := exec.Command("git", append([]string{"-C", dir}, args...)...).CombinedOutput()
 	if err != nil {
 		tb.Fatalf("git %q: %v\n%s", args, err, out)

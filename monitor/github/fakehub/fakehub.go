@@ -3,9 +3,9 @@
 package fakehub
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/ipc"
 )
 
 // Token is the one that Serve logs in with, and Viewer its owner.
@@ -159,7 +161,7 @@ func Serve(dir string, handler http.Handler) (env []string, stop func(), err err
 			return nil, nil, err
 		}
 	}
-	listener, err := net.Listen("unix", socket)
+	listener, err := ipc.Listen(context.Background(), socket)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/git/gittest"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -188,6 +189,7 @@ func TestAnIndexThatCannotBeReadIsAnErrorAndNotAnEmptyOne(t *testing.T) {
 }
 
 func TestWorktreesAndSettingsLeadToTheFolder(t *testing.T) {
+	gittest.NeedGit(t)
 	home, _ := filepath.EvalSymlinks(t.TempDir())
 	account, shop, tree := filepath.Join(home, ".claude"), filepath.Join(home, "shop"), filepath.Join(home, "tree")
 	write(t, shop, map[string]string{"src/a": ""})
