@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/e2e/wine/winetest"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -62,6 +63,7 @@ func (p *pit) wantSessionsIn(when string, want ...string) {
 }
 
 func TestACopyOfAConfigFolderIsHistoryOnly(t *testing.T) {
+	winetest.Skip(t, "a folder has no time of birth, by which a copy is told from its original")
 	p := newPit(t)
 	work, backup := filepath.Join(p.home, ".claude-work"), filepath.Join(p.home, ".claude-backup")
 	r := p.racerIn(work, "shop")

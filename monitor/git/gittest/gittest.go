@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/pitwall-tray/pitwall/e2e/wine/winetest"
 )
 
 // Scratch gives the test a home of its own, with no login and no git config but a name.
@@ -53,8 +55,8 @@ func Write(tb testing.TB, dir, name, text string) (path string) {
 // NeedGit skips the test under Wine, which may have no git for Windows. Anywhere else it needs git.
 func NeedGit(tb testing.TB) {
 	tb.Helper()
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("E2E_WINE_ROOT") != "" {
-		tb.Skip("this Wine has no git for Windows")
+	if _, err := exec.LookPath("git"); err != nil {
+		winetest.Skip(tb, "Debian has no git for Windows")
 	}
 }
 
