@@ -30,6 +30,9 @@ type pass struct {
 
 // run reads until the end of the file, an error or Full, and reports whether it got to the end.
 func (p *pass) run(ctx context.Context) (finished bool, err error) {
+	if IsCompressed(p.file.Name()) {
+		return p.runCompressed(ctx)
+	}
 	for !finished && !p.full() {
 		if err := ctx.Err(); err != nil {
 			return false, err
@@ -91,6 +94,13 @@ func (p *pass) longLine(ctx context.Context, text []byte) (finished bool, err er
 	length := end - p.at.Offset
 	mayBeWhole := ended || bytes.HasSuffix(text, []byte{'}'})
 	switch {
+	case wanted && p.Keep > 0 && length > p.Keep:
+		if ended {
+			err = p.loadStart(ctx)
+		}
+		if err != nil {
+			return false, err
+		}
 	case wanted && length <= MaxLine && mayBeWhole:
 		if err := p.load(ctx, length, ended); err != nil {
 			return false, err
@@ -126,6 +136,16 @@ func (p *pass) load(ctx context.Context, length int64, ended bool) error {
 	return nil
 }
 
+// loadStart passes on as much of the line at the cursor as is kept.
+func (p *pass) loadStart(ctx context.Context) error {
+	start := make([]byte, p.Keep)
+	if _, err := p.file.ReadAt(start, p.at.Offset); err != nil {
+		return err
+	}
+	p.pass(ctx, start)
+	return nil
+}
+
 func (p *pass) read(offset int64) (text []byte, last bool, err error) {
 	want := min(int64(len(p.chunk)), p.size-offset)
 	n, err := p.file.ReadAt(p.chunk[:want], offset)
@@ -152,6 +172,11 @@ func (p *pass) take(ctx context.Context, line []byte) {
 		p.at.Skipped++
 		return
 	}
+	p.pass(ctx, line)
+}
+
+// pass gives a line to the Follower, if that wants it.
+func (p *pass) pass(ctx context.Context, line []byte) {
 	err := panics.Catch(ctx, func() error {
 		if p.skips(line) || !p.wants(line) {
 			return nil

@@ -34,6 +34,8 @@ type Cursor struct {
 	Skipped int64
 	// Unfinished is set when the reading stopped short of the end.
 	Unfinished bool
+	// Memo is what the Follower has to remember of the lines before Offset.
+	Memo string
 }
 
 // Current reports whether a file of that size and time of change has been read to its end.
@@ -60,6 +62,12 @@ type Follower struct {
 	Restart func()
 	// Full, if set, is asked before each line whether to stop short of it.
 	Full func() bool
+	// Keep, if set, is the most of a line that is passed on. A longer one is cut short, however long it is.
+	Keep int64
+	// Resume and Memo, if set, are for a format whose lines depend on earlier ones. Resume is called
+	// before the first line with what Memo gave after the last, or with nothing at the start of the file.
+	Resume func(path, memo string)
+	Memo   func() string
 }
 
 var chunks = sync.Pool{New: func() any { return new([chunkSize]byte) }}
@@ -93,7 +101,8 @@ func (f Follower) Follow(ctx context.Context, path string, from Cursor) (Cursor,
 	if !info.Mode().IsRegular() {
 		return from, fmt.Errorf("%s is not a regular file", path)
 	}
-	if from.Offset > 0 && (info.Size() < from.Offset || mark(file, from.Offset) != from.Mark) {
+	hasShrunk := info.Size() < from.Offset && !IsCompressed(path)
+	if from.Offset > 0 && (hasShrunk || mark(file, from.Offset) != from.Mark) {
 		from = Cursor{}
 		if f.Restart != nil {
 			f.Restart()
@@ -103,7 +112,13 @@ func (f Follower) Follow(ctx context.Context, path string, from Cursor) (Cursor,
 	chunk := chunks.Get().(*[chunkSize]byte) //nolint:errcheck // The pool holds nothing else.
 	defer chunks.Put(chunk)
 	p := pass{Follower: f, file: file, size: info.Size(), chunk: chunk[:], at: Cursor{Offset: from.Offset, Skipped: from.Skipped}}
+	if f.Resume != nil {
+		f.Resume(path, from.Memo)
+	}
 	finished, err := p.run(ctx)
+	if f.Memo != nil {
+		p.at.Memo = f.Memo()
+	}
 	p.at.Mark = mark(file, p.at.Offset)
 	p.at.Unfinished = !finished
 	if finished {
