@@ -11,6 +11,10 @@ import (
 // be priced: a long-prompt rate starts at a multiple of it.
 const BandTokens = 100_000
 
+// OddThreshold is where OpenAI's long-prompt rates start, which is at no multiple of BandTokens. The
+// prompts between it and the next multiple have it as their Band.
+const OddThreshold = 272_000
+
 // bedrockRegion is the Region of a request that went to one of Bedrock's regional endpoints.
 const bedrockRegion = "bedrock"
 
@@ -25,7 +29,21 @@ type Class struct {
 }
 
 // Band says how many whole steps of BandTokens a prompt is longer than.
-func Band(prompt int64) int64 { return max(prompt-1, 0) / BandTokens }
+func Band(prompt int64) int64 {
+	steps := max(prompt-1, 0) / BandTokens
+	if prompt > OddThreshold && steps == OddThreshold/BandTokens {
+		return OddThreshold
+	}
+	return steps
+}
+
+// isOver reports whether the prompts of the class are longer than a threshold.
+func (c Class) isOver(tokens int64) bool {
+	if c.Band == OddThreshold {
+		return OddThreshold >= tokens
+	}
+	return c.Band*BandTokens >= tokens
+}
 
 // ClassOf gives the class of a recorded response.
 func ClassOf(r *client.Response) Class {

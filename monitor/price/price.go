@@ -18,6 +18,9 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
+// ultrafast follows the id of a model that ran in OpenAI's tier of that name.
+const ultrafast = ":ultrafast"
+
 // Rates is the price of one model, in dollars for a million tokens.
 type Rates struct {
 	Input        *float64 `toml:"input"`
@@ -29,6 +32,10 @@ type Rates struct {
 	Fast      float64 `toml:"fast"`
 	Long      float64 `toml:"long"`
 	LongAbove int64   `toml:"long_above"`
+	// LongOutput takes the place of Long for the output.
+	LongOutput float64 `toml:"long_output"`
+	// Ultrafast multiplies every rate for the model's id with ":ultrafast" after it.
+	Ultrafast float64 `toml:"ultrafast"`
 	Window    int64   `toml:"window"`
 	// Offered lists the model among those to switch to, though it is not the newest of a family.
 	Offered bool `toml:"offered"`
@@ -39,13 +46,13 @@ func (r Rates) Check() error {
 	if r.Input == nil || r.Output == nil {
 		return errors.New("needs both input and output")
 	}
-	for _, rate := range []*float64{r.Input, r.Output, r.CacheRead, r.CacheWrite5m, r.CacheWrite1h, &r.Fast, &r.Long} {
+	for _, rate := range []*float64{r.Input, r.Output, r.CacheRead, r.CacheWrite5m, r.CacheWrite1h, &r.Fast, &r.Long, &r.LongOutput, &r.Ultrafast} {
 		if rate != nil && !(*rate >= 0 && *rate < 1e6) { // This form also catches NaN.
 			return fmt.Errorf("has a rate of %v", *rate)
 		}
 	}
-	if r.LongAbove < 0 || r.LongAbove%BandTokens != 0 {
-		return fmt.Errorf("needs a long_above that is a multiple of %d", BandTokens)
+	if r.LongAbove < 0 || (r.LongAbove%BandTokens != 0 && r.LongAbove != OddThreshold) {
+		return fmt.Errorf("needs a long_above that is a multiple of %d, or %d", BandTokens, OddThreshold)
 	}
 	return nil
 }
@@ -93,16 +100,21 @@ func (l *List) Cost(class Class, tokens state.Tokens, searches int64) (usd float
 	if !priced {
 		return 0, false
 	}
-	usd = (float64(tokens.Input)**rates.Input +
-		float64(tokens.Output)**rates.Output +
+	prompt := float64(tokens.Input)**rates.Input +
 		float64(tokens.CacheRead)*rates.or(rates.CacheRead, 0.1) +
 		float64(tokens.CacheWrite5m)*rates.or(rates.CacheWrite5m, 1.25) +
-		float64(tokens.CacheWrite1h)*rates.or(rates.CacheWrite1h, 2)) / 1e6
-	if class.Fast {
-		usd *= cmp.Or(rates.Fast, 1)
+		float64(tokens.CacheWrite1h)*rates.or(rates.CacheWrite1h, 2)
+	output := float64(tokens.Output) * *rates.Output
+	if rates.LongAbove > 0 && class.isOver(rates.LongAbove) {
+		prompt *= cmp.Or(rates.Long, 1)
+		output *= cmp.Or(rates.LongOutput, rates.Long, 1)
 	}
-	if rates.LongAbove > 0 && class.Band >= rates.LongAbove/BandTokens {
-		usd *= cmp.Or(rates.Long, 1)
+	usd = (prompt + output) / 1e6
+	switch {
+	case class.Fast:
+		usd *= cmp.Or(rates.Fast, 1)
+	case strings.HasSuffix(class.Model, ultrafast):
+		usd *= cmp.Or(rates.Ultrafast, 1)
 	}
 	if regional || class.Region == "us" || class.Region == bedrockRegion {
 		usd *= l.Regional
@@ -170,6 +182,9 @@ func (l *List) find(model string) (rates Rates, regional, found bool) {
 	model = cmp.Or(l.aliases[model], model)
 	if rates, found = l.Models[model]; found {
 		return rates, false, true
+	}
+	if usual := l.Models[strings.TrimSuffix(model, ultrafast)]; usual.Ultrafast > 0 {
+		return usual, false, true
 	}
 	id, regional := parse(model)
 	rates, found = l.Models[id]
