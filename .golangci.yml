@@ -32,12 +32,14 @@ linters:
           files:
             - "**/monitor/*/**"
             - "!**/monitor/client/claude/**"
+            - "!**/monitor/client/codex/**"
             - "!**/monitor/demo/**"
             - "!**/monitor/doctor/**" # It names the version that was tested, and the variable to check.
             - "!**/monitor/programs/**" # It keeps a session's variables from Pitwall's children.
             - "!$test"
           deny:
             - { pkg: github.com/pitwall-tray/pitwall/monitor/client/claude, desc: "use client.Client" }
+            - { pkg: github.com/pitwall-tray/pitwall/monitor/client/codex, desc: "use client.Client" }
         window-draws:
           list-mode: lax
           files: ["**/ui/window/**", "**/ui/kit/**", "**/cmd/pitwall-window/**", "!$test"]

@@ -14,6 +14,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/bridge"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/idle"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/memory"
+	"github.com/pitwall-tray/pitwall/monitor/client/codex"
 	"github.com/pitwall-tray/pitwall/monitor/clock"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/devserver"
@@ -47,7 +48,7 @@ func Start(o Options) *Monitor {
 		o.Now = clock.Now
 	}
 	claudeCode := &claude.Client{Home: o.Home, ConfigDirs: o.ConfigDirs, OtherHomes: system.OtherHomes, Alive: system.Alive}
-	clients := []client.Client{claudeCode}
+	clients := []client.Client{claudeCode, &codex.Client{Home: o.Home, Dir: o.CodexHome, Locks: system.Locks}}
 	folder := bridge.In(o.Paths)
 	projects := project.NewFinder(o.Home)
 

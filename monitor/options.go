@@ -7,6 +7,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall/monitor/alert"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/codex"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
@@ -19,6 +20,8 @@ type Options struct {
 	Home string
 	// ConfigDirs is the value of claude.ConfigDirVariable.
 	ConfigDirs string
+	// CodexHome is the value of codex.HomeVariable.
+	CodexHome string
 	// Watching keeps the Snapshot up to date. Without it the Monitor serves one command: it reads
 	// only what an Op needs, and watches nothing.
 	Watching bool
@@ -44,6 +47,9 @@ func (o Options) Flags() []string {
 	flags := []string{"--settings", o.Paths.Config, "--data-dir", o.Paths.Data}
 	if named := claude.NamedFolders(o.ConfigDirs, o.Home); len(named) > 0 {
 		flags = append(flags, "--claude-dir", strings.Join(named, ","))
+	}
+	if named := codex.NamedFolder(o.CodexHome, o.Home); named != "" {
+		flags = append(flags, "--codex-dir", named)
 	}
 	return flags
 }

@@ -26,9 +26,10 @@ func compactButton(s *state.Session) state.Button {
 
 // withRemedies adds the two ways to shed a large context.
 func (a Alert) withRemedies(s *state.Session) Alert {
-	a.Buttons = append(a.Buttons,
-		compactButton(s),
-		state.Open.Button("Handoff", state.View{Tab: state.TabSession, Session: s.ID, Dialog: "handoff"}))
+	if !s.Traits.NoMod {
+		a.Buttons = append(a.Buttons, compactButton(s))
+	}
+	a.Buttons = append(a.Buttons, state.Open.Button("Handoff", state.View{Tab: state.TabSession, Session: s.ID, Dialog: "handoff"}))
 	return a
 }
 
@@ -65,6 +66,13 @@ func sessionAlerts(snap *state.Snapshot, settings *config.Config, _ time.Time) (
 			a.Title, a.Body = waitingAlert(snap, s)
 			a.Due = s.StateSince.Add(on.WaitingAfter.Duration)
 			a.Urgent = true
+			alerts = append(alerts, a)
+		}
+		if on.Waiting && s.Attention == state.Asks && s.Unsure {
+			a := newSessionAlert(s, "waiting", s.AttentionAt.UnixMilli())
+			a.Title = sessionName(snap, s) + " may need you"
+			a.Body = "It may be waiting for permission: " + words.Cut(s.Says, quoteLength)
+			a.Due = s.AttentionAt.Add(on.WaitingAfter.Duration)
 			alerts = append(alerts, a)
 		}
 		if on.Stopped && s.Attention == state.Failed {

@@ -51,7 +51,9 @@ func (s *source) audit(ctx context.Context, query state.AuditQuery) (state.Audit
 		return state.AuditReport{}, err
 	}
 	defer s.host.FreeMemorySoon()
-	files = slices.DeleteFunc(files, func(f client.File) bool { return f.Session == query.Except || f.Size == 0 })
+	files = slices.DeleteFunc(files, func(f client.File) bool {
+		return f.Session == query.Except || f.Size == 0 || f.Client.Traits().NoMod // Every fix is one of Claude Code's.
+	})
 	chosen, scripted := choose(ctx, files, query.Sessions)
 	report, err := Run(ctx, chosen, s.needs.Settings.Prices(), s.needs.Settings.Config().Cache, s.host.Now())
 	report.Found = len(files)

@@ -68,6 +68,10 @@ type Entry struct {
 	// Main is where its transcript is, or will be.
 	Main File
 	PID  int
+	// Locked is set when a lock shows that the session runs. PID is then the lock's holder, or 0 if that is unknown.
+	Locked bool
+	// Shared is set when the process is a server that runs other sessions too.
+	Shared bool
 	// Start is the process's start as the OS gives it, and Domain its pid namespace.
 	Start, Domain      string
 	Cwd, Version, Tmux string
@@ -78,6 +82,26 @@ type Entry struct {
 	State                 state.SessionState
 	WaitingFor            string
 	StartedAt, StateSince time.Time
+}
+
+// Exists is false for the zero Entry, which stands for a session that is in no registry.
+func (e Entry) Exists() bool { return e.PID > 0 || e.Locked }
+
+// OwnPID is the process that runs this session and no other, or 0.
+func (e Entry) OwnPID() int {
+	if e.Shared {
+		return 0
+	}
+	return e.PID
+}
+
+// A Lock is what can be seen of a file's lock without taking it. With neither Held nor Free, nothing can.
+type Lock struct {
+	Held, Free bool
+	// PID, Args and StartedAt are those of the holder, where the OS tells who that is.
+	PID       int
+	Args      []string
+	StartedAt time.Time
 }
 
 // Reported is what a client that is connected to Pitwall says of a live session. Zero values are unknown.

@@ -21,6 +21,8 @@ type Client interface {
 
 	// Name is what the ledger and the command line call it.
 	Name() state.ClientName
+	// Traits are what sets it apart. Each of its accounts and sessions carries them.
+	Traits() state.Traits
 	// FindAccounts looks for the client's config folders. added are those that the user has listed.
 	FindAccounts(ctx context.Context, added []string) Accounts
 	// NewRegistry gives a reader of the sessions that are running.
@@ -52,6 +54,9 @@ type Layout interface {
 	SessionsOf(ctx context.Context, account, dir string) []File
 	// Find looks for a session's main transcript anywhere in an account.
 	Find(account, session string) (File, bool)
+	// Parts lists the files that a session's main conversation is spread over, oldest first. It is nil
+	// for a client that keeps each in one.
+	Parts(ctx context.Context, main File) []File
 	// Predecessor finds the session whose conversation has moved to main's id. origin is the session
 	// that main's first responses were copied from, or empty while main has no file.
 	Predecessor(ctx context.Context, main File, origin string) (File, bool)
@@ -96,15 +101,22 @@ type Processes interface {
 	Marks() Marks
 	// IsProgram reports whether a process with that title looks like the client. args reads its arguments.
 	IsProgram(title string, args func() []string) bool
+	// IsServer reports whether such a process runs the sessions of others, and is none itself.
+	IsServer(args []string) bool
+	// MayRun reports whether a session that has no Entry could be running even so.
+	MayRun(main File) bool
 }
 
 // Marks name the variables in which a session gives its children its id and the pid of its process.
+// PID is empty for a client that never tells it.
 type Marks struct{ Session, PID string }
 
 // Head is what the start of a transcript says. What it does not say stays empty.
 type Head struct {
 	Session, Cwd, Version, FirstPrompt string
 	StartedAt                          time.Time
+	// Agent is set for a subagent's transcript that its place does not give away.
+	Agent string
 	// ClearedAt is when the session took the place of another in the same process, if it did.
 	ClearedAt time.Time
 }
@@ -121,7 +133,7 @@ type File struct {
 	Path   string
 	// Account is the config folder that holds it.
 	Account string
-	// Session is empty for an agent's file whose place does not tell its session.
+	// Session is empty for a file whose place does not tell its session. Its Head does.
 	Session string
 	// Agent is empty for a session's main transcript.
 	Agent    string

@@ -38,13 +38,14 @@ const (
 	// WillContinue says that the client will carry on by itself once the limit resets, and WontContinue takes that back.
 	WillContinue
 	WontContinue
-	// Results holds what tools returned: Results.
+	// Results holds what tools returned: Results, and Uses for the calls that are recorded only as they end.
 	Results
 	// TaskEnd is the end of a background agent or shell: Task.
 	TaskEnd
 	// TurnEnd closes a turn of a terminal session.
 	TurnEnd
-	// Compaction is a compaction: Tokens is the size after it, or 0 when not recorded.
+	// Compaction is a compaction: Tokens is the size after it, or 0 when not recorded. Billed is
+	// set if the request that made it has a Reply.
 	Compaction
 	// Title is a name that the user gave, and AutoTitle one that the client chose: Text.
 	Title
@@ -94,6 +95,9 @@ type Record struct {
 	Limited  bool
 	Limit    *state.Reading
 	Tools    *ToolList
+	Billed   bool
+	// Readings are the plan's limits as a response reported them. A Record of any Kind may have them.
+	Readings []state.Reading
 }
 
 // Subject is the text by which a Prompt or a Plan can name its session.
@@ -108,6 +112,8 @@ func (r *Record) Subject() string {
 // Call is a request as it was sent.
 type Call struct {
 	ID, Model, Effort string
+	// Window is the size of the context window, where the client records it.
+	Window int64
 }
 
 // Response is what each line of a reply repeats.

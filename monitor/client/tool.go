@@ -1,5 +1,7 @@
 package client
 
+import "time"
+
 // ToolKind is what a tool does, whatever its client calls it.
 type ToolKind uint8
 
@@ -24,6 +26,10 @@ const (
 	StopsTask
 	// UsesSkill loads its input's Skill.
 	UsesSkill
+	// Wraps makes other calls, which are recorded as they end. It stands for them while they run, and is not counted.
+	Wraps
+	// RunsScript may run any command and change any file, and the transcript does not say which.
+	RunsScript
 )
 
 // Tool is one that a session can call.
@@ -41,6 +47,11 @@ type ToolUse struct {
 	ID string
 	Tool
 	Arguments
+	// Began is set when the call is older than its Record.
+	Began time.Time
+	// PromptsAfter is set by a client that does not record its prompts for permission. A call that is
+	// open for longer may be waiting for one.
+	PromptsAfter time.Duration
 }
 
 // Arguments are those of a call. They are decoded only when asked for, since most never are.
@@ -88,6 +99,7 @@ type Output interface {
 type Outcome struct {
 	// Created is set when a write made a new file. Patch is empty where the client records none.
 	Created bool
+	Deleted bool
 	Patch   []Hunk
 
 	// ExitCode is a command's status. Exited is false for one that was refused or never ended, and

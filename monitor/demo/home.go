@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/codex"
 )
 
 // MoveHome makes a temporary folder the home of this process and its children, so that nothing
@@ -21,7 +22,7 @@ func MoveHome() (home string, err error) {
 	if own, err := os.UserHomeDir(); err == nil && os.Getenv("XAUTHORITY") == "" {
 		_ = os.Setenv("XAUTHORITY", filepath.Join(own, ".Xauthority")) // The window still needs the display.
 	}
-	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", claude.ConfigDirVariable} {
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", claude.ConfigDirVariable, codex.HomeVariable} {
 		err = errors.Join(err, os.Unsetenv(name))
 	}
 	return resolved, errors.Join(err, os.Setenv("HOME", resolved), os.Setenv("USERPROFILE", resolved))

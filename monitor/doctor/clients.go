@@ -35,13 +35,16 @@ func checkFolders(_ context.Context, snap *state.Snapshot, f *findings) {
 }
 
 func (d doctor) checkClaudeVersion(ctx context.Context, _ *state.Snapshot, f *findings) {
-	f.claudeVersion(d.newestVersion(ctx))
+	f.claudeVersion(d.newestVersion(ctx, state.ClaudeCode))
 }
 
-// newestVersion is that of the client which wrote the newest transcript that names one.
-func (d doctor) newestVersion(ctx context.Context) string {
+// newestVersion is the one that wrote a client's newest transcript that names any.
+func (d doctor) newestVersion(ctx context.Context, of state.ClientName) string {
 	files, _ := d.Sessions.Transcripts(ctx) // The history names what cannot be listed.
 	for _, file := range files {
+		if file.Client.Name() != of {
+			continue
+		}
 		if version := file.Client.ReadHead(ctx, file.Path).Version; version != "" {
 			return redact.Line(version, 40)
 		}
@@ -64,7 +67,7 @@ func (f *findings) claudeVersion(number string) {
 
 func checkConnections(_ context.Context, snap *state.Snapshot, f *findings) {
 	const check = "connection"
-	for _, account := range snap.Accounts {
+	for _, account := range snap.Connectable() {
 		where := words.Path(account.Dir)
 		switch c := account.Connection; {
 		case c.Trouble != "":

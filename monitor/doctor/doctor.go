@@ -50,6 +50,7 @@ func (d doctor) checks() []check {
 		checkFolders,
 		d.checkClaudeVersion,
 		checkConnections,
+		d.checkCodex,
 		d.checkTray,
 		d.checkDesktop,
 		d.checkGitHub,

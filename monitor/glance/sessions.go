@@ -70,6 +70,8 @@ func briefNeed(s *state.Session, now time.Time) string {
 		return "at the limit until " + words.Clock(s.ResumesAt, now)
 	case s.CacheAtRisk() && (s.Attention == "" || s.Attention == state.Finished):
 		return "cache cold in " + words.Minutes(s.Cache.ExpiresAt.Sub(now))
+	case s.Attention == state.Asks && s.Unsure:
+		return words.Attention(s.Need) + ": " + s.Says
 	case s.Attention == state.Asks, s.Attention == state.Finished && s.Says != "":
 		return s.Says
 	case s.Attention != "":
@@ -94,9 +96,11 @@ func sessionChoices(s *state.Session, now time.Time) []state.Button {
 		state.Show.Button("Go to its terminal", s.ID),
 		state.Open.Button(details+"…", state.View{Tab: state.TabSession, Session: s.ID}),
 		state.Open.Button("Handoff…", state.View{Tab: state.TabSession, Session: s.ID, Dialog: "handoff"}),
-		state.Compact.Button(compactChoice(s.Cache), ref),
-		state.Mute.Button(mute, state.Muting{Session: s.ID, Muted: !s.Muted}),
 	}
+	if !s.Traits.NoMod {
+		choices = append(choices, state.Compact.Button(compactChoice(s.Cache), ref))
+	}
+	choices = append(choices, state.Mute.Button(mute, state.Muting{Session: s.ID, Muted: !s.Muted}))
 	if s.Link.Level == state.ConnectMod {
 		warm, can := words.KeepWarmButton(s)
 		// The price of a session at work moves with each response, and would have the menu drawn as often.

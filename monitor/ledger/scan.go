@@ -32,6 +32,8 @@ type place struct {
 	Opened       int64        `json:"t,omitempty"`
 	Born         int64        `json:"b"`
 	Conversation Conversation `json:"c"`
+	// Memo is what the client remembers of the lines before Offset.
+	Memo string `json:"n,omitempty"`
 }
 
 // A scan reads one transcript into batches.
@@ -57,13 +59,14 @@ func (s *scan) next(ctx context.Context, into *batch) (more bool, err error) {
 	follower := s.file.Client.Bills(func() bool { return s.place.Opened == 0 }, s.take)
 	follower.Restart = s.restart
 	follower.Full = func() bool { return len(s.batch.rows) >= scanRows }
-	cursor, err := follower.Follow(ctx, s.file.Path, tail.Cursor{Offset: s.place.Offset, Mark: s.place.Mark, Skipped: s.place.Skipped})
+	cursor, err := follower.Follow(ctx, s.file.Path, tail.Cursor{Offset: s.place.Offset, Mark: s.place.Mark, Skipped: s.place.Skipped, Memo: s.place.Memo})
 	if err != nil {
 		return false, err
 	}
 	s.place.Offset = cursor.Offset
 	s.place.Mark = cursor.Mark
 	s.place.Skipped = cursor.Skipped
+	s.place.Memo = cursor.Memo
 	s.batch.files = append(s.batch.files, fileRow{id: hash(s.file.Path), account: s.account, stamp: stamp(cursor.Size, cursor.Modified), place: s.place})
 	return cursor.Unfinished, nil
 }
@@ -91,6 +94,10 @@ func (s *scan) take(record *client.Record) {
 		record.Limit.Account = s.file.Account
 		record.Limit.At = record.At
 		s.batch.readings = append(s.batch.readings, *record.Limit)
+	}
+	for _, reading := range record.Readings {
+		reading.Account = s.file.Account
+		s.batch.readings = append(s.batch.readings, reading)
 	}
 	billed, counts := s.place.Conversation.Take(record)
 	if !counts {

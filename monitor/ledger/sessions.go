@@ -44,13 +44,14 @@ func (s *Source) agentFiles(ctx context.Context) transcripts {
 	files, _ := s.ledger.clients.list(ctx, s.scope().Accounts) // The sweep reports what cannot be listed.
 	all := transcripts{}
 	for _, file := range files {
-		if file.Agent == "" {
-			continue
-		}
 		if file.Session == "" {
-			file.Session = file.Client.ReadHead(ctx, file.Path).Session
+			head := file.Client.ReadHead(ctx, file.Path)
+			file.Session = head.Session
+			file.Agent = cmp.Or(file.Agent, head.Agent)
 		}
-		all[file.Session] = append(all[file.Session], file)
+		if file.Agent != "" {
+			all[file.Session] = append(all[file.Session], file)
+		}
 	}
 	return all
 }

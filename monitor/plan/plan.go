@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +26,27 @@ func Length(window state.PlanWindow) time.Duration {
 	case strings.HasPrefix(string(window), string(state.SevenDay)):
 		return Longest
 	default:
-		return 0
+		count, unit, _ := window.Counted()
+		return time.Duration(count) * units[unit]
+	}
+}
+
+var units = map[string]time.Duration{"minute": time.Minute, "hour": time.Hour, "day": 24 * time.Hour}
+
+// Named names a window of which only the length is known. Some are reported a minute short.
+func Named(length time.Duration) state.PlanWindow {
+	hours := length.Round(time.Hour)
+	switch {
+	case hours == 0 || (hours-length).Abs() > time.Minute:
+		return state.PlanWindow(fmt.Sprintf("%d_minute", length/time.Minute))
+	case hours == Length(state.FiveHour):
+		return state.FiveHour
+	case hours == Length(state.SevenDay):
+		return state.SevenDay
+	case hours%units["day"] == 0:
+		return state.PlanWindow(fmt.Sprintf("%d_day", hours/units["day"]))
+	default:
+		return state.PlanWindow(fmt.Sprintf("%d_hour", hours/time.Hour))
 	}
 }
 

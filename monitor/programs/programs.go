@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/codex"
 )
 
 // Command prepares a child of Pitwall. The program is found by LookPath, opens no console on
@@ -23,7 +24,7 @@ func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd.SysProcAttr = childAttributes()
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(claude.InheritedVariables, name)
+		return slices.Contains(claude.InheritedVariables, name) || slices.Contains(codex.InheritedVariables, name)
 	})
 	// The last of two values wins. Tools run other tools: npm needs node, and gh needs git.
 	dirs := slices.Concat(filepath.SplitList(os.Getenv("PATH")), beyondPath())

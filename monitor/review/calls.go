@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,6 +25,21 @@ const (
 	lineLength    = 240
 )
 
+// A transcript is one of a thread's files.
+type transcript struct {
+	thread *session.Thread
+	path   string
+}
+
+// file follows a transcript that has been moved since it was read.
+func (t transcript) file() client.File {
+	file := t.thread.File
+	if filepath.Base(file.Path) != filepath.Base(t.path) {
+		file.Path = t.path
+	}
+	return file
+}
+
 // Calls goes back to the transcripts for the calls of one turn, in the order that they were made.
 func (r *Review) Calls(ctx context.Context, number int) (calls []state.TurnCall, err error) {
 	if number < 1 || number > len(r.turns) {
@@ -31,9 +47,8 @@ func (r *Review) Calls(ctx context.Context, number int) (calls []state.TurnCall,
 	}
 	t := r.turns[number-1]
 	wanted := maps.Clone(t.calls)
-	threads := slices.SortedFunc(maps.Keys(t.firstCalls), func(a, b *session.Thread) int { return cmp.Compare(a.File.Path, b.File.Path) })
-	for _, thread := range threads {
-		err := session.Replay(ctx, thread.File, t.firstCalls[thread], func(e *session.Event) bool {
+	for _, in := range slices.SortedFunc(maps.Keys(t.firstCalls), func(a, b transcript) int { return cmp.Compare(a.path, b.path) }) {
+		err := session.Replay(ctx, in.file(), t.firstCalls[in], func(e *session.Event) bool {
 			for _, call := range e.Ended {
 				id := xxhash.Sum64String(call.ID)
 				if _, isWanted := wanted[id]; isWanted {

@@ -37,6 +37,9 @@ func (t *thread) editEffect(call *session.Call) effect {
 	if input.Whole && len(outcome.Patch) == 0 && !e.created {
 		act = bash.Replace
 	}
+	if outcome.Deleted {
+		act = bash.Delete
+	}
 	if input.Whole {
 		t.saveScript(file, e)
 	}

@@ -43,6 +43,8 @@ func (t *thread) effects(call *session.Call) (effects []effect, name string) {
 	switch {
 	case call.Kind == client.RunsShell || call.Kind == client.RunsOtherShell:
 		effects = t.shellEffects(call)
+	case call.Kind == client.RunsScript:
+		effects = []effect{{kind: unseen}}
 	case call.Result.IsError:
 	case call.Kind == client.WritesFile && call.Input().Path != "":
 		edit := t.editEffect(call)

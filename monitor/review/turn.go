@@ -19,8 +19,8 @@ type turn struct {
 	started, lastAt time.Time
 	// calls holds the id of each, since a side conversation may repeat those of its parent.
 	calls map[uint64]struct{}
-	// firstCalls gives, for each thread that worked for it, the offset of its first call.
-	firstCalls map[*session.Thread]int64
+	// firstCalls gives, for each transcript that has work of it, the offset of its first call.
+	firstCalls map[transcript]int64
 	files      []*file
 	index      map[string]*file
 	git        []effect
@@ -100,12 +100,13 @@ func (t *turn) call(call *session.Call, in *session.Thread, effects []effect, hi
 	}
 	if t.calls == nil {
 		t.calls = map[uint64]struct{}{}
-		t.firstCalls = map[*session.Thread]int64{}
+		t.firstCalls = map[transcript]int64{}
 		t.index = map[string]*file{}
 	}
 	t.calls[id] = struct{}{}
-	if first, known := t.firstCalls[in]; !known || call.Offset < first {
-		t.firstCalls[in] = call.Offset
+	written := transcript{in, call.Path}
+	if first, known := t.firstCalls[written]; !known || call.Offset < first {
+		t.firstCalls[written] = call.Offset
 	}
 	t.noteWork(in.Now)
 	t.midWork = t.midWork || in.IsMain()

@@ -180,6 +180,8 @@ func (s *scan) take(r *client.Record) {
 	case client.Reply:
 		s.look(state.InAnswer, r.Text)
 		s.takeWrites(r)
+	case client.Results:
+		s.takeWrites(r)
 	}
 	if r.Branch != s.branch {
 		s.branch = r.Branch

@@ -13,7 +13,11 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/words"
 )
 
-const summaryLength = 160
+const (
+	summaryLength = 160
+	// readingsKept is more than a thread reports between two looks at it. The ledger finds the rest.
+	readingsKept = 16
+)
 
 // activity is what the View counts of any Thread, the main one or a subagent's.
 type activity struct {
@@ -21,9 +25,12 @@ type activity struct {
 	openedAt, activeAt, respondedAt time.Time
 	responses                       int
 	billedLines                     int
-	// refusal and signIn are the latest of each, and compactions has the time of every one.
+	// refusal and signIn are the latest of each, and readings the last few that responses reported.
 	refusal, signIn *state.Reading
-	compactions     []time.Time
+	readings        []*state.Reading
+	// compactions counts them all, and unbilled has the times of those that have no Reply.
+	compactions int
+	unbilled    []time.Time
 
 	tools  map[client.Tool]int
 	skills map[string]int
@@ -75,13 +82,19 @@ func (a *activity) observe(e *Event) {
 		a.signIn = &state.Reading{Window: state.SignedIn, At: e.At}
 	case client.Compaction:
 		a.billedLines++
-		a.compactions = append(a.compactions, e.At)
+		a.compactions++
+		if !e.Billed {
+			a.unbilled = append(a.unbilled, e.At)
+		}
 	case client.TaskEnd:
 		// The queue's record comes first; the prompt that repeats it can come after a resume.
 		if _, told := a.ends[e.Task.ID]; !told || e.UUID == "" {
 			a.ends[e.Task.ID] = ending{e.Task.State, e.At}
 		}
 	default:
+	}
+	for _, reading := range e.Readings {
+		a.readings = appendLatest(a.readings, &reading, readingsKept)
 	}
 	for _, call := range e.Started {
 		a.start(call)
@@ -133,6 +146,8 @@ func (a *activity) end(call *Call, cwd string) {
 	case client.RunsOtherShell:
 		a.changed(cwd)
 		a.leaveRunning(call, call.Outcome().ShellID)
+	case client.RunsScript:
+		a.changed(cwd)
 	case client.Monitors:
 		a.leaveRunning(call, call.Outcome().TaskID)
 	case client.StartsWorkflow:

@@ -32,6 +32,8 @@ type conversation struct {
 	left    bool
 	ownCost *float64
 	effort  string
+	// window is the size of the context window, where the client records it.
+	window int64
 	// servers gives each MCP server's error, which is empty for one that has connected.
 	servers map[string]string
 
@@ -104,7 +106,7 @@ func (c *conversation) observe(e *Event) {
 	case client.Compaction:
 		c.cache.compactedAt = e.At
 		c.cache.compactedTo = e.Tokens
-		c.plot(state.ContextPoint{Tokens: e.Tokens, Compacted: true}, -len(c.compactions))
+		c.plot(state.ContextPoint{Tokens: e.Tokens, Compacted: true}, -c.compactions)
 	case client.ModelSet, client.ModelNamed:
 		c.cache.nextModel = label(e.Text)
 		c.cache.nextModelAt = e.At
@@ -152,6 +154,7 @@ func (c *conversation) request(e *Event) {
 	c.cache.nextModel = cmp.Or(e.Call.Model, c.cache.nextModel)
 	c.cache.nextModelAt = e.At
 	c.effort = e.Call.Effort
+	c.window = cmp.Or(e.Call.Window, c.window)
 }
 
 // respond restarts the cache's countdown, from the time at which the response was asked for.
@@ -164,7 +167,8 @@ func (c *conversation) respond(e *Event) {
 		started = c.askedAt
 	}
 	lifetime := time.Duration(0)
-	if response.Tokens.CacheRead+response.Tokens.Written() > 0 {
+	isCached := response.Tokens.CacheRead+response.Tokens.Written() > 0
+	if isCached && !e.Thread.File.Client.Traits().UntimedCache {
 		lifetime = cmp.Or(response.Lifetime, c.cache.lifetime, 5*time.Minute)
 	}
 	shortAt := c.cache.shortAt

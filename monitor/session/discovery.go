@@ -109,7 +109,7 @@ func (s *Source) takeEntries(entries []client.Entry) {
 		f.entry = entry
 		f.elsewhere = s.needs.Elsewhere(entry)
 	}
-	s.drop(func(id string, f *followed) bool { return f.entry.PID > 0 && !present[id] })
+	s.drop(func(id string, f *followed) bool { return f.entry.Exists() && !present[id] })
 }
 
 func (s *Source) listUnregistered(accounts []client.Account, now time.Time) engine.Work {
@@ -124,7 +124,7 @@ func (s *Source) listUnregistered(accounts []client.Account, now time.Time) engi
 		}
 		return func() {
 			s.drop(func(_ string, f *followed) bool {
-				if f.entry.PID > 0 || f.view == nil {
+				if f.entry.Exists() || f.view == nil {
 					return false
 				}
 				return now.Sub(f.view.activeAt) > horizon || !slices.Contains(client.Dirs(accounts), f.view.Main.Account)

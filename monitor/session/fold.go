@@ -63,7 +63,9 @@ type Fold struct {
 
 	observers []Observer
 	// own is the session's transcript. main reads that, or until there is one its predecessor's.
-	own    client.File
+	own client.File
+	// parts are all the files of a conversation that has several, and own is then the last.
+	parts  []client.File
 	main   *stream
 	agents map[string]*stream
 	turn   state.Turn
@@ -113,7 +115,7 @@ func (f *Fold) ReadOn(ctx context.Context) (changed bool, err error) {
 		if !errors.Is(err, errReplaced) {
 			return changed, err
 		}
-		f.reset(f.main.thread.File)
+		f.reset(f.firstFile())
 		changed = true
 	}
 }
@@ -142,6 +144,9 @@ func (f *Fold) look(ctx context.Context) (grown []*stream, found bool) {
 
 // findMain points the main stream at the session's transcript, and reports whether that is another file than before.
 func (f *Fold) findMain(ctx context.Context) (found bool) {
+	if parts := f.own.Client.Parts(ctx, f.own); len(parts) > 0 {
+		return f.takeParts(parts)
+	}
 	if f.own.Stat() != nil {
 		if moved, there := f.own.Client.Find(f.own.Account, f.own.Session); there {
 			f.own = moved
@@ -160,6 +165,30 @@ func (f *Fold) findMain(ctx context.Context) (found bool) {
 	}
 	f.main.thread.File = file
 	return found
+}
+
+// takeParts is findMain for a conversation that may go on from one file to another.
+func (f *Fold) takeParts(parts []client.File) (found bool) {
+	isBeingRead := func(part client.File) bool { return part.Path == f.main.thread.File.Path }
+	at := slices.IndexFunc(parts, isBeingRead)
+	found = at < 0 || len(f.parts) == 0
+	if found {
+		at = 0
+		f.reset(parts[0])
+	}
+	f.parts = parts
+	f.own = parts[len(parts)-1]
+	f.main.thread.File = parts[at]
+	f.main.later = parts[at+1:]
+	return found
+}
+
+// firstFile is where a reading of the whole session begins.
+func (f *Fold) firstFile() client.File {
+	if len(f.parts) > 0 {
+		return f.parts[0]
+	}
+	return f.main.thread.File
 }
 
 func (f *Fold) reset(main client.File) {

@@ -23,6 +23,8 @@ type stream struct {
 	// inline is the thread of the agents that an old version mixes into the main file.
 	inline *Thread
 
+	// later are the files in which the thread goes on after this one.
+	later   []client.File
 	cursor  tail.Cursor
 	waiting []*client.Record
 	// faulty counts the records that could not be folded.
@@ -47,7 +49,18 @@ func (s *stream) skipped() int64 { return s.cursor.Skipped + s.faulty }
 
 func (s *stream) hasMore() bool {
 	file := s.thread.File
-	return len(s.waiting) > 0 || !s.cursor.Current(file.Size, file.Modified)
+	return len(s.waiting) > 0 || len(s.later) > 0 || !s.cursor.Current(file.Size, file.Modified)
+}
+
+// moveOn leaves a file that has been read for the next, and reports whether there is one.
+func (s *stream) moveOn() bool {
+	if len(s.later) == 0 {
+		return false
+	}
+	s.thread.File = s.later[0]
+	s.later = s.later[1:]
+	s.cursor = tail.Cursor{Skipped: s.cursor.Skipped}
+	return true
 }
 
 // nextAt is the place in time of the first record that waits.
@@ -71,9 +84,13 @@ func (f *Fold) fill(ctx context.Context, s *stream) (read bool, err error) {
 	from := s.cursor
 	peeking := file.Agent != "" && from.Offset == 0
 	full, replaced := false, false
+	size := int64(piece)
+	if tail.IsCompressed(file.Path) { // Each piece costs all that lies before it, so there must be few.
+		size = max(size, from.Offset/4)
+	}
 	take := func(r *client.Record) {
 		s.waiting = append(s.waiting, r)
-		full = r.Offset-from.Offset >= piece || (peeking && !r.At.IsZero())
+		full = r.Offset-from.Offset >= size || (peeking && !r.At.IsZero())
 	}
 	follower := file.Client.Records(take)
 	if f.Talk {
@@ -100,6 +117,10 @@ func (f *Fold) merge(ctx context.Context, streams []*stream) (read bool, err err
 	var queue []*stream
 	enqueue := func(s *stream) {
 		filled, failure := f.fill(ctx, s)
+		for failure == nil && len(s.waiting) == 0 && s.moveOn() {
+			filled = true
+			_, failure = f.fill(ctx, s)
+		}
 		read = read || filled
 		err = errors.Join(err, failure)
 		if len(s.waiting) > 0 {
@@ -121,7 +142,7 @@ func (f *Fold) merge(ctx context.Context, streams []*stream) (read bool, err err
 			f.take(ctx, s, r)
 			read = true
 		}
-		if len(s.waiting) > 0 || s.cursor.Unfinished {
+		if len(s.waiting) > 0 || s.cursor.Unfinished || len(s.later) > 0 {
 			enqueue(s)
 		}
 	}

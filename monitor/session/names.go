@@ -78,7 +78,8 @@ func bestFitting(targets []Target, name string) (matches []Target) {
 func withIDFrom(targets []Target, prefix string) (matches []Target) {
 	for _, target := range targets {
 		isSame := func(t Target) bool { return t.Main.Session == target.Main.Session }
-		if strings.HasPrefix(target.Main.Session, prefix) && !slices.ContainsFunc(matches, isSame) {
+		fits := strings.HasPrefix(target.Main.Session, prefix) || words.ShortID(target.Main.Session) == prefix
+		if fits && !slices.ContainsFunc(matches, isSame) {
 			matches = append(matches, target)
 		}
 	}

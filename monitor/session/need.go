@@ -139,3 +139,26 @@ func (v *View) asks(s *state.Session) state.Need {
 	}
 	return need
 }
+
+// firstToPrompt gives the earlier of a Need and those that a thread's open calls will come to suggest.
+func firstToPrompt(first state.Need, t *Thread) state.Need {
+	for _, call := range t.Running() {
+		at := call.StartedAt.Add(call.PromptsAfter)
+		if call.PromptsAfter > 0 && (first.Attention == "" || at.Before(first.AttentionAt)) {
+			first = state.Need{Attention: state.Asks, Unsure: true, AttentionAt: at, Says: words.Call(describeCall(call))}
+		}
+	}
+	return first
+}
+
+// presentMayAsk marks a busy session whose call has been open for long, or says when it will have been.
+func (v *View) presentMayAsk(s *state.Session, in Inputs, now time.Time) (next time.Time) {
+	switch {
+	case s.State != state.Busy || s.Headless || !v.mayAsk.AttentionAt.After(in.Entry.StartedAt):
+	case now.Before(v.mayAsk.AttentionAt):
+		next = v.mayAsk.AttentionAt
+	default:
+		s.Need = v.mayAsk
+	}
+	return next
+}

@@ -30,10 +30,12 @@ func (s *Source) recent(ctx context.Context, most int) (past []state.PastSession
 		lastAt time.Time
 	}
 	var all []ended
+	listed := map[string]bool{}
 	for _, file := range files {
-		if snap.Session(file.Session) == nil {
+		if snap.Session(file.Session) == nil && !listed[file.Session] {
 			all = append(all, ended{file, lastAt(file)})
 		}
+		listed[file.Session] = true
 	}
 	slices.SortStableFunc(all, func(a, b ended) int { return b.lastAt.Compare(a.lastAt) })
 	for _, one := range all {

@@ -73,6 +73,9 @@ func (v *View) Present(in Inputs, now time.Time) (s state.Session, next time.Tim
 	next = v.presentCache(&s, in, model, now)
 	v.presentSideRequest(&s, in, now)
 	v.presentNeed(&s, in, now)
+	if asksAt := v.presentMayAsk(&s, in, now); next.IsZero() {
+		next = asksAt
+	}
 	return s, next
 }
 
@@ -89,11 +92,11 @@ func (v *View) presentProcess(s *state.Session, in Inputs) {
 	s.StartedAt = v.startedAt(entry)
 	s.Elsewhere = in.Elsewhere
 	s.Tmux = entry.Tmux
-	if entry.PID == 0 {
+	if !entry.Exists() {
 		return
 	}
 	s.Headless = entry.Headless
-	if in.Elsewhere == "" {
+	if in.Elsewhere == "" && entry.OwnPID() > 0 {
 		s.PID = &entry.PID
 	}
 }
@@ -182,7 +185,7 @@ func (v *View) presentContext(s *state.Session, in Inputs, model modelChoice) {
 	}
 	s.ContextLevel = state.Fine
 	s.CompactsAt = in.Settings.Context.CompactsAt
-	window := cmp.Or(in.Reported.Window, v.listedWindow(in.Prices, model))
+	window := cmp.Or(in.Reported.Window, v.window, v.listedWindow(in.Prices, model))
 	if window == 0 {
 		return
 	}

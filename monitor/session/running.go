@@ -19,18 +19,16 @@ func RunningBetween(ctx context.Context, file client.File, from, to time.Time) [
 	// open is by the id of the call, or of its background task.
 	open := map[string]*Call{}
 	err := Replay(ctx, file, 0, func(e *Event) bool {
-		if e.At.After(to) {
-			return false
-		}
 		for _, call := range e.Started {
-			if slices.Contains(runCommands, call.Kind) || call.Server != "" {
+			startsProcesses := slices.Contains(runCommands, call.Kind) || call.Server != ""
+			if startsProcesses && !call.StartedAt.After(to) {
 				open[call.ID] = call
 			}
 		}
 		if e.At.Before(from) {
 			closeCalls(open, e)
 		}
-		return true
+		return !e.At.After(to)
 	})
 	if err != nil {
 		return nil // What cannot be read proves nothing.

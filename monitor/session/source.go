@@ -69,8 +69,8 @@ type followed struct {
 	cappedAt  time.Time
 }
 
-// hasProcess reports whether the session lives exactly as long as a process of this machine.
-func (f *followed) hasProcess() bool { return f.entry.PID > 0 && f.elsewhere == "" }
+// hasProcess reports whether the session lives exactly as long as a process or a lock of this machine.
+func (f *followed) hasProcess() bool { return f.entry.Exists() && f.elsewhere == "" }
 
 // NewSource follows no session yet.
 func NewSource(host *engine.Host, needs Needs) *Source {

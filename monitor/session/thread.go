@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -39,7 +40,8 @@ type Thread struct {
 // A Call is one use of a tool, from its start to its result.
 type Call struct {
 	client.ToolUse
-	// Offset is that of the line which made it, for Replay.
+	// Path and Offset are those of the line which made it, for Replay.
+	Path               string
 	Offset             int64
 	StartedAt, EndedAt time.Time
 	// Result is set once it has ended.
@@ -103,6 +105,7 @@ func (t *Thread) begin(e *Event, readsResults bool) {
 			t.open = t.open[:0]
 		}
 	case client.Results:
+		t.start(e)
 		t.results(e)
 	case client.Failure:
 		t.answeredAt = e.At
@@ -133,18 +136,24 @@ func (t *Thread) finish(r *client.Record) {
 	}
 }
 
-func (t *Thread) reply(e *Event) {
+func (t *Thread) start(e *Event) {
 	for _, use := range e.Uses {
 		if t.find(use.ID) >= 0 {
 			continue
 		}
-		call := &Call{ToolUse: use, Offset: e.Offset, StartedAt: e.At}
+		call := &Call{ToolUse: use, Path: t.File.Path, Offset: e.Offset, StartedAt: cmp.Or(use.Began, e.At)}
 		if len(t.open) == maxOpen {
 			t.open = slices.Delete(t.open, 0, 1)
 		}
 		t.open = append(t.open, call)
-		e.Started = append(e.Started, call)
+		if call.Kind != client.Wraps {
+			e.Started = append(e.Started, call)
+		}
 	}
+}
+
+func (t *Thread) reply(e *Event) {
+	t.start(e)
 
 	response := e.Response
 	// Old versions record no reason to stop, so there a reply of text alone is taken as the end.
@@ -169,7 +178,9 @@ func (t *Thread) results(e *Event) {
 		call.Result = result
 		call.EndedAt = e.At
 		t.open = slices.Delete(t.open, at, at+1)
-		e.Ended = append(e.Ended, call)
+		if call.Kind != client.Wraps {
+			e.Ended = append(e.Ended, call)
+		}
 	}
 }
 

@@ -22,9 +22,9 @@ type View struct {
 	Files []client.File
 	// BilledLines counts the lines of all threads that the ledger would take.
 	BilledLines int
-	// Readings are what the files say of the plan's limits: each thread's latest refusal, and the latest sign-in.
+	// Readings are what the files say of the plan's limits: each thread's latest refusal and reports, and the latest sign-in.
 	Readings []state.Reading
-	// Compactions has the time of each, in any thread.
+	// Compactions has the time of each, in any thread, whose request no transcript records.
 	Compactions []time.Time
 	// Predecessor is the session whose conversation has moved to this id, if any.
 	Predecessor string
@@ -43,11 +43,14 @@ type View struct {
 	asking bool
 	// openCalls has, for each thread, the call that a prompt would be about.
 	openCalls []openCall
+	// mayAsk is the open call that is the first to suggest a prompt which the client does not record.
+	mayAsk state.Need
 	// ended is what the latest turn wants of the user, once it has ended.
 	ended   state.Need
 	answer  string
 	session state.Session
 	last    *client.Response
+	window  int64
 	cache   cacheFacts
 	agents  []agentView
 	tools   map[client.Tool]int
@@ -114,18 +117,20 @@ func (v *viewer) view(ctx context.Context, fold *Fold) *View {
 	c, thread := v.main, fold.Main()
 	main := fold.own
 	view := &View{
-		Main: main, Asks: slices.Clone(c.asks), answer: c.outcome.answer, watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache,
+		Main: main, Asks: slices.Clone(c.asks), answer: c.outcome.answer, watched: []string{main.Path}, left: c.left, last: thread.Last, cache: c.cache, window: c.window,
 		tools: map[client.Tool]int{}, skills: map[string]int{}, servers: maps.Clone(c.servers), Predecessor: v.predecessor(ctx, fold),
 		asking: slices.ContainsFunc(thread.Running(), func(call *Call) bool { return call.Kind == client.AsksUser }),
 	}
 	view.session = state.Session{
-		Client: view.Main.Client.Name(),
-		ID:     main.Session, Account: main.Account, Transcript: main.Path, Cwd: c.cwd,
+		Client: main.Client.Name(), Traits: main.Client.Traits(),
+		ID: main.Session, Account: main.Account, Transcript: main.Path, Cwd: c.cwd,
 		Title: cmp.Or(c.named, c.titled, c.firstAsk), Version: label(c.version), Headless: c.headless, StartedAt: c.openedAt,
 		Effort: label(c.effort), OwnCostUSD: c.ownCost, Turn: fold.Turn(), Running: describeRunning(thread),
-		Context: state.Context{ContextTokens: contextTokens(thread), Compactions: len(c.compactions), ContextTrend: slices.Clone(c.trend)},
+		Context: state.Context{ContextTokens: contextTokens(thread), Compactions: c.compactions, ContextTrend: slices.Clone(c.trend)},
 	}
-	if !thread.File.Modified.IsZero() {
+	if len(fold.parts) > 0 {
+		view.Files = slices.Clone(fold.parts)
+	} else if !thread.File.Modified.IsZero() {
 		view.Files = append(view.Files, thread.File)
 	}
 
@@ -136,6 +141,7 @@ func (v *viewer) view(ctx context.Context, fold *Fold) *View {
 		if call, found := firstOpenCall(t); found {
 			view.openCalls = append(view.openCalls, call)
 		}
+		view.mayAsk = firstToPrompt(view.mayAsk, t)
 	}
 
 	var agents []*agent
@@ -187,8 +193,8 @@ func (v *View) add(a *activity) {
 	v.activeAt = later(v.activeAt, a.activeAt)
 	v.session.Turn.RespondedAt = later(v.session.Turn.RespondedAt, a.respondedAt)
 	v.session.Shells = append(v.session.Shells, a.shells...)
-	v.Compactions = append(v.Compactions, a.compactions...)
-	for _, reading := range []*state.Reading{a.refusal, a.signIn} {
+	v.Compactions = append(v.Compactions, a.unbilled...)
+	for _, reading := range slices.Concat(a.readings, []*state.Reading{a.refusal, a.signIn}) {
 		if reading != nil {
 			v.Readings = append(v.Readings, *reading)
 			v.Readings[len(v.Readings)-1].Account = v.Main.Account

@@ -170,7 +170,7 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 		case account.CopyOf != "":
 			snap.Copies = append(snap.Copies, state.FolderCopy{Dir: account.Dir, Of: account.CopyOf})
 		default:
-			snap.Accounts = append(snap.Accounts, state.Account{Dir: account.Dir, Name: account.Name, Client: account.Client.Name()})
+			snap.Accounts = append(snap.Accounts, state.Account{Dir: account.Dir, Name: account.Name, Client: account.Client.Name(), Traits: account.Client.Traits()})
 		}
 	}
 }

@@ -35,6 +35,8 @@ type Need struct {
 	Says string `json:"says"`
 	// Question is set when it Asks a question, and not for a permission.
 	Question bool `json:"asks_question"`
+	// Unsure is set when it only may be asking: a call has been open for long, and its client records no prompts.
+	Unsure bool `json:"unsure"`
 	// StoppedBy is the window that a Limited session has used up, and ResetsAt when that resets.
 	// Either may be unknown.
 	StoppedBy PlanWindow `json:"stopped_by"`
@@ -44,7 +46,7 @@ type Need struct {
 }
 
 // Dismissible reports whether the user can wave the Attention away. A prompt has to be answered.
-func (n Need) Dismissible() bool { return n.Attention != "" && n.Attention != Asks }
+func (n Need) Dismissible() bool { return n.Attention != "" && (n.Attention != Asks || n.Unsure) }
 
 // Lane is a part of the board.
 type Lane int

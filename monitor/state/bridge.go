@@ -37,11 +37,15 @@ const (
 	// ObstacleOutOfReach and ObstacleNoModThere are for a session on another machine.
 	ObstacleOutOfReach
 	ObstacleNoModThere
+	// ObstacleClient means that there is no mod for the session's client.
+	ObstacleClient
 )
 
 // Obstacle says what keeps the session from taking actions, given the connection of its account.
 func (s *Session) Obstacle(connection Connection) Obstacle {
 	switch {
+	case s.Traits.NoMod:
+		return ObstacleClient
 	case s.State == Ended:
 		return ObstacleEnded
 	case s.OutOfReach:

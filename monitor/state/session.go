@@ -19,6 +19,7 @@ type Session struct {
 	Account string `json:"account"`
 	// Client is the coding agent that runs it.
 	Client ClientName `json:"client"`
+	Traits Traits     `json:"traits"`
 	// Machine is the name that the user gave to the one where it runs, and is empty for this one.
 	Machine string `json:"machine"`
 	// OutOfReach is set while the link to that machine is down, so that all else is as it was last seen.

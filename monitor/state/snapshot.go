@@ -68,6 +68,7 @@ type Account struct {
 	Dir        string     `json:"dir"`
 	Name       string     `json:"name"`
 	Client     ClientName `json:"client"`
+	Traits     Traits     `json:"traits"`
 	Connection Connection `json:"connection"`
 }
 

@@ -22,6 +22,8 @@ func Alive(entry client.Entry) bool {
 	}
 	p, runs := lookup(entry.PID)
 	switch {
+	case entry.Locked: // The lock was held a moment ago, by this process if by any that is known.
+		return runs || entry.PID == 0
 	case !runs:
 		return false
 	case entry.Start == startToken(p):

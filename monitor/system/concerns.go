@@ -32,9 +32,9 @@ func (s *Scan) concerns(all []*process) (concerns []state.Concern) {
 		from := s.originOf(p)
 		switch {
 		case s.sessions[p] != nil:
-			add(state.Concern{Kind: state.ConcernSession, Text: sessionWarning(from.live.Name)})
+			add(state.Concern{Kind: state.ConcernSession, Text: sessionWarning(p, from.live.Name)})
 		case p.isClaude():
-			add(state.Concern{Kind: state.ConcernSession, Text: sessionWarning("")})
+			add(state.Concern{Kind: state.ConcernSession, Text: sessionWarning(p, "")})
 		case from.live != nil:
 			add(state.Concern{Kind: state.ConcernSession, Text: startedByWarning(from.live.Name, from.likely)})
 		default:
@@ -65,11 +65,15 @@ func (s *Scan) doubtAbout(p *process) string {
 func clientsWarning(clients []state.Client) string { return "It is " + words.InUse(clients) + "." }
 
 // sessionWarning warns that a kill would end a session, whose name may be unknown.
-func sessionWarning(name string) string {
-	if name == "" {
-		return "This ends a live Claude session."
+func sessionWarning(p *process, name string) string {
+	agent := state.ClaudeCode
+	if c := p.program(); c != nil {
+		agent = c.Name()
 	}
-	return "This ends the live Claude session “" + name + "”."
+	if name == "" {
+		return "This ends a live " + words.Speaker(agent) + " session."
+	}
+	return "This ends the live " + words.Speaker(agent) + " session “" + name + "”."
 }
 
 // startedByWarning warns that a live session started the process.

@@ -9,7 +9,7 @@ import (
 
 // Why Pitwall is not sure that nobody wants a process.
 const (
-	doubtNoSession   = "Pitwall cannot trace it to a Claude session, so it may be your own."
+	doubtNoSession   = "Pitwall cannot trace it to a session, so it may be your own."
 	doubtSessionRuns = "The session that started it may still be running."
 	doubtHosted      = "It has a window or a terminal, or runs under a program that you work in."
 	doubtWanted      = "Its session has ended, but it is no leak: you kept it, or other programs rely on it."
@@ -84,7 +84,7 @@ func (s *Scan) isDisposable(p *process, found *leftover) bool {
 	program := p.executable()
 	isRuntime := runtimes.has(p) || runtimes.match(strings.TrimSuffix(filepath.Base(program), ".exe"))
 	// Claude Code itself starts an MCP server, for that one session, and does not tell it its pid.
-	if root := found.all[0].marked(); isRuntime && root.session != "" && root.claude == 0 {
+	if root := found.all[0].marked(); isRuntime && root.session != "" && root.claude == 0 && !root.neverToldPID {
 		return true
 	}
 	dir := p.cwd()

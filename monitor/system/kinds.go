@@ -116,9 +116,27 @@ func (p *process) isForwarder() bool {
 }
 
 // isClaude reports whether p looks like a client, for sessions that no watched folder lists.
-func (p *process) isClaude() bool {
+func (p *process) isClaude() bool { return p.program() != nil }
+
+// program is the client that p looks like, or nil.
+func (p *process) program() client.Client {
 	title := p.title()
-	return slices.ContainsFunc(p.clients, func(c client.Client) bool { return c.IsProgram(title, p.args) })
+	for _, c := range p.clients {
+		if c.IsProgram(title, p.args) {
+			return c
+		}
+	}
+	return nil
+}
+
+// isServer reports whether p runs a client's sessions, and is none itself.
+func (p *process) isServer() bool {
+	c := p.program()
+	return c != nil && c.IsServer(p.args())
+}
+
+func (p *process) isUnderServer() bool {
+	return slices.ContainsFunc(slices.Collect(p.parent.lineage()), (*process).isServer)
 }
 
 // isPrompt reports whether p is a shell that waits for its user, rather than one that runs a script.

@@ -20,6 +20,10 @@ func DemoMark() string { return varDemo + "=" + strconv.Itoa(os.Getpid()) }
 type marks struct {
 	session      string
 	claude, demo int
+	// neverToldPID is set when the session's client gives none of its children its pid.
+	neverToldPID bool
+	// other holds the session of a second client, when one has run under the other.
+	other *marks
 	// tmux is the server and socket that it runs under, editor the VS Code, window the X11 terminal.
 	tmux, editor int
 	tmuxSocket   string
@@ -36,20 +40,37 @@ func (p *process) marked() *marks {
 	return p.marks
 }
 
-// parseMarks takes a number that does not parse for none.
-func parseMarks(environ []string, clients []client.Client) *marks {
-	m := &marks{}
-	var hasPath, hasHome bool
-	for _, variable := range environ {
-		name, value, _ := strings.Cut(variable, "=")
-		for _, c := range clients {
-			switch names := c.Marks(); name {
+// sessionMarks finds each client's session among the variables.
+func sessionMarks(environ []string, clients []client.Client) *marks {
+	found := &marks{}
+	for _, c := range slices.Backward(clients) {
+		names := c.Marks()
+		m := marks{neverToldPID: names.PID == ""}
+		for _, variable := range environ {
+			switch name, value, _ := strings.Cut(variable, "="); name {
+			case "":
 			case names.Session:
 				m.session = strings.Clone(value)
 			case names.PID:
 				m.claude, _ = strconv.Atoi(value)
 			}
 		}
+		if found.session != "" {
+			m.other = found
+		}
+		if m.session != "" || (m.claude != 0 && m.other == nil) {
+			found = new(m)
+		}
+	}
+	return found
+}
+
+// parseMarks takes a number that does not parse for none.
+func parseMarks(environ []string, clients []client.Client) *marks {
+	m := sessionMarks(environ, clients)
+	var hasPath, hasHome bool
+	for _, variable := range environ {
+		name, value, _ := strings.Cut(variable, "=")
 		switch name {
 		case "PATH", "Path":
 			hasPath = true

@@ -9,7 +9,7 @@ type origin struct {
 	session string
 	// live is that session, while it runs in a watched folder.
 	live *Session
-	// within is set for a live session's process and its descendants.
+	// within is set for a live session's process and its descendants, and for what a shared server runs for it.
 	within bool
 	// hosted is set for what the user works in, such as an editor or another Claude Code, and for
 	// what runs under it. It is worked out only once the session has ended.
@@ -52,6 +52,7 @@ func (s *Scan) trace(p *process) origin {
 	case inherited.detached && mark.session == p.parent.marked().session:
 	case mark.session != "":
 		from = s.judge(p, mark)
+		from.within = from.live != nil && from.live.PID == 0 && p.isUnderServer()
 		sameHost := inherited.hosted && inherited.session == mark.session
 		from.hosted = from.ended && (sameHost || s.openedInHost(p, mark))
 	case inherited.session == "":
@@ -79,8 +80,20 @@ func (s *Scan) openedInHost(p *process, mark *marks) bool {
 	})
 }
 
-// judge finds the session that marked a process, or proof that it has ended.
+// judge finds the session that marked a process, or proof that it has ended. One with the marks of two
+// clients is left over only when both sessions have.
 func (s *Scan) judge(p *process, mark *marks) origin {
+	from := s.judgeOne(p, mark)
+	if mark.other == nil {
+		return from
+	}
+	if other := s.judge(p, mark.other); other.live != nil || from.ended {
+		return other
+	}
+	return from
+}
+
+func (s *Scan) judgeOne(p *process, mark *marks) origin {
 	live := s.liveSession(mark.session)
 	from := origin{session: mark.session}
 	switch claude := s.byPID[mark.claude]; {

@@ -138,6 +138,8 @@ func (s *Scan) fixedRefusal(p *process) string {
 		return words.RefusedOtherUser
 	case slices.ContainsFunc(s.pitwalls, func(pitwall *process) bool { return pitwall.under(p) && !s.isErrand(pitwall) }):
 		return words.RefusedAncestor
+	case p.isServer():
+		return words.RefusedSharedServer
 	case p.isDesktop() && !p.isSessionsDisplay():
 		return words.RefusedDesktop
 	default:

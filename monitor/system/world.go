@@ -27,14 +27,14 @@ func (s *Source) scan(ctx context.Context) (*Scan, error) {
 	}
 	s.mu.Unlock()
 
-	watched := map[string]bool{}
+	listed := map[string]bool{}
 	for _, ended := range world.Ended {
-		watched[ended.ID] = true
+		listed[ended.ID] = true
 	}
 	var live []client.Entry
 	for c, dirs := range client.ByClient(accounts) {
 		for _, entry := range c.NewRegistry().Entries(dirs) {
-			watched[entry.Main.Session] = true
+			listed[entry.Main.Session] = true
 			switch {
 			case Elsewhere(entry) != "":
 				entry.PID = 0
@@ -45,9 +45,14 @@ func (s *Source) scan(ctx context.Context) (*Scan, error) {
 		}
 	}
 	world.Live = liveSessions(live, s.host.Latest().Here())
+	watched := map[string]bool{}
 	world.Watched = func(id string) bool {
-		if _, known := watched[id]; !known {
-			_, watched[id] = findTranscript(accounts, id)
+		if _, known := watched[id]; known {
+			return watched[id]
+		}
+		watched[id] = listed[id]
+		if main, found := findTranscript(accounts, id); found {
+			watched[id] = !main.Client.MayRun(main)
 		}
 		return watched[id]
 	}
@@ -73,7 +78,7 @@ func liveSessions(entries []client.Entry, snap *state.Snapshot) (live []Session)
 		if shown == nil {
 			shown = &state.Session{Project: words.Project(entry.Cwd), Title: redact.Line(entry.Name, 80)}
 		}
-		live = append(live, Session{ID: entry.Main.Session, Name: words.SessionName(shown), Cwd: entry.Cwd, Transcript: entry.Main.Path, PID: entry.PID})
+		live = append(live, Session{ID: entry.Main.Session, Name: words.SessionName(shown), Cwd: entry.Cwd, Transcript: entry.Main.Path, PID: entry.OwnPID()})
 	}
 	for i := range snap.Sessions {
 		shown := &snap.Sessions[i]

@@ -41,9 +41,10 @@ func StoppedByLimit(need state.Need, now time.Time) string {
 func limitName(w state.PlanWindow) string {
 	scope, weekly := strings.CutPrefix(string(w), string(state.SevenDay))
 	scope = strings.TrimSpace(strings.ReplaceAll(scope, "_", " "))
+	length, itsScope := windowLength(w)
 	switch {
-	case w == state.FiveHour:
-		return "5-hour limit"
+	case length != "":
+		return strings.TrimSpace(length+" "+itsScope) + " limit"
 	case weekly && scope == "":
 		return "weekly limit"
 	case weekly:
@@ -58,6 +59,9 @@ func limitName(w state.PlanWindow) string {
 func Attention(need state.Need) string {
 	switch need.Attention {
 	case state.Asks:
+		if need.Unsure {
+			return "may need you"
+		}
 		if need.Question {
 			return "asks a question"
 		}

@@ -41,6 +41,8 @@ func CopyOf(folder state.FolderCopy) string {
 // CannotAct words an Obstacle and its remedy. It is empty for state.NoObstacle.
 func CannotAct(obstacle state.Obstacle, connection state.Connection) string {
 	switch obstacle {
+	case state.ObstacleClient:
+		return "that works only in a session of Claude Code"
 	case state.ObstacleEnded:
 		return "the session has ended"
 	case state.ObstacleOutOfReach:

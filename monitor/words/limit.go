@@ -1,6 +1,7 @@
 package words
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -9,6 +10,9 @@ import (
 
 // PlanWindowShort is "5h", "7d" or "7d opus".
 func PlanWindowShort(w state.PlanWindow) string {
+	if count, unit, scope := w.Counted(); count > 0 {
+		return strings.TrimSpace(fmt.Sprintf("%d%.1s %s", count, unit, strings.ReplaceAll(scope, "_", " ")))
+	}
 	return strings.NewReplacer(string(state.FiveHour), "5h", string(state.SevenDay), "7d", "_", " ").Replace(string(w))
 }
 
@@ -17,19 +21,38 @@ func PlanWindowName(w state.PlanWindow) string {
 	if scope, ok := strings.CutPrefix(string(w), string(state.SevenDay)+"_"); ok {
 		return "Week, " + Capital(strings.ReplaceAll(scope, "_", " "))
 	}
-	switch w {
-	case state.FiveHour:
-		return "5-hour window"
-	case state.SevenDay:
+	length, scope := windowLength(w)
+	switch {
+	case w == state.SevenDay:
 		return "Week, all models"
-	default:
+	case length == "":
 		return Capital(strings.ReplaceAll(string(w), "_", " "))
+	default:
+		return length + " window" + When(scope != "", ", "+scope)
 	}
 }
 
-// AccountName names the account of a limit or session, or is empty when there is only one.
+// windowLength is "5-hour" or "30-day", with any scope such as "Spark". It is empty for a week, and for
+// a window whose name gives no length.
+func windowLength(w state.PlanWindow) (length, scope string) {
+	count, unit, scope := state.PlanWindow(strings.Replace(string(w), string(state.FiveHour), "5_hour", 1)).Counted()
+	if count == 0 {
+		return "", ""
+	}
+	return fmt.Sprintf("%d-%s", count, unit), Capital(strings.ReplaceAll(scope, "_", " "))
+}
+
+// AccountName names the account of a limit or session, or is empty when there is only one. One that is
+// its client's only goes by the client.
 func AccountName(snap *state.Snapshot, dir string) string {
-	return When(len(snap.Accounts) > 1, snap.Account(dir).Name)
+	switch account := snap.Account(dir); {
+	case len(snap.Accounts) <= 1 || account.Dir == "":
+		return ""
+	case isClientsOnly(snap, account):
+		return Speaker(account.Client)
+	default:
+		return account.Name
+	}
 }
 
 // Outlook is "limit reached", "full at 12:35", "full Monday 15:00", "over pace", "on pace" or
@@ -183,6 +206,8 @@ func TextMeter(percent float64) string {
 // NoLimits says why a Snapshot has no limits, and what to do.
 func NoLimits(snap *state.Snapshot) string {
 	switch c := snap.LimitsConnection(); {
+	case len(snap.Accounts) > 0 && len(snap.Connectable()) == 0:
+		return "Plan limits arrive with " + Speaker(snap.Accounts[0].Client) + "'s next reply, unless it uses an API key"
 	case c.Trouble != "":
 		return c.Trouble
 	case c.APIKey:

@@ -10,7 +10,7 @@ import (
 
 // ClientName is "Claude Code" or "Codex". One that only a newer Pitwall knows goes by its own name.
 func ClientName(name state.ClientName) string {
-	if name == state.ClaudeCode {
+	if name == state.ClaudeCode || name == "" {
 		return "Claude Code"
 	}
 	return Capital(string(name))

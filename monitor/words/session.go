@@ -100,6 +100,9 @@ func About(usd float64) string {
 
 // CacheLine is "cache warm 12m · 109k · rewrite ≈ $0.87".
 func CacheLine(s *state.Session, now time.Time) string {
+	if s.Traits.UntimedCache {
+		return Maybe(s.ContextTokens, Tokens) + " in context"
+	}
 	if s.ContextTokens == nil {
 		return CachePhase(s.Cache, now)
 	}

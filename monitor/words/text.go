@@ -56,6 +56,9 @@ func Project(dir string) string {
 // ShortID is enough of a session's id to name it on the command line.
 func ShortID(id string) string {
 	short, _, _ := strings.Cut(id, "-")
+	if len(id) == 36 && id[14] == '7' && id[13] == '-' { // A UUID of that version starts with the time, which sessions share.
+		short = id[len(id)-8:]
+	}
 	if len(short) < 8 {
 		short = id
 	}

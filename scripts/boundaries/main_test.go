@@ -26,6 +26,10 @@ func TestBreaches(t *testing.T) {
 		{"monitor/early/a.go", `var path = id + ".jsonl"`, `".jsonl" is Claude Code's`},
 		{"monitor/early/a.go", `var advice = "Save it in .claude/skills."`, ""},
 		{"monitor/client/claude/bridge/a.go", `var dir = ".claude"`, ""},
+		{"monitor/client/claude/a.go", `var dir = ".codex"`, `".codex" is Codex's`},
+		{"monitor/client/codex/a.go", `var path = id + ".jsonl"`, ""},
+		{"monitor/client/codex/a.go", `var dir = ".claude"`, `".claude" is Claude Code's`},
+		{"ui/cli/a.go", `var dir = os.Getenv("CODEX_HOME")`, `"CODEX_HOME" is Codex's`},
 	} {
 		breaches, err := check(fstest.MapFS{wiringFile: {Data: []byte(wiring)}, c.file: {Data: []byte("package a\n" + c.code)}})
 		got := strings.Join(breaches, "\n")

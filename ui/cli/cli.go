@@ -18,6 +18,7 @@ import (
 	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/codex"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -51,6 +52,7 @@ var errReported = errors.New("failed")
 func Main(tray Tray) int {
 	home, _ := os.UserHomeDir() // With none, only folders that are named are searched.
 	a := &app{tray: tray, options: monitor.Options{Paths: config.UserPaths(), Home: home, ConfigDirs: os.Getenv(claude.ConfigDirVariable)}}
+	a.options.CodexHome = os.Getenv(codex.HomeVariable)
 
 	// Claude Code runs this at every change, so it skips the other commands and the signal handler.
 	if args := strings.Join(os.Args[1:], " "); args == "statusline" || args == "statusline --quiet" {
@@ -139,7 +141,8 @@ func (a *app) folderFlags(root *cobra.Command) {
 	flags.StringVar(&a.options.Paths.Config, "settings", a.options.Paths.Config, "the path of config.toml")
 	flags.StringVar(&a.options.Paths.Data, "data-dir", a.options.Paths.Data, "Pitwall's folder")
 	flags.StringVar(&a.options.ConfigDirs, "claude-dir", a.options.ConfigDirs, "in place of "+claude.ConfigDirVariable)
-	for _, name := range []string{"settings", "data-dir", "claude-dir"} {
+	flags.StringVar(&a.options.CodexHome, "codex-dir", a.options.CodexHome, "in place of "+codex.HomeVariable)
+	for _, name := range []string{"settings", "data-dir", "claude-dir", "codex-dir"} {
 		flags.Lookup(name).Hidden = true
 	}
 }

@@ -41,7 +41,7 @@ func writeDetail(w io.Writer, detail state.SessionDetail) {
 		}
 	}
 	list("Folder", words.Path(s.Cwd))
-	list("Claude Code", s.Version)
+	list(words.ClientName(s.Client), s.Version)
 	list("Effort", s.Effort)
 	if s.OwnCostUSD != nil {
 		list("Its own total", words.USD(*s.OwnCostUSD))

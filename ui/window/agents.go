@@ -165,9 +165,11 @@ func (l *agentList) details(a state.Agent) kit.Node {
 	work := l.work.value
 	opened := l.opened
 	stop := kit.Button("Stop this agent…", func() { l.w.askToStopAgent(opened.Session, opened.Agent) }).Danger()
+	live := l.w.snap.Session(opened.Session)
+	canStop := a.State == state.AgentRunning && (live == nil || !live.Traits.NoMod)
 	calls := kit.List(len(work.Calls), 22, func(i int) kit.Node { return l.w.callRow(work.Calls[i], a.State == state.AgentRunning) })
 	return kit.Fill(kit.Page, 8, kit.Pad(12, 10, kit.Column(
-		kit.If(a.State == state.AgentRunning, kit.Row(kit.Spacer(), stop)),
+		kit.If(canStop, kit.Row(kit.Spacer(), stop)),
 		kit.If(work.Prompt != "", kit.Column(kit.Note("Asked"), kit.MarkdownLine(work.Prompt).Lines(6)).Gap(2)),
 		kit.If(work.Result != "", kit.Column(
 			kit.Row(kit.Grow(kit.Note("Result")), l.w.copyButton("Copy", work.Result).Quiet()), kit.Markdown(work.Result),

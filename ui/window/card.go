@@ -23,7 +23,7 @@ func (b *board) card(s *state.Session) kit.Node {
 	}
 	return kit.Inset(2, 12, 12, indent, kit.Column(
 		saysText(s, kit.Prose(s.Says)),
-		kit.Grid(170, contextGauge(s), w.cacheGauge(s.Cache), costGauge(s)),
+		kit.Grid(170, contextGauge(s), w.cacheGauge(s), costGauge(s)),
 		w.gitLine(s),
 		w.driftRow(s),
 		kit.Flow(
@@ -42,9 +42,9 @@ func costGauge(s *state.Session) kit.Node {
 func (w *Window) origins(s *state.Session) []string {
 	return []string{
 		words.When(s.Title != "" && s.Subfolder != "", "in "+s.Subfolder),
-		words.AccountName(w.snap, s.Account),
+		words.SessionAccount(w.snap, s),
 		s.Elsewhere,
-		words.When(s.Headless, "claude -p"),
+		words.When(s.Headless, words.Scripted(s)),
 	}
 }
 
@@ -124,7 +124,11 @@ func contextMeter(s *state.Session) (meter *kit.Gauge, note string) {
 	return kit.Meter(share, levelTone(s.ContextLevel)), words.Percent(100*share) + " of " + words.Tokens(*s.ContextWindow)
 }
 
-func (w *Window) cacheGauge(c state.Cache) kit.Node {
+func (w *Window) cacheGauge(s *state.Session) kit.Node {
+	c := s.Cache
+	if s.Traits.UntimedCache {
+		return gauge(kit.Note("Cache hits"), kit.Text(hitRatio(c)), "of all prompt tokens", nil)
+	}
 	icon, tone := cacheLook(c.Phase)
 	name, figure, left := w.cacheReading(c)
 	return gauge(kit.Row(kit.Note(name), kit.Mark(icon, tone)).Gap(4), figure, words.Rewrite(c), kit.Meter(left, tone).Thin())

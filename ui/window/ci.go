@@ -222,7 +222,7 @@ func (t *ciTab) threadsCard(s *state.Session, r *state.Repo) kit.Node {
 	prompt := threadsPrompt(r)
 	return kit.Card(
 		kit.Row(kit.Grow(kit.Heading(words.ThreadsWaiting(r))),
-			kit.Button("Copy as prompt", func() { w.Copy(prompt) }).Icon(kit.IconCopy), w.promptButton(s.ID, prompt)),
+			kit.Button("Copy as prompt", func() { w.Copy(prompt) }).Icon(kit.IconCopy), kit.If(!s.Traits.NoMod, w.promptButton(s.ID, prompt))),
 		kit.Rows(kit.Each(r.Threads, func(thread state.Thread) kit.Node {
 			return kit.Keyed(thread.ID, kit.Column(
 				kit.Row(kit.Mark(kit.IconComment, kit.Muted), kit.Text(words.ThreadPlace(thread)).Mono(),

@@ -16,7 +16,8 @@ func (w *Window) connected() bool {
 }
 
 func (w *Window) showsWelcome() bool {
-	return !w.connected() && w.settings.loaded && w.setting("general.welcome") != "false" && !w.welcomeDismissed
+	onlyWatches := len(w.snap.Accounts) > 0 && len(w.snap.Connectable()) == 0
+	return !w.connected() && !onlyWatches && w.settings.loaded && w.setting("general.welcome") != "false" && !w.welcomeDismissed
 }
 
 // endWelcome takes the first-run offers away for good.
@@ -70,7 +71,7 @@ func (w *Window) connectOffers(dirs []string, chosen func()) kit.Node {
 			button = button.Primary()
 		}
 		return kit.Fill(kit.Page, 8, kit.Pad(12, 12, kit.Column(
-			kit.Text(title).Bold(), kit.Text(gives).Wrap(), kit.Note(words.ConnectCost(level, len(w.snap.Here().Sessions))).Wrap(), kit.Spacer(), button,
+			kit.Text(title).Bold(), kit.Text(gives).Wrap(), kit.Note(words.ConnectCost(level, w.snap.Here().ConnectableSessions())).Wrap(), kit.Spacer(), button,
 		).Gap(4)))
 	}
 	return kit.Grid(230,
@@ -134,7 +135,7 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Button
 	order := state.ConnectOrder{Level: state.ConnectMod, Dirs: []string{s.Account}}
 	switch obstacle := s.Obstacle(connection); obstacle {
 	case state.ObstacleNoMod:
-		text = "Acting on a session needs Pitwall's mod. " + words.ModIs + " " + words.ConnectCost(state.ConnectMod, len(w.snap.Here().Sessions))
+		text = "Acting on a session needs Pitwall's mod. " + words.ModIs + " " + words.ConnectCost(state.ConnectMod, w.snap.Here().ConnectableSessions())
 		return text, w.connectButton("Connect", order, func() {})
 	case state.ObstacleTrouble:
 		return connection.Trouble, w.connectButton("Connect again", order, func() {})
@@ -144,7 +145,7 @@ func (w *Window) howToConnect(s *state.Session) (text string, remedy *kit.Button
 }
 
 func (w *Window) connectionCard() kit.Node {
-	rows := append(kit.Each(w.snap.Accounts, w.connectionRow), kit.Each(w.snap.Copies, copyRow)...)
+	rows := append(kit.Each(w.snap.Connectable(), w.connectionRow), kit.Each(w.snap.Copies, copyRow)...)
 	return kit.Section("Connection to Claude Code",
 		kit.Rows(rows...),
 		kit.If(len(rows) == 0, kit.Note("No folder of Claude Code's, such as ~/.claude, was found.")),

@@ -52,7 +52,7 @@ func (c *controls) draw(s *state.Session) kit.Node {
 	return kit.Card(
 		kit.Flow(
 			c.compact(s),
-			kit.Button("Handoff…", func() { c.openHandoff(s.ID) }).Tip("Carry this work over to a fresh context"),
+			c.handoffButton(s),
 			kit.Button("Explain…", func() { c.openExplain(s.ID) }).Tip("A plain recap of the last turn or the whole session"),
 			kit.Button("Model…", func() { c.openModels(s.ID) }).Tip("Switch the model for this session only"),
 			c.effort(s),
@@ -61,6 +61,10 @@ func (c *controls) draw(s *state.Session) kit.Node {
 		kit.If(s.Link.Model != "", kit.Note("Pitwall runs this session on "+words.Model(s.Link.Model)+", until you use /model there.").Wrap()),
 		guard, hint,
 	)
+}
+
+func (c *controls) handoffButton(s *state.Session) kit.Node {
+	return kit.Button("Handoff…", func() { c.openHandoff(s.ID) }).Tip("Carry this work over to a fresh context")
 }
 
 // ifConnected makes a press that runs only if the session can take it.

@@ -50,7 +50,7 @@ func (h *handoff) draw(dismiss func()) kit.Dialog {
 		choose := func() { w.Menu(400, func() []kit.Item { return h.destinations(dismiss) }) }
 		d.Buttons = append(d.Buttons, kit.Button("Use another session", choose).Icon(kit.IconDown).Enabled(ready))
 	}
-	if live != nil {
+	if live != nil && !live.Traits.NoMod {
 		obstacle = words.CannotClear(live)
 		ask := h.c.ifConnected(live, func() { h.askToClear(live, dismiss) })
 		d.Buttons = append(d.Buttons, kit.Button("Clear and continue here…", ask).Primary().Enabled(ready && obstacle == ""))
@@ -69,6 +69,8 @@ func (h *handoff) draw(dismiss func()) kit.Dialog {
 func (h *handoff) summaryRow(live *state.Session) kit.Node {
 	summary := h.text.value.Summary
 	switch {
+	case live != nil && live.Traits.NoMod:
+		return nil
 	case summary == nil && live == nil:
 		return kit.Text(h.text.value.Note).Tone(kit.Muted).Wrap()
 	case summary == nil:
@@ -99,7 +101,7 @@ func (h *handoff) summarise() {
 // others lists the other sessions that have a prompt box, the smallest context first.
 func (h *handoff) others() (others []*state.Session) {
 	for i := range h.c.w.snap.Sessions {
-		if s := &h.c.w.snap.Sessions[i]; s.ID != h.session && !s.Headless {
+		if s := &h.c.w.snap.Sessions[i]; s.ID != h.session && !s.Headless && !s.Traits.NoMod {
 			others = append(others, s)
 		}
 	}

@@ -37,6 +37,8 @@ func (w *Window) reachable(session string) bool {
 	switch {
 	case s == nil:
 		w.ToastError("That needs a running session.")
+	case s.Traits.NoMod:
+		w.ToastError(words.Capital(words.CannotAct(state.ObstacleClient, state.Connection{})) + ".")
 	case s.Link.Level != state.ConnectMod, s.OutOfReach:
 		w.askToConnect(session)
 	default:

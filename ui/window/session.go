@@ -74,7 +74,7 @@ func (t *sessionTab) draw() kit.Node {
 	return kit.Keyed(id, kit.Sections(
 		t.header(s, live),
 		t.latestTurn(s),
-		kit.If(live, t.controls.draw(s)),
+		kit.If(live && !s.Traits.NoMod, t.controls.draw(s)),
 		kit.If(
 			!live && detail.Resume != "",
 			kit.Section("Resume it", kit.Row(kit.Grow(kit.Code(detail.Resume)), w.copyButton("Copy", detail.Resume))),
@@ -93,7 +93,7 @@ func (t *sessionTab) header(s *state.Session, live bool) kit.Node {
 	w := t.w
 	var version string
 	if s.Version != "" {
-		version = "Claude Code " + s.Version
+		version = words.ClientName(s.Client) + " " + s.Version
 	}
 	return kit.Card(
 		kit.Row(
@@ -101,6 +101,7 @@ func (t *sessionTab) header(s *state.Session, live bool) kit.Node {
 				kit.Text(cmp.Or(s.Title, s.Project)).Size(16).Bold().Lines(2),
 				kit.Note(words.Join(words.Path(s.Cwd), version)),
 			).Gap(1)),
+			kit.If(live && s.Traits.NoMod, t.controls.handoffButton(s)),
 			kit.If(live, w.terminalButton(s)), kit.If(live, w.muteButton(s)),
 		).Top(),
 		kit.Flow(

@@ -63,7 +63,7 @@ func contextTrend(s *state.Session) kit.Node {
 
 func categories(s *state.Session) kit.Node {
 	if len(s.Link.Categories) == 0 {
-		return kit.If(s.State != state.Ended && s.Link.Level != state.ConnectMod, kit.Note("Connect with the mod to see what fills it.").Wrap())
+		return kit.If(s.State != state.Ended && s.Link.Level != state.ConnectMod && !s.Traits.NoMod, kit.Note("Connect with the mod to see what fills it.").Wrap())
 	}
 	var total int64
 	for _, c := range s.Link.Categories {
@@ -98,13 +98,15 @@ func (t *sessionTab) cache(s *state.Session, rewrites []state.Rewrite) kit.Node 
 	if left > 0 {
 		until = "goes cold at " + words.Clock(c.ExpiresAt, w.now)
 	}
-	ratio := words.Maybe(c.HitRatio, func(ratio float64) string { return words.Percent(100 * ratio) })
-	return kit.Section("Cache", kit.Column(
+	countdown := kit.Column(
 		kit.Row(figure.Size(26).Bold(), kit.Spacer(), kit.Mark(icon, tone), kit.Note(phase).Tone(tone)).Gap(4),
 		kit.Meter(left, tone),
 		kit.Note(words.Capital(words.Join(until, words.Rewrite(c)))),
-	).Gap(3),
-		kit.Row(kit.Grow(kit.Stat("Hit ratio", ratio)), kit.If(t.detail.loaded, kit.Grow(kit.Stat("Cold rewrites", words.Count(len(rewrites)))))),
+	).Gap(3)
+	return kit.Section("Cache",
+		kit.If(!s.Traits.UntimedCache, countdown),
+		kit.Row(kit.Grow(kit.Stat("Hit ratio", hitRatio(c))), kit.If(t.detail.loaded, kit.Grow(kit.Stat("Cold rewrites", words.Count(len(rewrites)))))),
+		kit.If(s.Traits.UntimedCache, kit.Note(words.ClientName(s.Client)+" does not say how long its cache lasts, so there is no countdown.").Wrap()),
 		kit.List(len(rewrites), 22, func(i int) kit.Node {
 			r := rewrites[len(rewrites)-1-i]
 			when := words.Clock(r.At, w.now)
@@ -119,6 +121,10 @@ func (t *sessionTab) cache(s *state.Session, rewrites []state.Rewrite) kit.Node 
 			)
 		}),
 	)
+}
+
+func hitRatio(c state.Cache) string {
+	return words.Maybe(c.HitRatio, func(ratio float64) string { return words.Percent(100 * ratio) })
 }
 
 func countsCard(title string, counts []state.Count) kit.Node {

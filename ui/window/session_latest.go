@@ -22,7 +22,7 @@ func (t *sessionTab) latestTurn(s *state.Session) kit.Node {
 	}
 	return kit.Sections(t.w.needBanner(s), kit.Card(kit.Column(
 		part("You asked", kit.Text(words.TurnPrompt(turn)).Lines(4)),
-		part("Claude said", t.answer(s)),
+		part(words.Speaker(s.Client)+" said", t.answer(s)),
 		part("It changed", t.changes(s, turn)),
 	).Gap(10)))
 }

@@ -5,14 +5,9 @@ package claude
 import (
 	"path/filepath"
 	"regexp"
-	"runtime"
-	"strings"
 	"sync"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/pitwall-tray/pitwall/monitor/client"
-	"github.com/pitwall-tray/pitwall/monitor/redact"
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
@@ -42,6 +37,9 @@ var _ client.Client = (*Client)(nil)
 // Name is "claude".
 func (*Client) Name() state.ClientName { return state.ClaudeCode }
 
+// Traits are none, since they name the ways in which a client differs from this one.
+func (*Client) Traits() state.Traits { return state.Traits{} }
+
 // CompactsAt is the size of context at which a window of that size is compacted.
 func (*Client) CompactsAt(window int64) int64 { return max(window-compactionBuffer, 0) }
 
@@ -55,24 +53,12 @@ func (*Client) IsOwnFile(path string) bool { return ownFiles().MatchString(path)
 
 // ResumeCommand reopens an ended session from any folder, in a POSIX shell or in PowerShell.
 func (c *Client) ResumeCommand(main client.File, dir string) string {
-	enter := "cd " + quoteForShell(dir) + " && "
-	account := ConfigDirVariable + "=" + quoteForShell(configDir(main)) + " "
-	if runtime.GOOS == "windows" {
-		enter = "cd " + quoteForShell(dir) + "; "
-		account = "$env:" + ConfigDirVariable + "=" + quoteForShell(configDir(main)) + "; "
+	line := client.ShellLine{Dir: dir, Program: "claude --resume", Argument: main.Session}
+	if !c.isUsual(main.Account) {
+		line.Variable = ConfigDirVariable
+		line.Value = configDir(main)
 	}
-	if c.isUsual(main.Account) {
-		account = ""
-	}
-	return enter + account + "claude --resume " + quoteForShell(main.Session)
-}
-
-func quoteForShell(text string) string {
-	if runtime.GOOS == "windows" {
-		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’").Replace(redact.Plain(text)) + "'"
-	}
-	quoted, _ := syntax.Quote(text, syntax.LangBash) // Only a NUL cannot be quoted.
-	return quoted
+	return line.String()
 }
 
 // UsualAccount is the config folder that Claude Code uses unless told otherwise. It need not exist.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"context"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -51,6 +52,9 @@ func (*Client) IsAccount(dir string) bool {
 func (*Client) StartedIn(main client.File, dir string) bool {
 	return isProjectOf(filepath.Dir(main.Path), dir)
 }
+
+// Parts is nil, since a conversation stays in one file.
+func (*Client) Parts(context.Context, client.File) []client.File { return nil }
 
 // AgentsDir holds the files of a session's subagents.
 func (*Client) AgentsDir(main client.File) string { return agentsDir(main.Path) }

@@ -30,3 +30,9 @@ func (*Client) IsProgram(title string, args func() []string) bool {
 		return false
 	}
 }
+
+// IsServer is false, since each session has a process of its own.
+func (*Client) IsServer([]string) bool { return false }
+
+// MayRun is false, since every version that marks its children also registers.
+func (*Client) MayRun(client.File) bool { return false }

@@ -91,7 +91,7 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	}
 	s.prompts = slices.DeleteFunc(s.prompts, func(p *prompt) bool { return p.ended() && engine.Elapsed(now, p.endedAt, settledFor) })
 	for i := range snap.Sessions {
-		if session := &snap.Sessions[i]; session.Attention == state.Asks {
+		if session := &snap.Sessions[i]; session.Attention == state.Asks && !session.Traits.NoMod {
 			s.show(session, now)
 		}
 	}

@@ -58,6 +58,11 @@ func (s *Source) chosenFolders(ctx context.Context, named []string) (accounts []
 	}
 	for _, dir := range named {
 		account, err := filepath.EvalSymlinks(dir)
+		for _, other := range s.needs.Settings.Current().Accounts {
+			if other.Dir == account && other.Client.Traits().NoMod {
+				return nil, fmt.Errorf("%s is %s's folder, which needs no connection", words.Path(dir), words.ClientName(other.Client.Name()))
+			}
+		}
 		if err != nil || !slices.Contains(s.ours(s.needs.Settings.Current().Accounts), account) {
 			return nil, fmt.Errorf("%s is not one of the config folders that Pitwall watches: add it in Settings, or name it in CLAUDE_CONFIG_DIR", words.Path(dir))
 		}

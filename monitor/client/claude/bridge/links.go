@@ -37,6 +37,9 @@ func (l *Links) Step(now time.Time, snap *state.Snapshot) {
 	current := s.needs.Settings.Current()
 	for i := range snap.Sessions {
 		session := &snap.Sessions[i]
+		if session.Traits.NoMod {
+			continue
+		}
 		report := s.reports.Of(session.ID, session.StartedAt)
 		session.Link = s.setups[session.Account].Link(session, report, current.Config.Guards, now)
 	}

@@ -31,6 +31,9 @@ func (s *Source) check(ctx context.Context) (misses []state.WarmMiss, err error)
 	s.judging.Lock()
 	defer s.judging.Unlock()
 	for _, account := range s.needs.Settings.Current().InUse {
+		if account.Client.Traits().NoMod {
+			continue
+		}
 		miss, err := s.checkAccount(ctx, account.Dir, files[account.Dir])
 		if err != nil {
 			return nil, err

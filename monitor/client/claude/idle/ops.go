@@ -77,10 +77,10 @@ func (s *Source) choose(ctx context.Context, order state.IdleOrder) (string, err
 	if err != nil {
 		return "", err
 	}
-	if live.Headless {
+	if live.Headless && !live.Traits.NoMod {
 		unable = words.Hindrance(state.HindranceHeadless)
 	}
-	if unable != "" && acts(order.Choice) {
+	if unable != "" && (acts(order.Choice) || live.Traits.NoMod) {
 		return "", errors.New(unable)
 	}
 	made, err := s.remember(ctx, live.ID, order.Choice)

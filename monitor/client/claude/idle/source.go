@@ -85,6 +85,9 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	s.standings = make(map[string]standing, len(snap.Sessions))
 	for i := range snap.Sessions {
 		live := &snap.Sessions[i]
+		if live.Traits.NoMod {
+			continue
+		}
 		standing := s.assess(now, snap, live)
 		s.standings[live.ID] = standing
 		s.stepSession(standing, live)
