@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/client/claude/scribe"
+	rollouts "github.com/pitwall-tray/pitwall/monitor/client/codex/scribe"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -34,6 +35,8 @@ type Stage struct {
 	// cache, and Blog has subagents at work.
 	Live            []*Live
 	Shop, API, Blog *Live
+	// Codex is one more, of that client.
+	Codex *rollouts.Thread
 	// Readings are the latest of each plan window.
 	Readings []state.Reading
 
@@ -55,7 +58,7 @@ type Live struct {
 // Set builds the stage in home. standIn is a command that does nothing until its input closes.
 func Set(ctx context.Context, home string, standIn []string, now time.Time) (*Stage, error) {
 	s := newStage(home, standIn, now)
-	for _, scene := range []func(context.Context) error{s.past, s.breaks, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge, s.answers} {
+	for _, scene := range []func(context.Context) error{s.codex, s.past, s.breaks, s.sessions, s.limits, s.review, s.repos, s.system, s.bridge, s.answers} {
 		if err := errors.Join(scene(ctx), s.flush()); err != nil {
 			s.Close()
 			return nil, err

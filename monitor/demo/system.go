@@ -51,7 +51,14 @@ func (s *Stage) awaitServer(ctx context.Context, project string) {
 func StandIn(input io.Reader, args []string) error {
 	args = append(args, "claude")
 	_ = os.WriteFile("/proc/self/comm", []byte(args[0]), 0o600) // Only Linux lets a process choose its name.
-	if len(args) > 2 {
+	switch {
+	case len(args) > 3 && args[1] == serverArgument:
+		release, err := holdLock(args[2])
+		if err != nil {
+			return err
+		}
+		defer release() //nolint:errcheck // The process ends next, and the lock with it.
+	case len(args) > 2:
 		listener, err := net.Listen("tcp", "127.0.0.1:"+args[1])
 		if err != nil {
 			listener, err = net.Listen("tcp", "127.0.0.1:0")
