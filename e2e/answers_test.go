@@ -275,7 +275,7 @@ func TestPromptsWorkAsEverWhenPitwallCannotAnswer(t *testing.T) {
 			t.Errorf("with the guard off, got the prompt %+v and the processes %v, want neither", prompt, askers)
 		}
 	})
-	w.pitwall("guard", "answers", "on")
+	w.reload(term, func() { w.pitwall("guard", "answers", "on") })
 	inTerminal("guarded", func() { w.prompt("guarded") })
 	must(t, tray.Signal(syscall.SIGSTOP))
 	inTerminal("frozen", func() {})

@@ -64,7 +64,7 @@ func freePort(w *world) string {
 }
 
 func (h *host) startSSHD(unpacked string) {
-	settings := fmt.Sprintf("ListenAddress 127.0.0.1:%s\nHostKey %s\nAuthorizedKeysFile %s\nBanner %s\nStrictModes no\nPidFile none\nPermitUserRC no\n",
+	settings := fmt.Sprintf("ListenAddress 127.0.0.1:%s\nHostKey %s\nAuthorizedKeysFile %s\nBanner %s\nStrictModes no\nLogLevel ERROR\nPidFile none\nPermitUserRC no\n",
 		h.port, h.path("~/host-key"), h.near.path("~/key.pub"), h.write("~/banner", "Authorised use only.\n"))
 	// From OpenSSH 9.8 it is several programs.
 	for option, program := range map[string]string{"SshdSessionPath": "sshd-session", "SshdAuthPath": "sshd-auth"} {

@@ -121,6 +121,17 @@ func TestAnUnchangedSnapshotSendsNothing(t *testing.T) {
 	}
 }
 
+func TestAnyNewRevisionOfTheHistoryIsSeen(t *testing.T) {
+	var before view
+	for _, revision := range []int{-7, -6, 0, 1} {
+		after, err := before.after(&update{Parts: partsOf(&state.Snapshot{HistoryRevision: revision})}, origin{name: "box"})
+		if err != nil || after.history == before.history {
+			t.Errorf("the revision %d gave %q and %v, want it to differ from the last", revision, after.history, err)
+		}
+		before = after
+	}
+}
+
 // Whatever a far end sends, all that draws a Snapshot can take it, and none of it is an escape or a process here.
 func FuzzUpdates(f *testing.F) {
 	const id = "0a0a0a0a-0a0a-0a0a-0a0a-0a0a0a0a0a0a"

@@ -81,7 +81,7 @@ type view struct {
 	system   *state.Machine
 	problems []state.Problem
 	// history changes when the far ledger has gained something.
-	history int
+	history string
 	// sizes are those of the parts as they came.
 	sizes map[string]int
 }
@@ -127,7 +127,7 @@ func (v *view) take(name string, part json.RawMessage, from origin) (err error) 
 	case problemsPart:
 		v.problems, err = adopt[[]state.Problem](part, from)
 	case historyPart:
-		v.history, err = adopt[int](part, from)
+		v.history = string(part)
 	default: // Anything else is from a newer version.
 		if strings.HasPrefix(name, sessionPart) {
 			v.sessions[name], err = adopt[state.Session](part, from)

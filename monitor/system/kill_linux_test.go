@@ -256,3 +256,19 @@ func TestASessionsOwnPortIsLabelledAndNotOffered(t *testing.T) {
 		t.Errorf("asking by pid gave %q, want %q", got, want)
 	}
 }
+
+func TestWhatTheModRunsDoesNotShieldItsSession(t *testing.T) {
+	b := newBench(t)
+	shell, err := os.ReadFile("/bin/sh")
+	b.must(err)
+	b.must(os.WriteFile(filepath.Join(b.dir, "pitwall"), shell, 0o700))
+	for command, want := range map[string]string{"bridge": "", "statusline": "", "tray": words.RefusedAncestor} {
+		b.must(os.WriteFile(filepath.Join(b.dir, command), []byte("node under-"+command+"; :"), 0o600))
+		parent := b.run("env -u " + varDemo + " ./pitwall " + command + "; :")
+		b.started("under-" + command)
+		scan := b.scan()
+		if got := scan.refusal(scan.byPID[parent]); got != want {
+			t.Errorf("above `pitwall %s` got the refusal %q, want %q", command, got, want)
+		}
+	}
+}
