@@ -185,6 +185,34 @@ func TestOldVersionsCommandsHaveTheirStatusAndOutput(t *testing.T) {
 	}
 }
 
+func TestAMigratedRolloutKeepsItsCommands(t *testing.T) {
+	thread := newThread(t, scribe.Legacy)
+	thread.Prompt("Build it")
+	thread.Run("make", "broken", 2)
+	must(t, thread.Flush())
+	text, err := os.ReadFile(thread.Path)
+	must(t, err)
+	must(t, os.WriteFile(thread.Path, bytes.ReplaceAll(text, []byte(`Z","type":`), []byte(`Z","ordinal":1,"type":`)), 0o600))
+	records := read(t, thread.Path, "records", false)
+	call := records[slices.IndexFunc(records, func(r *client.Record) bool { return len(r.Uses) > 0 })]
+	fromTheCall, err := tail.At(thread.Path, call.Offset)
+	must(t, err)
+	for _, from := range []tail.Cursor{{}, fromTheCall} {
+		var got string
+		_, err := new(codex.Client).Records(func(r *client.Record) {
+			for _, use := range r.Uses {
+				got += fmt.Sprint(use.Kind == client.RunsShell, " ", use.Input().Command)
+			}
+			for _, result := range r.Results {
+				got += fmt.Sprint(" ", result.Text(), " ", result.Outcome().ExitCode)
+			}
+		}).Follow(t.Context(), thread.Path, from)
+		if want := "true make broken 2"; err != nil || got != want {
+			t.Errorf("from %d: got %q, %v; want %q", from.Offset, got, err, want)
+		}
+	}
+}
+
 func TestAHugeLineCostsNoOtherLine(t *testing.T) {
 	thread := newThread(t, codex.Newest)
 	huge := strings.Repeat("a", 5<<20)

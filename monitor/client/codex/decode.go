@@ -19,6 +19,9 @@ import (
 const (
 	// firstRecording is the oldest version that is known to write a record for each response.
 	firstRecording = "0.169.0"
+	// firstItemising is the oldest version that may write an item for each command. Migrating an older
+	// one's rollout numbers its lines, and adds no such item.
+	firstItemising = "0.146.0"
 	// copyTime is how long Codex may take to copy a parent's lines, for versions whose ids tell no time.
 	copyTime = 2 * time.Second
 )
@@ -52,6 +55,8 @@ type memo struct {
 	// Family is the first of the threads that this one was forked from, or itself.
 	Family string `json:"f,omitempty"`
 	Forked bool   `json:"k,omitempty"`
+	// BeganOld is set if a version before firstItemising began the rollout.
+	BeganOld bool `json:"o,omitempty"`
 	// CopiesUntil is a time in milliseconds before which lines are the parent's.
 	CopiesUntil int64 `json:"u,omitempty"`
 
@@ -123,7 +128,9 @@ func (d *decoder) line(line []byte, offset int64) error {
 	}
 	d.offset = offset
 	d.at = parseTime(record.Get("timestamp"))
-	d.itemised = d.purpose == folding && record.Get("ordinal").Exists()
+	if d.purpose == folding {
+		d.checkFormat(record)
+	}
 	if item.Exists() {
 		d.item(kind, item, payload)
 	} else {
@@ -131,6 +138,21 @@ func (d *decoder) line(line []byte, offset int64) error {
 	}
 	return nil
 }
+
+// checkFormat finds out whether the line in hand is of the newer format. A reading that began in the
+// middle of the file, with no memo, first looks at its start.
+func (d *decoder) checkFormat(record gjson.Result) {
+	if d.memo.Family == "" && d.offset > 0 {
+		m := readMeta(context.Background(), d.path)
+		d.memo.Family = cmp.Or(m.thread, d.path)
+		d.memo.Cwd = m.cwd
+		d.memo.BeganOld = isBefore(m.version, firstItemising)
+	}
+	// Only a current version, which may have resumed an old thread, gives a line metadata.
+	d.itemised = record.Get("ordinal").Exists() && (!d.memo.BeganOld || record.Get("metadata").Exists())
+}
+
+func isBefore(version, other string) bool { return semver.Compare("v"+version, "v"+other) < 0 }
 
 func (d *decoder) event(kind string, payload gjson.Result) {
 	switch kind {
@@ -226,7 +248,7 @@ func (d *decoder) begin(m meta) {
 	account := accountOf(d.path)
 	d.memo = memo{
 		Session: cmp.Or(d.client.sessionOf(account, m), d.memo.Session), Family: cmp.Or(m.forkedFrom, m.thread), Forked: m.forkedFrom != "",
-		Cwd: m.cwd, Recorded: semver.Compare("v"+m.version, "v"+firstRecording) >= 0,
+		Cwd: m.cwd, Recorded: !isBefore(m.version, firstRecording), BeganOld: isBefore(m.version, firstItemising),
 	}
 	if m.parent != "" {
 		d.memo.Agent = m.thread

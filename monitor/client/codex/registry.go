@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 )
@@ -143,7 +141,7 @@ func (c *Client) lockOf(main client.File) client.Lock {
 }
 
 // LocksThreads reports whether a version of Codex is known to lock the threads that it has loaded.
-func LocksThreads(version string) bool { return semver.Compare("v"+version, "v"+firstLocking) >= 0 }
+func LocksThreads(version string) bool { return !isBefore(version, firstLocking) }
 
 func (c *Client) locks(paths ...string) []client.Lock {
 	if c.Locks == nil || len(paths) == 0 {
