@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -13,8 +14,8 @@ import (
 )
 
 const (
-	coworkOnLinux = ".config/Claude/local-agent-mode-sessions"
-	xcodeFolder   = "Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig"
+	coworkOnWindows = "AppData/Roaming/Claude/local-agent-mode-sessions"
+	xcodeFolder     = "Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig"
 )
 
 // pastSession writes one turn into a config folder. Every such turn costs the same.
@@ -60,11 +61,14 @@ func TestCoworkAndXcodeAreCountedInEveryPlace(t *testing.T) {
 		"Library/Application Support/Claude", ".config/Claude", "AppData/Roaming/Claude",
 		"AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude",
 	} {
+		if data == ".config/Claude" && runtime.GOOS != "linux" {
+			continue // Where letter case is ignored, that is Claude Code's own .config/claude.
+		}
 		p.coworkTask(data+"/local-agent-mode-sessions", "local_1")
 		wantCounted(data)
 	}
 	for _, name := range []string{"0badcafe", "agent/local_ditto_1"} {
-		p.coworkTask(coworkOnLinux, name)
+		p.coworkTask(coworkOnWindows, name)
 		wantCounted(name)
 	}
 	p.pastSession(filepath.Join(p.home, xcodeFolder), p.home)
@@ -81,9 +85,9 @@ func TestCoworksTasksAreOneFolderThatIsNeverConnected(t *testing.T) {
 	p := newPit(t)
 	var last *scribe.Thread
 	for i := range 300 {
-		last = p.coworkTask(coworkOnLinux, fmt.Sprint("local_", i))
+		last = p.coworkTask(coworkOnWindows, fmt.Sprint("local_", i))
 	}
-	cowork := filepath.Join(p.home, coworkOnLinux)
+	cowork := filepath.Join(p.home, coworkOnWindows)
 	xcode := p.pastSession(filepath.Join(p.home, xcodeFolder), p.home).Account
 	p.costToday()
 	if snap := p.status(); len(snap.Accounts) != 1 || len(snap.AppFolders) != 2 || len(snap.Sessions) != 0 {
