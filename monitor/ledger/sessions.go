@@ -65,16 +65,20 @@ func (s *Source) addOutlines(ctx context.Context, rows []state.UsageRow) error {
 	return inParallel(ctx, len(rows), func(i int) { s.addOutline(ctx, &rows[i], files[rows[i].Key]) })
 }
 
+// addOutline turns to the Snapshot for a session of another machine, which has a title only while it is live.
 func (s *Source) addOutline(ctx context.Context, row *state.UsageRow, mains []client.File) {
+	if snap := s.host.Latest(); row.Machine != "" && snap != nil && snap.Session(row.Key) != nil {
+		row.Title = snap.Session(row.Key).Title
+	}
 	for _, main := range mains {
 		if outline := s.outlines.Of(ctx, main); outline.Cwd != "" {
 			row.Title = outline.Title
 			row.Branch = outline.Branch
 			row.Resume = main.Client.ResumeCommand(main, outline.Cwd)
-			row.Label = words.Join(words.On(row.Project, row.Machine), cmp.Or(row.Title, words.ShortID(row.Key)))
-			return
+			break
 		}
 	}
+	row.Label = words.Join(words.On(row.Project, row.Machine), cmp.Or(row.Title, words.ShortID(row.Key)))
 }
 
 // sessions lists the sessions that pass a filter and hold the words of a search.

@@ -62,6 +62,9 @@ func Days(since, until time.Time) string {
 
 // Untitled stands in for the title of a session that has none, and says why.
 func Untitled(row state.UsageRow) string {
+	if row.Machine != "" {
+		return "Title not copied"
+	}
 	if row.Resume == "" {
 		return "Transcript deleted"
 	}

@@ -241,7 +241,7 @@ func (h *history) sessionRow(t historyTable, row *state.UsageRow) kit.Node {
 		title = kit.Text(words.Untitled(*row)).Tone(kit.Muted)
 	}
 	isLive := h.w.snap.Session(row.Key) != nil
-	owner := words.When(h.filters.manyClients, words.ClientName(row.Client))
+	owner := words.When(row.Client != state.ClaudeCode, words.ClientName(row.Client))
 	place := kit.Note(words.Join(words.On(row.Project, row.Machine), owner, row.Branch, words.When(row.Title == "", words.ShortID(row.Key))))
 	lines := []kit.Node{title, kit.Row(kit.If(isLive, kit.Note("Live").Tone(kit.Accent)), place).Gap(6)}
 	if match := row.Match; match != nil {
@@ -249,7 +249,7 @@ func (h *history) sessionRow(t historyTable, row *state.UsageRow) kit.Node {
 		lines = append(lines, kit.Row(kit.Width(46, where), kit.Grow(kit.Marked(kit.Note(match.Line).Tone(kit.Plain), match.Marks))).Gap(2))
 	}
 	name := kit.Column(lines...).Gap(0)
-	if row.Resume == "" {
+	if row.Resume == "" && !isLive {
 		return t.row(row, name, nil)
 	}
 	resume := kit.If(!isLive, h.w.copyButton("", row.Resume).Quiet().Tip("Copy the command that resumes it"))

@@ -178,3 +178,43 @@ func TestEachGroupingHasItsOwnColumns(t *testing.T) {
 	r.sees("Cache write", "Haiku 4.5 4.7%")
 	r.shoot("history-by-model")
 }
+
+func TestClientsAndMachinesAreOfferedOnlyWithMoreThanOne(t *testing.T) {
+	r := onHistory(t)
+	r.lacks("All machines", "All clients", "Machine", "Client")
+
+	several := func(report state.UsageReport) state.UsageReport {
+		report.Clients = []state.ClientName{state.ClaudeCode, state.Codex}
+		report.Machines = []string{state.LocalMachine, "box"}
+		return report
+	}
+	answer(r, state.Usage, func(_ context.Context, q state.UsageQuery) (state.UsageReport, error) {
+		report := state.UsageReport{Total: state.Totals{Requests: 700, CostUSD: new(40.0)}}
+		for i, name := range []string{state.LocalMachine, "box"} {
+			report.Rows = append(report.Rows, state.UsageRow{
+				Key: name, Label: words.MachineName(name), Opens: &state.Filter{Machine: name},
+				Totals: state.Totals{Requests: int64(500 - 300*i), CostUSD: new(30 - 20*float64(i))},
+			})
+		}
+		return several(report), nil
+	})
+	answer(r, state.Sessions, func(ctx context.Context, q state.SessionsQuery) (state.UsageReport, error) {
+		report, err := sampleSessions(ctx, q)
+		report.Rows[1].Client = state.Codex
+		report.Rows[2].Machine = "box"
+		return several(report), err
+	})
+	r.press("Model")
+	r.press("Machine")
+	r.sees("This machine", "All clients")
+	r.shoot("history-machines")
+	r.press("Session")
+	r.sees("blog on box · 5f0c91d2", "work/api · Codex · main")
+	r.lacks("Transcript deleted")
+	r.shoot("history-machine-sessions")
+	r.press("All machines")
+	r.press("box")
+	if got := lastAsked(r, state.Sessions).Machine; got != "box" {
+		t.Errorf("got sessions asked for on %q, want box", got)
+	}
+}
