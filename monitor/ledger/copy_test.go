@@ -249,7 +249,7 @@ func TestUsageSumsAddUpToTheReports(t *testing.T) {
 	}
 }
 
-const firstResponses = "TQAAAAAAAAAOAAAAAOgHARSsAqAf0IYDAgEAY04AAAAAAAAABgAAAADQDwU="
+const firstResponses = "TQAAAAAAAAAOAOgHAAEUrALQhgOgHwAAAAECY04AAAAAAAAABADQDwAF"
 
 // firstPage is in the first format, which every later version must read. It also has what a later one might add.
 const firstPage = `{"format":1,"from":"","accounts":[{"dir":"/home/dev/.claude","client":"claude","colour":"red"}],"holders":[[0]],

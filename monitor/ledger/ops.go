@@ -104,11 +104,9 @@ func (s *Source) folders(ctx context.Context, _ state.None) ([]state.HistoryFold
 		return nil, err
 	}
 	folders, err := s.ledger.Folders(ctx, s.scope())
-	if snap := s.host.Latest(); snap != nil {
-		for i, f := range folders {
-			isListed := slices.ContainsFunc(snap.Machines, func(m state.OtherMachine) bool { return m.Name == f.Machine })
-			folders[i].Watched = f.Watched || isListed
-		}
+	for i, f := range folders {
+		_, isAdded := s.needs.Settings.Config().Machines[f.Machine]
+		folders[i].Watched = f.Watched || isAdded
 	}
 	return folders, err
 }

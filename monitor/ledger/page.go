@@ -64,11 +64,11 @@ type pageResponse struct {
 	searches, cause, partial int64
 }
 
-// numbers lists all but its id. Their order is part of the format.
+// numbers lists all but its id, with those that are usually zero last. Their order is part of the format.
 func (r *pageResponse) numbers() [13]*int64 {
 	return [...]*int64{
-		&r.holders, &r.class, &r.session, &r.agent, &r.after,
-		&r.Input, &r.Output, &r.CacheRead, &r.CacheWrite5m, &r.CacheWrite1h, &r.searches, &r.cause, &r.partial,
+		&r.session, &r.after, &r.class, &r.Input, &r.Output, &r.CacheRead, &r.CacheWrite1h, &r.CacheWrite5m,
+		&r.agent, &r.holders, &r.partial, &r.cause, &r.searches,
 	}
 }
 

@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"log/slog"
+	"math"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -127,7 +128,7 @@ func (s *Source) Step(now time.Time, snap *state.Snapshot) {
 	s.stepBilling(now, snap)
 	s.stepSweep(now)
 	snap.Indexing = s.progress
-	snap.HistoryRevision = int(s.ledger.revision.Load())
+	snap.HistoryRevision = int(s.ledger.revision.Load() & math.MaxInt32) // A link takes no negative number.
 	for _, problem := range s.problems {
 		engine.AddProblem(snap, problem)
 	}

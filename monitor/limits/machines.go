@@ -39,7 +39,8 @@ func (s *Source) regroup(now time.Time, snap *state.Snapshot) {
 	for _, account := range s.needs.Settings.Current().InUse {
 		members = append(members, Member{account.Dir, account.Client.Name()})
 	}
-	for _, account := range g.others {
+	others := slices.DeleteFunc(slices.Clone(g.others), s.isRemoved)
+	for _, account := range others {
 		members = append(members, Member{account.Dir, account.Client})
 	}
 	revision := s.book.revision + s.book.MisdatedRevision
@@ -58,10 +59,17 @@ func (s *Source) regroup(now time.Time, snap *state.Snapshot) {
 			return nil, nil
 		})
 	}
-	for _, account := range g.others {
+	for _, account := range others {
 		account.Plan = s.needs.History.Plans().Leader(account.Dir)
 		snap.OtherAccounts = append(snap.OtherAccounts, account)
 	}
+}
+
+// isRemoved reports whether an account's machine is no longer among the user's. Its history counts, but it has no limits.
+func (s *Source) isRemoved(account state.OtherAccount) bool {
+	machine, _ := state.SplitMachine(account.Dir)
+	_, isAdded := s.needs.Settings.Config().Machines[machine]
+	return !isAdded
 }
 
 // leaders are the accounts whose limits are shown.

@@ -31,7 +31,7 @@ type Snapshot struct {
 	Problems    []Problem       `json:"problems"`
 	// Machines are the others that the user has added, by name.
 	Machines []OtherMachine `json:"machines"`
-	// HistoryRevision changes when the ledger gains something.
+	// HistoryRevision changes when this machine's own history does, and not for what is copied from others.
 	HistoryRevision int `json:"history_revision"`
 	// SettingsRevision changes when the settings do.
 	SettingsRevision int `json:"settings_revision"`

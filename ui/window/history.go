@@ -79,9 +79,21 @@ func (h *history) controls() kit.Node {
 	if h.text() != "" {
 		chosen = state.BySession
 	}
-	groupings := kit.Segments(h.filters.groupings(h.by), chosen, words.GroupingName, h.group)
+	offered := h.filters.groupings(h.by)
+	groupings := kit.Segments(offered, chosen, words.GroupingName, h.group)
 	filters := h.filters.buttons()
-	return kit.Flow(groupings, kit.Row(filters...).Gap(0))
+	if !h.filters.manyClients && !h.filters.manyMachines {
+		return kit.Flow(groupings, kit.Row(filters...).Gap(0))
+	}
+	narrow := kit.Segments(offered, chosen, shortGroupingName, h.group)
+	return kit.Column(kit.Responsive(600, groupings, narrow), kit.Flow(filters...)).Gap(6)
+}
+
+func shortGroupingName(by state.Grouping) string {
+	if by == state.ByWindow {
+		return words.PlanWindowShort(state.FiveHour)
+	}
+	return words.GroupingName(by)
 }
 
 func (h *history) group(by state.Grouping) {
