@@ -20,13 +20,13 @@ import (
 type process struct {
 	state.ProcessID
 	ppid  int
-	uid   int //nolint:unused // Only macOS lists it with the table.
+	uid   int //nolint:unused,nolintlint // Only macOS lists it with the table.
 	name  string
 	bytes uint64
 	// cpu is the processor time that it has used, where the table lists that. Use cpuTime.
 	cpu time.Duration
 	// sid is the leader of its POSIX session, which only Linux lists with the table. Use leader.
-	sid int
+	sid int //nolint:unused,nolintlint // Other systems do not use it.
 	// hasTerminal is set when it has a controlling terminal.
 	hasTerminal bool
 	// files counts its open files, once the sockets have been read on Linux.

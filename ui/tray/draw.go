@@ -44,6 +44,8 @@ func newStatusItem(native nativeIcon, press func(state.Button)) *statusItem {
 }
 
 // drawFirst draws the backend's first Snapshot if that comes soon, so that the icon need not appear empty.
+//
+//nolint:unused,nolintlint // Only Linux can draw before the icon shows.
 func (s *statusItem) drawFirst(ctx context.Context, backend state.Backend) {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()

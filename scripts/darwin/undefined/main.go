@@ -6,9 +6,11 @@ package main
 
 import (
 	"debug/macho"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 )
 
 // apples matches the names of Apple's frameworks, its Objective-C runtime and its resolver.
@@ -33,14 +35,18 @@ func check(program string) error {
 		return err
 	}
 	defer file.Close()
-	// The high byte of a symbol's description numbers its library. This number stands for none.
-	const dynamicLookup = 0xfe
-	var strangers []string
+	var unbound []string
 	for _, symbol := range file.Symtab.Syms {
-		if symbol.Sect == 0 && symbol.Desc>>8 == dynamicLookup && !apples.MatchString(symbol.Name) {
-			strangers = append(strangers, symbol.Name)
+		// The high byte of the description numbers the symbol's library, and zig leaves it 0 for none.
+		const undefinedExternal = 1
+		if symbol.Type == undefinedExternal && symbol.Desc>>8 == 0 {
+			unbound = append(unbound, symbol.Name)
 		}
 	}
+	if len(unbound) == 0 {
+		return errors.New("no call to a framework was found, so this check no longer reads the linker's output")
+	}
+	strangers := slices.DeleteFunc(unbound, apples.MatchString)
 	if len(strangers) > 0 {
 		return fmt.Errorf("nothing defines %v", strangers)
 	}
