@@ -31,7 +31,9 @@ func (f Folder) Sweep(now time.Time, reports Reports, accounts []string, wanted 
 		}
 	}
 	for _, session := range f.list("inbox") {
-		removeOlder(keepUsed, "inbox", session.Name())
+		if !f.hasLiveOrder(session.Name()) {
+			removeOlder(keepUsed, "inbox", session.Name())
+		}
 	}
 	removeOlder(keepUsed, "inbox")
 	removeOlder(keepUnread, "newest")
@@ -39,6 +41,16 @@ func (f Folder) Sweep(now time.Time, reports Reports, accounts []string, wanted 
 	removeOlder(keepRecaps, "recaps")
 	f.sweepOrphans(now, "recaps")
 	f.sweepOrphans(now, "summaries")
+}
+
+// hasLiveOrder reports whether a session may yet take an order. Orders expire by the real clock, which
+// a sweep's own may be far ahead of.
+func (f Folder) hasLiveOrder(session string) bool {
+	return slices.ContainsFunc(f.list("inbox", session), func(file fs.FileInfo) bool {
+		var order Order
+		isOrder := filepath.Ext(file.Name()) == ".order" && readJSON(f.path("inbox", session, file.Name()), &order) == nil
+		return isOrder && time.Now().Before(order.ExpiresAt)
+	})
 }
 
 func (f Folder) sweepReports(now time.Time, reports Reports, accounts []string, wanted map[string]bool) {
