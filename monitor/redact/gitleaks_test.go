@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/pitwall-tray/pitwall/e2e/wine/winetest"
 )
 
 // The rules of gitleaks are the oracle for which vendors to cover. They are read from its module,
@@ -24,6 +26,7 @@ type gitleaksRule struct {
 }
 
 func gitleaksRules(t *testing.T) []gitleaksRule {
+	winetest.Skip(t, "there is neither Go for Windows nor a network to download the rules with")
 	download := exec.CommandContext(t.Context(), "go", "mod", "download", "-json", gitleaksModule)
 	download.Dir = t.TempDir() // Outside this module, so that go.sum stays as it is.
 	answer, err := download.Output()

@@ -28,6 +28,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: func(env *testscript.Env) error {
 		env.Vars = append(env.Vars, "HOME="+env.WorkDir, "USERPROFILE="+env.WorkDir, "TZ=UTC", "SAMPLES="+samples,
 			"XDG_CONFIG_HOME="+filepath.Join(env.WorkDir, "config"), "XDG_DATA_HOME="+filepath.Join(env.WorkDir, "data"))
+		env.Setenv("CLAUDE_CODE_GIT_BASH_PATH", os.Getenv("CLAUDE_CODE_GIT_BASH_PATH")) // On Windows the status line needs it.
 		return nil
 	}})
 }

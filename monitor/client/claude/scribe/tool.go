@@ -64,7 +64,7 @@ func (t *Thread) Write(path, content string) {
 }
 
 func (t *Thread) abs(path string) string {
-	if filepath.IsAbs(path) {
+	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") { // On Windows too, a session may be one of Linux.
 		return path
 	}
 	return filepath.Join(t.Cwd, path)
