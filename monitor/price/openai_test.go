@@ -24,6 +24,11 @@ func TestOpenAIsRatesForLongPromptsAndTiers(t *testing.T) {
 			t.Errorf("%+v, %+v: got %v, want %v", c.class, c.tokens, got, c.want)
 		}
 	}
+	for model, rates := range openAI() {
+		if err := rates.Check(); err != nil {
+			t.Errorf("%s: got %v, want valid rates", model, err)
+		}
+	}
 	for _, model := range []string{"gpt-6.3-astra:flex", "gpt-5.4:ultrafast", "gpt-6.4-astra"} {
 		if got := NewList(nil, nil).Estimate(Class{Model: model}, state.Tokens{Input: 1}); got != nil {
 			t.Errorf("%s: got %v, want no price", model, *got)

@@ -2,6 +2,7 @@
 package price
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -78,12 +79,25 @@ type List struct {
 	aliases   map[string]string
 }
 
-var builtIn = sync.OnceValue(func() (list List) {
-	if err := toml.Unmarshal(assets.Prices, &list); err != nil {
+// openAIHeading starts the last part of the built-in list, which only those who use such a model pay to read.
+const openAIHeading = "\n[openai]\n"
+
+var builtIn = sync.OnceValue(func() List {
+	text, _, _ := bytes.Cut(assets.Prices, []byte(openAIHeading))
+	return mustParse[List](text)
+})
+
+var openAI = sync.OnceValue(func() map[string]Rates {
+	_, text, _ := bytes.Cut(assets.Prices, []byte(openAIHeading))
+	return mustParse[map[string]Rates](text)
+})
+
+func mustParse[T any](text []byte) (value T) {
+	if err := toml.Unmarshal(text, &value); err != nil {
 		panic(err)
 	}
-	return list
-})
+	return value
+}
 
 // NewList adds the user's rates and aliases to the built-in list.
 func NewList(own map[string]Rates, aliases map[string]string) *List {
@@ -180,13 +194,22 @@ func (l *List) Offered() []state.Model {
 
 func (l *List) find(model string) (rates Rates, regional, found bool) {
 	model = cmp.Or(l.aliases[model], model)
-	if rates, found = l.Models[model]; found {
+	if rates, found = l.listed(model); found {
 		return rates, false, true
 	}
-	if usual := l.Models[strings.TrimSuffix(model, ultrafast)]; usual.Ultrafast > 0 {
+	if usual, _ := l.listed(strings.TrimSuffix(model, ultrafast)); usual.Ultrafast > 0 {
 		return usual, false, true
 	}
 	id, regional := parse(model)
 	rates, found = l.Models[id]
 	return rates, regional, found
+}
+
+// listed gives the rates of exactly that id.
+func (l *List) listed(model string) (rates Rates, found bool) {
+	rates, found = l.Models[model]
+	if !found && strings.HasPrefix(model, "gpt-") {
+		rates, found = openAI()[model]
+	}
+	return rates, found
 }

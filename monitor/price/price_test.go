@@ -54,7 +54,7 @@ func TestUnknownModelIsNotPricedLikeItsFamily(t *testing.T) {
 
 func TestBuiltInRatesAreSound(t *testing.T) {
 	for model, rates := range NewList(nil, nil).Models {
-		if err := rates.Check(); err != nil || (rates.Window == 0 && state.ModelFamily(model) != "") || Canonical(model) != model {
+		if err := rates.Check(); err != nil || rates.Window == 0 || Canonical(model) != model {
 			t.Errorf("%s: %v, window %d, listed as %s; want valid rates, a window and a canonical id", model, err, rates.Window, Canonical(model))
 		}
 	}

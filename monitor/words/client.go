@@ -10,11 +10,16 @@ import (
 // Speaker is "Claude" or "Codex", as the one who answers in a session.
 func Speaker(name state.ClientName) string { return Capital(string(cmp.Or(name, state.ClaudeCode))) }
 
-// SessionAccount is AccountName for a session. Claude Code goes without saying, and another client is always named.
+// OtherClient names a session's client, unless that is Claude Code, which goes without saying.
+func OtherClient(s *state.Session) string {
+	return When(Speaker(s.Client) != Speaker(state.ClaudeCode), ClientName(s.Client))
+}
+
+// SessionAccount is AccountName for a session. One of another client always goes by that.
 func SessionAccount(snap *state.Snapshot, s *state.Session) string {
 	switch {
-	case Speaker(s.Client) != Speaker(state.ClaudeCode):
-		return ClientName(s.Client)
+	case OtherClient(s) != "":
+		return OtherClient(s)
 	case isClientsOnly(snap, snap.Account(s.Account)):
 		return ""
 	default:
@@ -28,7 +33,7 @@ func isClientsOnly(snap *state.Snapshot, account state.Account) bool {
 
 // Scripted says how a session was started that nobody watches.
 func Scripted(s *state.Session) string {
-	if Speaker(s.Client) == Speaker(state.ClaudeCode) {
+	if OtherClient(s) == "" {
 		return "claude -p"
 	}
 	return "run by a script"

@@ -122,7 +122,7 @@ func (a *app) printStatus(cmd *cobra.Command) error {
 
 // writeHeadline names a session, and says how it stands.
 func writeHeadline(w io.Writer, s *state.Session) {
-	fmt.Fprintf(w, "%s  %s — %s\n", words.ShortID(s.ID), words.Join(words.SessionName(s), s.Elsewhere), words.SessionState(s))
+	fmt.Fprintf(w, "%s  %s — %s\n", words.ShortID(s.ID), words.Join(words.SessionName(s), words.OtherClient(s), s.Elsewhere), words.SessionState(s))
 	if (s.Attention != "" || s.OutOfReach) && s.Says != "" {
 		fmt.Fprintln(w, " ", s.Says)
 	}
