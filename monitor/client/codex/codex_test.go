@@ -213,6 +213,27 @@ func TestAMigratedRolloutKeepsItsCommands(t *testing.T) {
 	}
 }
 
+func TestALineThatACrashCutShortIsCountedAsSkipped(t *testing.T) {
+	thread := newThread(t, codex.Newest)
+	thread.Prompt("Say hello")
+	thread.Say("Hello.")
+	must(t, thread.Flush())
+	text, err := os.ReadFile(thread.Path)
+	must(t, err)
+	before, after, _ := strings.Cut(string(text), `"output_tokens":`)
+	_, next, _ := strings.Cut(after, "\n")
+	must(t, os.WriteFile(thread.Path, []byte(before+next), 0o600))
+	replies := 0
+	cursor, err := readers["bills"](func(r *client.Record) {
+		if r.Kind == client.Reply {
+			replies++
+		}
+	}).Follow(t.Context(), thread.Path, tail.Cursor{})
+	if err != nil || cursor.Skipped != 1 || replies != 0 {
+		t.Errorf("got %d replies, %d skipped lines and %v; want none, one and no error", replies, cursor.Skipped, err)
+	}
+}
+
 func TestAHugeLineCostsNoOtherLine(t *testing.T) {
 	thread := newThread(t, codex.Newest)
 	huge := strings.Repeat("a", 5<<20)
@@ -328,4 +349,18 @@ func FuzzRollout(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkBills reads the two lines that each response has for the ledger.
+func BenchmarkBills(b *testing.B) {
+	thread := newThread(b, codex.Newest)
+	thread.Prompt("Tighten the checks")
+	for range 1000 {
+		thread.Run("go vet ./...", "", 0)
+	}
+	must(b, thread.Flush())
+	for b.Loop() {
+		_, err := readers["bills"](func(*client.Record) {}).Follow(b.Context(), thread.Path, tail.Cursor{})
+		must(b, err)
+	}
 }

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -45,6 +46,9 @@ type decoder struct {
 	offset   int64
 	at       time.Time
 	itemised bool
+	// limits are the slots of the last limits that were parsed, from limitsText.
+	limits     []slot
+	limitsText string
 }
 
 // memo is what a decoder remembers. The ledger stores it, so it holds no text of the conversation.
@@ -109,6 +113,9 @@ func (d *decoder) emit(r client.Record) {
 }
 
 func (d *decoder) line(line []byte, offset int64) error {
+	if o, isPlain := readOpening(line); isPlain && (string(o.line) == "token_usage_record" || string(o.payload) == "token_count") {
+		return d.countsLine(line, offset, o)
+	}
 	if len(line) < longestLine && !gjson.ValidBytes(line) {
 		return errTorn
 	}
@@ -139,6 +146,24 @@ func (d *decoder) line(line []byte, offset int64) error {
 	return nil
 }
 
+// countsLine is line for the two that every response has, and that are most of what the ledger reads.
+func (d *decoder) countsLine(line []byte, offset int64, o opening) error {
+	if bytes.Contains(line[1:], []byte(`{"timestamp":`)) { // A crash has cut it short, and the next follows at once.
+		return errTorn
+	}
+	text := string(line)
+	d.offset = offset
+	d.at = parseTime(valueOf(text, `timestamp":`))
+	switch {
+	case purposesOf("token_usage_record")&d.purpose == 0:
+	case o.payload == nil:
+		d.usageRecord(text[o.payloadAt:])
+	default:
+		d.tokenCount(text[o.payloadAt:])
+	}
+	return nil
+}
+
 // checkFormat finds out whether the line in hand is of the newer format. A reading that began in the
 // middle of the file, with no memo, first looks at its start.
 func (d *decoder) checkFormat(record gjson.Result) {
@@ -161,9 +186,9 @@ func (d *decoder) event(kind string, payload gjson.Result) {
 	case "turn_context":
 		d.context(payload)
 	case "token_usage_record":
-		d.usageRecord(payload)
+		d.usageRecord(payload.Raw)
 	case "event_msg/token_count":
-		d.tokenCount(payload)
+		d.tokenCount(payload.Raw)
 	case "event_msg/thread_settings_applied":
 		settings := payload.Get("thread_settings")
 		d.memo.Tier = name(settings.Get("service_tier"))

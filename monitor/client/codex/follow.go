@@ -52,26 +52,41 @@ func kindOf(line, payload, item string) string {
 	}
 }
 
-// skips says from the opening bytes of a line that it is of no use. One that is not written as Codex
-// does it takes the slower way.
-func (p purpose) skips(start []byte) bool {
-	const reach = 320
+// An opening is what the first bytes of a line say, if it is written as Codex does it.
+type opening struct {
+	// line, payload and item are their types, as far as the line has them.
+	line, payload, item []byte
+	// payloadAt is where the payload starts.
+	payloadAt int
+}
+
+func readOpening(start []byte) (o opening, isPlain bool) {
+	const reach, payloadKey, typeKey = 320, `payload":{`, `,"type":"`
 	start = start[:min(len(start), reach)]
-	before, rest, isPlain := bytes.Cut(start, []byte(`","payload":{`))
-	at := bytes.LastIndex(before, []byte(`,"type":"`))
-	if !isPlain || at < 0 {
-		return false
+	before, rest, found := bytes.Cut(start, []byte(payloadKey))
+	o.payloadAt = len(before) + len(payloadKey) - 1
+	before, followsType := bytes.CutSuffix(before, []byte(`","`))
+	at := bytes.LastIndexByte(before, '"') + 1
+	if !found || !followsType || !bytes.HasSuffix(before[:at], []byte(typeKey)) {
+		return o, false
 	}
-	line, payload := before[at+len(`,"type":"`):], leadingType(rest)
-	_, item, _ := bytes.Cut(rest, []byte(`,"item":{`))
-	switch string(line) {
-	case "event_msg", "response_item":
-		item = leadingType(item)
-		isKnown := payload != nil && (item != nil || string(payload) != "item_completed")
-		return isKnown && purposesOf(kindOf(string(line), string(payload), string(item)))&p == 0
-	default:
-		return purposesOf(string(line))&p == 0
+	o.line = before[at:]
+	if string(o.line) != "event_msg" && string(o.line) != "response_item" {
+		return o, true
 	}
+	o.payload = leadingType(rest)
+	if string(o.payload) != "item_completed" {
+		return o, o.payload != nil
+	}
+	_, item, _ := bytes.Cut(rest, []byte(`item":{`))
+	o.item = leadingType(item)
+	return o, o.item != nil
+}
+
+// skips says from the opening bytes of a line that it is of no use. One that is not plain takes the slower way.
+func (p purpose) skips(start []byte) bool {
+	o, isPlain := readOpening(start)
+	return isPlain && purposesOf(kindOf(string(o.line), string(o.payload), string(o.item)))&p == 0
 }
 
 // leadingType gives the value of an object's first field, if that is its type.

@@ -27,6 +27,13 @@ const (
 
 func count(number gjson.Result) int64 { return min(max(number.Int(), 0), mostTokens) }
 
+// valueOf gives the value after the first place where a key ends like that. It is several times quicker
+// than a walk of the object, and is only for lines that hold no free text.
+func valueOf(object, key string) gjson.Result {
+	_, rest, _ := strings.Cut(object, key)
+	return gjson.Parse(rest)
+}
+
 // parseTokens takes the cached tokens out of the input, which includes them as the output does the reasoning.
 func parseTokens(usage gjson.Result) (tokens state.Tokens) {
 	var input int64
@@ -70,21 +77,21 @@ func (d *decoder) bill(id string, tokens state.Tokens) {
 
 // usageRecord takes the record of one response. Its running total is part of the key, since a gateway
 // may give every response the same id.
-func (d *decoder) usageRecord(payload gjson.Result) {
+func (d *decoder) usageRecord(payload string) {
 	d.memo.Recorded = true
-	if model := payload.Get("model"); model.Str != d.memo.Model {
+	if model := valueOf(payload, `model":`); model.Str != d.memo.Model {
 		d.memo.Model = cmp.Or(name(model), d.memo.Model)
 	}
-	key := payload.Get("response_id").Str + "/" + payload.Get("turn_id").Str + "/" + payload.Get("thread_token_usage.total_tokens").Raw
-	d.bill(key, parseTokens(payload.Get("usage")))
+	usage := valueOf(payload, `"usage":`)
+	total := valueOf(valueOf(payload, `thread_token_usage":`).Raw, `total_tokens":`)
+	d.bill(valueOf(payload, `response_id":`).Str+"/"+valueOf(payload, `"turn_id":`).Str+"/"+total.Raw, parseTokens(usage))
 }
 
 // tokenCount takes the running totals and the limits. Codex writes the totals again on an interrupt
 // and copies them to forks, so where they are all there is, each counts once in a family of threads.
-func (d *decoder) tokenCount(payload gjson.Result) {
-	info := payload.Get("info")
-	lastUsage := info.Get("last_token_usage")
-	last, total := parseTokens(lastUsage), parseTokens(info.Get("total_token_usage"))
+func (d *decoder) tokenCount(payload string) {
+	lastUsage := valueOf(payload, `last_token_usage":`)
+	last, total := parseTokens(lastUsage), parseTokens(valueOf(payload, `total_token_usage":`))
 	key := keyOf(last, total)
 	isResponse := last.Prompt() > 0 && key != d.memo.Counted
 	if last.Prompt() > 0 {
@@ -99,7 +106,7 @@ func (d *decoder) tokenCount(payload gjson.Result) {
 	if d.isCopy() {
 		return
 	}
-	if readings := d.readings(payload.Get("rate_limits"), isResponse); len(readings) > 0 {
+	if readings := d.readings(valueOf(payload, `rate_limits":`), isResponse); len(readings) > 0 {
 		d.emit(client.Record{Readings: readings})
 	}
 }
@@ -132,11 +139,19 @@ func (w window) reading(session string) state.Reading {
 
 // readings gives the limits that are news. Without a response behind them, the same figures are no newer.
 func (d *decoder) readings(limits gjson.Result, isResponse bool) (news []state.Reading) {
-	for _, slot := range [...]string{"primary", "secondary"} {
-		now, isRead := d.parseWindow(limits.Get(slot), limits.Get("limit_id").Str)
+	if limits.Raw != d.limitsText { // Most responses report the same as the last.
+		d.limitsText = limits.Raw
+		d.limits = parseSlots(limits)
+	}
+	for _, slot := range d.limits {
+		now := slot.window
+		now.At = d.at.UnixMilli()
+		if slot.resetsIn > 0 {
+			now.ResetsAt = now.At + slot.resetsIn
+		}
 		at := slices.IndexFunc(d.memo.Windows, func(w window) bool { return w.Name == now.Name })
 		switch {
-		case !isRead:
+		case d.at.IsZero():
 			continue
 		case at < 0:
 			d.memo.Windows = append(d.memo.Windows[max(len(d.memo.Windows)+1-mostWindows, 0):], now)
@@ -154,22 +169,29 @@ func (d *decoder) readings(limits gjson.Result, isResponse bool) (news []state.R
 	return news
 }
 
-// parseWindow names a window by its length, since some plans have the week first. A limit other than
+// A slot is a window as a line gives it. Old versions give its reset as the milliseconds until then.
+type slot struct {
+	window
+	resetsIn int64
+}
+
+// parseSlots names each window by its length, since some plans have the week first. A limit other than
 // the plan's own, such as "codex_spark", adds its name.
-func (d *decoder) parseWindow(slot gjson.Result, limit string) (w window, isRead bool) {
+func parseSlots(limits gjson.Result) (slots []slot) {
 	const mostPercent, longest = 1000, 366 * 24 * 60
-	used, minutes := slot.Get("used_percent"), slot.Get("window_minutes").Int()
-	isSane := used.Num >= 0 && used.Num <= mostPercent && minutes > 0 && minutes <= longest
-	if used.Type != gjson.Number || !isSane || d.at.IsZero() {
-		return w, false
+	scope := strings.Trim(strings.TrimPrefix(limits.Get("limit_id").Str, "codex"), "_-")
+	for _, key := range [...]string{"primary", "secondary"} {
+		fields := limits.Get(key)
+		used, minutes := fields.Get("used_percent"), fields.Get("window_minutes").Int()
+		isSane := used.Num >= 0 && used.Num <= mostPercent && minutes > 0 && minutes <= longest
+		if used.Type != gjson.Number || !isSane {
+			continue
+		}
+		w := window{Name: plan.Named(time.Duration(minutes) * time.Minute), Used: used.Num, ResetsAt: count(fields.Get("resets_at")) * 1000}
+		if scope != "" {
+			w.Name = state.PlanWindow(fmt.Sprintf("%s_%.40s", w.Name, scope))
+		}
+		slots = append(slots, slot{window: w, resetsIn: count(fields.Get("resets_in_seconds")) * 1000})
 	}
-	w = window{Name: plan.Named(time.Duration(minutes) * time.Minute), Used: used.Num, At: d.at.UnixMilli()}
-	if scope := strings.Trim(strings.TrimPrefix(limit, "codex"), "_-"); scope != "" {
-		w.Name = state.PlanWindow(fmt.Sprintf("%s_%.40s", w.Name, scope))
-	}
-	w.ResetsAt = count(slot.Get("resets_at")) * 1000
-	if w.ResetsAt == 0 && slot.Get("resets_in_seconds").Type == gjson.Number {
-		w.ResetsAt = w.At + count(slot.Get("resets_in_seconds"))*1000
-	}
-	return w, true
+	return slots
 }
