@@ -109,7 +109,7 @@ func BenchmarkCodex(b *testing.B) {
 	}
 	must(b, os.Chmod(peers[0], 0o755))
 	measure := func(b *testing.B, dir string) {
-		const runs = 5
+		const runs = 3
 		syscall.Sync()
 		w := newWorld(b)
 		w.env = append(w.env, "CODEX_HOME="+dir)
@@ -118,7 +118,7 @@ func BenchmarkCodex(b *testing.B) {
 		cold.before = func() { must(b, os.RemoveAll(w.paths.Data)) }
 		ours, theirs := w.json("usage").Get("total"), gjson.Get(w.run(peer.args[0], peer.args[1:]...), "totals")
 		if ours.Get("output").Int() != theirs.Get("outputTokens").Int() {
-			b.Logf("the totals differ:\n%s\n%s", ours, theirs)
+			b.Logf("the output tokens differ: %s, and by ccusage %s", ours.Get("output"), theirs.Get("outputTokens"))
 		}
 		ms := w.race(runs, peer, cold, warm)
 		for unit, value := range map[string]float64{

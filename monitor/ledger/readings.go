@@ -62,12 +62,14 @@ func (w *writer) readings(readings []state.Reading) {
 	for _, reading := range readings {
 		r := rowOfReading(reading)
 		key := r.key()
-		repeat := false
-		w.fail(eachReading(w, sameReading, key, func(old readingRow) { repeat = old.seal() == r.seal() }))
-		if repeat {
+		var stored *readingRow
+		w.fail(eachReading(w, sameReading, key, func(old readingRow) { stored = &old }))
+		if stored != nil && stored.seal() == r.seal() {
 			continue
 		}
-		w.dropReadings(sameReading, key...)
+		if stored != nil {
+			w.dropReadings(sameReading, key...)
+		}
 		if machineOf(r.Account) == "" {
 			w.summary.Gains++
 			r.serial = w.summary.Gains
