@@ -39,6 +39,7 @@ func (w *world) codex() (program string, api *fakeapi.Responses) {
 	for _, dir := range []string{"sessions", "thread-writer-locks"} { // As after any earlier session. The tray takes longer to find the first.
 		must(w.t, os.MkdirAll(w.path("~/.codex/"+dir), 0o700))
 	}
+	w.write("~/.codex/session_index.jsonl", "")
 	w.run("git", "init", "-q")
 	return os.Getenv("E2E_CODEX"), api
 }
