@@ -99,6 +99,9 @@ func (st *Stage) Menu(width float32, items func() []Item) {
 			at.h = min(list.height(at.w), b.h-96)
 			at.x = max(from.x+from.w-at.w, 8)
 			at.y = min(from.y+from.h+4, b.h-at.h-8)
+			if above := from.y - at.h - 4; at.y < from.y && above >= 8 { // It would cover its control.
+				at.y = above
+			}
 			outside := keep(s, identity{key: "backdrop"}, func() *backdrop { return &backdrop{press: closeMenu} })
 			s.place(outside, b)
 			s.sheet(at, list)

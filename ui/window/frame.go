@@ -13,6 +13,8 @@ type frame interface {
 	setMaximised(bool)
 	setOnTop(bool)
 	unminimise()
+	// correctSize tells Fyne the window's real size, if that is not the one that Fyne draws at.
+	correctSize(drawn image.Point)
 }
 
 // noFrame is the frame of a window that is not shown yet, or that has no desktop.
@@ -25,3 +27,4 @@ func (noFrame) maximised() bool            { return false }
 func (noFrame) setMaximised(bool)          {}
 func (noFrame) setOnTop(bool)              {}
 func (noFrame) unminimise()                {}
+func (noFrame) correctSize(image.Point)    {}

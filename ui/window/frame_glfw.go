@@ -68,6 +68,22 @@ func (f glfwFrame) unminimise() {
 	}
 }
 
+// correctSize is for tiling desktops such as sway. They refuse a new size in silence, and Fyne would
+// go on drawing and taking clicks at the size that it asked for.
+func (f glfwFrame) correctSize(drawn image.Point) {
+	const rounding = 2
+	width, height := f.window.GetSize()
+	if off := drawn.Sub(image.Pt(width, height)); max(off.X, -off.X, off.Y, -off.Y) <= rounding || min(width, height) == 0 {
+		return
+	}
+	// Fyne's own callback changes the canvas with no new request to the desktop.
+	resized := f.window.SetSizeCallback(nil)
+	f.window.SetSizeCallback(resized)
+	if resized != nil {
+		resized(f.window, width, height)
+	}
+}
+
 // awaitDesktopEvent blocks the UI thread until the desktop has an event for it, and handles that.
 func awaitDesktopEvent(longest time.Duration) { glfw.WaitEventsTimeout(longest.Seconds()) }
 

@@ -64,9 +64,8 @@ func (w *Window) placeFrame() {
 	if len(screens) == 0 {
 		return
 	}
-	canvas := w.native.Canvas()
-	scale := canvas.Scale()
-	size := image.Pt(int(canvas.Size().Width*scale), int(canvas.Size().Height*scale))
+	scale := w.native.Canvas().Scale()
+	size := w.drawnSize()
 	p := *w.placement()
 	corner := image.Pt(p.X, p.Y)
 	if p.Width == 0 {
@@ -79,6 +78,12 @@ func (w *Window) placeFrame() {
 	}
 	w.frame.move(bounds.Min)
 	w.frame.setMaximised(p.Maximised)
+}
+
+// drawnSize is the size of the canvas, in the desktop's coordinates.
+func (w *Window) drawnSize() image.Point {
+	canvas := w.native.Canvas()
+	return image.Pt(int(canvas.Size().Width*canvas.Scale()), int(canvas.Size().Height*canvas.Scale()))
 }
 
 // firstCorner puts the full window in the middle of a screen, and the compact one at its top right.
@@ -138,6 +143,9 @@ func (w *Window) noteLayout() {
 
 // saveLayout has the tray keep the layout if it has changed. The tray logs a failure to write it.
 func (w *Window) saveLayout() {
+	if !w.resting.Load() {
+		w.frame.correctSize(w.drawnSize())
+	}
 	w.noteLayout()
 	if layout := w.layout; layout != w.savedLayout {
 		call(w, state.SaveLayout, layout, func(state.None, error) { w.savedLayout = layout })

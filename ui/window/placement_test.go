@@ -15,14 +15,17 @@ type desk struct {
 	noFrame
 	corner image.Point
 	onTop  bool
+	// drawn is the last size that the window asked to have checked.
+	drawn image.Point
 }
 
 var twoScreens = []image.Rectangle{image.Rect(0, 30, 1920, 1080), image.Rect(1920, 0, 3200, 720)}
 
-func (d *desk) position() image.Point      { return d.corner }
-func (d *desk) move(to image.Point)        { d.corner = to }
-func (d *desk) screens() []image.Rectangle { return twoScreens }
-func (d *desk) setOnTop(on bool)           { d.onTop = on }
+func (d *desk) correctSize(drawn image.Point) { d.drawn = drawn }
+func (d *desk) position() image.Point         { return d.corner }
+func (d *desk) move(to image.Point)           { d.corner = to }
+func (d *desk) screens() []image.Rectangle    { return twoScreens }
+func (d *desk) setOnTop(on bool)              { d.onTop = on }
 
 // reopen starts the window as Run does.
 func (r *rig) reopen(saved state.WindowLayout, first state.View) *desk {
@@ -120,5 +123,18 @@ func TestADialogLeavesTheCompactWindow(t *testing.T) {
 	r.sees("Really?")
 	if r.w.compact {
 		t.Error("got a dialog in the compact window, want it in the full one")
+	}
+}
+
+// A tiling desktop refuses a new size, and says nothing.
+func TestTheSizeThatIsDrawnIsCheckedAgainstTheDesktops(t *testing.T) {
+	r, d := newRig(t), &desk{}
+	reply(r, state.SaveLayout, state.None{})
+	r.w.frame = d
+	r.w.setCompact(true)
+	r.w.saveLayout()
+	r.settle()
+	if want := image.Pt(360, 640); d.drawn != want {
+		t.Errorf("got a check of the size %v, want one of %v", d.drawn, want)
 	}
 }
