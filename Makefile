@@ -11,7 +11,7 @@ ACTIONLINT := github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
 CCUSAGE := @ccusage/ccusage-linux-$(if $(filter x86_64,$(shell uname -m)),x64,arm64)@20.0.24
 BENCH ?= .
 
-.PHONY: help run build test race lint cross darwin e2e wine newest bench screenshots icon notices install uninstall dist clean
+.PHONY: help run build test race lint cross darwin e2e desktops wine newest bench screenshots icon notices install uninstall dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
@@ -51,6 +51,10 @@ e2e: ## Drive the real Claude Code, a real panel and real clicks in a sandbox (L
 
 wine: ## Run the Go tests, the real Windows client and the tray under Wine (Linux on x86-64, as root)
 	e2e/wine/run
+
+desktops: ## Drive the tray on GNOME, Plasma and sway, and save pictures of them (Linux, as root)
+	@scripts/need window sandbox
+	scripts/desktops
 
 newest: ## Run those tests on the newest Claude Code, and list what it writes that Pitwall has not met
 	@scripts/need window desktop

@@ -42,7 +42,7 @@ func (s *screen) item(path dbus.ObjectPath) dbus.BusObject {
 		return nil
 	}
 	owner, _, _ := strings.Cut(items[0], "/")
-	return s.bus.Object(owner, "/StatusNotifierItem"+path)
+	return s.bus.Object(strings.TrimSuffix(owner, "@"), "/StatusNotifierItem"+path) // GNOME puts an @ before the path.
 }
 
 // menu reads the menu as the panel does. It is empty while the panel has no icon.

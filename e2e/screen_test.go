@@ -28,6 +28,10 @@ var panelSettings string
 type screen struct {
 	w   *world
 	bus *dbus.Conn
+	// display is the variable that names Xvfb's, which shows all. A Wayland desktop gives its programs another.
+	display string
+	// lightText is set if the last phrase that was read on the screen was light on dark.
+	lightText bool
 	// The daemons, for tests that stop them.
 	busDaemon, panel, dunst *os.Process
 	notices                 *notices
@@ -46,12 +50,25 @@ func (w *world) screen() *screen {
 // bareScreen starts a display, a session bus and a window manager, and no more.
 func (w *world) bareScreen() *screen {
 	w.t.Helper()
+	s := w.emptyScreen()
+	w.start("openbox", "--sm-disable")
+	eventually(w.t, "the window manager", func() bool {
+		out, _, _ := w.try("xprop", "-root", "_NET_SUPPORTING_WM_CHECK")
+		return strings.Contains(out, "window id")
+	})
+	return s
+}
+
+// emptyScreen starts a display and a session bus.
+func (w *world) emptyScreen() *screen {
+	w.t.Helper()
 	s := &screen{w: w}
 	// No file in /tmp, which the sandbox shares. The abstract socket and loopback are its own.
 	w.start("sh", "-c", fmt.Sprintf(`exec Xvfb -displayfd 3 -screen 0 %dx%dx24 -nolock -noreset -nolisten unix -listen tcp -ac 3>"$HOME/run/display"`, screenWidth, screenHeight))
 	eventually(w.t, "the display", func() bool { return strings.HasSuffix(w.read("~/run/display"), "\n") })
 	address := "unix:path=" + w.path("~/run/bus")
-	w.env = append(w.env, "DISPLAY=:"+strings.TrimSpace(w.read("~/run/display")), "DBUS_SESSION_BUS_ADDRESS="+address, "NO_AT_BRIDGE=1")
+	s.display = "DISPLAY=:" + strings.TrimSpace(w.read("~/run/display"))
+	w.env = append(w.env, s.display, "DBUS_SESSION_BUS_ADDRESS="+address, "NO_AT_BRIDGE=1")
 
 	// The bus starts only the panel's settings store on demand, so a daemon that is missing stays missing.
 	w.write("~/run/services/org.xfce.Xfconf.service", w.read("/usr/share/dbus-1/services/org.xfce.Xfconf.service"))
@@ -65,12 +82,6 @@ func (w *world) bareScreen() *screen {
 	})
 	w.t.Cleanup(func() { _ = s.bus.Close() })
 	s.notices = overhear(w.t, address)
-
-	w.start("openbox", "--sm-disable")
-	eventually(w.t, "the window manager", func() bool {
-		out, _, _ := w.try("xprop", "-root", "_NET_SUPPORTING_WM_CHECK")
-		return strings.Contains(out, "window id")
-	})
 	w.t.Cleanup(func() {
 		if w.t.Failed() {
 			w.t.Logf("the menu last held:\n%v\nnotifications: %+v\nlog:\n%s", s.lastMenu.Load(), s.notifications(""), w.read(w.paths.File("pitwall.log")))
@@ -139,25 +150,31 @@ func (s *screen) pitwallWindows() []box { return s.windows("--class", "^pitwall"
 func (s *screen) click(x, y, button int) {
 	s.w.t.Helper()
 	s.point(x, y)
-	s.w.run("xdotool", "click", strconv.Itoa(button))
+	s.xdotool("click", strconv.Itoa(button))
 }
 
 // point moves the pointer in two steps, since a GTK menu selects only on motion inside it.
 func (s *screen) point(x, y int) {
 	s.w.t.Helper()
-	s.w.run("xdotool", "mousemove", strconv.Itoa(x-2), strconv.Itoa(y), "sleep", "0.05", "mousemove", strconv.Itoa(x), strconv.Itoa(y), "sleep", "0.05")
+	s.xdotool("mousemove", strconv.Itoa(x-2), strconv.Itoa(y), "sleep", "0.05", "mousemove", strconv.Itoa(x), strconv.Itoa(y), "sleep", "0.05")
 }
 
 // keys presses keys by their X names, such as Return or ctrl+w.
 func (s *screen) keys(keys ...string) {
 	s.w.t.Helper()
-	s.w.run("xdotool", append([]string{"key"}, keys...)...)
+	s.xdotool(append([]string{"key"}, keys...)...)
+}
+
+// xdotool works the screen's own mouse and keyboard.
+func (s *screen) xdotool(args ...string) {
+	s.w.t.Helper()
+	s.w.run("env", append([]string{s.display, "xdotool"}, args...)...)
 }
 
 // shoot saves a picture of the screen in the folder that E2E_SHOTS names, if it is set.
 func (s *screen) shoot(name string) {
 	if dir := os.Getenv("E2E_SHOTS"); dir != "" {
 		time.Sleep(500 * time.Millisecond) // Nothing says when a program has finished painting.
-		_, _, _ = s.w.try("import", "-window", "root", filepath.Join(dir, name+".png"))
+		_, _, _ = s.w.try("env", s.display, "import", "-window", "root", filepath.Join(dir, name+".png"))
 	}
 }
