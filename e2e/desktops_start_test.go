@@ -57,6 +57,9 @@ func (s *screen) startGNOME(extensions string) {
 	w.run("gsettings", "set", "org.gnome.shell", "enabled-extensions", extensions)
 	w.run("gsettings", "set", "org.gnome.shell", "welcome-dialog-last-shown-version", "'999'")
 	w.run("gsettings", "set", "org.gnome.desktop.interface", "enable-animations", "false")
+	// With no animations, GNOME does not go on to the next banner when one expires. So this file prevents
+	// one of its own two warnings, and a click below dismisses the other.
+	w.write("~/.local/share/gnome-shell/lock-warning-shown", "")
 	w.start("sh", "-c", "MUTTER_DEBUG_DUMMY_MODE_SPECS="+screenSize+" exec gnome-shell --nested --wayland --sm-disable --wayland-display wayland-0 >~/run/gnome.log 2>&1")
 	eventually(w.t, "GNOME to start", func() bool { return strings.Contains(w.read("~/run/gnome.log"), "GNOME Shell started") })
 	w.start("gjs", "-m", "/usr/share/gnome-shell/org.gnome.Shell.Notifications")
@@ -70,6 +73,8 @@ func (s *screen) startGNOME(extensions string) {
 	w.env = append(w.env, fmt.Sprint("DISPLAY=:", number), "WAYLAND_DISPLAY=wayland-0", "XAUTHORITY="+strings.Join(authority, ""))
 	s.fillScreen()
 	must(w.t, s.bus.Object("org.gnome.Shell", "/org/gnome/Shell").SetProperty("org.gnome.Shell.OverviewActive", dbus.MakeVariant(false)))
+	s.clickOn("privileged user")
+	s.point(screenWidth/8, screenHeight/2)
 }
 
 // startPlasma starts Plasma for a session of the type "wayland" or "x11".

@@ -53,7 +53,7 @@ func TestDesktops(t *testing.T) {
 func (d tour) gnome() {
 	d.startGNOME(appIndicator)
 	d.begin()
-	d.awaitGNOMEBanner()
+	d.outwaitGNOME()
 	d.compactFromTheBanner(func() { d.clickOn("Compact") })
 	d.sees("62%")
 	d.submenuDuringUpdates()
@@ -64,7 +64,6 @@ func (d tour) gnome() {
 func (d tour) stockGNOME() {
 	d.startGNOME("[]")
 	d.begin()
-	d.awaitGNOMEBanner()
 	d.compactFromTheBanner(func() { d.clickOn("Compact") })
 	d.w.pitwall()
 	d.sees("no system tray")
@@ -125,16 +124,11 @@ func (d tour) begin() {
 	d.w.connected("--name", "my_big_app").turn("read it all")
 }
 
-// awaitGNOMEBanner moves the pointer, since GNOME takes its own warnings down only while the user is at
-// work. It goes on for longer than the 4 seconds that would end Pitwall's banner too, were it not urgent.
-func (d tour) awaitGNOMEBanner() {
-	const x, y = 100, 500
-	eventually(d.t, "Pitwall's banner", func() bool {
-		d.point(x, y)
-		return holds(d.read(true), "goes cold")
-	})
+// outwaitGNOME moves the pointer for longer than the 4 seconds that GNOME gives an ordinary banner while the user is at work.
+func (d tour) outwaitGNOME() {
+	d.sees("goes cold")
 	for range 8 {
-		d.point(x, y)
+		d.point(screenWidth/8, screenHeight/2)
 		time.Sleep(time.Second)
 	}
 }
@@ -193,9 +187,11 @@ func (d tour) awaitPause() {
 	})
 }
 
+// choose waits to see the second session too, since GNOME takes up changes only as its menu opens.
 func (d tour) choose(row string) {
 	d.clickIcon(3)
-	d.clickOn(row)
+	at := d.sees(row, "latecomer")
+	d.click(at.X, at.Y, 1)
 }
 
 // inTheWindow is a phrase that only the full window has.
