@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pitwall-tray/pitwall/e2e/wine/winetest"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/settings"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -120,6 +121,7 @@ func TestWithoutALocalEntryTheTranscriptSaysWhatIsLive(t *testing.T) {
 }
 
 func TestConfigFolderThatAppearsLateAsASymlink(t *testing.T) {
+	winetest.Skip(t, "making a link succeeds, and makes none")
 	p := newPit(t)
 	p.status()
 	p.account = filepath.Join(p.home, "dotfiles", "claude")

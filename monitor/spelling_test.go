@@ -31,7 +31,7 @@ func TestAnotherSpellingOfAFolderFindsItsSessionsAndMemory(t *testing.T) {
 			asked := filepath.Join(p.home, c.asked, c.inside)
 			p.must(os.MkdirAll(asked, 0o700))
 			// Where the disk tells the spellings apart, a link makes them one folder.
-			if other := filepath.Join(p.home, c.recorded); !config.IsDir(other) && os.Symlink(c.asked, other) != nil {
+			if other := filepath.Join(p.home, c.recorded); !config.IsDir(other) && (os.Symlink(c.asked, other) != nil || !config.IsDir(other)) {
 				t.Skip("this system allows no links")
 			}
 			session, memory := p.sessionWithMemory(filepath.Join(p.home, c.recorded, c.inside))

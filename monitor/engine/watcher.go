@@ -30,6 +30,9 @@ type watcher struct {
 	poller *poller
 	goos   string
 
+	// calling is held for the calls that add and remove paths, and for the one that closes notify.
+	calling sync.Mutex
+
 	mu      sync.Mutex
 	watches map[string]map[*watch]struct{}
 }
@@ -76,7 +79,7 @@ func newWatcher(e *Engine) *watcher {
 
 // run marks the watches that events concern, and wakes the owner for them.
 func (w *watcher) run(e *Engine) {
-	defer w.notify.Close()
+	defer w.close()
 	var burstOver <-chan time.Time
 	for {
 		wanted := false
@@ -97,6 +100,28 @@ func (w *watcher) run(e *Engine) {
 		if wanted && burstOver == nil {
 			burstOver = time.After(coalesce)
 		}
+	}
+}
+
+// close lets go of the OS's watches. On Windows, fsnotify never answers an Add that its Close overtakes,
+// answers nothing while an event or an error is unread, and can take the request to close for the
+// reader of an error.
+func (w *watcher) close() {
+	go discard(w.notify.Events)
+	go discard(w.notify.Errors)
+	w.calling.Lock()
+	defer w.calling.Unlock()
+	closed := make(chan error, 1)
+	go func() { closed <- w.notify.Close() }()
+	select {
+	case <-closed:
+	case <-time.After(time.Second):
+	}
+}
+
+func discard[T any](values <-chan T) {
+	for open := true; open; {
+		_, open = <-values
 	}
 }
 
@@ -129,6 +154,8 @@ func (w *watch) set(paths ...string) {
 		w.poller.set(w, paths)
 		return
 	}
+	w.calling.Lock()
+	defer w.calling.Unlock()
 	var refused []string // The OS's limit may be reached.
 	watched := make(map[string][]string, len(paths))
 	for _, path := range paths {
