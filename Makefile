@@ -47,7 +47,7 @@ darwin: ## Compile, vet and link all the cgo for macOS, with zig and GNUstep's h
 
 e2e: ## Drive the real Claude Code, a real panel and real clicks in a sandbox (Linux)
 	@scripts/need window desktop
-	e2e/run -test.v
+	e2e/all
 
 wine: ## Run the Go tests, the real Windows client and the tray under Wine (Linux on x86-64, as root)
 	e2e/wine/run

@@ -263,7 +263,7 @@ func TestWhatTheModRunsDoesNotShieldItsSession(t *testing.T) {
 	b.must(err)
 	b.must(os.WriteFile(filepath.Join(b.dir, "pitwall"), shell, 0o700))
 	for command, want := range map[string]string{"bridge": "", "statusline": "", "tray": words.RefusedAncestor} {
-		b.must(os.WriteFile(filepath.Join(b.dir, command), []byte("node under-"+command+"; :"), 0o600))
+		b.must(os.WriteFile(filepath.Join(b.dir, command), []byte(DemoMark()+" node under-"+command+"; :"), 0o600))
 		parent := b.run("env -u " + varDemo + " ./pitwall " + command + "; :")
 		b.started("under-" + command)
 		scan := b.scan()
