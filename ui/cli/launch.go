@@ -14,6 +14,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/codex"
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/ipc"
@@ -60,9 +61,10 @@ func (a *app) launch(cmd *cobra.Command, _ []string) error {
 // launchAsApp is a start from the Finder. This process becomes the tray itself, since macOS sends
 // clicks, permissions and a second opening to the process that it started.
 func (a *app) launchAsApp(ctx context.Context) error {
-	desktop.AdoptShellVariables(ctx, a.options.Paths, claude.ConfigDirVariable)
+	desktop.AdoptShellVariables(ctx, a.options.Paths, claude.ConfigDirVariable, codex.HomeVariable)
 	a.options.Paths = config.UserPaths()
 	a.options.ConfigDirs = os.Getenv(claude.ConfigDirVariable)
+	a.options.CodexHome = os.Getenv(codex.HomeVariable)
 
 	if hello, err := a.client(ctx).Hello(ctx); err == nil {
 		if hello.Version == pitwall.App().Version {
