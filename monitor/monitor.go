@@ -1,5 +1,3 @@
-// Package monitor wires the sources together: it says which there are, in what order they run, and
-// what each is given. All else is in the packages under it.
 package monitor
 
 import (

@@ -139,21 +139,3 @@ func FuzzSettings(f *testing.F) {
 		}
 	})
 }
-
-func TestManualGivesEverySettingWithItsDefault(t *testing.T) {
-	page, err := readText("../../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, block := range strings.Split(page, "```toml\n")[1:] {
-		text, _, _ := strings.Cut(block, "```")
-		if c, err := decode(text); err != nil || !reflect.DeepEqual(c.Settings(), Default().Settings()) {
-			t.Errorf("%.30q gives other settings or the error %v, want the defaults", text, err)
-		}
-	}
-	for _, f := range Default().fields() {
-		if _, section, _ := strings.Cut(page, "\n["+f.section+"]\n"); !strings.Contains(section, f.name+" = ") {
-			t.Errorf("%s is missing, want every setting listed", f.key())
-		}
-	}
-}

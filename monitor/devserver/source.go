@@ -1,5 +1,3 @@
-// Package devserver knows what listens in each session's project, and runs the dev servers that the
-// user starts.
 package devserver
 
 import (

@@ -1,4 +1,3 @@
-// Package git reads working trees, and never changes them or runs what a repository names.
 package git
 
 import (

@@ -1,4 +1,3 @@
-// Package github asks GitHub about the pull requests, checks and review threads of branches.
 package github
 
 import (

@@ -1,13 +1,3 @@
-// Package ledger keeps the history of responses in SQLite. It counts each one once, whatever the
-// files and the order in which they are read, and holds tokens but no dollars and no text.
-//
-// Claude Code deletes its transcripts, so the ledger soon is the only record. Every commit is
-// therefore also added to a backup, and what is read is checked against seals. A ledger that fails
-// a check is rebuilt before it answers. History is lost only when the same responses are damaged
-// in both files and their transcripts are gone, and reports then say so.
-//
-// Several processes can use a ledger at once. Each operation holds a shared lock, and whatever
-// replaces the ledger or its backup holds that lock alone.
 package ledger
 
 import (

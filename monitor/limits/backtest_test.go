@@ -24,7 +24,15 @@ type moment struct {
 }
 
 // BenchmarkWeeklyForecast scores the forecast against two straight lines on real histories.
-// PITWALL_BACKTEST lists config folders, one for each person. docs/limits.md has the method.
+// PITWALL_BACKTEST lists config folders, one for each person:
+//
+//	PITWALL_BACKTEST=~/.claude go test ./monitor/limits -run '^$' -bench WeeklyForecast -benchtime 1x
+//
+// Readings are derived from cost. A week starts every 13 hours, on plans of 0.75, 1, 1.5 and 2 times the
+// person's average week, in the time zone that puts the middle of their day at 14:00. A forecast is made in
+// each quarter of an hour with spending, from earlier data only. False alarms are a share of the forecasts
+// in weeks that lasted, and misses a share of those in weeks that filled. For the error, a week that lasts
+// counts as filling at its reset.
 func BenchmarkWeeklyForecast(b *testing.B) {
 	var moments []moment
 	for _, dir := range filepath.SplitList(os.Getenv("PITWALL_BACKTEST")) {

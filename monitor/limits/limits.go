@@ -1,4 +1,3 @@
-// Package limits turns readings of the plan windows into pace, forecasts and shares.
 package limits
 
 import (

@@ -1,8 +1,3 @@
-// Package machine brings other machines' sessions into this monitor, and serves this one's to them.
-//
-// The near end runs `pitwall serve` through a prefix such as ssh, and the two exchange lines of JSON
-// over its input and output. Only the near end asks. The far end answers, and is not trusted: all that
-// it sends is bounded, cleaned and marked with its machine before anything here sees it.
 package machine
 
 import (

@@ -1,5 +1,3 @@
-// Package metrics says what Prometheus is told: counters of use that never go down, and gauges of
-// the Snapshot. What is unknown has no sample.
 package metrics
 
 import (

@@ -1,4 +1,3 @@
-// Package redact makes outside text safe to show and to store.
 package redact
 
 import (

@@ -1,5 +1,3 @@
-// Package review says what each turn of a session changed, what its tests said, and what is worth a
-// look. It observes the session's Fold, and looks at the disk only for the top of its repository.
 package review
 
 import (

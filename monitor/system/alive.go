@@ -1,4 +1,3 @@
-// Package system reads the machine's processes, ports and memory, and ends processes on request.
 package system
 
 import (

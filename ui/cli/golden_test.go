@@ -17,7 +17,7 @@ import (
 	"github.com/pitwall-tray/pitwall/ui/cli/public"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden files in testdata/json")
+var update = flag.Bool("update", false, "rewrite the golden files in testdata/json, and the reference of commands")
 
 func goldenPath(command string) string {
 	words := strings.Fields(strings.ReplaceAll(command, "-", ""))

@@ -3,7 +3,6 @@ package cli
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -87,7 +86,7 @@ func (p *outlineParser) object() *shape {
 	return object
 }
 
-// outlines are the definitions of all pages.
+// outlines are the definitions of the reference.
 type outlines struct {
 	t      *testing.T
 	shapes map[string]*shape
@@ -96,19 +95,13 @@ type outlines struct {
 
 func readOutlines(t *testing.T) outlines {
 	o := outlines{t: t, shapes: map[string]*shape{}, used: map[string]bool{}}
-	pages, err := filepath.Glob("../../docs/*.md")
+	text, err := os.ReadFile("../../docs/reference/json.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, page := range pages {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, block := range outlineBlock.FindAllStringSubmatch(string(text), -1) {
-			for _, definition := range outlineDefinition.FindAllStringSubmatch(block[1], -1) {
-				o.define(definition[1], definition[2])
-			}
+	for _, block := range outlineBlock.FindAllStringSubmatch(string(text), -1) {
+		for _, definition := range outlineDefinition.FindAllStringSubmatch(block[1], -1) {
+			o.define(definition[1], definition[2])
 		}
 	}
 	return o

@@ -1,4 +1,3 @@
-// Package notify shows native notifications, with buttons where the OS has them.
 package notify
 
 import (

@@ -1,5 +1,3 @@
-// Package tray is the resident program: it runs the monitor, serves it on the socket, draws the
-// icon and the menu, and starts the window.
 package tray
 
 import (

@@ -1,4 +1,3 @@
-// Package window is Pitwall's window: a sidebar, and a file or a few for each tab.
 package window
 
 import (

@@ -18,7 +18,8 @@ const coworkFolder = "local-agent-mode-sessions"
 // at a home folder, and a name in it may be a pattern.
 type appPlace struct{ app, path string }
 
-// appPlaces are all tried on every OS, since a home may be shared, or be one of WSL's.
+// appPlaces are all tried on every OS, since a home may be shared, or be one of WSL's. They come from
+// published descriptions, and have not been tested against the apps.
 var appPlaces = []appPlace{
 	{"Cowork", "Library/Application Support/Claude/" + coworkFolder},
 	{"Cowork", ".config/Claude/" + coworkFolder},

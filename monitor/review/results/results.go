@@ -1,4 +1,3 @@
-// Package results reads what test runners print.
 package results
 
 import (

@@ -1,4 +1,3 @@
-// Package topic tells a prompt that starts other work from one that follows on from a conversation.
 package topic
 
 import (

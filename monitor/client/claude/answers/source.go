@@ -1,8 +1,3 @@
-// Package answers lets the user answer a session's prompts from Pitwall.
-//
-// For each prompt the mod runs `pitwall bridge ask`, which passes the request over the tray's socket,
-// waits there, and prints the reply. So an answer reaches only the hook that waits on that very call,
-// and reaches it once. Neither the request nor the answer is ever in a file, which Claude could write.
 package answers
 
 import (

@@ -1,18 +1,3 @@
-// Package bridge installs the mod and the status line, and talks to them through files:
-//
-//	reports/SESSION.json        what the mod knows of a session; SESSION.light.json is the status line's
-//	spent/ID.json               a billed request that no transcript records
-//	inbox/SESSION/ID.order      an action; the mod adds ID.taken before it acts, and ID.result after
-//	inbox/SESSION/*.claim       a cache deadline that Pitwall has acted on, or tried to
-//	trust/ACCOUNT.json          whether a renewal of a cache has failed to hold
-//	inbox/SESSION/view.json     the band and the facts
-//	recaps/SESSION.json         the last Explain
-//	summaries/SESSION.json      the last summary for a Handoff
-//	newest/ACCOUNT.json         the latest limits that any status line saw
-//	upkeep/MOD.json             when a mod last had Pitwall apply the settings and sweep
-//	light/ACCOUNT               marks a config folder whose status line was connected
-//
-// The mod writes in place and cannot delete, so a file that does not parse is tried again later.
 package bridge
 
 import (

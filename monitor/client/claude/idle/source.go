@@ -1,4 +1,3 @@
-// Package idle keeps the cache of an idle session warm, or compacts the session in time.
 package idle
 
 import (

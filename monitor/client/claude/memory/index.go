@@ -1,5 +1,3 @@
-// Package memory reads Claude Code's memory folders, and works out what it loads of their indexes.
-// It never writes.
 package memory
 
 import (
