@@ -64,6 +64,7 @@ newest: ## Run those tests on the newest Claude Code, and list what it writes th
 bench: ## Time Pitwall beside its peers, in the sandbox (Linux); BENCH= picks, E2E_HISTORY= names a config folder
 	@scripts/need window desktop bench
 	E2E_CCUSAGE="$$(scripts/npm-install $(CCUSAGE))" e2e/run -test.run '^$$' -test.bench '$(BENCH)' -test.benchtime 1x -test.timeout 2h
+	$(GO) test ./monitor ./monitor/ledger -run '^$$' -bench '$(if $(filter .,$(BENCH)),Tabs|FirstCopy,$(BENCH))' -benchtime 5x
 
 screenshots: ## Retake the pictures in docs/ from `pitwall demo` (Linux)
 	@scripts/need window desktop

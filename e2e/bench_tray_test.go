@@ -17,7 +17,7 @@ import (
 	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
-// effort is what a process has used so far, over all its threads.
+// effort is what a process has used so far, over all its threads and the children that have ended.
 type effort struct {
 	at      time.Time
 	cpu     time.Duration
@@ -32,6 +32,17 @@ func effortSoFar(pid int) effort {
 	for _, thread := range threads {
 		e.cpu += time.Duration(procField(thread+"/schedstat", ""))
 		e.wakeUps += procField(thread+"/status", "\nvoluntary_ctxt_switches:")
+	}
+	const (
+		tick = 10 * time.Millisecond
+		// These count from the field after the name.
+		childrenUser, childrenSystem = 13, 14
+	)
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	_, rest, _ := strings.Cut(string(stat), ") ")
+	for _, field := range strings.Fields(rest)[childrenUser : childrenSystem+1] {
+		ticks, _ := strconv.Atoi(field)
+		e.cpu += time.Duration(ticks) * tick
 	}
 	return e
 }
@@ -139,5 +150,40 @@ func BenchmarkTray(b *testing.B) {
 		b.ReportMetric(percentile(waits, 50), "p50-ms")
 		b.ReportMetric(percentile(waits, 95), "p95-ms")
 		b.ReportMetric(0, "ns/op")
+	})
+}
+
+// BenchmarkLiveSessions starts a tray beside sessions that are large or many, with their history already indexed.
+func BenchmarkLiveSessions(b *testing.B) {
+	started := func(b *testing.B, count, size int) (w *world, pid int) {
+		w = newWorld(b)
+		w.dir = w.liveSessions(w.path("~/.claude"), count, size)[0].Cwd
+		w.pitwall("usage")
+		pid = w.tray().Pid
+		if live := w.json("status").Get("sessions.#").Int(); live != int64(count) {
+			b.Fatalf("got %d live sessions, want %d", live, count)
+		}
+		time.Sleep(2 * time.Second)
+		b.ReportMetric(0, "ns/op")
+		return w, pid
+	}
+	reportStart := func(b *testing.B, pid int) {
+		b.ReportMetric(effortSoFar(pid).cpu.Seconds(), "cpu-s")
+		b.ReportMetric(procField(fmt.Sprintf("/proc/%d/status", pid), "VmHWM:")/1024, "peak-MB")
+	}
+	b.Run("one-of-430MB", func(b *testing.B) {
+		_, pid := started(b, 1, 430*megabyte)
+		reportStart(b, pid)
+	})
+	b.Run("100-of-2MB", func(b *testing.B) {
+		_, pid := started(b, 100, 2*megabyte)
+		reportStart(b, pid)
+	})
+	b.Run("commands-on-200MB", func(b *testing.B) {
+		w, _ := started(b, 1, 200*megabyte)
+		lines := []string{"handoff --no-summary", "review", "session"}
+		for _, line := range lines {
+			b.ReportMetric(w.race(9, pitwallLap(line))[0], strings.Fields(line)[0]+"-ms")
+		}
 	})
 }

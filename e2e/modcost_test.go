@@ -20,11 +20,15 @@ import (
 // Run it with -test.benchtime 1x.
 func BenchmarkModCost(b *testing.B) {
 	const calls, settle, rest = 60, 30 * time.Second, time.Minute
-	setups := []string{"unconnected", "mod", "all-guards"}
+	setups := []string{"unconnected", "empty-mod", "mod", "all-guards"}
 	terms := make([]*terminal, len(setups))
 	for i, setup := range setups {
 		w := newWorld(b)
-		if setup != "unconnected" {
+		if setup == "empty-mod" {
+			w.write("~/.claude/skills/empty/.claude-plugin/plugin.json", `{"name": "empty", "version": "1.0.0"}`)
+			w.write("~/.claude/skills/empty/hooks/hooks.json", `{"modules": ["./register.ts"]}`)
+			w.write("~/.claude/skills/empty/hooks/register.ts", "export const register = () => {}\n")
+		} else if setup != "unconnected" {
 			w.pitwall("connect")
 		}
 		if setup == "all-guards" {

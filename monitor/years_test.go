@@ -52,8 +52,8 @@ func (p *pit) threeYears() {
 	}
 }
 
-// BenchmarkUsageTab times each query of the Usage tab, as a running tray answers it.
-func BenchmarkUsageTab(b *testing.B) {
+// BenchmarkTabs times the tabs' queries on three years of history, as a running tray answers them.
+func BenchmarkTabs(b *testing.B) {
 	p := newPit(b)
 	p.Close()
 	p.threeYears()
@@ -61,7 +61,16 @@ func BenchmarkUsageTab(b *testing.B) {
 	p.usageOf(p.Monitor, state.ByDay)
 	rounds, err := state.PastRounds.Call(b.Context(), p, time.Time{})
 	p.must(err)
+	past, err := state.Recent.Call(b.Context(), p, 30)
+	p.must(err)
 
+	timeOp(b, p, "ended sessions", state.Recent, 30)
+	timeOp(b, p, "one session", state.Detail, state.SessionRef{Name: past[0].ID})
+	timeOp(b, p, "its review", state.ReviewTurns, state.SessionRef{Name: past[0].ID})
+	timeOp(b, p, "memory", state.MemoryProjects, state.None{})
+	timeOp(b, p, "audit", state.Audit, state.AuditQuery{Sessions: state.DefaultAuditSessions})
+	timeOp(b, p, "folders", state.HistoryFolders, state.None{})
+	timeOp(b, p, "idle savings", state.IdleStatus, state.None{})
 	timeOp(b, p, "current windows", state.PlanWindows, state.None{})
 	timeOp(b, p, "past windows", state.PastRounds, time.Time{})
 	timeOp(b, p, "one past window", state.PastWindow, rounds[len(rounds)/2])
