@@ -218,8 +218,12 @@ func (h *history) foundSoFar() state.UsageReport {
 
 // visit shows a session in the Session tab, which has its review and the command that resumes it.
 func (h *history) visit(row state.UsageRow) {
-	h.visited = state.PastSession{ID: row.Key, Project: row.Project, Title: row.Title}
-	h.w.open(state.View{Tab: state.TabSession, Session: row.Key})
+	name := row.Key
+	if h.w.snap.Session(name) == nil { // Only its own machine knows one that has ended.
+		name = state.OnMachine(row.Machine, name)
+	}
+	h.visited = state.PastSession{ID: name, Project: row.Project, Title: row.Title}
+	h.w.open(state.View{Tab: state.TabSession, Session: name})
 }
 
 func (h *history) visitFirst() {

@@ -241,7 +241,7 @@ func (h *history) sessionRow(t historyTable, row *state.UsageRow) kit.Node {
 		title = kit.Text(words.Untitled(*row)).Tone(kit.Muted)
 	}
 	isLive := h.w.snap.Session(row.Key) != nil
-	owner := words.When(row.Client != state.ClaudeCode, words.ClientName(row.Client))
+	owner := words.When(row.Client != "" && row.Client != state.ClaudeCode, words.ClientName(row.Client))
 	place := kit.Note(words.Join(words.On(row.Project, row.Machine), owner, row.Branch, words.When(row.Title == "", words.ShortID(row.Key))))
 	lines := []kit.Node{title, kit.Row(kit.If(isLive, kit.Note("Live").Tone(kit.Accent)), place).Gap(6)}
 	if match := row.Match; match != nil {

@@ -188,7 +188,7 @@ func TestClientsAndMachinesAreOfferedOnlyWithMoreThanOne(t *testing.T) {
 		report.Machines = []string{state.LocalMachine, "box"}
 		return report
 	}
-	answer(r, state.Usage, func(_ context.Context, q state.UsageQuery) (state.UsageReport, error) {
+	answer(r, state.Usage, func(_ context.Context, _ state.UsageQuery) (state.UsageReport, error) {
 		report := state.UsageReport{Total: state.Totals{Requests: 700, CostUSD: new(40.0)}}
 		for i, name := range []string{state.LocalMachine, "box"} {
 			report.Rows = append(report.Rows, state.UsageRow{
@@ -216,5 +216,9 @@ func TestClientsAndMachinesAreOfferedOnlyWithMoreThanOne(t *testing.T) {
 	r.press("box")
 	if got := lastAsked(r, state.Sessions).Machine; got != "box" {
 		t.Errorf("got sessions asked for on %q, want box", got)
+	}
+	r.press("blog on box · 5f0c91d2")
+	if got, want := lastAsked(r, state.Detail).Name, "box:5f0c91d2-gone"; got != want {
+		t.Errorf("got the session %q asked for, want %q", got, want)
 	}
 }
