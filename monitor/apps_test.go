@@ -31,7 +31,8 @@ func (p *pit) pastSession(account, cwd string) *scribe.Thread {
 // coworkTask writes a task's transcript. Its audit log holds another turn, so that reading that would show.
 func (p *pit) coworkTask(root, name string) *scribe.Thread {
 	task := filepath.Join(p.home, root, "user", "organization", name)
-	audit := p.pastSession(filepath.Join(task, ".claude"), "/sessions/task")
+	audit := p.pastSession(p.t.TempDir(), "/sessions/task") // In the task's folder, it could be read before it is moved.
+	p.must(os.MkdirAll(task, 0o700))
 	p.must(os.Rename(audit.Path(), filepath.Join(task, "audit.jsonl")))
 	return p.pastSession(filepath.Join(task, ".claude"), "/sessions/task")
 }

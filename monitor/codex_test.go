@@ -87,7 +87,7 @@ func TestEachResponseOfCodexCountsOnce(t *testing.T) {
 			report, err := state.Usage.Call(t.Context(), p, state.UsageQuery{By: state.BySession})
 			p.must(err)
 			for _, row := range report.Rows {
-				if got := row.Tokens.Total(); got != want[row.Key] || len(report.Rows) != len(want) {
+				if got := row.Total(); got != want[row.Key] || len(report.Rows) != len(want) {
 					t.Errorf("%s, %s: got %d tokens for %s, of %d sessions; want %d, of %d", version, when, got, row.Label, len(report.Rows), want[row.Key], len(want))
 				}
 			}

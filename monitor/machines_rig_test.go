@@ -128,10 +128,10 @@ func (p *pit) link(name string, w *wire) {
 	p.must(err)
 }
 
-// configure names a machine in config.toml, whether or not it answers.
-func (p *pit) configure(name string, w *wire) {
+// configureBox names the machine "box" in config.toml, whether or not it answers.
+func (p *pit) configureBox(w *wire) {
 	p.t.Helper()
-	p.must(config.SetMachine(p.Paths, name, w.prefix))
+	p.must(config.SetMachine(p.Paths, "box", w.prefix))
 	p.set("general.theme", "dark") // That has the settings read at once.
 }
 

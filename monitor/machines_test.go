@@ -227,7 +227,7 @@ func TestTheFarEndIsNotTrusted(t *testing.T) {
 	own.turn()
 	const id = "0a0a0a0a-0a0a-0a0a-0a0a-0a0a0a0a0a0a"
 	token := "ghp_" + strings.Repeat("a1B2", 9)
-	near.configure("box", scripted(t, near, `
+	near.configureBox(scripted(t, near, `
 		"session/a":{"id":"`+id+`","pid":1,"machine":"other","cwd":"/etc","title":"one\u001b[2J\ntwo `+token+`","state":"ruling",
 			"attention":"asks","prompt":{"id":"p","answerable":true,"whole":true}},
 		"session/b":{"id":"`+own.Session+`","title":"impostor"},
@@ -266,7 +266,7 @@ func TestAFarEndThatSendsTooMuchIsDropped(t *testing.T) {
 		"many values": `"repos":[{}` + strings.Repeat(",{}", 300_000) + `]`,
 	} {
 		near := newPit(t)
-		near.configure("box", scripted(t, near, parts, "null"))
+		near.configureBox(scripted(t, near, parts, "null"))
 		snap := near.await("a lost link", func(snap *state.Snapshot) bool { return snap.Machines[0].Reach == state.OutOfReach })
 		if got := snap.Machines[0].Trouble; !strings.Contains(got, "more at once") {
 			t.Errorf("%s: got %q, want the size blamed", name, got)
@@ -277,7 +277,7 @@ func TestAFarEndThatSendsTooMuchIsDropped(t *testing.T) {
 func TestALinkThatHangsDelaysNothingHere(t *testing.T) {
 	near := newPit(t)
 	own := near.racer("shop")
-	near.configure("box", newWire(t, func(_ context.Context, conn io.ReadWriter) { _, _ = io.Copy(io.Discard, conn) }))
+	near.configureBox(newWire(t, func(_ context.Context, conn io.ReadWriter) { _, _ = io.Copy(io.Discard, conn) }))
 	if snap := own.turn(); snap.Session(own.Session) == nil || snap.Machines[0].Reach != state.Connecting {
 		t.Errorf("got %+v and %+v, want our session while box is still connecting", snap.Sessions, snap.Machines)
 	}
@@ -294,7 +294,7 @@ func TestACommandLinksOnlyToTheMachineThatItIsAskedAbout(t *testing.T) {
 	near.Close()
 	near.Options = near.forCommand()
 	near.start()
-	near.configure("box", link)
+	near.configureBox(link)
 	if snap := near.status(); snap.Machines[0].Reach != state.NotLinked || link.overheard() != "" {
 		t.Errorf("the status gave %+v and sent %q, want no link", snap.Machines, link.overheard())
 	}

@@ -111,8 +111,11 @@ func (w *watcher) close() {
 	go discard(w.notify.Errors)
 	w.calling.Lock()
 	defer w.calling.Unlock()
-	closed := make(chan error, 1)
-	go func() { closed <- w.notify.Close() }()
+	closed := make(chan struct{})
+	go func() {
+		defer close(closed)
+		_ = w.notify.Close() // The Engine is stopping either way.
+	}()
 	select {
 	case <-closed:
 	case <-time.After(time.Second):

@@ -139,8 +139,9 @@ func (c *conn) deliver(f frame) {
 	if f.Update == nil {
 		lookUp = c.calls.LoadAndDelete
 	}
-	if take, awaited := lookUp(f.ID); awaited {
-		take.(func(frame))(f)
+	call, _ := lookUp(f.ID)
+	if take, awaited := call.(func(frame)); awaited {
+		take(f)
 	}
 }
 

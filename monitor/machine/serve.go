@@ -66,8 +66,9 @@ func Serve(ctx context.Context, backend state.Backend, now func() time.Time, in 
 
 func (s *server) take(ctx context.Context, req request, end func(error)) {
 	if req.Cancel {
-		if cancel, known := s.calls.Load(req.ID); known {
-			cancel.(context.CancelFunc)()
+		call, _ := s.calls.Load(req.ID)
+		if cancel, known := call.(context.CancelFunc); known {
+			cancel()
 		}
 		return
 	}

@@ -146,7 +146,7 @@ func (s *Source) start(l *linked) {
 	s.host.Go(func(ctx context.Context) {
 		defer context.AfterFunc(ctx, stop)()
 		l.run(removed)
-		l.lose(&trouble{text: "it has been removed"}) // A call may be waiting for the next try.
+		_ = l.lose(&trouble{text: "it has been removed"}) // A call may be waiting for the next try.
 	})
 }
 

@@ -161,7 +161,7 @@ func parseHunks(diff string) (hunks []client.Hunk) {
 			number, _, _ := strings.Cut(strings.ReplaceAll(after, ",", " "), " ")
 			start, _ := strconv.Atoi(number) // 0 is unknown.
 			hunks = append(hunks, client.Hunk{NewStart: start})
-		case len(hunks) > 0 && line != "" && strings.Contains(" +-", line[:1]):
+		case len(hunks) > 0 && strings.IndexAny(line, " +-") == 0:
 			last := &hunks[len(hunks)-1]
 			last.Lines = append(last.Lines, line)
 		}

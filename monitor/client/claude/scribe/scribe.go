@@ -65,6 +65,7 @@ func New(account, cwd, name string, at time.Time) *Thread {
 
 func uuid(seed string) string {
 	sum := sha256.Sum256([]byte(seed))
+	sum[6] = 0x40 | sum[6]&0x0f // Claude Code's ids are of version 4.
 	return fmt.Sprintf("%x-%x-%x-%x-%x", sum[:4], sum[4:6], sum[6:8], sum[8:10], sum[10:16])
 }
 
