@@ -249,9 +249,9 @@ func (h *history) sessionRow(t historyTable, row *state.UsageRow) kit.Node {
 		lines = append(lines, kit.Row(kit.Width(46, where), kit.Grow(kit.Marked(kit.Note(match.Line).Tone(kit.Plain), match.Marks))).Gap(2))
 	}
 	name := kit.Column(lines...).Gap(0)
-	if row.Resume == "" && !isLive {
+	if row.Resume == "" && !isLive && row.Machine == "" {
 		return t.row(row, name, nil)
 	}
-	resume := kit.If(!isLive, h.w.copyButton("", row.Resume).Quiet().Tip("Copy the command that resumes it"))
+	resume := kit.If(!isLive && row.Resume != "", h.w.copyButton("", row.Resume).Quiet().Tip("Copy the command that resumes it"))
 	return kit.Tap(func() { h.visit(*row) }, t.row(row, name, resume))
 }

@@ -69,6 +69,7 @@ func (t *sessionTab) draw() kit.Node {
 			return t.detail.pending("the session")
 		}
 		s = &detail.Session
+		s.ID = id // Another machine's is marked with its name, by which further questions get there.
 	}
 	live := w.snap.Session(id) != nil
 	return kit.Keyed(id, kit.Sections(
