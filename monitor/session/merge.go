@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"runtime"
 	"slices"
 	"sort"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/tail"
@@ -14,6 +17,13 @@ import (
 
 // piece is how many bytes of one file are decoded before they are folded.
 const piece = 1 << 20
+
+// backlogs bounds how many Folds work through large files at once, since each holds a piece in memory.
+// They take turns, piece by piece, and a Fold that has little to read waits for none of them.
+var backlogs = semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))
+
+// backlog is how many unread bytes make a Fold take turns.
+const backlog = piece / 4
 
 var errReplaced = errors.New("a transcript has been replaced")
 
@@ -115,7 +125,13 @@ func (f *Fold) fill(ctx context.Context, s *stream) (read bool, err error) {
 // merge folds all that the streams have to give, in the order of time, and reports whether there was any.
 func (f *Fold) merge(ctx context.Context, streams []*stream) (read bool, err error) {
 	var queue []*stream
+	var place turnTaker
+	defer place.leave()
+	takesTurns := unread(streams) > backlog
 	enqueue := func(s *stream) {
+		if takesTurns && len(s.waiting) == 0 {
+			place.queueAgain(ctx)
+		}
 		filled, failure := f.fill(ctx, s)
 		for failure == nil && len(s.waiting) == 0 && s.moveOn() {
 			filled = true
@@ -151,6 +167,29 @@ func (f *Fold) merge(ctx context.Context, streams []*stream) (read bool, err err
 		err = ctx.Err()
 	}
 	return read, err
+}
+
+func unread(streams []*stream) (bytes int64) {
+	for _, s := range streams {
+		bytes += s.thread.File.Size - s.cursor.Offset
+	}
+	return bytes
+}
+
+// A turnTaker is a Fold's place among the backlogs.
+type turnTaker struct{ hasTurn bool }
+
+// queueAgain lets the others have a turn, and waits for the next.
+func (t *turnTaker) queueAgain(ctx context.Context) {
+	t.leave()
+	t.hasTurn = backlogs.Acquire(ctx, 1) == nil // Once ctx has ended, nothing more is read.
+}
+
+func (t *turnTaker) leave() {
+	if t.hasTurn {
+		backlogs.Release(1)
+	}
+	t.hasTurn = false
 }
 
 func later(a, b time.Time) time.Time {

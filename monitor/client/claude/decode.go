@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -19,7 +20,7 @@ type line struct {
 	GitBranch  string          `json:"gitBranch"`
 	Version    string          `json:"version"`
 	Entrypoint string          `json:"entrypoint"`
-	Details    details         `json:"toolUseResult"`
+	Details    json.RawMessage `json:"toolUseResult"`
 	Content    json.RawMessage `json:"content"`
 	Effort     json.RawMessage `json:"effort"`
 	Attachment json.RawMessage `json:"attachment"`
@@ -51,9 +52,14 @@ type lineWith[Content any] struct {
 
 // readLine takes a message's content for a list of blocks, as nearly all is, and so passes over its
 // bytes only once. Any other line is read again.
-func readLine(text []byte) (*line, *billing, content, error) {
-	var usual lineWith[[]block]
-	if json.Unmarshal(text, &usual) == nil {
+func (d *decoder) readLine(text []byte) (*line, *billing, content, error) {
+	usual := &d.usual
+	details, blocks := usual.Details, usual.Message.Content
+	clear(blocks[:cap(blocks)])
+	*usual = lineWith[[]block]{}
+	usual.Details = details[:0]
+	usual.Message.Content = blocks[:0]
+	if json.Unmarshal(text, usual) == nil {
 		return &usual.line, &usual.Message.billing, contentOf(usual.Message.Content), nil
 	}
 	var other lineWith[json.RawMessage]
@@ -82,6 +88,8 @@ type decoder struct {
 	response, request, call, origin      string
 	model, requestedModel, region        string
 
+	// usual is filled by readLine, which uses its room again for the next line.
+	usual lineWith[[]block]
 	// bill is filled by decodeBill, and emptied before it returns.
 	bill struct {
 		envelope
@@ -118,7 +126,7 @@ func (d *decoder) forgetBill() {
 
 func (d *decoder) decode(text []byte) (*client.Record, error) {
 	r := new(client.Record)
-	l, message, content, err := readLine(text)
+	l, message, content, err := d.readLine(text)
 	if err != nil {
 		return r, unlessForeign(text, err)
 	}
@@ -195,7 +203,9 @@ func (l *line) readUser(r *client.Record, content content) {
 	}
 	r.Kind = client.Results
 	r.Results = content.results
-	content.first.details = l.Details
+	if mayTellOutcome(l.Details) { // Most only repeat the output.
+		content.first.details = bytes.Clone(l.Details)
+	}
 }
 
 func (l *line) readSystem(r *client.Record) {

@@ -100,21 +100,11 @@ func (a arguments) Input() client.ToolInput {
 
 func (a arguments) Mentions(text string) bool { return bytes.Contains(a, []byte(text)) }
 
-// details are Claude Code's own account of a call. Most only repeat its output, and those are not kept.
-type details []byte
-
-func (d *details) UnmarshalJSON(raw []byte) error {
-	if mayTellOutcome(raw) {
-		*d = bytes.Clone(raw)
-	}
-	return nil
-}
-
 // output is what a call returned: its content for the model, and Claude Code's own details.
 type output struct {
 	isError bool
 	content json.RawMessage
-	details details
+	details json.RawMessage
 	// text holds content once it is decoded.
 	text *string
 }

@@ -1,11 +1,13 @@
 package topic
 
 import (
+	"bytes"
 	_ "embed"
 	"iter"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -15,6 +17,13 @@ import (
 const (
 	stemLength   = 5
 	koreanLength = 2
+)
+
+// A letter below these needs no search in Unicode's tables.
+const (
+	firstThai     = 0x0E00
+	firstHangul   = 0x1100
+	firstHiragana = 0x3040
 )
 
 //go:embed stopwords.txt
@@ -40,43 +49,61 @@ var stops = sync.OnceValues(func() (words map[string]bool, unspaced *strings.Rep
 func stems(text string) iter.Seq2[uint32, float64] {
 	return func(yield func(uint32, float64) bool) {
 		stopWords, unspaced := stops()
-		give := func(stem []rune, weight float64) bool { return yield(uint32(xxhash.Sum64String(string(stem))), weight) }
-		for word := range split(unspaced.Replace(text[:min(len(text), maxText)])) {
+		give := func(stem []byte, weight float64) bool { return yield(uint32(xxhash.Sum64(stem)), weight) }
+		text := text[:min(len(text), maxText)]
+		if strings.ContainsFunc(text, isUnspaced) {
+			text = unspaced.Replace(text)
+		}
+		for word := range split(text) {
+			first, _ := utf8.DecodeRune(word)
+			letters := utf8.RuneCount(word)
+			singular, isPlural := bytes.CutSuffix(word, []byte("s"))
 			length := stemLength
 			switch {
-			case stopWords[string(word)], stopWords[strings.TrimSuffix(string(word), "s")]:
+			case stopWords[string(word)], isPlural && stopWords[string(singular)]:
 				continue
-			case isUnspaced(word[0]):
-				for i := range len(word) - 1 {
-					if !give(word[i:i+2], 0.5) {
+			case isUnspaced(first):
+				for range letters - 1 {
+					if !give(start(word, 2), 0.5) {
 						return
 					}
+					word = word[len(start(word, 1)):]
 				}
 				continue
-			case unicode.Is(unicode.Hangul, word[0]):
+			case first >= firstHangul && unicode.Is(unicode.Hangul, first):
 				length = koreanLength
-				if len(word) < length || stopWords[string(word[:length])] {
+				if letters < length || stopWords[string(start(word, length))] {
 					continue
 				}
-			case len(word) < 3:
+			case letters < 3:
 				continue
-			case word[len(word)-1] == 's' && len(word) > 3:
-				word = word[:len(word)-1]
+			case letters > 3:
+				word = singular
 			}
-			if !give(word[:min(len(word), length)], 1) {
+			if !give(start(word, length), 1) {
 				return
 			}
 		}
 	}
 }
 
+// start gives at most that many letters of a word.
+func start(word []byte, letters int) []byte {
+	end := 0
+	for ; letters > 0 && end < len(word); letters-- {
+		_, size := utf8.DecodeRune(word[end:])
+		end += size
+	}
+	return word[:end]
+}
+
 // split gives runs of letters in lower case. It parts camelCase, and drops hiragana, which is grammar.
-func split(text string) iter.Seq[[]rune] {
-	return func(yield func([]rune) bool) {
-		var word []rune
+func split(text string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		var word []byte
 		previous := ' '
-		for _, c := range text + " " {
-			isHiragana := c >= 0x3040 && unicode.Is(unicode.Hiragana, c)
+		for _, c := range text {
+			isHiragana := c >= firstHiragana && unicode.Is(unicode.Hiragana, c)
 			isMark := c > unicode.MaxASCII && unicode.IsMark(c)
 			isLetter := (unicode.IsLetter(c) && !isHiragana) || isMark
 			beginsCamelWord := unicode.IsUpper(c) && unicode.IsLower(previous)
@@ -89,12 +116,15 @@ func split(text string) iter.Seq[[]rune] {
 			}
 			previous = c
 			if isLetter {
-				word = append(word, unicode.ToLower(c))
+				word = utf8.AppendRune(word, unicode.ToLower(c))
 			}
+		}
+		if len(word) > 0 {
+			yield(word)
 		}
 	}
 }
 
 func isUnspaced(c rune) bool {
-	return c >= 0xE00 && (c == 'ー' || unicode.In(c, unicode.Han, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer))
+	return c >= firstThai && (c == 'ー' || unicode.In(c, unicode.Han, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer))
 }
