@@ -139,7 +139,7 @@ func (w *world) liveSessions(configDir string, count, size int) (live []*scribe.
 	dice := rand.New(rand.NewPCG(2, 2))
 	for n := range count {
 		dir := w.path(fmt.Sprint("~/project-", n))
-		w.run("git", "init", "-q", dir)
+		w.run("sh", "-c", `git init -q --bare "$0.git" && git clone -q "$0.git" "$0" && cd "$0" && git commit -q --allow-empty -m First && git push -q`, dir)
 		t := scribe.New(configDir, dir, w.home+dir, time.Now().Add(-20*time.Minute))
 		t.Step = 100 * time.Millisecond
 		for written := 0; written < size; {

@@ -77,12 +77,14 @@ func TestLookingRunsNoProgramThatTheRepositoryNames(t *testing.T) {
 			home := gittest.Scratch(t)
 			t.Setenv("GIT_NO_LAZY_FETCH", "0")
 			dir, sprung := gittest.NewRepository(t, home, "shop"), filepath.Join(home, "sprung")
+			before := Read(t.Context(), dir)
 			look := set(t, dir, gittest.Write(t, home, "trap", "#!/bin/sh\ntouch "+sprung+"\nexit 1\n"))
 			later := time.Now().Add(time.Hour) // Git has to read a file whose time has changed.
 			gittest.Must(t, os.Chtimes(filepath.Join(look, "a"), later, later))
 
 			tree := Look(t.Context(), look)
 			ShortStatus(t.Context(), look)
+			ReadAgain(t.Context(), look, before)
 			if _, err := os.Stat(sprung); err == nil {
 				t.Fatal("looking ran the repository's program, want it never run")
 			}
@@ -94,6 +96,22 @@ func TestLookingRunsNoProgramThatTheRepositoryNames(t *testing.T) {
 				t.Error("plain git did not run it either; want it to, or this case shows nothing")
 			}
 		})
+	}
+}
+
+func TestAFilterThatAnIncludedFileGainsIsNotRun(t *testing.T) {
+	home := gittest.Scratch(t)
+	dir, sprung := gittest.NewRepository(t, home, "shop"), filepath.Join(home, "sprung")
+	gittest.Write(t, dir, ".git/info/attributes", "* filter=x\n")
+	gittest.RunEach(t, dir, "config include.path "+gittest.Write(t, dir, "more", ""))
+	before := Read(t.Context(), dir)
+	gittest.Write(t, dir, "more", "[filter \"x\"]\nclean = touch "+sprung+"\n")
+	later := time.Now().Add(time.Hour)
+	gittest.Must(t, os.Chtimes(filepath.Join(dir, "a"), later, later))
+
+	ReadAgain(t.Context(), dir, before)
+	if _, err := os.Stat(sprung); err == nil {
+		t.Error("reading again ran the filter, want it never run")
 	}
 }
 

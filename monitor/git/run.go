@@ -65,6 +65,11 @@ func (g *repository) get(key string) string {
 	return ""
 }
 
+// includesFiles reports whether the repository's config takes in other files, which have no stamp.
+func (g *repository) includesFiles() bool {
+	return slices.ContainsFunc(g.config, func(s setting) bool { return s.own && strings.HasPrefix(s.key, "include") })
+}
+
 // status runs `git status`, short of all that could start a program of the repository's choosing.
 func (g *repository) status(ctx context.Context, separator byte, each func(string), format ...string) error {
 	// Looking inside a submodule would run git there, under that repository's config.

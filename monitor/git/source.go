@@ -284,9 +284,10 @@ func (t *workTree) gap(trees int, showing bool) time.Duration {
 }
 
 func (s *Source) read(root string, t *workTree) engine.Work {
+	last := t.Reading
 	return func(ctx context.Context) (func(), error) {
 		began := time.Now()
-		reading := Read(ctx, root)
+		reading := ReadAgain(ctx, root, last)
 		took := time.Since(began)
 		return func() {
 			if reading.Root != root { // The tree has been removed.

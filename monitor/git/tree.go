@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/git/dotgit"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
@@ -19,6 +20,8 @@ const (
 	maxName = 200
 	// maxListed bounds the files that ShortStatus names.
 	maxListed = 40
+	// configKept bounds how long a change to the user's own config of git, which has no stamp, can be missed.
+	configKept = time.Minute
 )
 
 // Reading is one look at a working tree.
@@ -28,6 +31,10 @@ type Reading struct {
 	Stamp stamp.Stamp
 	// Push is nil unless a branch is checked out and the repository's config could be read.
 	Push *Push
+
+	// repository is set if git answered, with the config as it was at openedAt.
+	repository *repository
+	openedAt   time.Time
 }
 
 // Look gives the state of the working tree that holds dir.
@@ -75,28 +82,59 @@ func Read(ctx context.Context, dir string) Reading {
 
 	limited, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
-	found := porcelain{}
 	g, err := openRepository(limited, at)
-	readable := err == nil
-	if readable {
-		err = g.status(limited, 0, found.add, "--porcelain=v2", "-z")
+	if err != nil {
+		r.Tree = treeAt(at, state.Tree{Branch: branch, Trouble: gitTrouble(err)})
+		return r
 	}
+	found, err := g.tree(limited)
 	if err == nil {
-		r.Tree = found.Tree
-		branch = found.Branch
-		r.Changes = &found.changes
+		r.repository = g
+		r.openedAt = time.Now()
 	} else {
-		r.Trouble = gitTrouble(err)
+		found = state.Tree{Branch: branch, Trouble: gitTrouble(err)}
 	}
-	r.Root = at.root
-	r.Name = redact.Line(filepath.Base(at.root), maxName)
-	r.Branch = redact.Line(branch, maxName)
-	r.Upstream = redact.Line(r.Upstream, maxName)
+	r.Tree = treeAt(at, found)
 	// Git leaves out the config of a repository that it does not trust.
-	if readable && branch != "" && slices.ContainsFunc(g.config, func(s setting) bool { return s.own }) {
-		r.Push = g.push(ctx, branch, r.Stamp)
+	if found.Branch != "" && slices.ContainsFunc(g.config, func(s setting) bool { return s.own }) {
+		r.Push = g.push(ctx, found.Branch, r.Stamp)
 	}
 	return r
+}
+
+// ReadAgain is Read for a tree that last read so. While git's own files stand as they were, only the
+// files of the tree can have changed, and one run of git does the work of four.
+func ReadAgain(ctx context.Context, root string, last Reading) Reading {
+	g := last.repository
+	isRecent := g != nil && time.Since(last.openedAt) < configKept
+	if !isRecent || g.includesFiles() || locate(root) != g.layout || last.Stamp.Stale() {
+		return Read(ctx, root)
+	}
+	limited, cancel := context.WithTimeout(ctx, gitTimeout)
+	defer cancel()
+	found, err := g.tree(limited)
+	if err != nil {
+		return Read(ctx, root)
+	}
+	last.Tree = treeAt(g.layout, found)
+	return last
+}
+
+// tree asks git how the working tree stands. Its text is raw.
+func (g *repository) tree(ctx context.Context) (state.Tree, error) {
+	var found porcelain
+	err := g.status(ctx, 0, found.add, "--porcelain=v2", "-z")
+	found.Changes = &found.changes
+	return found.Tree, err
+}
+
+// treeAt names a tree, and makes its text safe to show.
+func treeAt(at layout, tree state.Tree) state.Tree {
+	tree.Root = at.root
+	tree.Name = redact.Line(filepath.Base(at.root), maxName)
+	tree.Branch = redact.Line(tree.Branch, maxName)
+	tree.Upstream = redact.Line(tree.Upstream, maxName)
+	return tree
 }
 
 // porcelain gathers the fields of `git status --porcelain=v2 --branch -z`. Its text is raw.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -91,6 +92,22 @@ func TestStampGoesStaleWithGitsOwnChangesOnly(t *testing.T) {
 		}
 		if gittest.RunEach(t, dir, change); !stamp.Stale() {
 			t.Errorf("not stale after git %s, want it stale", change)
+		}
+	}
+}
+
+func TestReadingAgainGivesWhatAFreshReadingDoes(t *testing.T) {
+	home := gittest.Scratch(t)
+	gittest.NewRepository(t, home, "origin")
+	gittest.RunEach(t, home, "clone origin shop")
+	dir := filepath.Join(home, "shop")
+	last := Read(t.Context(), dir)
+	for _, change := range []string{"version", "add .", "switch -c fix", "commit -m next", "push -u origin HEAD", "remote set-url origin elsewhere", "version"} {
+		gittest.RunEach(t, dir, change)
+		gittest.Write(t, dir, "after "+change, "new")
+		last = ReadAgain(t.Context(), dir, last)
+		if fresh := Read(t.Context(), dir); !reflect.DeepEqual(last.Tree, fresh.Tree) || !reflect.DeepEqual(last.Push, fresh.Push) {
+			t.Errorf("after git %s: got %+v and %+v, want %+v and %+v", change, last.Tree, last.Push, fresh.Tree, fresh.Push)
 		}
 	}
 }

@@ -225,7 +225,7 @@ func TestOnlyDriftAndGrowthWaitToBeDrawn(t *testing.T) {
 	}{
 		"RAM":          {func(s *state.Snapshot) { s.System.RAM.Used /= 2 }, time.Minute},
 		"not shown":    {func(s *state.Snapshot) { s.SettingsRevision++ }, time.Minute},
-		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, 2 * time.Second},
+		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, 15 * time.Second},
 		"a response":   {func(s *state.Snapshot) { *s.Sessions[1].ContextTokens += 5000 }, time.Minute},
 		"a new day":    {func(s *state.Snapshot) { s.Today.CostUSD = new(0.0) }, time.Second},
 		"state":        {func(s *state.Snapshot) { s.Sessions[1].State = state.Busy }, time.Second},

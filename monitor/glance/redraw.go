@@ -10,7 +10,7 @@ import (
 // A panel reads the whole menu again after each change, which costs more than all else that the
 // tray does. So what only drifts, the countdowns and the RAM in use, is drawn together once a
 // minute, and today's cost, which grows with each response, at most once in costEvery.
-const costEvery = 2 * time.Second
+const costEvery = 15 * time.Second
 
 // Due is when snap is to take the place of what was drawn at drawnAt.
 func Due(drawn *state.Snapshot, drawnAt time.Time, snap *state.Snapshot, now time.Time) time.Time {
