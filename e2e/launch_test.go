@@ -229,14 +229,14 @@ func TestTheDemoFillsTheTray(t *testing.T) {
 	w := newWorld(t)
 	s := w.screen()
 	w.start("pitwall", "demo")
-	for _, text := range []string{"5h 62%", "● shop", "● infra", "✗ handbook", "◔ billing", "△ shop", "3 more sessions", "PR #", "Leaked", "Open Pitwall demo"} {
+	for _, text := range []string{"5h 62%", "● shop", "● infra", "✗ handbook", "◔ billing", "△ shop", "5 more sessions", "PR #", "devbox:jupyter", "Open Pitwall demo"} {
 		s.row(text)
 	}
 	s.notified("needs you")
 	w.run("xdotool", "windowminimize", "--sync", s.window().id)
 	s.hover("● shop", "Go to its terminal")
-	if menu := s.menu(); len(menu.rows) > 14 || len(menu.rows[menu.find("Leaked")].rows) != 4 {
-		t.Errorf("got the menu below, want at most 14 rows, and Kill and Keep for both leaks:\n%s", menu)
+	if menu := s.menu(); len(menu.rows) > 14 || len(menu.rows[menu.find("Leaked")].rows) != 6 {
+		t.Errorf("got the menu below, want at most 14 rows, and Kill and Keep for the three leaks:\n%s", menu)
 	}
 	// display paints the background, and always exits with 1.
 	_, _, _ = w.try("display", "-window", "root", "-size", "8x8", "xc:#5b6472")

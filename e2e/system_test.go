@@ -175,7 +175,7 @@ func TestKillCommandAsksAndSaysWhatHappened(t *testing.T) {
 		{"pitwall kill :4404", "Kill node on :4404 in ~/shop? [y/N]", false},
 		{"echo | pitwall kill :4404", "nothing was killed", false},
 		{"echo yep | pitwall kill :4404", "nothing was killed", false},
-		{"pitwall kill :4404", "cannot trace it to a Claude session", false},
+		{"pitwall kill :4404", "cannot trace it to a session", false},
 		{"echo no | pitwall kill :4404 --force", "nothing was killed", false},
 		{"pitwall kill :4404 --yes", "still running 3 s after TERM", false},
 		{`printf 'y\r\nYes\n' | pitwall kill :4404`, "Ended node. :4404 is free.", true},

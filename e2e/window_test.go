@@ -75,7 +75,7 @@ func (s *screen) demo() (box, ipc.Client) {
 	s.w.run("dunstctl", "set-paused", "true") // The demo's alerts would cover the window.
 	s.w.start("pitwall", "demo")
 	b := s.window()
-	homes, _ := filepath.Glob(s.w.path("~/run/pitwall-demo*"))
+	homes, _ := filepath.Glob(s.w.path("~/run/pitwall-demo-*"))
 	if len(homes) != 1 {
 		s.w.t.Fatalf("the demo's folders are %q", homes)
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -43,6 +45,7 @@ func newWorld(t testing.TB) *world {
 	home, err := os.MkdirTemp("", "") //nolint:usetesting // t.TempDir is too long for a socket's path.
 	must(t, err)
 	w := &world{t: t, api: fakeapi.Start(), claude: "claude", home: home, dir: filepath.Join(home, "shop")}
+	t.Cleanup(w.endLeftovers)
 	t.Cleanup(w.api.Close)
 	t.Cleanup(w.noteFields)
 	w.paths = config.Paths{Config: w.path("~/.config/pitwall/config.toml"), Data: w.path("~/.local/share/pitwall")}
@@ -59,6 +62,18 @@ func newWorld(t testing.TB) *world {
 	w.write("~/.claude.json", `{"hasCompletedOnboarding":true,"projects":{"`+home+`":{"hasTrustDialogAccepted":true},"`+
 		w.dir+`":{"hasTrustDialogAccepted":true}}}`)
 	return w
+}
+
+// endLeftovers ends what the world's sessions left running, which a later test would find as a leak.
+func (w *world) endLeftovers() {
+	environments, _ := filepath.Glob("/proc/[0-9]*/environ") // These are only the sandbox's processes.
+	for _, path := range environments {
+		variables, _ := os.ReadFile(path)
+		pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path)))
+		if err == nil && slices.Contains(strings.Split(string(variables), "\x00"), "HOME="+w.home) {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+	}
 }
 
 func must(t testing.TB, err error) {

@@ -41,7 +41,7 @@ func TestAnotherSpellingOfAFolderFindsItsSessionsAndMemory(t *testing.T) {
 				t.Errorf("got the session %q (%v), want %q", detail.Session.ID, err, session)
 			}
 			found, err := state.MemoryFor.Call(t.Context(), p, state.MemoryProject{Cwd: asked})
-			if err != nil || found.Dir != memory {
+			if err != nil || !config.SameFolder(found.Dir, memory) {
 				t.Errorf("got the memory in %q (%v), want %q", found.Dir, err, memory)
 			}
 		})

@@ -11,8 +11,8 @@ import (
 
 // MoveHome makes a temporary folder the home of this process and its children, so that nothing
 // that they run can find the user's files. The caller removes it.
-func MoveHome() (home string, err error) {
-	if home, err = os.MkdirTemp("", "pitwall-demo-"); err != nil {
+func MoveHome(name string) (home string, err error) {
+	if home, err = os.MkdirTemp("", "pitwall-"+name+"-"); err != nil {
 		return "", err
 	}
 	resolved, err := filepath.EvalSymlinks(home)

@@ -5,6 +5,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -72,7 +73,7 @@ func New(options Options) *Engine {
 	e.intercepted = map[string]handler{}
 	e.life, e.stop = context.WithCancel(context.Background())
 	e.latest.Store(&publication{replaced: make(chan struct{})})
-	e.watcher = newWatcher(e)
+	e.watcher = newWatcher(e, runtime.GOOS)
 	e.freeing = time.AfterFunc(freeAfter, debug.FreeOSMemory)
 	e.freeing.Stop()
 	Add(e, "monitor", newOwnOps, struct{}{})

@@ -76,18 +76,12 @@ func (j *Job) WantNow() { j.urgent = true }
 // Watch wants a run whenever one of the files or folders changes, in place of those that it watched
 // before. A folder's watch covers its own entries only. For a missing path it watches for the first
 // missing folder on the way, so call it again after each run. Events are only hints, so set Every too.
-func (j *Job) Watch(paths ...string) { j.watchPaths(false, paths) }
-
-// WatchInProject is Watch for paths in the user's projects, which must stay free to be renamed.
-// A Job uses only one of the two.
-func (j *Job) WatchInProject(paths ...string) { j.watchPaths(true, paths) }
-
-func (j *Job) watchPaths(inProject bool, paths []string) {
+func (j *Job) Watch(paths ...string) {
 	if !j.host.Watching() {
 		return
 	}
 	if j.watch == nil {
-		j.watch = &watch{watcher: j.host.engine.watcher, inProject: inProject}
+		j.watch = &watch{watcher: j.host.engine.watcher}
 	}
 	j.watch.set(paths...)
 }

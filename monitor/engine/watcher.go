@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -24,14 +23,10 @@ const (
 // watcher tells all Jobs of changes to their files. It asks the OS for events where that is harmless,
 // and has the poller look at every other path.
 type watcher struct {
-	// notify is nil for a command, and when the OS has none to give.
+	// notify is nil for a command, and when the OS has no harmless events to give.
 	notify *fsnotify.Watcher
 	add    func(path string) error
 	poller *poller
-	goos   string
-
-	// calling is held for the calls that add and remove paths, and for the one that closes notify.
-	calling sync.Mutex
 
 	mu      sync.Mutex
 	watches map[string]map[*watch]struct{}
@@ -42,8 +37,6 @@ type watch struct {
 	*watcher
 	// paths gives the entries that matter in each watched path. It is written under mu.
 	paths map[string][]string
-	// inProject is set when the paths are in one of the user's projects.
-	inProject bool
 	// dirty is guarded by mu.
 	dirty bool
 }
@@ -52,19 +45,18 @@ type watch struct {
 //
 // On macOS fsnotify uses kqueue, which opens every entry of a watched folder and keeps it open. That
 // would be thousands of transcripts, the clients' credentials and keys, and the ledger, whose locks are
-// all dropped when any descriptor of it is closed. Windows holds just the folder, but while it does,
-// no folder above that can be renamed.
-func eventsAreHarmless(goos string, inProject bool) bool {
-	return goos == "linux" || (goos == "windows" && !inProject)
-}
+// all dropped when any descriptor of it is closed. On Windows, no folder above a watched one can be
+// renamed. And when an event there meets the removal of its watch, fsnotify 1.10 closes the folder's
+// handle a second time, by when that number may be another file's.
+func eventsAreHarmless(goos string) bool { return goos == "linux" }
 
-func newWatcher(e *Engine) *watcher {
-	w := &watcher{watches: map[string]map[*watch]struct{}{}, poller: newPoller(), goos: runtime.GOOS}
+func newWatcher(e *Engine, goos string) *watcher {
+	w := &watcher{watches: map[string]map[*watch]struct{}{}, poller: newPoller()}
 	if !e.Watching {
 		return w
 	}
 	e.workers.Go(func() { w.poller.run(e) })
-	if !eventsAreHarmless(w.goos, false) {
+	if !eventsAreHarmless(goos) {
 		return w
 	}
 	notify, err := fsnotify.NewWatcher()
@@ -79,7 +71,7 @@ func newWatcher(e *Engine) *watcher {
 
 // run marks the watches that events concern, and wakes the owner for them.
 func (w *watcher) run(e *Engine) {
-	defer w.close()
+	defer w.notify.Close()
 	var burstOver <-chan time.Time
 	for {
 		wanted := false
@@ -100,31 +92,6 @@ func (w *watcher) run(e *Engine) {
 		if wanted && burstOver == nil {
 			burstOver = time.After(coalesce)
 		}
-	}
-}
-
-// close lets go of the OS's watches. On Windows, fsnotify never answers an Add that its Close overtakes,
-// answers nothing while an event or an error is unread, and can take the request to close for the
-// reader of an error.
-func (w *watcher) close() {
-	go discard(w.notify.Events)
-	go discard(w.notify.Errors)
-	w.calling.Lock()
-	defer w.calling.Unlock()
-	closed := make(chan struct{})
-	go func() {
-		defer close(closed)
-		_ = w.notify.Close() // The Engine is stopping either way.
-	}()
-	select {
-	case <-closed:
-	case <-time.After(time.Second):
-	}
-}
-
-func discard[T any](values <-chan T) {
-	for open := true; open; {
-		_, open = <-values
 	}
 }
 
@@ -153,12 +120,10 @@ func (w *watcher) mark(path, entry string) (wanted bool) {
 
 // set replaces the watched paths. Call it with none to let go.
 func (w *watch) set(paths ...string) {
-	if w.notify == nil || !eventsAreHarmless(w.goos, w.inProject) {
+	if w.notify == nil {
 		w.poller.set(w, paths)
 		return
 	}
-	w.calling.Lock()
-	defer w.calling.Unlock()
 	var refused []string // The OS's limit may be reached.
 	watched := make(map[string][]string, len(paths))
 	for _, path := range paths {

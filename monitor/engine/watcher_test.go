@@ -16,14 +16,13 @@ func write(t *testing.T, path, text string) {
 }
 
 func TestAFolderThatMustNotBeHeldIsNeverGivenToTheOSAndItsChangesStillShow(t *testing.T) {
-	for goos, watch := range map[string]func(*Job, ...string){"darwin": (*Job).Watch, "windows": (*Job).WatchInProject} {
+	for _, goos := range []string{"darwin", "windows"} {
 		t.Run(goos, func(t *testing.T) {
 			t.Parallel()
 			e := New(Options{Watching: true, Now: time.Now})
-			e.watcher.goos = goos
-			e.watcher.add = func(path string) error {
-				t.Errorf("the OS was asked to watch %s, want it only polled", path)
-				return nil
+			e.watcher = newWatcher(e, goos)
+			if e.watcher.notify != nil {
+				t.Error("got the OS's events, want files only polled")
 			}
 			file := filepath.Join(t.TempDir(), "entry")
 			write(t, file, "first")
@@ -31,7 +30,7 @@ func TestAFolderThatMustNotBeHeldIsNeverGivenToTheOSAndItsChangesStillShow(t *te
 			var c *counter
 			c = Add(e, "count", newCounter, counterNeeds{Schedule{AtStart: true}, func(context.Context) error {
 				text, _ := os.ReadFile(file)
-				c.host.Post(func() { watch(c.job, filepath.Dir(file)) })
+				c.host.Post(func() { c.job.Watch(filepath.Dir(file)) })
 				read <- string(text)
 				return nil
 			}})

@@ -297,7 +297,7 @@ func (s *Source) read(root string, t *workTree) engine.Work {
 			t.Reading = reading
 			t.Revision++
 			t.took = took
-			t.comparing.WatchInProject(reading.Stamp.Folders()...)
+			t.comparing.Watch(reading.Stamp.Folders()...)
 			t.comparing.Want() // Git's files may have changed while it ran.
 		}, nil
 	}

@@ -36,7 +36,7 @@ func serveDemoMachine(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	home, err := demo.MoveHome()
+	home, err := demo.MoveHome("devbox")
 	defer os.RemoveAll(home)
 	if err != nil {
 		return err
@@ -56,7 +56,7 @@ func (a *app) playDemo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	home, err := demo.MoveHome()
+	home, err := demo.MoveHome("demo")
 	defer os.RemoveAll(home)
 	if err != nil {
 		return err

@@ -116,7 +116,7 @@ func (s *Source) inspect(accounts []string, needsUpdate bool) engine.Work {
 		dirs := watched(accounts)
 		return func() {
 			s.setups = setups
-			s.inspecting.WatchInProject(dirs...) // Windows could not delete the mod's folder while it watched it.
+			s.inspecting.Watch(dirs...)
 		}, err
 	}
 }
