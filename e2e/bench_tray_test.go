@@ -99,7 +99,7 @@ func BenchmarkTray(b *testing.B) {
 
 	b.Run("idle", func(b *testing.B) {
 		before := effortSoFar(pid)
-		for range 12 { // Ten minutes hold one of everything that the tray does by the clock.
+		for range 120 { // Ten minutes hold one of everything that the tray does by the clock.
 			time.Sleep(5 * time.Second)
 			before.weigh(pid)
 		}
