@@ -101,6 +101,10 @@ func (p *pass) longLine(ctx context.Context, text []byte) (finished bool, err er
 		if err != nil {
 			return false, err
 		}
+	case wanted && p.Hollow && ended:
+		if err := p.loadHollow(ctx, length); err != nil {
+			return false, err
+		}
 	case wanted && length <= MaxLine && mayBeWhole:
 		if err := p.load(ctx, length, ended); err != nil {
 			return false, err
@@ -133,6 +137,25 @@ func (p *pass) load(ctx context.Context, length int64, ended bool) error {
 	} else {
 		p.takeIfWhole(ctx, line)
 	}
+	return nil
+}
+
+// loadHollow takes the long line at the cursor without its long strings, and so never holds all of it.
+func (p *pass) loadHollow(ctx context.Context, length int64) error {
+	var h hollower
+	for done := int64(0); done < length; {
+		piece := p.chunk[:min(length-done, chunkSize)]
+		if _, err := p.file.ReadAt(piece, p.at.Offset+done); err != nil {
+			return err
+		}
+		h.write(piece)
+		done += int64(len(piece))
+		if len(h.line) > MaxLine {
+			p.at.Skipped++
+			return nil
+		}
+	}
+	p.take(ctx, h.line)
 	return nil
 }
 

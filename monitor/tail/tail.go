@@ -64,6 +64,8 @@ type Follower struct {
 	Full func() bool
 	// Keep, if set, is the most of a line that is passed on. A longer one is cut short, however long it is.
 	Keep int64
+	// Hollow empties the long strings of a long line, for a reader that has no use for text.
+	Hollow bool
 	// Resume and Memo, if set, are for a format whose lines depend on earlier ones. Resume is called
 	// before the first line with what Memo gave after the last, or with nothing at the start of the file.
 	Resume func(path, memo string)

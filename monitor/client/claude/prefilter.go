@@ -32,6 +32,9 @@ var (
 	shellToolName    = newMarker(shellTool)
 )
 
+// earlyReach is how far into a line its type and its role are looked for.
+const earlyReach = 1024
+
 // rarestFirst orders the characters of markers by how seldom prose and code have them.
 const rarestFirst = "zqjxkBDPTWEI_vybgwpfm-cduhlrsnioate"
 
@@ -85,7 +88,9 @@ func (m marker) after(text []byte) (rest []byte, found bool) {
 
 // mayBill reports whether text may be, or be part of, a line that the ledger needs.
 func mayBill(text []byte) bool {
-	return tokenCount.in(text) || requestType.in(text) || compactionType.in(text)
+	// A reply's counts come after all its text, but its role before.
+	isLongReply := len(text) > 8*earlyReach && assistantType.in(text[:earlyReach])
+	return isLongReply || tokenCount.in(text) || requestType.in(text) || compactionType.in(text)
 }
 
 // mayTalk reports whether text may be, or be part of, a line of the conversation that is no tool's result.
@@ -136,9 +141,8 @@ func isBulky(start []byte) bool {
 // earlyType gives a record's type if it stands before any nested object, and is spaced as Claude
 // Code does it. Otherwise it gives nothing, and the line takes the slower way.
 func earlyType(start []byte) []byte {
-	const reach = 1024
 	const key = `"type":"`
-	top := start[:min(len(start), reach)]
+	top := start[:min(len(start), earlyReach)]
 	if nested := bytes.IndexByte(top[1:], '{'); nested >= 0 {
 		top = top[:1+nested]
 	}

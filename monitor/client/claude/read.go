@@ -56,7 +56,8 @@ func (*Client) Bills(needsDir func() bool, take func(*client.Record)) tail.Follo
 		Wants: func(text []byte) bool {
 			return mayBill(text) || maySignIn(text) || (needsDir() && folderField.in(text))
 		},
-		Line: passOn(decode, take),
+		Line:   passOn(decode, take),
+		Hollow: true,
 	}
 }
 

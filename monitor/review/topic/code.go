@@ -24,6 +24,9 @@ var failure = pattern(`(?i)^\W*(\w*(error|exception)\b ?[:\[]|(fatal|panic|warni
 func names(text string) (hashes []uint32) {
 	parts := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' && c != '.' }
 	for word := range strings.FieldsFuncSeq(text, parts) {
+		if len(word) < shortestName {
+			continue
+		}
 		if word = strings.Trim(word, "._"); isName(word) {
 			hashes = append(hashes, uint32(xxhash.Sum64String(word)))
 		}
