@@ -21,6 +21,8 @@ const (
 	// A tree is read at most once in shortestGap. While sessions work the gap grows with the
 	// number of trees, up to longestGap, so that ten cost little more than one.
 	shortestGap, longestGap = time.Second, 8 * time.Second
+	// slowGit is how long a reading may take before that lengthens the gap.
+	slowGit = shortestGap / 30
 	// maxAlso bounds the other repositories that are followed for one session.
 	maxAlso = 8
 )
@@ -289,6 +291,10 @@ func (s *Source) read(root string, t *workTree) engine.Work {
 		began := time.Now()
 		reading := ReadAgain(ctx, root, last)
 		took := time.Since(began)
+		isAsBefore := reading.repository != nil && reading.repository == last.repository && reflect.DeepEqual(reading.Tree, last.Tree)
+		if isAsBefore && took < slowGit {
+			return nil, nil
+		}
 		return func() {
 			if reading.Root != root { // The tree has been removed.
 				reading = Reading{}

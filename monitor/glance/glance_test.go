@@ -216,7 +216,7 @@ func TestTheCountdownIsRedrawnAsItsMinuteTurns(t *testing.T) {
 	}
 }
 
-func TestOnlyDriftAndGrowthWaitToBeDrawn(t *testing.T) {
+func TestOnlyDriftGrowthAndCalmTurnsWaitToBeDrawn(t *testing.T) {
 	drawnAt := recount(busyDay(), now)
 	at := drawnAt.Add(time.Second)
 	for name, c := range map[string]struct {
@@ -228,7 +228,9 @@ func TestOnlyDriftAndGrowthWaitToBeDrawn(t *testing.T) {
 		"today's cost": {func(s *state.Snapshot) { s.Today.CostUSD = new(15.0) }, 15 * time.Second},
 		"a response":   {func(s *state.Snapshot) { *s.Sessions[1].ContextTokens += 5000 }, time.Minute},
 		"a new day":    {func(s *state.Snapshot) { s.Today.CostUSD = new(0.0) }, time.Second},
-		"state":        {func(s *state.Snapshot) { s.Sessions[1].State = state.Busy }, time.Second},
+		"a calm turn":  {func(s *state.Snapshot) { s.Sessions[2].State = state.Busy }, 5 * time.Second},
+		"a question":   {func(s *state.Snapshot) { s.Sessions[2].State, s.Sessions[2].Attention = state.Waiting, state.Asks }, time.Second},
+		"a mute":       {func(s *state.Snapshot) { s.Sessions[2].Muted = false }, time.Second},
 		"phase":        {func(s *state.Snapshot) { s.Sessions[0].Cache.Phase = state.CacheExpiring }, time.Second},
 		"kill's aim":   {func(s *state.Snapshot) { s.System.Leaks[0].Processes[1].PID++ }, time.Second},
 	} {

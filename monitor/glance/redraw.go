@@ -2,6 +2,7 @@ package glance
 
 import (
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -9,8 +10,12 @@ import (
 
 // A panel reads the whole menu again after each change, which costs more than all else that the
 // tray does. So what only drifts, the countdowns and the RAM in use, is drawn together once a
-// minute, and today's cost, which grows with each response, at most once in costEvery.
-const costEvery = 15 * time.Second
+// minute. Today's cost, which grows with each response, is drawn at most once in costEvery, and
+// turns that begin and end with nothing wrong at most once in turnsEvery.
+const (
+	costEvery  = 15 * time.Second
+	turnsEvery = 5 * time.Second
+)
 
 // Due is when snap is to take the place of what was drawn at drawnAt.
 func Due(drawn *state.Snapshot, drawnAt time.Time, snap *state.Snapshot, now time.Time) time.Time {
@@ -18,16 +23,23 @@ func Due(drawn *state.Snapshot, drawnAt time.Time, snap *state.Snapshot, now tim
 	was.System.RAM.Used = snap.System.RAM.Used
 	next := recount(drawn, drawnAt)
 	wanted := lookOf(snap, now)
-	switch costDue := drawnAt.Add(costEvery); {
+	switch {
 	case reflect.DeepEqual(lookOf(&was, now), wanted):
 		return next
-	case !reflect.DeepEqual(lookOf(grown(was, snap), now), wanted):
-		return now
-	case costDue.Before(next):
-		return costDue
+	case reflect.DeepEqual(lookOf(grown(was, snap), now), wanted):
+		return earlier(next, drawnAt.Add(costEvery))
+	case reflect.DeepEqual(lookOf(turned(*grown(was, snap), snap), now), wanted):
+		return earlier(next, drawnAt.Add(turnsEvery))
 	default:
-		return next
+		return now
 	}
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
 }
 
 // recount is when the icon's countdown turns, if there is one, and else in a minute.
@@ -46,6 +58,20 @@ func lookOf(snap *state.Snapshot, now time.Time) []any {
 func grown(was state.Snapshot, snap *state.Snapshot) *state.Snapshot {
 	if was.Today.CostUSD != nil && snap.Today.CostUSD != nil && *snap.Today.CostUSD > *was.Today.CostUSD {
 		was.Today.CostUSD = snap.Today.CostUSD
+	}
+	return &was
+}
+
+// turned is was with those sessions as in snap that have only begun or ended a turn.
+func turned(was state.Snapshot, snap *state.Snapshot) *state.Snapshot {
+	isCalm := func(s *state.Session) bool { return s.Attention == "" || s.Attention == state.Finished }
+	was.Sessions = slices.Clone(was.Sessions)
+	for i := range was.Sessions {
+		before, after := &was.Sessions[i], snap.Session(was.Sessions[i].ID)
+		hasTurned := after != nil && (after.Turn != before.Turn || after.State != before.State)
+		if hasTurned && isCalm(before) && isCalm(after) {
+			*before = *after
+		}
 	}
 	return &was
 }
