@@ -74,10 +74,15 @@ func New(options Options) *Engine {
 	e.life, e.stop = context.WithCancel(context.Background())
 	e.latest.Store(&publication{replaced: make(chan struct{})})
 	e.watcher = newWatcher(e, runtime.GOOS)
-	e.freeing = time.AfterFunc(freeAfter, debug.FreeOSMemory)
+	e.freeing = time.AfterFunc(freeAfter, freeMemory)
 	e.freeing.Stop()
 	Add(e, "monitor", newOwnOps, struct{}{})
 	return e
+}
+
+func freeMemory() {
+	runtime.GC() // A pooled buffer outlasts one collection.
+	debug.FreeOSMemory()
 }
 
 // Start runs the owner until Close.
