@@ -4,6 +4,7 @@ package window
 
 import (
 	"image"
+	"runtime"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -49,7 +50,7 @@ func (f glfwFrame) setMaximised(on bool) {
 	switch {
 	case on:
 		f.window.Maximize()
-	case f.maximised():
+	case f.maximised() && !f.minimised():
 		f.window.Restore()
 	}
 }
@@ -62,8 +63,20 @@ func (f glfwFrame) setOnTop(on bool) {
 	f.window.SetAttrib(glfw.Floating, floating)
 }
 
+func (f glfwFrame) minimised() bool { return f.window.GetAttrib(glfw.Iconified) == glfw.True }
+
+// unminimise does without Restore on X11. There GLFW 3.3 waits for the window to become visible, and
+// spins for good on GNOME, which keeps a minimised window mapped. A request for the focus restores it too.
 func (f glfwFrame) unminimise() {
-	if f.window.GetAttrib(glfw.Iconified) == glfw.True {
+	const patience = 500 * time.Millisecond
+	switch {
+	case !f.minimised():
+	case runtime.GOOS == "linux":
+		f.window.Focus()
+		for began := time.Now(); f.minimised() && time.Since(began) < patience; {
+			time.Sleep(10 * time.Millisecond)
+		}
+	default:
 		f.window.Restore()
 	}
 }
