@@ -148,6 +148,7 @@ func TestAPromptCannotBeDismissed(t *testing.T) {
 	r := p.racer("shop")
 	r.Prompt("push")
 	r.is("waiting")
+	p.status()
 	if _, err := state.Dismiss.Call(t.Context(), p, state.SessionRef{Name: r.Session}); err == nil {
 		t.Error("got no error, want a refusal")
 	}

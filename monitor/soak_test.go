@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -9,6 +10,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/pitwall-tray/pitwall/monitor/client/codex/scribe"
+	"github.com/pitwall-tray/pitwall/monitor/state"
 )
 
 // TestBusyDayStaysQuiet replays ten hours of five sessions. Each takes turns of a few minutes
@@ -107,14 +111,72 @@ func TestWeekOfSessionsLeavesNothingBehind(t *testing.T) {
 		p.mu.Unlock()
 		return p.footprint()
 	}
+	p.wantFlat(day)
+}
+
+// wantFlat compares the first of seven days with the last.
+func (p *pit) wantFlat(day func() footprint) {
+	p.t.Helper()
 	first := day()
 	for range 5 {
 		day()
 	}
-	// The slack is for work that happens to be under way; 120 sessions would leave far more.
+	// The slack is for work that happens to be under way; a week's sessions would leave far more.
 	last := day()
 	if last.heap > first.heap+512<<10 || last.goroutines > first.goroutines+8 || last.descriptors > first.descriptors+8 ||
 		last.files > first.files+1 || last.watches > first.watches || p.shown() > 0 {
-		t.Errorf("after a day %+v, after a week %+v", first, last)
+		p.t.Errorf("got %+v after a day and %+v after a week, want about the same", first, last)
 	}
+}
+
+func TestWeekOfALinkThatDropsLeavesNothingBehind(t *testing.T) {
+	near, far := newPit(t), newPit(t)
+	link := far.serve()
+	near.link("box", link)
+	near.wantFlat(func() footprint {
+		for range 10 {
+			r := far.elsewhere("shop")
+			r.turn()
+			near.awaitSession(r.Session, "the session", hasFinished)
+			link.cut(true)
+			near.awaitSession(r.Session, "it out of reach", func(s *state.Session) bool { return s.OutOfReach })
+			r.leave()
+			far.status()
+			link.cut(false)
+			_, err := state.TryMachines.Call(t.Context(), near, state.None{})
+			near.must(err)
+			near.await("no session", func(snap *state.Snapshot) bool { return len(snap.Sessions) == 0 })
+		}
+		near.awaitUsage(far)
+		far.pass(24 * time.Hour)
+		near.pass(23 * time.Hour)
+		return near.footprint()
+	})
+}
+
+func TestWeekOfCodexAndOfSearchesLeavesNothingBehind(t *testing.T) {
+	p := newPit(t)
+	account := p.codexThread("first", scribe.Legacy).Account
+	threads := 0
+	p.wantFlat(func() footprint {
+		for range 20 {
+			threads++
+			thread := scribe.New(account, filepath.Join(p.home, "shop"), fmt.Sprint(threads), p.clock())
+			thread.Version = scribe.Legacy // With no lock, it is live for a while after it writes.
+			thread.Prompt(fmt.Sprintf("Deploy build%dx with DB_PASSWORD=swordfish%d", threads, threads))
+			thread.Agent(fmt.Sprint("reader", threads), "gpt-6-luna").Say("It is ready.")
+			thread.Say("Done.")
+			p.must(thread.Flush())
+			p.must(os.Chtimes(thread.Path, p.clock(), p.clock()))
+			if p.pass(time.Minute).Session(thread.ID) == nil {
+				t.Fatalf("got no session %d, want it live", threads)
+			}
+			p.pass(71 * time.Minute)
+		}
+		found, err := state.Sessions.Call(t.Context(), p, state.SessionsQuery{Text: fmt.Sprintf("build%dx", threads)})
+		if err != nil || len(found.Rows) != 1 || strings.Contains(found.Rows[0].Match.Line, "swordfish") {
+			t.Fatalf("got %+v (%v), want the day's last session, with its secret masked", found.Rows, err)
+		}
+		return p.footprint()
+	})
 }
