@@ -50,3 +50,16 @@ func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestTheResourcesForWindowsHaveThisVersion(t *testing.T) {
+	paths, _ := filepath.Glob("cmd/*/*.syso")                      // The pattern is valid.
+	want := strings.Join(strings.Split(App().Version, ""), "\x00") // They hold text as UTF-16.
+	for _, path := range paths {
+		if content, err := os.ReadFile(path); err != nil || !strings.Contains(string(content), want) {
+			t.Errorf("%s: got another version (%v), want %s; run packaging/windows-resources", path, err, App().Version)
+		}
+	}
+	if len(paths) != 2 {
+		t.Errorf("got the resources %q, want those of both programs", paths)
+	}
+}
