@@ -13,6 +13,8 @@ import (
 
 const (
 	runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
+	// approvedKey is where Task Manager and Settings switch an entry of runKey off, by an odd first byte.
+	approvedKey = `Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run`
 	// longestRunCommand is the most that Windows documents for a value of runKey.
 	longestRunCommand = 260
 )
@@ -27,19 +29,24 @@ func addLoginItem(_, program string, flags []string) error {
 	if length := len(windows.StringToUTF16(command)) - 1; length > longestRunCommand {
 		return fmt.Errorf("the command for login has %d characters, and Windows runs at most %d: move Pitwall or its folders to shorter paths", length, longestRunCommand)
 	}
-	return editRunKey(func(key registry.Key) error { return key.SetStringValue(pitwall.App().Name, command) })
+	if err := deleteValue(approvedKey); err != nil {
+		return err
+	}
+	return editKey(runKey, func(key registry.Key) error { return key.SetStringValue(pitwall.App().Name, command) })
 }
 
-func removeLoginItem(string) error {
-	err := editRunKey(func(key registry.Key) error { return key.DeleteValue(pitwall.App().Name) })
+func removeLoginItem(string) error { return deleteValue(runKey) }
+
+func deleteValue(path string) error {
+	err := editKey(path, func(key registry.Key) error { return key.DeleteValue(pitwall.App().Name) })
 	if errors.Is(err, registry.ErrNotExist) {
 		return nil
 	}
 	return err
 }
 
-func editRunKey(edit func(registry.Key) error) error {
-	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKey, registry.SET_VALUE)
+func editKey(path string, edit func(registry.Key) error) error {
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, path, registry.SET_VALUE)
 	if err != nil {
 		return err
 	}
@@ -60,5 +67,15 @@ func Autostarts(string) bool {
 		return false
 	}
 	_, err = os.Stat(args[0])
-	return err == nil
+	return err == nil && !isSwitchedOff()
+}
+
+func isSwitchedOff() bool {
+	key, err := registry.OpenKey(registry.CURRENT_USER, approvedKey, registry.QUERY_VALUE)
+	if err != nil {
+		return false
+	}
+	defer key.Close()
+	choice, _, _ := key.GetBinaryValue(pitwall.App().Name) // With none, it is on.
+	return len(choice) > 0 && choice[0]%2 == 1
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/pitwall-tray/pitwall"
 	"github.com/pitwall-tray/pitwall/monitor/client/claude"
+	"github.com/pitwall-tray/pitwall/monitor/client/codex"
 	"github.com/pitwall-tray/pitwall/monitor/desktop"
 	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/state"
@@ -58,7 +59,7 @@ func (d doctor) read(name string) string {
 
 // telltales are the variables that change what Pitwall does. A report says only which are set.
 var telltales = []string{
-	claude.ConfigDirVariable, "XDG_CONFIG_HOME", "XDG_DATA_HOME", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS",
+	claude.ConfigDirVariable, codex.HomeVariable, "XDG_CONFIG_HOME", "XDG_DATA_HOME", "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS",
 	"SSH_CONNECTION", "TMUX", "WSL_DISTRO_NAME", "TZ",
 }
 

@@ -22,7 +22,7 @@ func (l *Ledger) UsageSums(ctx context.Context, scope Scope, prices *price.List)
 	}
 	names := map[string]string{}
 	for folder, p := range l.projects.Group(folders) {
-		names[folder] = projectName(p)
+		names[folder] = publicName(p)
 	}
 	type labels struct {
 		model, project, machine string

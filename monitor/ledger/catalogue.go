@@ -99,6 +99,14 @@ func (l *Ledger) newCatalogue(sessions map[string]listing, allTime []Sum) *catal
 
 func projectName(p project.Project) string { return redact.Line(cmp.Or(p.Name, unknown), 200) }
 
+// publicName is projectName for what others may read. It is "~" for a home folder, which is named after its user.
+func publicName(p project.Project) string {
+	if _, root := state.SplitMachine(p.Root); root != "" && project.LooksLikeHome(root) {
+		return "~"
+	}
+	return projectName(p)
+}
+
 // row makes a session's row, less what only its transcript can tell.
 func (c *catalogue) row(id string, client state.ClientName, machine string, totals state.Totals) state.UsageRow {
 	s := c.sessions[id]

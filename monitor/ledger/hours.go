@@ -28,7 +28,7 @@ func (s *Source) Hours(ctx context.Context, since time.Time) ([]HourSum, error) 
 	projects := s.ledger.projects.Group(folders)
 	hours := make([]HourSum, len(sums))
 	for i, sum := range sums {
-		hours[i] = HourSum{Sum: sum, ProjectName: projectName(projects[sum.Project])}
+		hours[i] = HourSum{Sum: sum, ProjectName: publicName(projects[sum.Project])}
 	}
 	return hours, nil
 }

@@ -98,6 +98,8 @@ func (o origin) adoptPart(part reflect.Value, field string) {
 		o.adoptSession(value)
 	case *state.SessionDetail:
 		value.Resume = o.prefix.inTerminal(value.Resume)
+	case *state.HandoffText: // The text is put into the session that it names.
+		value.Session = o.name + ":" + value.Session
 	case *state.Agent:
 		value.Depth = min(value.Depth, maxDepth)
 	case *state.DevListener:
@@ -147,7 +149,7 @@ func lacksItsSubject(news state.CINews) bool {
 
 func isSecureLink(text string) bool {
 	link, err := url.Parse(text)
-	return err == nil && link.Scheme == "https"
+	return err == nil && link.Scheme == "https" && link.Host != "" && link.User == nil
 }
 
 // shifted leaves out a time that JSON could not hold afterwards.

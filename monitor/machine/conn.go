@@ -156,6 +156,8 @@ const (
 	maxAhead = 50 * 365 * 24 * time.Hour
 )
 
+var errSilent = errors.New("it has stopped answering")
+
 // readClock gives how far the far end's clock is ahead of ours, give or take the doubt.
 func (c *conn) readClock(ctx context.Context, now func() time.Time) (ahead, doubt time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(ctx, pingTime)
@@ -163,7 +165,7 @@ func (c *conn) readClock(ctx context.Context, now func() time.Time) (ahead, doub
 	before := now().Round(0) // By the wall clock, so that a sleep in between counts as doubt.
 	there, err := opClock.Call(ctx, c, state.None{})
 	if errors.Is(err, context.DeadlineExceeded) {
-		return 0, 0, errors.New("it has stopped answering")
+		return 0, 0, errSilent
 	}
 	doubt = now().Round(0).Sub(before).Abs() / 2
 	return min(max(there.Sub(before.Add(doubt)), -maxAhead), maxAhead), doubt, err

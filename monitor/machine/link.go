@@ -159,7 +159,11 @@ func (l *link) keepAlive(c *conn, from origin) error {
 			return nil
 		case <-time.After(pingEvery):
 		}
+		heard := c.child.heard.Load()
 		ahead, doubt, err := c.readClock(c.life, l.now)
+		if errors.Is(err, errSilent) && c.child.heard.Load() > heard { // On a slow link, the answer waits behind a page of history.
+			continue
+		}
 		if err != nil {
 			return err
 		}
@@ -171,7 +175,10 @@ func (l *link) keepAlive(c *conn, from origin) error {
 
 func (l *link) watch(c *conn, from origin, historyMoved chan<- struct{}) error {
 	var latest view
+	impatience := time.AfterFunc(openingTime, func() { c.end(errSilent) })
+	defer impatience.Stop()
 	_, err := c.request(c.life, request{Op: opWatch}, func(changes *update) {
+		impatience.Stop()
 		next, err := latest.after(changes, from)
 		if err != nil {
 			c.end(err)

@@ -7,11 +7,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
+	"github.com/pitwall-tray/pitwall/monitor/lazy"
 	"github.com/pitwall-tray/pitwall/monitor/programs"
 	"github.com/pitwall-tray/pitwall/monitor/redact"
 )
@@ -36,30 +39,57 @@ func (p prefix) String() string { return string(config.CommandOf(p...)) }
 // shown is the command with its secrets masked.
 func (p prefix) shown() string { return redact.Line(p.String(), 200) }
 
-// inTerminal gives what the user can paste into a terminal here to run a line of shell there. The line
-// comes from the far end, so it is left out unless quotes make it inert in every shell.
+// inTerminal gives what the user can paste into a terminal here to run a line of shell there, or nothing.
 func (p prefix) inTerminal(line string) string {
-	couldEscape := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(`'"\`, r) }
-	if line == "" || strings.HasPrefix(line, "-") || strings.ContainsFunc(line, couldEscape) {
+	quoted := inert(line, runtime.GOOS)
+	if quoted == "" {
 		return ""
 	}
 	if p.isSSH() {
-		return slices.Concat(p[:1], prefix{"-t"}, p[1:]).String() + " '" + line + "'"
+		return slices.Concat(p[:1], prefix{"-t"}, p[1:]).String() + " " + quoted
 	}
 	interactive := slices.Clone(p)
 	if at := slices.Index(interactive, "-i"); at > 0 && slices.Contains(p[:at], "exec") {
 		interactive[at] = "-it"
 	}
-	return interactive.String() + " sh -c '" + line + "'"
+	return interactive.String() + " sh -c " + quoted
 }
+
+// inert quotes a line from the far end so that no shell of that system acts on it, or else gives nothing.
+func inert(line, goos string) string {
+	quote, special := "'", `'"\`
+	if goos == "windows" { // cmd.exe knows only double quotes, in which it and other shells fill in variables.
+		quote, special = `"`, "\"\\$`!"
+		if strings.Count(line, "%") > 1 {
+			return ""
+		}
+	}
+	couldEscape := func(r rune) bool { return r < ' ' || r > '~' || strings.ContainsRune(special, r) }
+	if line == "" || strings.HasPrefix(line, "-") || strings.ContainsFunc(line, couldEscape) {
+		return ""
+	}
+	return quote + line + quote
+}
+
+// agentFlag is ssh's -A, alone or after other flags. It would outrank sshOptions.
+var agentFlag = lazy.Regexp(`^-[46aCfGgKkMNnqsTtVvXxYy]*A`)
 
 // A child is a program that runs on the other machine.
 type child struct {
 	in     io.WriteCloser
 	out    *bufio.Reader
 	stderr programs.LastOutput
+	heard  byteCount
 	// stop ends it, and gives its exit status, or -1 if it had to be killed. Any goroutine may call it, again and again.
 	stop func() int
+}
+
+// A byteCount counts what is written to it.
+type byteCount struct{ atomic.Int64 }
+
+func (c *byteCount) Write(text []byte) (int, error) {
+	c.Add(int64(len(text)))
+	return len(text), nil
 }
 
 // partingTime is how long a child has to end by itself once its input has.
@@ -121,7 +151,7 @@ func (c *child) attach(cmd *exec.Cmd) (out *os.File, err error) {
 		_ = out.Close()
 		return nil, err
 	}
-	c.out = bufio.NewReader(out)
+	c.out = bufio.NewReader(io.TeeReader(out, &c.heard))
 	return out, nil
 }
 
@@ -130,6 +160,9 @@ const openingTime = 30 * time.Second
 
 // open starts a program and waits for it to print a mark. It gives the rest of that line.
 func (p prefix) open(ctx context.Context, mark, script string, args ...string) (*child, []byte, error) {
+	if p.isSSH() && slices.ContainsFunc(p, agentFlag().MatchString) {
+		return nil, nil, &trouble{text: "a link never forwards your agent, since that machine is not trusted", remedy: "Leave -A out.", lasting: true}
+	}
 	c, err := p.start(ctx, script, args...)
 	if err != nil {
 		return nil, nil, p.cannotStart(err)

@@ -24,7 +24,7 @@ const (
 const (
 	// maxFrame bounds a line, and also all that is kept of one machine's view.
 	maxFrame = 8 << 20
-	// maxValues bounds the values in a line, since three bytes of JSON can decode to a large struct.
+	// maxValues bounds the values in each of those, since three bytes of JSON can decode to a large struct.
 	maxValues = 200_000
 	// maxBanner is how much a login may print before the greeting.
 	maxBanner = 256 << 10
@@ -86,8 +86,11 @@ func (w *lineWriter) write(value any) error {
 }
 
 func tooLarge(line []byte) bool {
-	return len(line) >= maxFrame || bytes.Count(line, []byte(",")) > maxValues
+	return len(line) >= maxFrame || countValues(line) > maxValues
 }
+
+// countValues may count too many, since a string can hold commas too.
+func countValues(text []byte) int { return bytes.Count(text, []byte(",")) }
 
 // readLine gives the next line. It holds no large buffer between lines, so an idle link costs little.
 func readLine(in *bufio.Reader, most int) (line []byte, err error) {

@@ -3,10 +3,13 @@ package machine
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -89,7 +92,51 @@ func TestEndsWithNoProtocolInCommonSayWhichToUpgrade(t *testing.T) {
 	}
 }
 
+func TestALineIsQuotedAsWindowsShellsNeed(t *testing.T) {
+	for line, want := range map[string]string{
+		"cd /w && go": `"cd /w && go"`, "tmux attach -t %3": `"tmux attach -t %3"`,
+		`a" & calc`: "", "$(calc)": "", "%COMSPEC%": "", "a`calc`": "",
+	} {
+		if got := inert(line, "windows"); got != want {
+			t.Errorf("%q gave %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestManyPartsThatEachFitCannotGrowAViewWithoutBound(t *testing.T) {
+	part := json.RawMessage(`{"agents":[{}` + strings.Repeat(",{}", maxValues*2/3) + `]}`)
+	first, err := view{}.after(&update{Parts: parts{"novelty": part}}, origin{name: "box"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := first.after(&update{Parts: parts{sessionPart + "a": part}}, origin{name: "box"}); !errors.Is(err, errTooLarge) {
+		t.Errorf("got %v, want %v", err, errTooLarge)
+	}
+}
+
+func TestWhatAFarEndNamesCannotMeanSomethingHere(t *testing.T) {
+	handoff, err := adopt[state.HandoffText](json.RawMessage(`{"session":"api"}`), origin{name: "box"})
+	if err != nil || handoff.Session != "box:api" {
+		t.Errorf("got a handoff for %q (%v), want one for box:api", handoff.Session, err)
+	}
+	pr, err := adopt[state.Check](json.RawMessage(`{"url":"https://github.com@elsewhere.example/"}`), origin{name: "box"})
+	if err != nil || pr.URL != "" {
+		t.Errorf("got the link %q (%v), want none", pr.URL, err)
+	}
+}
+
+func TestNoSpellingOfTheFlagForwardsTheAgent(t *testing.T) {
+	for _, flag := range []string{"-A", "-CA", "-Av"} {
+		if _, err := dial(t.Context(), prefix{filepath.Join(t.TempDir(), "ssh"), flag, "box"}, false); err == nil || !strings.Contains(err.Error(), "never forwards") {
+			t.Errorf("%s gave %v, want a refusal", flag, err)
+		}
+	}
+}
+
 func TestACommandToPasteRunsOnlyThere(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("its shells take other quotes")
+	}
 	for _, c := range []struct {
 		prefix     prefix
 		line, want string

@@ -101,6 +101,10 @@ func (s *server) answer(ctx context.Context, req request) error {
 func (s *server) perform(ctx context.Context, req request) (json.RawMessage, error) {
 	switch {
 	case req.Op == string(opClock):
+		// A monitor that is frozen must make the link seem so, or its sessions would stand still and pass for live.
+		if _, err := state.Settings.Call(ctx, s.backend, state.None{}); err != nil {
+			return nil, err
+		}
 		return json.Marshal(s.now())
 	case !slices.Contains(servedOps(), req.Op):
 		return nil, fmt.Errorf("its Pitwall %s does not take the request %q from another machine", pitwall.App().Version, req.Op)

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/config"
 	"github.com/pitwall-tray/pitwall/monitor/engine"
@@ -29,9 +30,6 @@ func (s *Source) add(ctx context.Context, order state.MachineOrder) (added state
 		return added, err
 	}
 	p := s.prefixOf(order)
-	if p.isSSH() && slices.Contains(p, "-A") {
-		return added, errors.New("a link never forwards your agent, since that machine is not trusted; leave -A out")
-	}
 	c, err := dial(ctx, p, false)
 	if absent, is := errors.AsType[absentError](err); is {
 		var program string
@@ -87,6 +85,9 @@ func (s *Source) remove(ctx context.Context, name string) (string, error) {
 	return "Removed " + name + ". Its usage stays in the history.", s.host.Do(s.followSettings)
 }
 
+// historyTime is how long a command waits for a machine's history.
+const historyTime = time.Minute
+
 // try waits for a link to be up or to have failed, and if asked, for its history too.
 func (s *Source) try(ctx context.Context, name string, withHistory bool) (state.OtherMachine, error) {
 	l, err := s.started(name)
@@ -95,7 +96,10 @@ func (s *Source) try(ctx context.Context, name string, withHistory bool) (state.
 	}
 	current, err := l.try(ctx)
 	if err == nil && withHistory {
-		current, err = l.await(ctx, func(s *standing) bool { return s.synced || s.conn == nil })
+		briefly, cancel := context.WithTimeout(ctx, historyTime)
+		defer cancel()
+		_, _ = l.await(briefly, func(s *standing) bool { return s.synced || s.conn == nil }) // The rest comes next time.
+		current, err = l.standing.Load(), ctx.Err()
 	}
 	if err != nil {
 		return state.OtherMachine{}, err

@@ -83,8 +83,10 @@ type view struct {
 	// history changes when the far ledger has gained something.
 	history string
 	// sizes are those of the parts as they came.
-	sizes map[string]int
+	sizes map[string]partSize
 }
+
+type partSize struct{ bytes, values int }
 
 // after gives the view with an update applied.
 func (v view) after(changes *update, from origin) (view, error) {
@@ -95,13 +97,14 @@ func (v view) after(changes *update, from origin) (view, error) {
 		delete(v.sessions, name)
 	}
 	for name, part := range changes.Parts {
-		v.sizes[name] = len(name) + len(part)
+		v.sizes[name] = partSize{bytes: len(name) + len(part), values: countValues(part)}
 	}
-	total := 0
+	var total partSize
 	for _, size := range v.sizes {
-		total += size
+		total.bytes += size.bytes
+		total.values += size.values
 	}
-	if total > maxFrame || len(v.sizes) > maxParts {
+	if total.bytes > maxFrame || total.values > maxValues || len(v.sizes) > maxParts {
 		return v, errTooLarge
 	}
 	for name, part := range changes.Parts {

@@ -110,6 +110,11 @@ func (f *Finder) holdsHome(dir string) bool {
 	if slices.ContainsFunc(f.homes, func(home string) bool { return Within(home, dir) }) {
 		return true
 	}
+	return LooksLikeHome(dir)
+}
+
+// LooksLikeHome reports whether dir has the shape of a home folder, or of one above it.
+func LooksLikeHome(dir string) bool {
 	names := parts(dir)
 	if isWindows(dir) && len(names) > 0 {
 		names = names[1:]

@@ -98,7 +98,10 @@ func (*Client) CompactsAt(window int64) int64 { return window * 90 / 95 }
 func (*Client) WindowCap(_, _ string, _ func(...string) map[string]string) int64 { return 0 }
 
 // IsOwnFile reports whether a path is one of the memories that Codex keeps for itself.
-func (*Client) IsOwnFile(path string) bool { return strings.Contains(path, "/.codex/memories/") }
+func (c *Client) IsOwnFile(path string) bool {
+	named := filepath.ToSlash(NamedFolder(c.Dir, c.Home))
+	return strings.Contains(path, "/.codex/memories/") || (named != "" && strings.HasPrefix(path, named+"/memories/"))
+}
 
 // ResumeCommand reopens an ended session from any folder, in a POSIX shell or in PowerShell.
 func (c *Client) ResumeCommand(main client.File, dir string) string {

@@ -14,7 +14,7 @@ const maxTextShown = 60_000
 
 // Text gives a memory's Markdown, masked and without its frontmatter.
 func Text(page state.MemoryPage) (string, error) {
-	if !filepath.IsLocal(page.Path) || !strings.HasSuffix(page.Path, extension) {
+	if !filepath.IsAbs(page.Dir) || !filepath.IsLocal(page.Path) || !strings.HasSuffix(page.Path, extension) {
 		return "", fmt.Errorf("%q is not a file of the memory folder", page.Path)
 	}
 	whole, err := readText(filepath.Join(page.Dir, page.Path), maxFile)
