@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/pitwall-tray/pitwall/monitor/plan"
@@ -46,6 +47,10 @@ const sameReading = "WHERE at = ? AND account = ? AND window = ? AND session = ?
 
 func (r readingRow) key() []any { return []any{r.At, r.Account, r.Window, r.Session} }
 
+func (r readingRow) hasKeyOf(other readingRow) bool {
+	return r.At == other.At && r.Account == other.Account && r.Window == other.Window && r.Session == other.Session
+}
+
 func (r *readingRow) seal() int64 {
 	used := math.Float64bits(math.Abs(r.Used)) // SQLite drops the sign of a zero.
 	return mix(r.At, hash(r.Account), hash(r.Window), hash(r.Session), int64(used), r.ResetsAt)
@@ -59,30 +64,48 @@ func (l *Ledger) AddReadings(ctx context.Context, readings []state.Reading) erro
 func (w *writer) readings(readings []state.Reading) {
 	var newest int64
 	oldest := endOfTime
-	for _, reading := range readings {
-		r := rowOfReading(reading)
-		key := r.key()
-		var stored *readingRow
-		w.fail(eachReading(w, sameReading, key, func(old readingRow) { stored = &old }))
-		if stored != nil && stored.seal() == r.seal() {
-			continue
-		}
-		if stored != nil {
-			w.dropReadings(sameReading, key...)
-		}
-		if machineOf(r.Account) == "" {
-			w.summary.Gains++
-			r.serial = w.summary.Gains
-		}
-		w.exec("INSERT INTO readings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", append(key, r.Used, r.ResetsAt, r.serial, r.seal())...)
-		w.summary.Seals.Readings += r.seal()
-		w.news.addReading(r)
-		newest = max(newest, r.At)
-		oldest = min(oldest, r.At)
+	for group := range slices.Chunk(ordered(readings, func(r *state.Reading) int64 { return r.At.UnixMilli() }), groupRows) {
+		news := w.makeRoom(group)
+		w.insert("INSERT INTO readings", "", func(add func(...any)) {
+			for _, r := range news {
+				if machineOf(r.Account) == "" {
+					w.summary.Gains++
+					r.serial = w.summary.Gains
+				}
+				add(append(r.key(), r.Used, r.ResetsAt, r.serial, r.seal())...)
+				w.summary.Seals.Readings += r.seal()
+				w.news.addReading(r)
+				newest = max(newest, r.At)
+				oldest = min(oldest, r.At)
+			}
+		})
 	}
 	if newest > 0 {
 		w.thinReadings(oldest, newest)
 	}
+}
+
+// makeRoom gives those of the readings that are news, and drops the stored ones that they replace.
+// Of two with one key, the later counts.
+func (w *writer) makeRoom(readings []*state.Reading) (news []readingRow) {
+	var times []any
+	for _, reading := range readings {
+		r := rowOfReading(*reading)
+		news = append(slices.DeleteFunc(news, r.hasKeyOf), r)
+		times = append(times, r.At)
+	}
+	var stored []readingRow
+	w.fail(eachReading(w, "WHERE at IN ("+repeated("?", len(times))+")", times, func(old readingRow) { stored = append(stored, old) }))
+	for _, old := range stored {
+		switch at := slices.IndexFunc(news, old.hasKeyOf); {
+		case at < 0:
+		case news[at].seal() == old.seal():
+			news = slices.Delete(news, at, at+1)
+		default:
+			w.dropReadings(sameReading, old.key()...)
+		}
+	}
+	return news
 }
 
 // thinReadings thins the days that have grown old with the readings just added, which span oldest to

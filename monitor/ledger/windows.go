@@ -62,6 +62,10 @@ func (l *Ledger) windows(ctx context.Context, scope Scope, span Span, key string
 
 // severalHaveRounds looks at all of the history, so that a round has the same key in every report.
 func (v *view) severalHaveRounds(scope Scope, accounts []account) (bool, error) {
+	onlyOne := len(accounts) == 1 && len(scope.Accounts) == 1 && scope.Accounts[0] == accounts[0].Dir
+	if onlyOne {
+		return false, nil
+	}
 	const query = "SELECT DISTINCT account FROM readings WHERE window = ? AND resets_at != 0"
 	names := map[string]bool{}
 	var dir string

@@ -83,7 +83,7 @@ var readers = map[string]func(take func(*client.Record)) tail.Follower{
 func read(t testing.TB, path, reader string, inSteps bool) (records []*client.Record) {
 	for cursor := (tail.Cursor{Unfinished: true}); cursor.Unfinished; {
 		before := len(records)
-		follower := readers[reader](func(r *client.Record) { records = append(records, r) })
+		follower := readers[reader](func(r *client.Record) { records = append(records, new(*r)) })
 		follower.Full = func() bool { return inSteps && len(records) > before }
 		var err error
 		cursor, err = follower.Follow(t.Context(), path, cursor)

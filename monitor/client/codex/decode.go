@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/mod/semver"
@@ -49,6 +50,8 @@ type decoder struct {
 	// limits are the slots of the last limits that were parsed, from limitsText.
 	limits     []slot
 	limitsText string
+	// billed is used again for each Record that the ledger is given, since that keeps none.
+	billed client.Record
 }
 
 // memo is what a decoder remembers. The ledger stores it, so it holds no text of the conversation.
@@ -99,17 +102,22 @@ func (d *decoder) isCopy() bool {
 }
 
 // emit passes on a Record of the line in hand.
-func (d *decoder) emit(r client.Record) {
+func (d *decoder) emit(record client.Record) {
 	if d.isCopy() && d.purpose != billing {
 		return
 	}
+	r := &d.billed
+	if d.purpose != billing {
+		r = new(client.Record)
+	}
+	*r = record
 	r.Offset = d.offset
 	r.At = d.at
 	r.Session = d.memo.Session
 	r.Agent = d.memo.Agent
 	r.Sidechain = d.memo.Agent != ""
 	r.Cwd = d.memo.Cwd
-	d.take(&r)
+	d.take(r)
 }
 
 func (d *decoder) line(line []byte, offset int64) error {
@@ -151,7 +159,7 @@ func (d *decoder) countsLine(line []byte, offset int64, o opening) error {
 	if bytes.Contains(line[1:], []byte(`{"timestamp":`)) { // A crash has cut it short, and the next follows at once.
 		return errTorn
 	}
-	text := string(line)
+	text := unsafe.String(unsafe.SliceData(line), len(line)) //nolint:gosec // What outlasts the line is cloned.
 	d.offset = offset
 	d.at = parseTime(valueOf(text, `timestamp":`))
 	switch {

@@ -7,10 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/pitwall-tray/pitwall/monitor/client"
 	"github.com/pitwall-tray/pitwall/monitor/config"
@@ -118,20 +121,36 @@ func rolloutDirs(account string, since time.Time) (dirs, unlisted []string) {
 // List finds every rollout. It opens none, and so cannot tell whose each is.
 func (c *Client) List(ctx context.Context, account string) (files []client.File, unlisted []string) {
 	dirs, unlisted := rolloutDirs(account, time.Time{})
-	for _, dir := range dirs {
-		entries, err := os.ReadDir(dir)
-		if err = cmp.Or(ctx.Err(), err); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	found, failures := make([][]client.File, len(dirs)), make([]error, len(dirs))
+	var listers errgroup.Group
+	listers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, dir := range dirs {
+		listers.Go(func() error {
+			found[i], failures[i] = c.rolloutsIn(ctx, account, dir)
+			return nil
+		})
+	}
+	_ = listers.Wait()
+	for _, err := range failures {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			unlisted = append(unlisted, err.Error())
-			continue
-		}
-		for _, entry := range entries {
-			file := client.File{Client: c, Account: account, Path: filepath.Join(dir, entry.Name())}
-			if thread, _ := parseName(entry.Name()); thread != "" && file.Stat() == nil {
-				files = append(files, file)
-			}
 		}
 	}
-	return files, unlisted
+	return slices.Concat(found...), unlisted
+}
+
+func (c *Client) rolloutsIn(ctx context.Context, account, dir string) (files []client.File, err error) {
+	entries, err := os.ReadDir(dir)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		file := client.File{Client: c, Account: account, Path: filepath.Join(dir, entry.Name())}
+		if thread, _ := parseName(entry.Name()); thread != "" && file.Stat() == nil {
+			files = append(files, file)
+		}
+	}
+	return files, nil
 }
 
 // files gives the rollouts that began since then and that pass a test, oldest first.

@@ -91,7 +91,14 @@ func (d *decoder) usageRecord(payload string) {
 // and copies them to forks, so where they are all there is, each counts once in a family of threads.
 func (d *decoder) tokenCount(payload string) {
 	lastUsage := valueOf(payload, `last_token_usage":`)
-	last, total := parseTokens(lastUsage), parseTokens(valueOf(payload, `total_token_usage":`))
+	totalUsage := valueOf(payload, `total_token_usage":`)
+	var last, total state.Tokens
+	if d.memo.Recorded { // These only have to tell a response from a repeat.
+		last.Input = count(valueOf(lastUsage.Raw, `"input_tokens":`))
+		total.Input = count(valueOf(totalUsage.Raw, `"input_tokens":`))
+	} else {
+		last, total = parseTokens(lastUsage), parseTokens(totalUsage)
+	}
 	key := keyOf(last, total)
 	isResponse := last.Prompt() > 0 && key != d.memo.Counted
 	if last.Prompt() > 0 {
@@ -140,7 +147,7 @@ func (w window) reading(session string) state.Reading {
 // readings gives the limits that are news. Without a response behind them, the same figures are no newer.
 func (d *decoder) readings(limits gjson.Result, isResponse bool) (news []state.Reading) {
 	if limits.Raw != d.limitsText { // Most responses report the same as the last.
-		d.limitsText = limits.Raw
+		d.limitsText = strings.Clone(limits.Raw)
 		d.limits = parseSlots(limits)
 	}
 	for _, slot := range d.limits {
