@@ -234,7 +234,7 @@ func TestTheFarEndIsNotTrusted(t *testing.T) {
 		"session/c":{"id":"shop"},
 		"leaks":[{"processes":[]},{"processes":[{"pid":1,"start":1}],"name":"node"}],
 		"memory":[{"dir":"/m","level":"critical","sessions":["unknown"]}],
-		"repos":[{"root":"/r","pr":{"url":"file:///etc/passwd"}}]`, `{"Text":"Kill it?","Order":{"Processes":[{"pid":1,"start":1}]},"resume":"x'; rm -rf ~; '"}`))
+		"repos":[{"root":"/r","pr":{"url":"file:///etc/passwd"}}]`, `{"Text":"Kill it?","Order":{"Processes":[{"pid":1,"start":1}]},"resume":"x'\"; rm -rf ~; '"}`))
 
 	got := near.awaitSession(id, "its session", func(*state.Session) bool { return true })
 	snap := near.status()
