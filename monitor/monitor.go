@@ -1,3 +1,5 @@
+// Package monitor wires the sources together: it says which there are, in what order they run, and
+// what each is given. All else is in the packages under it.
 package monitor
 
 import (
