@@ -24,34 +24,6 @@ import (
 
 // These tests have the real Claude Code leave real servers behind.
 
-// newLeakyWorld is a world whose daemons end with the test, so that no later test finds them.
-func newLeakyWorld(t *testing.T) *world {
-	w := newWorld(t)
-	t.Cleanup(func() {
-		eventually(t, "the daemons to end", func() bool {
-			pids := w.daemons()
-			for _, pid := range pids {
-				_ = syscall.Kill(pid, syscall.SIGKILL)
-			}
-			return len(pids) == 0
-		})
-	})
-	return w
-}
-
-// daemons lists the processes that run in the world's home, or that have it as theirs.
-func (w *world) daemons() (pids []int) {
-	dirs, _ := filepath.Glob("/proc/[0-9]*")
-	for _, dir := range dirs {
-		cwd, _ := os.Readlink(dir + "/cwd")
-		if strings.HasPrefix(cwd, w.home) || strings.Contains(w.read(dir+"/environ"), "HOME="+w.home+"\x00") {
-			pid, _ := strconv.Atoi(filepath.Base(dir))
-			pids = append(pids, pid)
-		}
-	}
-	return pids
-}
-
 // pidOf waits for the oldest of the world's processes that has that name.
 func (w *world) pidOf(name string) (pid int) {
 	w.t.Helper()
@@ -151,7 +123,7 @@ func (w *world) redis(port int) (start string) {
 }
 
 func TestPostgresIsInUseWhileAnotherSessionHasATransactionOpen(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	start := w.postgres(5441)
 	w.tray()
 	first := w.leave(start)
@@ -187,7 +159,7 @@ func TestPostgresIsInUseWhileAnotherSessionHasATransactionOpen(t *testing.T) {
 }
 
 func TestALeakedPostgresShutsItselfDown(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.leave(w.postgres(5442))
 	w.tray()
 	leak := w.awaitLeak("postgres")
@@ -202,7 +174,7 @@ func TestALeakedPostgresShutsItselfDown(t *testing.T) {
 }
 
 func TestRedisIsALikelyLeakOfASessionThatTheTrayNeverSaw(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	session := w.leave(w.redis(6391))
 	time.Sleep(3 * time.Second) // The user's own starts in the same folder, but during no command.
 	w.run("sh", "-c", w.redis(6392))
@@ -224,7 +196,7 @@ func TestRedisIsALikelyLeakOfASessionThatTheTrayNeverSaw(t *testing.T) {
 }
 
 func TestRedisStaysWithItsLiveSessionThroughAClear(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	term := w.terminal()
 	term.turn(w.script(w.redis(6393)))
 	before := term.id()
@@ -242,7 +214,7 @@ func TestAClientOnAnotherMachineKeepsAServerInUse(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("only root can link a second network namespace to the sandbox's")
 	}
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.leave(w.redis(6394) + " --protected-mode no")
 	w.awaitPort(6394, "leaked", "true")
 	w.start("unshare", "--net", "sh", "-ec", `PATH=$PATH:/usr/sbin:/sbin
@@ -258,7 +230,7 @@ func TestAClientOnAnotherMachineKeepsAServerInUse(t *testing.T) {
 }
 
 func TestAClientInAContainerKeepsAServerInUse(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	socket := w.path("~/run/redis")
 	w.leave(w.redis(6396) + " --unixsocket " + socket)
 	w.awaitPort(6396, "leaked", "true")
@@ -270,7 +242,7 @@ func TestAClientInAContainerKeepsAServerInUse(t *testing.T) {
 
 // Only here is the whole machine quiet.
 func TestAQuietMachineNeedsNoNewScan(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.leave(detached(nodeServer(4412, "")))
 	w.awaitPort(4412, "leaked", "true")
 	eventually(t, "a second in which the watch asks for no scan", func() bool {
@@ -283,7 +255,7 @@ func TestAQuietMachineNeedsNoNewScan(t *testing.T) {
 }
 
 func TestAHeadlessBrowserAndAVirtualDisplayAreLeaks(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.bareScreen() // Chromium connects to a display even when it is headless.
 	w.tray()
 	chromium := "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking " +
@@ -305,7 +277,7 @@ func TestAHeadlessBrowserAndAVirtualDisplayAreLeaks(t *testing.T) {
 }
 
 func TestHelpersAndWindowsThatASessionLeftAreNoLeaks(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.bareScreen()
 	w.leave(
 		`printf 'protocol=https\nhost=example.com\nusername=made\npassword=up\n\n' | git credential-cache store`,
@@ -330,7 +302,7 @@ func TestHelpersAndWindowsThatASessionLeftAreNoLeaks(t *testing.T) {
 }
 
 func TestADevServerUnderNpmIsEndedAtTheFirstClick(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.write("package.json", `{"scripts": {"dev": "node server.js"}}`)
 	w.write("server.js", "require('net').createServer().listen(4413)")
 	w.tray()
@@ -343,7 +315,7 @@ func TestADevServerUnderNpmIsEndedAtTheFirstClick(t *testing.T) {
 }
 
 func TestAServerInADetachedMultiplexerIsALeakUntilATerminalIsAttached(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.write("server.js", "require('net').createServer().listen(+process.argv[2])")
 	must(t, os.Mkdir(w.path("~/screens"), 0o700))
 	w.env = append(w.env, "SCREENDIR="+w.path("~/screens"))
@@ -375,7 +347,7 @@ func TestAServerInADetachedMultiplexerIsALeakUntilATerminalIsAttached(t *testing
 }
 
 func TestTheThreadsGuardsPortIsLabelledAndNotOffered(t *testing.T) {
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	w.pitwall("connect")
 	unguarded := w.connected()
 	unguarded.turn("hello")

@@ -258,7 +258,7 @@ func TestCompactFromTheNotificationReachesTheSession(t *testing.T) {
 
 func TestTheMenuAsksBeforeItKillsWhatItIsNotSureOf(t *testing.T) {
 	needWindow(t)
-	w := newLeakyWorld(t)
+	w := newWorld(t)
 	s := w.screen()
 	w.tray()
 	w.leave(w.redis(6395))

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -66,14 +65,26 @@ func newWorld(t testing.TB) *world {
 
 // endLeftovers ends what the world's sessions left running, which a later test would find as a leak.
 func (w *world) endLeftovers() {
-	environments, _ := filepath.Glob("/proc/[0-9]*/environ") // These are only the sandbox's processes.
-	for _, path := range environments {
-		variables, _ := os.ReadFile(path)
-		pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path)))
-		if err == nil && slices.Contains(strings.Split(string(variables), "\x00"), "HOME="+w.home) {
+	eventually(w.t, "the daemons to end", func() bool {
+		pids := w.daemons()
+		for _, pid := range pids {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 		}
+		return len(pids) == 0
+	})
+}
+
+// daemons lists the processes that run in the world's home, or that have it as theirs.
+func (w *world) daemons() (pids []int) {
+	dirs, _ := filepath.Glob("/proc/[0-9]*")
+	for _, dir := range dirs {
+		cwd, _ := os.Readlink(dir + "/cwd")
+		if strings.HasPrefix(cwd, w.home) || strings.Contains(w.read(dir+"/environ"), "HOME="+w.home+"\x00") {
+			pid, _ := strconv.Atoi(filepath.Base(dir))
+			pids = append(pids, pid)
+		}
 	}
+	return pids
 }
 
 func must(t testing.TB, err error) {
