@@ -21,8 +21,10 @@ const (
 	// A tree is read at most once in shortestGap. While sessions work the gap grows with the
 	// number of trees, up to longestGap, so that ten cost little more than one.
 	shortestGap, longestGap = time.Second, 8 * time.Second
+	// restFactor is how many times as long as its last reading took a tree is left alone.
+	restFactor = 30
 	// slowGit is how long a reading may take before that lengthens the gap.
-	slowGit = shortestGap / 30
+	slowGit = shortestGap / restFactor
 	// maxAlso bounds the other repositories that are followed for one session.
 	maxAlso = 8
 )
@@ -278,7 +280,7 @@ func (t *workTree) gap(trees int, showing bool) time.Duration {
 	if t.pressing || showing {
 		gap = shortestGap
 	}
-	rest := 30 * t.took
+	rest := restFactor * t.took
 	if t.pressing {
 		rest = 4 * t.took
 	}
